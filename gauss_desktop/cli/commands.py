@@ -1,0 +1,106 @@
+"""What each command does: thin callers of the code that the window uses.
+
+Each imports what it needs, since the table reader would delay the first frame and Qt the rest.
+"""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from gauss_desktop.cli.settings import check_options, configure
+from gauss_desktop.document.study import Study
+from gauss_desktop.files import disk
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import quoted
+
+if TYPE_CHECKING:
+    from gauss_desktop.files.table import Table
+
+
+def run(args: Namespace) -> int:
+    if args.command == "window":
+        return _window(args)
+    {"fit": _fit, "predict": _predict}[args.command](args)
+    return 0
+
+
+def _window(args: Namespace) -> int:
+    study = None
+    if args.target and not args.table:
+        raise Refusal("--target needs a FILE.")
+    if args.features and not args.target:
+        raise Refusal("--features needs --target.")
+    if args.target:
+        study = _study(args, None if args.tab is None else args.tab == "regression")
+
+    from gauss_desktop.ui.app import run as open_window
+
+    return open_window(study, args.tab, None if study else args.table)
+
+
+def _fit(args: Namespace) -> None:
+    from gauss_desktop.files.parameters import parameters, to_json
+
+    check_options(args)
+    _check_output(args, [".json"])
+    study = _study(args, args.model == "regression")
+    record = parameters(configure(study, args), args.model)
+    _note(record["notes"])
+    _write(args, to_json(record))
+
+
+def _predict(args: Namespace) -> None:
+    from gauss_desktop.files.predictions import predict, read_parameters, source_columns
+
+    _check_output(args, [".csv"])
+    record = read_parameters(args.parameters)
+    content, notes = predict(record, _table(args, source_columns(record)))
+    _note(notes)
+    _write(args, content)
+
+
+def _table(args: Namespace, wanted: list[str]) -> Table:
+    from gauss_desktop.files.delimited import SEPARATORS
+    from gauss_desktop.files.reading import Dialect, read_table
+
+    separator = next((s for s, name in SEPARATORS.items() if name.lower() == args.separator), "")
+    return read_table(args.table, Dialect(args.encoding, separator, args.decimal, args.header), wanted)
+
+
+def _study(args: Namespace, regression: bool | None) -> Study:
+    from gauss_desktop.files.columns import looks_continuous, make_study
+
+    table = _table(args, [args.target, *(args.features or ())])
+    target = table.find(args.target)
+    features = None if args.features is None else [table.find(name) for name in args.features]
+    if regression is None:
+        regression = looks_continuous(table, target)
+    study = make_study(table, target, features, regression)
+    _note(study.schema.notes)
+    return study
+
+
+def _note(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)
+
+
+def _check_output(args: Namespace, suffixes: list[str]) -> None:
+    if args.output is None:
+        return
+    if args.output.suffix and args.output.suffix.lower() not in suffixes:
+        raise Refusal(f"The output file must end in {' or '.join(suffixes)}.")
+    for source in filter(None, [args.table, getattr(args, "parameters", None)]):
+        if args.output.exists() and source.exists() and args.output.samefile(source):
+            raise Refusal(f"The output would overwrite the input {quoted(source.name)}.")
+
+
+def _write(args: Namespace, content: bytes) -> None:
+    if args.output:
+        disk.write(args.output, content)
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()

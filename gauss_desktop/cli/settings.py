@@ -1,0 +1,79 @@
+"""Apply the command's model options to a study, through the edits that the window uses."""
+
+from argparse import Namespace
+
+import numpy as np
+
+from gauss_desktop.document import classes, edits
+from gauss_desktop.document.study import Study
+from gauss_desktop.models.arrays import Floats
+from gauss_desktop.models.decisions import equal_costs
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import listed, matches, quoted
+
+_APPLIES_TO = {
+    "priors": ("lda", "qda", "gaussian-nb"),
+    "cost": ("lda", "qda", "gaussian-nb"),
+    "ridge": ("lda", "qda", "gaussian-nb"),
+    "pooling": ("qda", "gaussian-nb"),
+}
+
+
+def check_options(args: Namespace) -> None:
+    for option, models in _APPLIES_TO.items():
+        if getattr(args, option) and args.model not in models:
+            raise Refusal(f"--{option} does not apply to {args.model}.")
+
+
+def configure(study: Study, args: Namespace) -> Study:
+    names = study.schema.class_names
+    changes = [
+        edits.set_estimator(
+            unbiased=args.unbiased, ridge=args.ridge or 0.0, pooling=args.pooling or 0.0
+        )
+    ]
+    if args.priors:
+        changes.append(classes.set_priors(_priors(args.priors, names)))
+    if args.cost:
+        changes.append(classes.set_costs(_costs(args.cost, names)))
+    return edits.chain(*changes)(study)[0]
+
+
+def _assignment(text: str, form: str) -> tuple[str, float]:
+    key, _, value = text.rpartition("=")
+    try:
+        if key:
+            return key, float(value)
+    except ValueError:
+        pass
+    raise Refusal(f"{quoted(text)} is not of the form {form}.")
+
+
+def _class(name: str, names: list[str]) -> int:
+    if len(found := matches(name, names)) != 1:
+        raise Refusal(f"There is no class {quoted(name)}. The classes are {listed(names, 20)}.")
+    return found[0]
+
+
+def _priors(items: list[str], names: list[str]) -> list[float]:
+    pairs = (_assignment(item, "CLASS=NUMBER") for item in items)
+    given = {_class(name, names): value for name, value in pairs}
+    if missing := [name for k, name in enumerate(names) if k not in given]:
+        raise Refusal(f"--priors needs a value for every class, and has none for {listed(missing)}.")
+    if len(given) < len(items):
+        raise Refusal("--priors names a class twice.")
+    return [given[k] for k in range(len(names))]
+
+
+def _costs(items: list[str], names: list[str]) -> Floats:
+    costs, form = equal_costs(len(names)), "TRUE:PREDICTED=NUMBER"
+    for item in items:
+        pair, value = _assignment(item, form)
+        # A class's name may itself hold a colon.
+        cuts = [(pair[:i], pair[i + 1 :]) for i, letter in enumerate(pair) if letter == ":"]
+        if not cuts:
+            raise Refusal(f"{quoted(item)} is not of the form {form}.")
+        known = [all(matches(name, names) for name in cut) for cut in cuts]
+        true, predicted = cuts[int(np.argmax(known))]
+        costs[_class(true, names), _class(predicted, names)] = value
+    return costs

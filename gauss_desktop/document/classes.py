@@ -1,0 +1,90 @@
+"""Edits to the classes, their priors and their costs. Bad values are refused here."""
+
+import itertools
+import math
+import string
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gauss_desktop.document import edits
+from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.study import MOST_CLASSES, Class, Study
+from gauss_desktop.models.arrays import Floats
+from gauss_desktop.models.decisions import equal_costs
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import quoted, tidy
+
+
+def arrange(study: Study, classes: Sequence[Class]) -> Edit:
+    """Make `classes` the study's classes. Points, priors and costs go with their class."""
+    old, settings = study.schema.classes, study.settings
+    source = np.array([old.index(c) if c in old else -1 for c in classes])
+    kept = source >= 0
+    numbers = np.full(len(old), -1, np.int16)
+    numbers[source[kept]] = np.flatnonzero(kept)
+    points = replace(study.points, labels=numbers[study.points.labels], class_count=len(classes))
+    if settings.priors is not None:
+        priors = np.where(kept, np.array(settings.priors)[source], np.mean(settings.priors))
+        settings = replace(settings, priors=tuple(priors.tolist()))
+    if settings.costs is not None:
+        carried = settings.cost_matrix(len(old))[np.ix_(source, source)]
+        costs = np.where(np.outer(kept, kept), carried, equal_costs(len(classes)))
+        settings = replace(settings, costs=None if _cost_fault(costs) else _rows(costs))
+    return edits.assign(
+        schema=replace(study.schema, classes=tuple(classes)),
+        points=points.without(np.flatnonzero(points.labels < 0)),
+        settings=settings,
+    )
+
+
+def add(study: Study) -> Edit:
+    classes = study.schema.classes
+    if len(classes) >= MOST_CLASSES:
+        raise Refusal(f"There can be at most {MOST_CLASSES} classes.")
+    style = min(set(range(len(classes) + 1)) - {c.style for c in classes})
+    names = itertools.chain(string.ascii_uppercase[style:], map(str, itertools.count(style + 1)))
+    name = next(name for name in names if name not in study.schema.class_names)
+    return arrange(study, [*classes, Class(name, style)])
+
+
+def remove(study: Study, k: int) -> Edit:
+    classes = study.schema.classes
+    if len(classes) == 1:
+        raise Refusal("The last class cannot be removed.")
+    return arrange(study, classes[:k] + classes[k + 1 :])
+
+
+def rename(study: Study, k: int, name: str) -> Edit:
+    classes, name = list(study.schema.classes), tidy(name)
+    if not name:
+        raise Refusal("A class needs a name.")
+    if name != classes[k].name and name in study.schema.class_names:
+        raise Refusal(f"There is already a class called {quoted(name)}.")
+    classes[k] = replace(classes[k], name=name)
+    return edits.set_schema(classes=tuple(classes))
+
+
+def set_priors(weights: Sequence[float]) -> Edit:
+    if not all(0 < weight < math.inf for weight in weights):
+        raise Refusal("Every prior must be greater than zero.")
+    return edits.set_settings(priors=tuple(map(float, weights)))
+
+
+def set_costs(costs: Floats) -> Edit:
+    if fault := _cost_fault(costs):
+        raise Refusal(fault)
+    return edits.set_settings(costs=_rows(costs))
+
+
+def _cost_fault(costs: Floats) -> str:
+    if not (np.isfinite(costs) & (costs >= 0)).all():
+        return "A cost must be zero or more."
+    if len(costs) == 2 and (costs[0, 1] <= costs[0, 0] or costs[1, 0] <= costs[1, 1]):
+        return "With two classes, each mistake must cost more than being right."
+    return ""
+
+
+def _rows(costs: Floats) -> tuple[tuple[float, ...], ...]:
+    return tuple(map(tuple, costs.tolist()))

@@ -1,0 +1,96 @@
+"""Every change is an edit: a function from a study to the next study and its own inverse.
+
+An inverse holds the old values, so undo is exact, and only those, so history stays small.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from gauss_desktop.document.points import Points
+from gauss_desktop.document.study import Study
+from gauss_desktop.models.arrays import Ints
+
+Edit: TypeAlias = Callable[[Study], tuple[Study, "Edit"]]
+
+
+def assign(**fields: Any) -> Edit:
+    """Replace whole parts of the study."""
+
+    def edit(study: Study) -> tuple[Study, Edit]:
+        return replace(study, **fields), assign(**{f: getattr(study, f) for f in fields})
+
+    return edit
+
+
+def become(new: Study) -> Edit:
+    return lambda study: (new, become(study))
+
+
+def derive(make: Callable[[Study], Edit]) -> Edit:
+    """An edit that is worked out from the study it is applied to."""
+    return lambda study: make(study)(study)
+
+
+def chain(*edits: Edit) -> Edit:
+    def edit(study: Study) -> tuple[Study, Edit]:
+        inverses = []
+        for step in edits:
+            study, inverse = step(study)
+            inverses.append(inverse)
+        return study, chain(*reversed(inverses))
+
+    return edit
+
+
+def set_schema(**fields: Any) -> Edit:
+    return derive(lambda study: assign(schema=replace(study.schema, **fields)))
+
+
+def set_settings(**fields: Any) -> Edit:
+    return derive(lambda study: assign(settings=replace(study.settings, **fields)))
+
+
+def set_estimator(**fields: Any) -> Edit:
+    return derive(lambda study: set_settings(estimator=replace(study.settings.estimator, **fields)))
+
+
+def set_view(**fields: Any) -> Edit:
+    return derive(lambda study: assign(view=replace(study.view, **fields)))
+
+
+def toggle_layer(layer: str) -> Edit:
+    return derive(lambda study: set_view(layers=study.view.layers ^ {layer}))
+
+
+def put(rows: Ints, new: Points) -> Edit:
+    """Give `rows` the values and classes of `new`."""
+
+    def edit(study: Study) -> tuple[Study, Edit]:
+        old = study.points
+        return replace(study, points=old.replacing(rows, new)), put(rows, old.take(rows))
+
+    return edit
+
+
+def relabel(rows: Ints, label: int) -> Edit:
+    labels = np.full(len(rows), label, np.int16)
+    return derive(lambda study: put(rows, replace(study.points.take(rows), labels=labels)))
+
+
+def insert(rows: Ints, new: Points) -> Edit:
+    return lambda study: (replace(study, points=study.points.inserting(rows, new)), delete(rows))
+
+
+def append(new: Points) -> Edit:
+    return derive(lambda study: insert(len(study.points) + np.arange(len(new)), new))
+
+
+def delete(rows: Ints) -> Edit:
+    def edit(study: Study) -> tuple[Study, Edit]:
+        old = study.points
+        return replace(study, points=old.without(rows)), insert(rows, old.take(rows))
+
+    return edit

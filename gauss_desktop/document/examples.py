@@ -1,0 +1,86 @@
+"""The data that the app opens on, and the examples that can be worked by hand."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gauss_desktop.document.points import Points
+from gauss_desktop.document.study import Schema, Study, named
+
+
+def classified(
+    title: str, features: Sequence[str], groups: dict[str, ArrayLike], probe: Sequence[float]
+) -> Study:
+    blocks = [np.reshape(rows, (-1, len(features))) for rows in groups.values()]
+    labels = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
+    schema = Schema(title, tuple(features), "class", named(groups))
+    return _probed(Study.of(schema, Points.of(np.vstack(blocks), labels, len(blocks))), probe)
+
+
+def paired(title: str, rows: ArrayLike, probe: float) -> Study:
+    schema = Schema(title, ("x",), "y", named("A"), regression=True)
+    return _probed(Study.of(schema, Points.of(np.reshape(rows, (-1, 2)), 0, 1)), [probe])
+
+
+def _probed(study: Study, probe: Sequence[float]) -> Study:
+    return replace(study, view=replace(study.view, probe=tuple(map(float, probe))))
+
+
+def three_classes() -> Study:
+    rng = np.random.default_rng(11)
+
+    def cloud(size: int, mean: ArrayLike, shape: ArrayLike) -> ArrayLike:
+        return (rng.normal(size=(size, 2)) @ np.transpose(shape) + mean).round(2)
+
+    groups = {
+        "A": cloud(40, (-2.1, 0.8), [[0.9, 0], [0.6, 0.85]]),
+        "B": cloud(36, (1.3, 1.6), [[1.2, 0], [-0.25, 0.62]]),
+        "C": cloud(24, (0.9, -1.6), [[0.62, 0], [0.5, 0.62]]),
+    }
+    return classified("Three classes", ("x₁", "x₂"), groups, (-0.6, -0.2))
+
+
+def noisy_line() -> Study:
+    rng = np.random.default_rng(3)
+    x = rng.normal(5, 1.8, 40)
+    y = 1 + 0.8 * x + rng.normal(0, 0.9, 40)
+    return paired("A noisy line", np.column_stack([x, y]).round(2), 6.5)
+
+
+def four_points() -> Study:
+    return paired("Four points", [(0, 1), (1, 2), (2, 2), (3, 5)], 2.5)
+
+
+def six_points() -> Study:
+    groups: dict[str, ArrayLike] = {
+        "0": [(-2, -1), (-1, 0), (0, -1)],
+        "1": [(1, 1), (2, 0), (3, 1)],
+    }
+    return classified("Six points", ("x₁", "x₂"), groups, (1, 0))
+
+
+def unit_normals() -> Study:
+    return classified("N(−1, 1) against N(1, 1)", "x", {"0": [-2, 0], "1": [0, 2]}, [0.5])
+
+
+def rare_class() -> Study:
+    groups: dict[str, ArrayLike] = {"0": [-1, 1] * 4, "1": [1, 3]}
+    return classified("N(0, 1) at 0.8 against N(2, 1) at 0.2", "x", groups, [2])
+
+
+def unequal_spreads() -> Study:
+    return classified("N(0, 1) against N(0, 4)", "x", {"0": [-1, 1], "1": [-2, 2]}, [0.5])
+
+
+# Each with the tab that it is meant for.
+WORKED: dict[str, tuple[Callable[[], Study], str]] = {
+    "Three classes": (three_classes, "qda"),
+    "A noisy line": (noisy_line, "regression"),
+    "Four points": (four_points, "regression"),
+    "Six points": (six_points, "lda"),
+    "N(−1, 1) against N(1, 1)": (unit_normals, "lda"),
+    "N(0, 1) at 0.8 against N(2, 1) at 0.2": (rare_class, "lda"),
+    "N(0, 1) against N(0, 4)": (unequal_spreads, "qda"),
+}

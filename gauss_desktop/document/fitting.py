@@ -1,0 +1,134 @@
+"""Fit a study, and say in the user's own names what was left out or why there is no fit."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gauss_desktop.document.study import MODEL_TITLES, MODELS, Schema, Settings
+from gauss_desktop.models.arrays import Floats, Ints, Mask
+from gauss_desktop.models.classifier import Classifier, Singular, solve
+from gauss_desktop.models.factor import collapsed, variances
+from gauss_desktop.models.mixture import Mixture, estimate
+from gauss_desktop.models.moments import Moments
+from gauss_desktop.models.regression import Regression
+from gauss_desktop.words import count, listed, quoted
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Why there is no fit, and the remedies that are known to give one."""
+
+    text: str
+    ridge: float | None = None
+    pooling: bool = False
+    needs_class: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Fit:
+    """A classifier for the classes that have points; `classes` are their numbers in the schema.
+
+    The mixture exists whenever there are points, and the model unless there is a problem.
+    """
+
+    name: str
+    classes: Ints
+    moments: Moments
+    costs: Floats
+    mixture: Mixture | None = None
+    model: Classifier | None = None
+    problem: Problem | None = None
+    notes: tuple[str, ...] = ()
+
+
+def fit_classifier(schema: Schema, settings: Settings, moments: Moments, name: str) -> Fit:
+    classes = np.flatnonzero(moments.counts)
+    costs = settings.cost_matrix(len(schema.classes))[classes][:, classes]
+    fit = Fit(name, classes, moments.select(classes), costs)
+    if not len(classes):
+        return replace(fit, problem=Problem("There are no points yet. A fit needs two classes."))
+    priors = None if settings.priors is None else np.array(settings.priors)[classes]
+    mixture = estimate(fit.moments, MODELS[name], settings.estimator, priors)
+    fit = replace(fit, mixture=mixture)
+    if len(classes) == 1:
+        only = quoted(schema.classes[classes[0]].name)
+        text = f"Only class {only} has points. A boundary needs a second class."
+        return replace(fit, problem=Problem(text, needs_class=True))
+    model = solve(mixture)
+    if isinstance(model, Singular):
+        return replace(fit, problem=_explain(schema, settings, fit, model))
+    notes = _left_out(schema, model.used, moments)
+    if name == "lda" and _same_means(mixture):
+        outcome = "all is tied" if np.ptp(mixture.priors) == 0 else "the priors decide everywhere"
+        notes += (f"The class means are equal, so w = 0 and there is no boundary: {outcome}.",)
+    return replace(fit, model=model, notes=notes)
+
+
+def regression_notes(schema: Schema, fit: Regression, moments: Moments) -> tuple[str, ...]:
+    notes = _left_out(schema, fit.used, moments)
+    if not fit.sse:
+        notes += (
+            "The fit passes through every point (SSE = 0), "
+            "so there is no noise density, band or likelihood.",
+        )
+    return notes
+
+
+def _same_means(mixture: Mixture) -> bool:
+    size = np.abs(mixture.means).max(0) + np.sqrt(variances(mixture.covariances[0]))
+    return bool((np.ptp(mixture.means, axis=0) <= 8 * np.finfo(float).eps * size).all())
+
+
+def _flat_alone(covariance: Floats, mean: Floats) -> Mask:
+    """Which columns are constant, as against a combination of others."""
+    return collapsed(variances(covariance)[:, None, None], mean[:, None])[0][:, 0]
+
+
+def _left_out(schema: Schema, used: Mask, moments: Moments) -> tuple[str, ...]:
+    if used.all():
+        return ()
+    total = moments.total()
+    constant = _flat_alone(total.scatters[0] / total.n, total.means[0])[: len(used)]
+    notes = []
+    for mask, reason in (
+        (~used & constant, "the same in every row"),
+        (~used & ~constant, "an exact combination of earlier columns"),
+    ):
+        if names := [schema.features[j] for j in np.flatnonzero(mask)]:
+            verb, pronoun = ("is", "it is") if len(names) == 1 else ("are", "each is")
+            notes.append(f"{listed(names)} {verb} left out: {pronoun} {reason}.")
+    return tuple(notes)
+
+
+def _explain(schema: Schema, settings: Settings, fit: Fit, singular: Singular) -> Problem:
+    assert fit.mixture is not None
+    moments, structure, j = fit.moments, MODELS[fit.name], singular.column
+    d, column, title = len(schema.features), quoted(schema.features[j]), MODEL_TITLES[fit.name]
+    owners = slice(None) if singular.owner is None else slice(singular.owner, singular.owner + 1)
+    spread = fit.mixture.covariances[owners].mean(0)
+    constant = _flat_alone(spread, np.abs(moments.means[owners]).max(0))[j]
+    fault = f"{column} is {'constant' if constant else 'an exact combination of earlier columns'}"
+    if singular.owner is None:
+        text, have = f"{fault} within each class", moments.n
+        need = d + len(fit.classes) if structure == "pooled" else 0
+    else:
+        name = quoted(schema.classes[fit.classes[singular.owner]].name)
+        text, have = f"{fault} within class {name}", int(moments.counts[singular.owner])
+        need = d + 1 if structure == "full" else 2
+    if have < need:
+        text += f" ({count(have, 'point')}, where {title} needs {need})"
+
+    def fits(**changes: float) -> bool:
+        how = replace(settings.estimator, **changes)  # type: ignore[arg-type]
+        return isinstance(solve(estimate(moments, structure, how)), Classifier)
+
+    # A hundredth of the column's variance shows on screen without blurring the other columns.
+    total = variances(moments.total().scatters[0]) / moments.n
+    ridges = (float(f"{variance / 100:.1g}") for variance in (total[j], total.max()))
+    return Problem(
+        f"{text}, so the likelihood has no maximum.",
+        ridge=next((ridge for ridge in ridges if fits(ridge=ridge)), None),
+        pooling=structure != "pooled" and fits(pooling=0.5),
+    )

@@ -1,0 +1,37 @@
+"""The studies of one window, and the undo history that they share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.study import Study
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    name: str
+    study: str
+    edit: Edit
+
+
+class History:
+    def __init__(self, studies: Mapping[str, Study]) -> None:
+        self.studies = dict(studies)
+        self.done: list[Step] = []
+        self.undone: list[Step] = []
+
+    def do(self, step: Step) -> None:
+        self.done.append(self._apply(step))
+        self.undone.clear()
+
+    def undo(self) -> Step:
+        self.undone.append(self._apply(self.done.pop()))
+        return self.undone[-1]
+
+    def redo(self) -> Step:
+        self.done.append(self._apply(self.undone.pop()))
+        return self.done[-1]
+
+    def _apply(self, step: Step) -> Step:
+        self.studies[step.study], inverse = step.edit(self.studies[step.study])
+        return replace(step, edit=inverse)

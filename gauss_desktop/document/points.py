@@ -1,0 +1,79 @@
+"""Rows of numbers with their classes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gauss_desktop.models.arrays import Floats, Ints, Mask
+from gauss_desktop.models.moments import Moments
+
+ADDED = -1
+# Squares of larger numbers, summed over many rows, would overflow.
+LARGEST = 1e140
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """`values` is (N, d) with contiguous columns. `origins` are rows of the source, or ADDED."""
+
+    values: Floats
+    labels: Ints
+    origins: Ints
+    class_count: int
+
+    @staticmethod
+    def of(
+        values: ArrayLike, labels: ArrayLike, class_count: int, origins: ArrayLike = ADDED
+    ) -> Points:
+        table = np.asfortranarray(values, dtype=float)
+        return Points(
+            table,
+            np.broadcast_to(labels, len(table)).astype(np.int16),
+            np.broadcast_to(origins, len(table)).astype(np.int32),
+            class_count,
+        )
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def moments(self) -> Moments:
+        return Moments.of(self.values, self.labels, self.class_count)
+
+    def take(self, rows: Ints) -> Points:
+        values = self.values.T.take(rows, axis=1).T
+        return Points(values, self.labels[rows], self.origins[rows], self.class_count)
+
+    def without(self, rows: Ints) -> Points:
+        kept = _others(len(self), rows)
+        values = np.empty((len(self) - len(rows), self.values.shape[1]), order="F")
+        for target, source in zip(values.T, self.values.T, strict=True):
+            target[:] = source[kept]
+        return Points(values, self.labels[kept], self.origins[kept], self.class_count)
+
+    def replacing(self, rows: Ints, new: Points) -> Points:
+        values, labels = self.values.copy("F"), self.labels.copy()
+        values[rows], labels[rows] = new.values, new.labels
+        return replace(self, values=values, labels=labels)
+
+    def inserting(self, rows: Ints, new: Points) -> Points:
+        """Add `new` so that it ends up at `rows`."""
+        size = len(self) + len(new)
+        grown = Points.of(np.empty((size, self.values.shape[1]), order="F"), 0, self.class_count)
+        for place, part in ((rows, new), (_others(size, rows), self)):
+            for target, source in zip(grown._columns(), part._columns(), strict=True):
+                target[place] = source
+        return grown
+
+    def _columns(self) -> list[Floats | Ints]:
+        return [*self.values.T, self.labels, self.origins]
+
+
+def _others(size: int, rows: Ints) -> Mask:
+    mask = np.ones(size, bool)
+    mask[rows] = False
+    return mask

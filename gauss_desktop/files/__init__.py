@@ -1,0 +1,1 @@
+"""Tables in; parameters and predictions in and out."""

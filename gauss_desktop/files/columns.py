@@ -1,0 +1,153 @@
+"""From a table and a choice of columns to a study."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from gauss_desktop.document.points import Points
+from gauss_desktop.document.study import MOST_CLASSES, MOST_FEATURES, Schema, Study, named
+from gauss_desktop.files.table import Table
+from gauss_desktop.models.arrays import Floats, Ints, Mask
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import count, listed, quoted
+
+
+def default_features(table: Table, target: int) -> list[int]:
+    return [j for j, kind in enumerate(table.kinds) if kind == "number" and j != target]
+
+
+def looks_continuous(table: Table, j: int) -> bool:
+    """Whether a column is more likely a response than a class."""
+    cells = table.cells.to_series(j).head(5000).drop_nulls()
+    return table.kinds[j] == "number" and cells.n_unique() > min(20, len(cells) // 2)
+
+
+def dummy_names(column: str, levels: Sequence[str]) -> list[str]:
+    return [f"{column}={level}" for level in levels[1:]]
+
+
+def make_study(table: Table, target: int, features: Sequence[int] | None, regression: bool) -> Study:
+    """Text features are dummy-coded. Rows with a gap in a chosen column are skipped."""
+    notes = list(table.notes)
+    if features is None:
+        features = default_features(table, target)
+        if unused := [n for j, n in enumerate(table.names) if j != target and j not in features]:
+            notes.append(f"Not used, as text, empty or a row index: {listed(unused)}.")
+    _check_choice(table, target, features)
+
+    texts = {j: table.labels(j, MOST_CLASSES) for j in features if not _is_numeric(table, j)}
+    if not regression:
+        texts[target] = table.labels(target, MOST_CLASSES)
+    figures = {j: table.numbers(j) for j in (*features, target) if j not in texts}
+    gaps = {j: codes < 0 for j, (_, codes) in texts.items()}
+    gaps |= {j: np.isnan(values) for j, values in figures.items()}
+    rows = _complete_rows(table, gaps, notes)
+    texts = {j: _occurring(levels, codes[rows]) for j, (levels, codes) in texts.items()}
+    for j, (levels, _) in texts.items():
+        notes += _lookalikes(table.names[j], levels)
+
+    coding = {table.names[j]: tuple(texts[j][0]) for j in features if j in texts}
+    names = _feature_names([table.names[j] for j in features], coding, notes)
+    values = np.empty((len(rows), len(names) + regression), order="F")
+    free = iter(values.T)
+    for j in (*features, target) if regression else features:
+        if j in figures:
+            next(free)[:] = figures.pop(j)[rows if len(rows) < len(table) else slice(None)]
+        else:
+            for level in range(1, len(texts[j][0])):
+                next(free)[:] = texts[j][1] == level
+    classes, labels = (["A"], np.zeros(1, int)) if regression else texts[target]
+    schema = Schema(
+        table.title, tuple(names), table.names[target], named(classes),
+        regression, coding, tuple(notes),
+    )  # fmt: skip
+    return Study.of(schema, Points.of(values, labels, len(classes), rows))
+
+
+def feature_values(
+    table: Table, features: Sequence[str], coding: Mapping[str, Sequence[str]]
+) -> Floats:
+    """The features (N, d) of a fitted model, with NaN for gaps and for levels it never met."""
+    dummies = {
+        name: (column, level)
+        for column, levels in coding.items()
+        for level, name in enumerate(dummy_names(column, levels), 1)
+    }
+    needed = {dummies[name][0] for name in features if name in dummies}
+    codes = {c: table.codes(table.find(c, by_position=False), coding[c]) for c in needed}
+    values = np.empty((len(table), len(features)), order="F")
+    for name, target in zip(features, values.T, strict=True):
+        if name in dummies:
+            column, level = dummies[name]
+            target[:] = np.where(codes[column] < 0, np.nan, codes[column] == level)
+        else:
+            target[:] = table.numbers(table.find(name, by_position=False))
+    return values
+
+
+def _is_numeric(table: Table, j: int) -> bool:
+    return table.kinds[j] != "text"
+
+
+def _check_choice(table: Table, target: int, features: Sequence[int]) -> None:
+    if not features:
+        raise Refusal(f"There is no feature: no numeric column besides {quoted(table.names[target])}.")
+    if target in features:
+        raise Refusal(f"{quoted(table.names[target])} cannot be both the target and a feature.")
+    if len(set(features)) < len(features):
+        raise Refusal("A column is named twice among the features.")
+    _check_count(len(features))
+
+
+def _check_count(features: int) -> None:
+    if features > MOST_FEATURES:
+        raise Refusal(f"There are {features:,} features; the limit is {MOST_FEATURES:,}.")
+
+
+def _complete_rows(table: Table, gaps: dict[int, Mask], notes: list[str]) -> Ints:
+    gaps = {j: gap for j, gap in sorted(gaps.items()) if gap.any()}
+    skipped = np.zeros(len(table), bool)
+    for gap in gaps.values():
+        skipped |= gap
+    if skipped.all():
+        blank = [j for j, gap in gaps.items() if gap.all()] or list(gaps)
+        raise Refusal(f"No row is complete: see the gaps in {listed([table.names[j] for j in blank])}.")
+    if gaps:
+        notes.append(
+            f"Skipped {count(int(skipped.sum()), 'row')} of {len(table):,} with a gap in "
+            f"{listed([table.names[j] for j in gaps])}, "
+            f"the first on line {table.lines[skipped.argmax()]:,}."
+        )
+    return np.flatnonzero(~skipped)
+
+
+def _occurring(levels: list[str], codes: Ints) -> tuple[list[str], Ints]:
+    """Drop the levels that only skipped rows had."""
+    occurs = np.bincount(codes, minlength=len(levels)) > 0
+    return [levels[k] for k in np.flatnonzero(occurs)], (np.cumsum(occurs) - 1)[codes]
+
+
+def _lookalikes(column: str, levels: list[str]) -> list[str]:
+    """Labels stay as typed, since AA and Aa can be two genotypes; but they may be a slip."""
+    groups: dict[str, list[str]] = {}
+    for level in levels:
+        groups.setdefault(level.casefold().removesuffix(".0").rstrip("."), []).append(level)
+    return [
+        f"In {quoted(column)}, {listed(group)} are spelled differently and so are kept apart."
+        for group in groups.values()
+        if len(group) > 1
+    ]
+
+
+def _feature_names(
+    columns: list[str], coding: Mapping[str, Sequence[str]], notes: list[str]
+) -> list[str]:
+    names = []
+    for column in columns:
+        names += dummy_names(column, coding[column]) if column in coding else [column]
+        if len(coding.get(column, ())) == 1:
+            notes.append(f"{quoted(column)} is left out: it is the same in every row.")
+    if not names:
+        raise Refusal(f"There is no feature: {listed(columns)} never varies.")
+    _check_count(len(names))
+    return names

@@ -1,0 +1,66 @@
+"""Numbers as people and spreadsheets spell them."""
+
+import re
+from collections.abc import Iterable
+
+import polars as pl
+
+# A label may well be "-" or "None", so labels have fewer ways of being missing.
+LABEL_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "#N/A"]
+NUMBER_GAPS = sorted({gap.lower() for gap in LABEL_GAPS} | {"none", "-", "--", "–", "—", "."})
+
+_SPACES = " '’\u00a0\u2009\u202f"
+_ORNAMENTS = "$€£¥₹"
+_GROUPED = rf"[1-9]\d{{0,2}}(?:[,{_SPACES}]\d{{2,3}})*[,{_SPACES}]\d{{3}}"
+_POINT_NUMBER = rf"[-+]?(?:(?:{_GROUPED}|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+_SWAP = str.maketrans(",.", ".,")
+_bare = re.compile(rf"^[-+−({_ORNAMENTS}\s]+|[)%{_ORNAMENTS}\s]+$").sub
+_is_point_number = re.compile(_POINT_NUMBER).fullmatch
+
+
+def marks(cell: str) -> str:
+    """The decimal marks under which the cell is a number: none, one or both of ".,"."""
+    if len(cell) > 400:
+        return ""
+    bare = _bare("", cell)
+    point, comma = _is_point_number(bare), _is_point_number(bare.translate(_SWAP))
+    return "." * bool(point) + "," * bool(comma)
+
+
+def is_gap(cell: str | None) -> bool:
+    return cell is None or cell.lower() in NUMBER_GAPS
+
+
+def mostly_numbers(cells: Iterable[str | None]) -> bool:
+    votes = [bool(marks(cell)) for cell in cells if cell and not is_gap(cell)]
+    return 2 * sum(votes) >= len(votes) > 0
+
+
+def decimal_mark(cells: Iterable[str | None]) -> str:
+    """The mark that the cells prove, or "" if all of them read either way, as 1,234 does."""
+    votes = [marks(cell) for cell in cells if cell and ("," in cell or "." in cell)]
+    points, commas = votes.count("."), votes.count(",")
+    return "," if commas > points else "." if points else ""
+
+
+def parse(cells: pl.Series, mark: str) -> pl.Series:
+    """Floats, with null for every cell that is no number."""
+    if mark == ",":
+        if cells.str.contains(".", literal=True).any():
+            cells = cells.str.replace_many([",", "."], [".", ","])
+        else:
+            cells = cells.str.replace(",", ".", literal=True)
+    values = cells.cast(pl.Float64, strict=False)
+    if values.null_count() == cells.null_count():
+        return values
+    odd = (values.is_null() & cells.is_not_null()).arg_true()
+    spelled = (
+        cells.gather(odd)
+        .str.replace("−", "-", literal=True)
+        .str.replace_all(rf"\s*[{_ORNAMENTS}]\s*", "")
+        .str.replace(r"^\((.*)\)$", "-$1")
+        .str.replace(r"\s*%$", "e-2")
+        .str.extract(f"^({_POINT_NUMBER})$")
+        .str.replace_all(f"[,{_SPACES}]", "")
+    )
+    return values.scatter(odd, spelled.cast(pl.Float64, strict=False))

@@ -1,0 +1,107 @@
+"""Score a table with saved parameters."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from gauss_desktop.document.study import MODELS
+from gauss_desktop.files import disk
+from gauss_desktop.files.columns import dummy_names, feature_values
+from gauss_desktop.files.parameters import FORMAT, VERSION, Parameters
+from gauss_desktop.files.table import Table
+from gauss_desktop.models.arrays import Floats, Mask
+from gauss_desktop.models.classifier import Classifier, solve
+from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import count, quoted
+
+
+def read_parameters(path: Path) -> Parameters:
+    try:
+        record = json.loads(disk.read_text(path))
+    except (ValueError, RecursionError, disk.WrongEncoding):
+        record = None
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise Refusal(f"{quoted(path.name)} is not a JSON file of Gauss Desktop parameters.")
+    if record.get("version") != VERSION:
+        raise Refusal(f"{quoted(path.name)} needs a later version of Gauss Desktop.")
+    try:
+        source_columns(record)
+        _score(record, np.zeros((1, len(record["features"]))))
+    except (KeyError, TypeError, ValueError, AttributeError, np.linalg.LinAlgError) as error:
+        raise Refusal(f"{quoted(path.name)} is damaged: {error}.") from error
+    return record
+
+
+def source_columns(record: Parameters) -> list[str]:
+    """The columns that a table needs in order to be scored."""
+    coding = record["coding"].items()
+    sources = {name: c for c, levels in coding for name in dummy_names(c, levels)}
+    return list(dict.fromkeys(sources.get(name, name).strip() for name in record["features"]))
+
+
+def predict(record: Parameters, table: Table) -> tuple[bytes, list[str]]:
+    """CSV of the table with the predictions alongside, and notes for the user."""
+    values = feature_values(table, record["features"], record["coding"])
+    unscored: Mask = np.asarray(np.isnan(values).any(1))
+    values[unscored] = 0
+    added = _score(record, values)
+    notes = list(table.notes)
+    if unscored.any():
+        added = added.select(pl.when(pl.Series(~unscored)).then(pl.all()))
+        notes.append(
+            f"Could not score {count(int(unscored.sum()), 'row')} with a gap or an unknown level, "
+            f"the first on line {table.lines[unscored.argmax()]:,}."
+        )
+    headings = table.headings if table.has_header else table.names
+    headings = tuple(f"{h} (input)" if h in added.columns else h for h in headings)
+    return to_csv([*headings, *added.columns], table.cells.hstack(added)), notes
+
+
+def to_csv(headings: list[str], rows: pl.DataFrame) -> bytes:
+    """Text that a spreadsheet would run as a formula gets an apostrophe. Numbers do not."""
+    text = pl.col(pl.String)
+    risky = text.str.contains(r"^\s*[-+=@]|^[\t\r]") & ~text.str.contains(
+        r"^[-+]([\d.,]*\d[\d.,]*([eE][-+]?\d+)?\s?%?)?$"
+    )
+    safe = pl.when(risky).then(text.str.replace("^", "'")).otherwise(text)
+    header = pl.DataFrame([[h or None for h in headings]], orient="row")
+    parts = (frame.with_columns(safe).write_csv(include_header=False) for frame in (header, rows))
+    return "".join(parts).encode()
+
+
+def _array(record: Parameters, key: str, *shape: int) -> Floats:
+    array = np.array(record[key], float)
+    if (array.size or np.prod(shape)) and (array.shape != shape or not np.isfinite(array).all()):
+        raise ValueError(f"{key} has the wrong shape or a missing value")
+    return array.reshape(shape)
+
+
+def _score(record: Parameters, values: Floats) -> pl.DataFrame:
+    d = values.shape[1]
+    columns: dict[str, Any]
+    if record["model"] == "regression":
+        predicted = _array(record, "intercept") + values @ _array(record, "coefficients", d)
+        if (variance := _array(record, "variance_ml")) < 0:
+            raise ValueError("the variance is negative")
+        columns = {"predicted": predicted, "sd": np.full(len(values), np.sqrt(variance))}
+    elif record["model"] in MODELS:
+        classes = pl.Series(record["classes"], dtype=pl.String)
+        k = len(classes)
+        priors = _array(record, "priors", k)
+        covariances = _array(record, "covariances", k, d, d)
+        if k < 2 or (priors <= 0).any() or (covariances.diagonal(0, 1, 2) <= 0).any():
+            raise ValueError("it needs two classes, with positive priors and variances")
+        model = solve(Mixture(priors, _array(record, "means", k, d), covariances))
+        if not isinstance(model, Classifier):
+            raise ValueError("a covariance is singular")
+        posteriors = softmax(model.scores(values))
+        columns = {"predicted": classes.gather(decide(posteriors, _array(record, "costs", k, k)))}
+        columns |= {f"p_{name}": p for name, p in zip(classes, posteriors.T, strict=True)}
+    else:
+        raise ValueError(f"there is no model {quoted(record['model'])}")
+    return pl.DataFrame(columns)

@@ -1,0 +1,151 @@
+"""A table as it was saved: named columns of text, read as numbers or labels on demand."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from gauss_desktop.document.points import LARGEST
+from gauss_desktop.files import numbers
+from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import listed, matches, natural_order, quoted, tidy
+
+Kind = Literal["number", "text", "index", "empty"]
+_SAMPLE = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`headings` are as saved, perhaps blank or repeated. `lines` has each row's line number."""
+
+    title: str
+    headings: tuple[str, ...]
+    cells: pl.DataFrame
+    lines: Ints
+    has_header: bool
+    separator: str
+    chosen_decimal: str
+    notes: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """A distinct name for each column."""
+        return tuple(
+            f"{heading} (column {j})" if heading and self.headings.count(heading) > 1
+            else heading or f"column {j}"
+            for j, heading in enumerate(self.headings, 1)
+        )  # fmt: skip
+
+    @cached_property
+    def kinds(self) -> tuple[Kind, ...]:
+        def kind(j: int) -> Kind:
+            if not self._samples[j]:
+                return "empty"
+            if j == 0 and self.has_header and self.headings[0] in ("", "Unnamed: 0"):
+                return "index"
+            return "number" if numbers.mostly_numbers(self._samples[j]) else "text"
+
+        return tuple(map(kind, range(len(self.names))))
+
+    @cached_property
+    def decimal(self) -> str:
+        """The table's decimal mark, or "" if no cell settles it."""
+        columns = (s for s, kind in zip(self._samples, self.kinds, strict=True) if kind == "number")
+        return self.chosen_decimal or numbers.decimal_mark(c for s in columns for c in s[:50])
+
+    @cached_property
+    def _samples(self) -> list[list[str]]:
+        """Filled cells from all the way down each column."""
+
+        def sample(cells: pl.Series) -> list[str]:
+            filled = cells.drop_nulls()
+            spread = filled.gather_every(len(filled) // _SAMPLE + 1)
+            if found := [cell for cell in spread if not numbers.is_gap(cell)]:
+                return found
+            return filled.filter(~_is_gap(filled)).head(_SAMPLE).to_list()
+
+        return [sample(cells) for cells in self.cells]
+
+    def find(self, name: str, by_position: bool = True) -> int:
+        """The column with this name, ignoring case and outer spaces, or at this position."""
+        found = matches(name, self.names) or matches(name, self.headings)
+        if len(found) > 1:
+            places = " and ".join(str(j + 1) for j in found)
+            raise Refusal(f"{quoted(name)} could mean columns {places}. Rename one of them.")
+        if found:
+            return found[0]
+        positions = [str(j + 1) for j in range(len(self.names))]
+        if by_position and name.strip() in positions:
+            return positions.index(name.strip())
+        known = f"Its columns are {listed(self.names, 20)}"
+        if not self.has_header:
+            known = f"It has no header, so its columns are known by position, 1 to {positions[-1]}"
+        raise Refusal(f"{quoted(self.title)} has no column {quoted(name)}. {known}.")
+
+    def numbers(self, j: int) -> Floats:
+        """Column j with NaN for its gaps. Any other cell that is no number is refused."""
+        cells = self.cells.to_series(j)
+        values = numbers.parse(cells, self._mark(j))
+        result: Floats = values.to_numpy()
+        if not -LARGEST < result.min(initial=0) <= result.max(initial=0) < LARGEST:
+            rows = np.flatnonzero(~(np.abs(result) < LARGEST))
+            if len(strays := rows[~_is_gap(cells.gather(rows)).to_numpy()]):
+                huge = np.isfinite(result[strays[0]])
+                fault = f"is beyond the limit of {LARGEST:g}" if huge else "is not a number"
+                raise self._refusal(int(strays[0]), j, fault)
+        if any("%" in cell for cell in self._samples[j]):
+            bare = ~cells.str.ends_with("%").fill_null(True).to_numpy() & (np.abs(result) > 1)
+            if bare.any():
+                raise self._refusal(int(bare.argmax()), j, "has no % sign, unlike other cells")
+        return result
+
+    def labels(self, j: int, most: int) -> tuple[list[str], Ints]:
+        """Column j's distinct labels in natural order, and each row's number, −1 for a gap."""
+        cells = self.cells.to_series(j)
+        spellings = cells.unique().drop_nulls()
+        names = {tidy(cell) for cell in spellings.head(4 * most)} - set(numbers.LABEL_GAPS)
+        if len(names) > most or len(spellings) > 4 * most:
+            raise Refusal(
+                f"{quoted(self.names[j])} has {len(spellings):,} different values; "
+                f"the limit for classes and text columns is {most}."
+            )
+        levels = natural_order(names)
+        return levels, self.codes(j, levels)
+
+    def codes(self, j: int, levels: Sequence[str]) -> Ints:
+        """Each row's place in `levels`: −1 for a gap, and −2 for any other text."""
+        cells = self.cells.to_series(j)
+        places = dict.fromkeys(numbers.LABEL_GAPS, -1) | {v: k for k, v in enumerate(levels)}
+        codes = {cell: places.get(tidy(cell), -2) for cell in cells.unique().drop_nulls()}
+        return cells.replace_strict(codes, default=-1, return_dtype=pl.Int16).to_numpy()
+
+    def _mark(self, j: int) -> str:
+        if mark := self.chosen_decimal or numbers.decimal_mark(self._samples[j]) or self.decimal:
+            return mark
+        cells = self.cells.to_series(j)
+        # Semicolons hint at decimal commas, and so at points between thousands.
+        unsure = cells.str.contains("[,.]" if self.separator == ";" else ",").arg_true()
+        if mark := numbers.decimal_mark(cells.gather(unsure[:10_000])):
+            return mark
+        for row in unsure[:_SAMPLE]:
+            if numbers.marks(cells[row]):
+                fault = "could have decimals or thousands. Choose the decimal mark (--decimal)"
+                raise self._refusal(row, j, fault)
+        return "."
+
+    def _refusal(self, row: int, j: int, fault: str) -> Refusal:
+        place = f"Line {self.lines[row]:,}, column {quoted(self.names[j])}"
+        return Refusal(f"{place}: {quoted(self.cells[row, j])} {fault}.")
+
+
+def _is_gap(cells: pl.Series) -> pl.Series:
+    return cells.str.to_lowercase().is_in(numbers.NUMBER_GAPS).fill_null(True)

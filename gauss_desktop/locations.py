@@ -1,0 +1,8 @@
+"""Where the shipped resources are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+
+# Wheels and bundles carry the folder inside the package; a checkout has it alongside.
+RESOURCES = next(p for p in (_PACKAGE / "resources", _PACKAGE.parent / "resources") if p.is_dir())

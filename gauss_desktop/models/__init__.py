@@ -1,0 +1,1 @@
+"""The mathematics. N counts rows, d features and K classes."""

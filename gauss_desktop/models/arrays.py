@@ -1,0 +1,20 @@
+"""Array types, and the blocks in which long arrays are worked through."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.signedinteger[Any]]
+Mask = NDArray[np.bool_]
+
+EPS = float(np.finfo(float).eps)
+_CELLS_IN_CACHE = 1 << 17
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    """Cut `rows` into slices whose temporaries stay in the processor's cache."""
+    step = max(_CELLS_IN_CACHE // max(width, 1), 2048)
+    return (slice(start, start + step) for start in range(0, rows, step))

@@ -1,0 +1,121 @@
+"""Bayes' rule on a mixture: LDA, QDA and Gaussian naive Bayes are all this one model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gauss_desktop.models.arrays import Floats, Mask, blocks
+from gauss_desktop.models.factor import collapsed, whitener
+from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.moments import Moments
+
+# A class that beats the reference class by more than this has lost digits to it.
+_FAR = 1e4
+
+
+@dataclass(frozen=True, slots=True)
+class Singular:
+    """No density exists: `column` has no spread of its own in class `owner`, or in any (None)."""
+
+    column: int
+    owner: int | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Classifier:
+    """`whiteners` (K, r, d) map x − μₖ to N(0, I), ignoring the columns that are not `used`."""
+
+    mixture: Mixture
+    used: Mask
+    whiteners: Floats
+    peaks: Floats  # log πₖ − ½ log|Σₖ|
+
+    def scores(self, x: Floats) -> Floats:
+        """Log posteriors (N, K) of the rows (N, d), each up to a constant of its own."""
+        scores = np.empty((len(self.peaks), len(x)))
+        for block in blocks(len(x), x.shape[1] * len(self.peaks)):
+            scores[:, block] = self._against(0, x[block].T)
+        return scores.T
+
+    def distances(self, x: Floats) -> Floats:
+        """Mahalanobis distances (N, K) from each class mean."""
+        pairs = zip(self.mixture.means, self.whiteners, strict=True)
+        return np.column_stack([np.linalg.norm((x - mean) @ w.T, axis=1) for mean, w in pairs])
+
+    def log_densities(self, x: Floats) -> Floats:
+        """log πₖfₖ(x), shape (N, K)."""
+        return self.peaks - (self.distances(x) ** 2 + self.used.sum() * np.log(2 * np.pi)) / 2
+
+    def quadrics(self, origin: Floats, basis: Floats) -> Floats:
+        """Symmetric Q (K, m+1, m+1): at origin + basis @ s, class k scores (s, 1)ᵀ Qₖ (s, 1)."""
+        k = int(self.scores(origin[None])[0].argmax())
+        frame = np.column_stack([basis, origin - self.mixture.means[k]])
+        gap = (self.whiteners - self.whiteners[k]) @ frame
+        gap[..., -1] -= self._means_seen_from(k)
+        product = gap.mT @ (gap + 2 * self.whiteners[k] @ frame)
+        quadrics = (product + product.mT) / -4
+        quadrics[:, -1, -1] += self.peaks - self.peaks[k]
+        return quadrics
+
+    def log_likelihood(self, moments: Moments) -> float:
+        """The joint log-likelihood Σ log p(x, y) of the rows that `moments` summarise."""
+        w = self.whiteners
+        gaps = w @ (moments.means - self.mixture.means)[..., None]
+        squares = ((w @ moments.scatters) * w).sum() + moments.counts @ (gaps**2).sum((1, 2))
+        constant = moments.n * self.used.sum() * np.log(2 * np.pi)
+        return float(moments.counts @ self.peaks - (squares + constant) / 2)
+
+    def _means_seen_from(self, k: int) -> Floats:
+        means = self.mixture.means
+        return (self.whiteners @ (means - means[k])[..., None])[..., 0]
+
+    def _against(self, k: int, columns: Floats, tries: int = 3) -> Floats:
+        """Scores (K, n) less class k's, as −½ (uⱼ − uₖ)·(uⱼ + uₖ) with u whitened.
+
+        What two classes share then cancels exactly, however far away the point lies.
+        """
+        centred = columns - self.mixture.means[k][:, None]
+        means, change = self._means_seen_from(k), self.whiteners - self.whiteners[k]
+        if change.any():
+            gap = change @ centred - means[..., None]
+            squares = np.einsum("krn,krn->kn", gap, gap + 2 * (self.whiteners[k] @ centred))
+        else:
+            squares = (means**2).sum(1)[:, None] - 2 * (means @ self.whiteners[k]) @ centred
+        scores: Floats = (self.peaks - self.peaks[k])[:, None] - squares / 2
+        if tries and scores.max() > _FAR:
+            far = np.flatnonzero(scores.max(0) > _FAR)
+            winners = scores[:, far].argmax(0)
+            for winner in np.unique(winners):
+                rows = far[winners == winner]
+                scores[:, rows] = self._against(winner, columns[:, rows], tries - 1)
+        return scores
+
+
+def solve(mixture: Mixture) -> Classifier | Singular:
+    """Leave out the columns that add nothing, and factorise the covariances of the rest."""
+    means, covariances = mixture.means, mixture.covariances
+    magnitude = np.abs(means).max(0)
+    flat, remainders = collapsed(covariances.mean(0), magnitude)
+    if flat.any():
+        # No spread within the classes, yet a difference between them: a perfect separator.
+        separates = flat & (np.ptp(means @ remainders.T - means[0] @ remainders.T, axis=0) > 4)
+        if separates.any():
+            return Singular(int(separates.argmax()), None)
+    columns = np.flatnonzero(~flat)
+    covariances = covariances[:, columns][:, :, columns]
+    owners, places = np.nonzero(collapsed(covariances, means[:, columns])[0])
+    if len(owners):
+        shared = len(np.unique(owners)) > 1 and (covariances == covariances[0]).all()
+        return Singular(int(columns[places[0]]), None if shared else int(owners[0]))
+    triangles = whitener(covariances)
+    whiteners = np.zeros((len(means), len(columns), len(flat)))
+    whiteners[..., columns] = triangles
+    peaks = np.log(mixture.priors) + np.log(triangles.diagonal(0, 1, 2)).sum(1)
+    return Classifier(mixture, ~flat, whiteners, peaks)
+
+
+def share_within(distance: float) -> float:
+    """The share of a two-dimensional Gaussian that lies within a Mahalanobis distance."""
+    return float(-np.expm1(-(distance**2) / 2))

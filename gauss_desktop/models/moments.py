@@ -1,0 +1,72 @@
+"""Counts, means and scatter by class: all that a Gaussian fit needs from the rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gauss_desktop.models.arrays import Floats, Ints, blocks
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Moments:
+    """Shapes (K,), (K, d) and (K, d, d). An empty class has zeros throughout.
+
+    Moments only ever merge. Taking a distant point out by subtraction would cancel every digit.
+    """
+
+    counts: Ints
+    means: Floats
+    scatters: Floats
+
+    @staticmethod
+    def of(values: Floats, labels: Ints, classes: int) -> Moments:
+        """Summarise `values` (N, d), whose rows have the class numbers in `labels`."""
+        parts = (_summarise(values[b], labels[b], classes) for b in blocks(*values.shape))
+        total = next(parts, None) or _summarise(values, labels, classes)
+        for part in parts:
+            total = total.merge(part)
+        return total
+
+    @property
+    def n(self) -> int:
+        return int(self.counts.sum())
+
+    def merge(self, other: Moments) -> Moments:
+        """Chan, Golub and LeVeque's pairwise update."""
+        counts = self.counts + other.counts
+        share = other.counts / np.maximum(counts, 1)
+        gap = other.means - self.means
+        between = (self.counts * share)[:, None, None] * (gap[:, :, None] * gap[:, None, :])
+        means = self.means + share[:, None] * gap
+        return Moments(counts, means, self.scatters + other.scatters + between)
+
+    def shifted(self, offset: Floats) -> Moments:
+        """The moments after every row has moved by `offset` (d,)."""
+        return Moments(self.counts, self.means + np.outer(self.counts > 0, offset), self.scatters)
+
+    def select(self, classes: Ints | slice) -> Moments:
+        return Moments(self.counts[classes], self.means[classes], self.scatters[classes])
+
+    def total(self) -> Moments:
+        """All the rows as one class."""
+        total = self.select(slice(1))
+        for k in range(1, len(self.counts)):
+            total = total.merge(self.select(slice(k, k + 1)))
+        return total
+
+
+def _summarise(values: Floats, labels: Ints, classes: int) -> Moments:
+    d = values.shape[1]
+    counts = np.bincount(labels, minlength=classes)
+    means, scatters = np.zeros((classes, d)), np.zeros((classes, d, d))
+    for k in np.flatnonzero(counts):
+        columns = values.T.compress(labels == k, axis=1)
+        # Measuring from the first row makes the scatter of a constant column exactly zero.
+        first = columns[:, 0].copy()
+        columns -= first[:, None]
+        offset = columns.sum(1) / counts[k]
+        columns -= offset[:, None]
+        means[k], scatters[k] = first + offset, columns @ columns.T
+    return Moments(counts, means, scatters)

@@ -1,0 +1,118 @@
+"""Regression as one Gaussian on (X, Y), conditioned on X. The response is the last column."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gauss_desktop.models.arrays import Floats, Mask
+from gauss_desktop.models.factor import collapsed, variances, whitener
+from gauss_desktop.models.least_squares import least_squares
+from gauss_desktop.models.moments import Moments
+
+PLUG_IN_Z = 1.96
+# Solving from moments loses this many times the rounding error before QR takes over.
+_WELL_CONDITIONED = 1e3
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Regression:
+    """What does not exist for these rows, such as a likelihood when SSE = 0, is None."""
+
+    n: int
+    mean: Floats  # (d+1,)
+    covariance: Floats  # (d+1, d+1), over N
+    used: Mask  # (d,)
+    intercept: float
+    coefficients: Floats  # (d,), zero where not used
+    whitening: Floats  # Of the used features.
+    sse: float
+
+    def predict(self, x: Floats) -> Floats:
+        return self.mean[-1] + (x - self.mean[:-1]) @ self.coefficients  # type: ignore[no-any-return]
+
+    @property
+    def freedom(self) -> int:
+        return self.n - len(self.whitening) - 1
+
+    @property
+    def variance(self) -> float:
+        return self.sse / self.n
+
+    @property
+    def unbiased_variance(self) -> float | None:
+        return self.sse / self.freedom if self.freedom > 0 else None
+
+    @property
+    def r_squared(self) -> float | None:
+        total = float(self.covariance[-1, -1])
+        return max(1 - self.variance / total, 0.0) if total else None
+
+    @property
+    def standard_errors(self) -> Floats | None:
+        """Of the intercept, then of the used coefficients."""
+        if self.unbiased_variance is None:
+            return None
+        at_origin = self.leverage(np.zeros((1, len(self.used))))
+        slopes = (self.whitening**2).sum(0) / self.n
+        return np.sqrt(self.unbiased_variance * np.concatenate([at_origin, slopes]))
+
+    def leverage(self, x: Floats) -> Floats:
+        """Var(ŷ) / σ² at each row of x (N, d)."""
+        whitened = (x - self.mean[:-1])[:, self.used] @ self.whitening.T
+        return (1 + (whitened**2).sum(1)) / self.n  # type: ignore[no-any-return]
+
+    @property
+    def conditional_log_likelihood(self) -> float | None:
+        return noise_log_likelihood(self.n, self.sse)
+
+    @property
+    def feature_log_likelihood(self) -> float:
+        half_log_precision = np.log(np.abs(self.whitening.diagonal())).sum()
+        entropy = len(self.whitening) * (math.log(2 * math.pi) + 1) / 2
+        return float(self.n * (half_log_precision - entropy))
+
+    @property
+    def parameter_count(self) -> int:
+        """Means and covariance entries of the joint Gaussian."""
+        size = len(self.whitening) + 1
+        return size + size * (size + 1) // 2
+
+
+def noise_log_likelihood(n: int, sse: float) -> float | None:
+    """Of residuals with this SSE, under the Gaussian noise that suits them best."""
+    return -n / 2 * (math.log(2 * math.pi * sse / n) + 1) if sse else None
+
+
+def from_moments(moments: Moments) -> Regression:
+    """The fit at a cost that does not depend on N, good to about half the digits at worst."""
+    total = moments.total()
+    mean, covariance = total.means[0], total.scatters[0] / total.n
+    flat = collapsed(covariance, mean)[0]
+    used = ~flat[:-1]
+    whitening = whitener(covariance[:-1, :-1][used][:, used])
+    explained = whitening @ covariance[:-1, -1][used]
+    coefficients = np.zeros(len(used))
+    coefficients[used] = explained @ whitening
+    schur = 0.0 if flat[-1] else float(covariance[-1, -1] - explained @ explained)
+    intercept = float(mean[-1] - mean[:-1] @ coefficients)
+    sse = total.n * schur
+    return Regression(total.n, mean, covariance, used, intercept, coefficients, whitening, sse)
+
+
+def from_rows(values: Floats, moments: Moments) -> Regression:
+    """The fit of `values` (N, d+1) at full accuracy. It reads them only if conditioning asks."""
+    quick = from_moments(moments)
+    if quick.used.all() and quick.sse:
+        inflation = (whitener(quick.covariance) ** 2).sum(0) * variances(quick.covariance)
+        if inflation.max() < _WELL_CONDITIONED:
+            return quick
+    exact = least_squares(values[:, :-1], values[:, -1])
+    coefficients = np.zeros(len(exact.used))
+    coefficients[exact.used] = exact.slopes
+    return Regression(
+        quick.n, quick.mean, quick.covariance,
+        exact.used, exact.intercept, coefficients, exact.whitening, exact.sse,
+    )  # fmt: skip

@@ -1,0 +1,46 @@
+"""Small pieces of English and of text handling that every layer shares."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+
+def count(n: int, noun: str, plural: str = "") -> str:
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def quoted(text: str) -> str:
+    short = " ".join(text.split())
+    return f"“{short if len(short) <= 60 else short[:59] + '…'}”"
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """“a”, “b” and “c”, cut short after `most`."""
+    parts = [quoted(name) for name in names[:most]]
+    if len(names) > most:
+        parts.append(f"{len(names) - most:,} more")
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def tidy(name: str) -> str:
+    """Names that differ only by outer spaces or Unicode form are the same name."""
+    return unicodedata.normalize("NFC", name.strip())
+
+
+def matches(name: str, names: Sequence[str]) -> list[int]:
+    """Where `name` stands in `names`: as written if it does, otherwise in any letter case."""
+    exact = [i for i, other in enumerate(names) if other == tidy(name)]
+    folded = tidy(name).casefold().split()
+    return exact or [i for i, other in enumerate(names) if other.casefold().split() == folded]
+
+
+def natural_order(labels: Iterable[str]) -> list[str]:
+    """Sort so that −1 < 0.5 < 9 < 10, and a9 < a10."""
+
+    def key(label: str) -> tuple[object, ...]:
+        if re.fullmatch(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", label):
+            return 0, float(label.replace("−", "-").replace(",", ".")), label
+        parts = re.split(r"(\d+)", label.casefold())
+        return 1, [float(p) if i % 2 else p for i, p in enumerate(parts)], label
+
+    return sorted(labels, key=key)
