@@ -10,6 +10,7 @@ from argparse import Namespace
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from gauss_desktop import system
 from gauss_desktop.cli.settings import check_options, configure
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import disk
@@ -35,6 +36,8 @@ def _window(args: Namespace) -> int:
         raise Refusal("--features needs --target.")
     if args.target:
         study = _study(args, None if args.tab is None else args.tab == "regression")
+    if obstacle := system.obstacle():
+        raise Refusal(obstacle)
 
     from gauss_desktop.ui.app import run as open_window
 
@@ -67,7 +70,9 @@ def _table(args: Namespace, wanted: list[str]) -> Table:
     from gauss_desktop.files.reading import Dialect, read_table
 
     separator = next((s for s, name in SEPARATORS.items() if name.lower() == args.separator), "")
-    return read_table(args.table, Dialect(args.encoding, separator, args.decimal, args.header), wanted)
+    return read_table(
+        args.table, Dialect(args.encoding, separator, args.decimal, args.header), wanted
+    )
 
 
 def _study(args: Namespace, regression: bool | None) -> Study:

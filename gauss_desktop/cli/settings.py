@@ -59,7 +59,9 @@ def _priors(items: list[str], names: list[str]) -> list[float]:
     pairs = (_assignment(item, "CLASS=NUMBER") for item in items)
     given = {_class(name, names): value for name, value in pairs}
     if missing := [name for k, name in enumerate(names) if k not in given]:
-        raise Refusal(f"--priors needs a value for every class, and has none for {listed(missing)}.")
+        raise Refusal(
+            f"--priors needs a value for every class, and has none for {listed(missing)}."
+        )
     if len(given) < len(items):
         raise Refusal("--priors names a class twice.")
     return [given[k] for k in range(len(names))]

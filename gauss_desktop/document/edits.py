@@ -94,3 +94,14 @@ def delete(rows: Ints) -> Edit:
         return replace(study, points=old.without(rows)), insert(rows, old.take(rows))
 
     return edit
+
+
+def show_column(axis: int, column: int) -> Edit:
+    """Put a column on an axis, swapping if it is on the other."""
+
+    def make(study: Study) -> Edit:
+        mine, other = study.view.axes[axis], study.view.axes[1 - axis]
+        pair = column, mine if other == column else other
+        return set_view(axes=pair[::-1] if axis else pair)
+
+    return derive(make)

@@ -60,6 +60,14 @@ class Points:
         values[rows], labels[rows] = new.values, new.labels
         return replace(self, values=values, labels=labels)
 
+    def joined(self, more: Points) -> Points:
+        return Points(
+            np.concatenate([self.values.T, more.values.T], axis=1).T,
+            np.concatenate([self.labels, more.labels]),
+            np.concatenate([self.origins, more.origins]),
+            self.class_count,
+        )
+
     def inserting(self, rows: Ints, new: Points) -> Points:
         """Add `new` so that it ends up at `rows`."""
         size = len(self) + len(new)

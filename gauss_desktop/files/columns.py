@@ -1,5 +1,6 @@
 """From a table and a choice of columns to a study."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -22,11 +23,34 @@ def looks_continuous(table: Table, j: int) -> bool:
     return table.kinds[j] == "number" and cells.n_unique() > min(20, len(cells) // 2)
 
 
+def looks_like_id(table: Table, j: int) -> bool:
+    named_so = re.search(r"(?i)(^|[\W_])(id|index|no|nr)\.?$|(?-i:[a-z]I[dD]$)", table.names[j])
+    cells = table.cells.to_series(j).head(5000)
+    return table.kinds[j] == "index" or bool(named_so and cells.n_unique() == len(cells))
+
+
+def likely_target(table: Table, regression: bool) -> int:
+    """A column with a telling name, or else the last or first if that suits, or else any."""
+    last = len(table.names) - 1
+    telling = ("class", "label", "target", "y", "outcome", "species", "response")
+    if found := [j for j, name in enumerate(table.names) if name.casefold() in telling]:
+        last = found[-1]
+
+    def suits(j: int) -> bool:
+        if regression:
+            return table.kinds[j] == "number"
+        return 2 <= table.cells.to_series(j).head(5000).n_unique() <= min(20, len(table) / 2)
+
+    return next((j for j in (*found[::-1], last, *range(last)) if suits(j)), last)
+
+
 def dummy_names(column: str, levels: Sequence[str]) -> list[str]:
     return [f"{column}={level}" for level in levels[1:]]
 
 
-def make_study(table: Table, target: int, features: Sequence[int] | None, regression: bool) -> Study:
+def make_study(
+    table: Table, target: int, features: Sequence[int] | None, regression: bool
+) -> Study:
     """Text features are dummy-coded. Rows with a gap in a chosen column are skipped."""
     notes = list(table.notes)
     if features is None:
@@ -91,7 +115,9 @@ def _is_numeric(table: Table, j: int) -> bool:
 
 def _check_choice(table: Table, target: int, features: Sequence[int]) -> None:
     if not features:
-        raise Refusal(f"There is no feature: no numeric column besides {quoted(table.names[target])}.")
+        raise Refusal(
+            f"There is no feature: no numeric column besides {quoted(table.names[target])}."
+        )
     if target in features:
         raise Refusal(f"{quoted(table.names[target])} cannot be both the target and a feature.")
     if len(set(features)) < len(features):
@@ -111,7 +137,9 @@ def _complete_rows(table: Table, gaps: dict[int, Mask], notes: list[str]) -> Int
         skipped |= gap
     if skipped.all():
         blank = [j for j, gap in gaps.items() if gap.all()] or list(gaps)
-        raise Refusal(f"No row is complete: see the gaps in {listed([table.names[j] for j in blank])}.")
+        raise Refusal(
+            f"No row is complete: see the gaps in {listed([table.names[j] for j in blank])}."
+        )
     if gaps:
         notes.append(
             f"Skipped {count(int(skipped.sum()), 'row')} of {len(table):,} with a gap in "

@@ -93,7 +93,9 @@ def _parse(text: str, separator: str, room: int) -> pl.DataFrame:
             rows.append((row + [""] * room)[:room])
             start = reader.line_num + 1
     except csv.Error as error:
-        raise Refusal(f"Line {start:,} has a quotation mark that is not closed properly.") from error
+        raise Refusal(
+            f"Line {start:,} has a quotation mark that is not closed properly."
+        ) from error
     return pl.DataFrame(rows, schema, orient="row")
 
 

@@ -53,7 +53,9 @@ def _table(grid: Grid, title: str, dialect: Dialect, wanted: Sequence[str]) -> T
     if not len(cells):
         raise Refusal("The table is empty.")
     head = cells.head(60).rows()
-    numeric = [numbers.mostly_numbers(column[len(head) // 3 :]) for column in zip(*head, strict=True)]
+    numeric = [
+        numbers.mostly_numbers(column[len(head) // 3 :]) for column in zip(*head, strict=True)
+    ]
     top, has_header = _top(head, lines[:60].tolist(), numeric, grid.width, dialect.header, wanted)
     start, end = top + has_header, len(cells)
     while end > start + 1 and _is_footer(cells, end - 1, numeric):
@@ -64,7 +66,9 @@ def _table(grid: Grid, title: str, dialect: Dialect, wanted: Sequence[str]) -> T
         notes.append(f"Passed over {count(top, 'line')} above the table.")
     if end < len(cells):
         first = quoted(next(filter(None, cells.row(end))))
-        notes.append(f"Passed over {count(len(cells) - end, 'line')} below the table, from {first}.")
+        notes.append(
+            f"Passed over {count(len(cells) - end, 'line')} below the table, from {first}."
+        )
     cells, lines = cells[start:end], lines[start:end]
     if not len(cells):
         raise Refusal(f"{quoted(title)} has no rows of data.")
@@ -146,7 +150,9 @@ def _is_footer(cells: pl.DataFrame, i: int, numeric: list[bool]) -> bool:
     j, first = texts[0]
     if _SUMMARY.fullmatch(first):
         return (cells.to_series(j) == first).sum() == 1
-    remark = len(texts) == 1 and numeric[j] and not numbers.marks(first) and not numbers.is_gap(first)
+    remark = (
+        len(texts) == 1 and numeric[j] and not numbers.marks(first) and not numbers.is_gap(first)
+    )
     return remark and _reach(cells.row(0)) > 1
 
 

@@ -1,0 +1,1 @@
+"""Curves, fields and dots in pixel coordinates."""

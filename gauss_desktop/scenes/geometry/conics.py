@@ -1,0 +1,98 @@
+"""Lines, conics and ellipses in closed form, true to a fraction of a pixel at any zoom."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from gauss_desktop.models.arrays import Floats
+from gauss_desktop.scenes.geometry.paths import GAP, cropped, joined
+from gauss_desktop.scenes.viewport import Viewport
+
+# Crowded at both ends, where a branch turns or two branches almost meet.
+_SPACING = (1 - np.cos(np.linspace(0, np.pi, 36))) / 2
+# A log-odds that stays below this over the whole view is a tie everywhere, not a curve.
+_ROUNDING = 1e-12
+
+
+def roots(a: float, half_b: float, c: float) -> list[float]:
+    """The real roots of a t² + 2 half_b t + c, without cancellation."""
+    if (square := half_b * half_b - a * c) < 0:
+        return []
+    q = -half_b - math.copysign(math.sqrt(square), half_b)
+    return sorted({top / bottom for top, bottom in ((q, a), (c, q)) if bottom})
+
+
+def conic(quadric: Floats, reach: float) -> Floats:
+    """The path of (x, y, 1) Q (x, y, 1)ᵀ = 0, wherever it comes within `reach` of the origin.
+
+    In turned coordinates (u, v), each v has at most two u. The range of v is cut wherever a
+    branch starts, bends sharply or leaves, so that each piece is a smooth arc.
+    """
+    scale = np.array([reach, reach, 1])
+    quadric = quadric * scale * scale[:, None]
+    if not (size := np.abs(quadric).max()) > _ROUNDING:
+        return GAP
+    (a, b, d), (_, c, e), (_, _, f) = (quadric / size).tolist()
+    bend, slope = abs(a + c) / 2 + math.hypot((a - c) / 2, b), math.hypot(d, e)
+    if abs(f) > bend + 2 * slope:
+        return GAP
+    if slope > 2 * bend:
+        angle = math.atan2(e, d)
+    else:
+        angle = math.atan2(2 * b, a - c) / 2 + (math.pi / 2 if a + c < 0 else 0)
+    cos, sin = math.cos(angle), math.sin(angle)
+    a, b, c, d, e = (
+        a * cos * cos + 2 * b * cos * sin + c * sin * sin,
+        (c - a) * cos * sin + b * (cos * cos - sin * sin),
+        a * sin * sin - 2 * b * cos * sin + c * cos * cos,
+        d * cos + e * sin,
+        e * cos - d * sin,
+    )
+    square = (b * b - a * c, b * d - a * e, d * d - a * f)
+    cuts = roots(*square) + roots(0, square[0], 2 * square[1])
+    cuts += roots(c, e + b, a + 2 * d + f) + roots(c, e - b, a - 2 * d + f)
+    straight = bend * reach < 0.05 * slope
+    pieces = []
+    for low, high in pairwise(sorted({-1.0, 1.0, *(v for v in cuts if abs(v) < 1)})):
+        middle = (low + high) / 2
+        centre = b * middle + d
+        for u_middle in roots(a, centre, (c * middle + 2 * e) * middle + f):
+            if abs(u_middle) > 1:
+                continue
+            v = np.array([low, high]) if straight else low + (high - low) * _SPACING
+            half_b, constant = b * v + d, (c * v + 2 * e) * v + f
+            root = np.sqrt(np.maximum(half_b * half_b - a * constant, 0))
+            root *= math.copysign(1, a * u_middle + centre)
+            # Of the two forms of this root, the second holds its digits as the conic flattens.
+            u = -constant / (half_b + root) if slope > 2 * bend else (root - half_b) / a
+            pieces.append(np.array([u * cos - v * sin, u * sin + v * cos]).T * reach)
+    return joined(pieces)
+
+
+def ellipse_axes(covariance: Floats) -> Floats:
+    """Columns that are the half-axes of a 2×2 covariance, the longer first. One may be zero."""
+    (a, b), (_, c) = covariance.tolist()
+    middle, gap, angle = (a + c) / 2, math.hypot((a - c) / 2, b), math.atan2(2 * b, a - c) / 2
+    long, short = math.sqrt(max(middle + gap, 0)), math.sqrt(max(middle - gap, 0))
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[long * cos, -short * sin], [long * sin, short * cos]])
+
+
+def pixel_axes(covariance: Floats, view: Viewport) -> Floats:
+    unit = view.unit
+    return ellipse_axes(covariance / unit / unit[:, None])
+
+
+def ellipse(centre: Floats, axes: Floats, view: Viewport) -> Floats:
+    """The ellipse with this centre and these half-axes, all in pixels."""
+    long, short = np.hypot(*axes).tolist()
+    if short <= long * 1e-7:
+        return cropped(np.array([centre - axes[:, 0], centre + axes[:, 0]]), view.size)
+    if long < 2 * view.width:
+        count = 16 + int(5 * math.sqrt(long))
+        angles = np.arange(count + 1) * (2 * np.pi / count)
+        return centre + (axes @ [np.cos(angles), np.sin(angles)]).T
+    middle = view.size / 2
+    whiten = (axes / [long**2, short**2]).T @ np.column_stack([np.eye(2), middle - centre])
+    return conic(whiten.T @ whiten - np.diag([0, 0, 1]), math.hypot(*middle)) + middle

@@ -1,0 +1,90 @@
+"""Paths: arrays (n, 2) of pixels, in which a row of NaN lifts the pen."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from gauss_desktop.models.arrays import Floats, Ints, Mask
+
+GAP = np.full((1, 2), np.nan)
+
+
+def joined(paths: Iterable[Floats]) -> Floats:
+    return np.concatenate([GAP, *(part for path in paths for part in (path, GAP))])
+
+
+def strokes(starts: Floats, ends: Floats) -> Floats:
+    """Separate straight lines, from (n, 2) to (n, 2)."""
+    return np.stack([starts, ends, np.full_like(starts, np.nan, float)], axis=1).reshape(-1, 2)
+
+
+def rectangle(x0: float, y0: float, x1: float, y1: float) -> Floats:
+    return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1], [x0, y0]], float)
+
+
+def segments(path: Floats) -> Floats:
+    """Rows of x0, y0, x1, y1."""
+    pairs = np.concatenate([path[:-1], path[1:]], axis=1)
+    return pairs[np.isfinite(pairs[:, 0] + pairs[:, 3] + pairs[:, 1])]
+
+
+def cropped(path: Floats, size: Floats, margin: float = 20) -> Floats:
+    """What lies within a plot of this size, by Liang and Barsky's method."""
+    if not ((path < -4 * size) | (path > 5 * size)).any():
+        return path
+    pairs = segments(path)
+    start, run = pairs[:, :2], pairs[:, 2:] - pairs[:, :2]
+    run = np.where(run == 0, 1e-30, run)
+    near, far = (-margin - start) / run, (size + margin - start) / run
+    enter = np.minimum(near, far).max(1, initial=0)[:, None]
+    leave = np.maximum(near, far).min(1, initial=1)[:, None]
+    seen = (enter < leave)[:, 0]
+    return strokes((start + enter * run)[seen], (start + leave * run)[seen])
+
+
+def dashed(path: Floats, dash: float) -> Floats:
+    lengths = np.nan_to_num(np.hypot(*np.diff(path, axis=0).T))
+    along = np.concatenate([[0], np.cumsum(lengths)])
+    cuts = np.arange(0, along[-1], dash)
+    places = np.sort(
+        np.concatenate([np.arange(len(path)), np.interp(cuts, along, np.arange(len(path)))])
+    )
+    points, distance = _at(path, places), np.interp(places, np.arange(len(path)), along)
+    inked = (distance[:-1] + distance[1:]) % (4 * dash) < 2 * dash
+    return strokes(points[:-1][inked], points[1:][inked])
+
+
+def where(path: Floats, wanted: Callable[[Floats, Ints], Mask]) -> Floats:
+    """The parts of a path that pass a test, cut to within a tenth of a pixel.
+
+    `wanted` is given points (n, 2), and for each the number of the path's row that precedes it.
+    """
+    lengths = np.hypot(*np.diff(path, axis=0, append=GAP).T)
+    counts = np.where(lengths > 0, np.ceil(lengths / 3), 1).astype(int)
+    rows = np.repeat(np.arange(len(path)), counts)
+    places = rows + (np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]) / counts[rows]
+    real = np.isfinite(path[rows, 0])
+    kept = np.zeros(len(rows), bool)
+    kept[real] = wanted(_at(path, places[real]), rows[real])
+
+    flips = np.flatnonzero((kept[:-1] != kept[1:]) & real[:-1] & real[1:])
+    finer = np.linspace(0, 1, 33)[:-1]
+    spans = places[flips + 1] - places[flips]
+    tries = (places[flips, None] + spans[:, None] * finer).ravel()
+    passed = wanted(_at(path, tries), rows[flips].repeat(len(finer))).reshape(-1, len(finer))
+    cuts = places[flips] + spans * ((passed == kept[flips, None]).sum(1) - 0.5) / len(finer)
+
+    corners = places == rows
+    corners[flips + kept[flips]] |= True  # The first point left out, which lifts the pen.
+    order = np.concatenate([places[corners], cuts])
+    points = _at(path, order)
+    points[: corners.sum()][~kept[corners]] = np.nan
+    return points[np.argsort(order, kind="stable")]
+
+
+def _at(path: Floats, places: Floats) -> Floats:
+    """Points at fractional row numbers."""
+    rows = places.astype(int)
+    share = (places - rows)[:, None]
+    start = path[rows]
+    return start + share * (path[rows + (share[:, 0] > 0)] - start)  # type: ignore[no-any-return]

@@ -1,0 +1,155 @@
+"""A model's scores over the pixels of a plot, and the shading and curves that follow from them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from gauss_desktop.models.arrays import Floats, Ints, Mask
+from gauss_desktop.scenes.geometry import paths
+from gauss_desktop.scenes.geometry.conics import conic
+from gauss_desktop.scenes.marks import Image
+from gauss_desktop.scenes.theme import rgb
+from gauss_desktop.scenes.viewport import Viewport
+
+_SHADING_STEP = 3
+_CONTOUR_STEP = 6
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Terrain:
+    """Class k scores (x, y, 1) Qₖ (x, y, 1)ᵀ, with x and y in pixels from the plot's centre."""
+
+    quadrics: Floats
+    view: Viewport
+
+    def grid(self, step: float) -> tuple[Floats, Floats]:
+        """Centres of cells about `step` pixels wide that tile the plot."""
+        x, y = (
+            (np.arange(n := math.ceil(s / step)) + 0.5) * (s / n) - s / 2 for s in self.view.size
+        )
+        return x, y
+
+    def over(self, x: Floats, y: Floats, dtype: type = np.float64) -> Floats:
+        """Scores (K, rows, columns): a product of three row terms and three column terms."""
+        # Any polynomial common to all classes cancels; the median leaves the least to round.
+        q = self.quadrics - np.sort(self.quadrics, axis=0)[len(self.quadrics) // 2]
+        q = q * min(1, 1e25 / max(np.abs(q).max(), 1))
+        rows = np.empty((len(q), len(y), 3))
+        rows[..., 0] = (q[:, 1, 1, None] * y + 2 * q[:, 1, 2, None]) * y + q[:, 2, 2, None]
+        rows[..., 1] = 2 * (q[:, 0, 1, None] * y + q[:, 0, 2, None])
+        rows[..., 2] = q[:, 0, 0, None]
+        columns = np.array([np.ones(len(x)), x, x * x], dtype)
+        return rows.astype(dtype) @ columns  # type: ignore[no-any-return]
+
+    def at(self, points: Floats) -> Floats:
+        """Scores (K, n) at points (n, 2) measured from the centre."""
+        x, y = points.T
+        weights = self.quadrics.reshape(-1, 9)[:, [0, 1, 4, 2, 5, 8]]
+        return weights @ np.array([x * x, 2 * x * y, y * y, 2 * x, 2 * y, np.ones(len(x))])
+
+    def shading(self, paper: str, tints: Sequence[str]) -> Image:
+        """Each class's tint where it is sure, fading to the paper where classes compete."""
+        weights = odds(self.over(*self.grid(_SHADING_STEP), np.float32))
+        weights /= weights.sum(0)
+        np.multiply(weights, weights * weights, out=weights)
+        return self.image(blend(weights, paper, tints), opaque=True)
+
+    def image(self, pixels: np.ndarray, opaque: bool = False) -> Image:
+        return Image(pixels, (0, 0, self.view.width, self.view.height), True, opaque)
+
+    def boundary(self, costs: Floats) -> Floats:
+        """The path between the regions of least expected cost."""
+        pairs = list(combinations(range(len(costs)), 2))
+        curves = [self._balance(costs[:, j] - costs[:, i]) for i, j in pairs]
+        path = np.concatenate(curves)
+        if len(pairs) > 1:
+            owners = np.repeat(pairs, [len(curve) for curve in curves], axis=0).T
+
+            def is_border(points: Floats, rows: Ints) -> Mask:
+                risk = costs.T @ odds(self.at(points))
+                each = np.arange(len(rows))
+                own = np.minimum(risk[owners[0, rows], each], risk[owners[1, rows], each])
+                return own <= risk.min(0)  # type: ignore[no-any-return]
+
+            path = paths.where(path, is_border)
+        return path + self.view.size / 2
+
+    def contour(self, k: int, posterior: float) -> Floats:
+        return self._balance(np.eye(len(self.quadrics))[k] - posterior) + self.view.size / 2
+
+    def level(self, height: float) -> Floats:
+        """Where the sum of the exponentiated scores is exp(`height`)."""
+        floor = np.diag([0, 0, height])[None]
+        joined = Terrain(np.concatenate([self.quadrics, floor]), self.view)
+        return joined._balance(np.append(np.ones(len(self.quadrics)), -1)) + self.view.size / 2
+
+    def _balance(self, weights: Floats) -> Floats:
+        """The path on which Σₖ weightₖ exp(scoreₖ) = 0: a conic, if only two weights count."""
+        plus, minus = np.flatnonzero(weights > 0), np.flatnonzero(weights < 0)
+        if not len(plus) or not len(minus):
+            return paths.GAP
+        sides = np.concatenate([plus, minus])
+        quadrics = self.quadrics[sides]
+        quadrics[:, 2, 2] += np.log(np.abs(weights[sides]))
+        if len(sides) == 2:
+            return conic(quadrics[0] - quadrics[1], math.hypot(*self.view.size) / 2)
+        return Terrain(quadrics, self.view)._traced(len(plus))
+
+    def _traced(self, split: int) -> Floats:
+        """Where the first `split` classes weigh as much as the rest: a grid, then Newton steps."""
+        import contourpy
+
+        x, y = (np.arange(-s / 2 - 1, s / 2 + _CONTOUR_STEP, _CONTOUR_STEP) for s in self.view.size)
+        scores = self.over(x, y, np.float32)
+        gap = _log_sum(scores[:split]) - _log_sum(scores[split:])
+        lines = contourpy.contour_generator(x, y, gap, line_type="ChunkCombinedNan").lines(0)
+        if (path := lines[0][0]) is None:
+            return paths.GAP
+        path = np.concatenate([path, paths.GAP])
+        real = np.isfinite(path[:, 0])
+        points = path[real]
+        for _ in range(2):
+            scores = self.at(points)
+            ours, theirs = _log_sum(scores[:split]), _log_sum(scores[split:])
+            shares = np.concatenate(
+                [np.exp(scores[:split] - ours), -np.exp(scores[split:] - theirs)]
+            )
+            slopes = 2 * (self.quadrics[:, :2, :2] @ points.T + self.quadrics[:, :2, 2:])
+            gradient = (shares[:, None] * slopes).sum(0)
+            step = gradient * ((ours - theirs) / ((gradient**2).sum(0) + 1e-300))
+            points = points - np.clip(step.T, -_CONTOUR_STEP / 2, _CONTOUR_STEP / 2)
+        path[real] = points
+        return path
+
+
+def odds(scores: Floats) -> Floats:
+    """exp of the scores (K, ...) less their greatest, overwriting them."""
+    scores -= scores.max(0)
+    # The floor keeps cubes of float32 clear of subnormal numbers, which are very slow.
+    return np.exp(np.maximum(scores, -25, out=scores), out=scores)
+
+
+def blend(weights: Floats, paper: str, tints: Sequence[str]) -> np.ndarray:
+    """Opaque pixels: the paper, moved towards each tint by its weight (K, rows, columns)."""
+    base = np.array(rgb(paper), np.float32)
+    change = np.array([rgb(tint) for tint in tints], np.float32) - base
+    channels = change.T @ weights.reshape(len(weights), -1).astype(np.float32, copy=False)
+    channels += base[:, None] + 0.5
+    red, green, blue = channels.astype(np.int32).view(np.uint32)
+    red <<= 16
+    green <<= 8
+    red |= green
+    red |= blue
+    red |= np.uint32(0xFF000000)
+    return red.reshape(weights.shape[1:])  # type: ignore[no-any-return]
+
+
+def _log_sum(scores: Floats) -> Floats:
+    if len(scores) == 1:
+        return scores[0]  # type: ignore[no-any-return]
+    return scores.max(0) + np.log(odds(scores.copy()).sum(0))  # type: ignore[no-any-return]

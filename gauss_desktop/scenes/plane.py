@@ -1,0 +1,70 @@
+"""How rows of any number of columns are shown in two, and how a place there becomes a row."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gauss_desktop.document.points import Points
+from gauss_desktop.models.arrays import Floats
+from gauss_desktop.models.mixture import Mixture
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Plane:
+    """A row x appears at `matrix` @ (x − `origin`), and `lift` turns a step back into columns.
+
+    With one row in `matrix` this is a line: each class then has a height of its own in `lanes`.
+    """
+
+    matrix: Floats  # (1 or 2, d)
+    lift: Floats  # (d, 1 or 2)
+    origin: Floats
+    labels: tuple[str, ...]
+    columns: tuple[int, ...] = ()  # Set if the axes are plain columns.
+    lanes: Floats | None = None
+
+    @staticmethod
+    def of_columns(names: Sequence[str], columns: tuple[int, ...]) -> Plane:
+        matrix = np.equal.outer(columns, np.arange(len(names))).astype(float)
+        labels = tuple(names[j] for j in columns)
+        return Plane(matrix, matrix.T, np.zeros(len(names)), labels, columns)
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        lanes = None if self.lanes is None else self.lanes.tobytes()
+        return self.columns or (self.matrix.tobytes(), self.origin.tobytes()), lanes
+
+    @property
+    def complete(self) -> bool:
+        """Whether nothing is hidden."""
+        return self.matrix.shape[0] >= self.matrix.shape[1]
+
+    def show(self, values: Floats) -> Floats:
+        if self.columns:
+            return values[..., list(self.columns)]
+        return (values - self.origin) @ self.matrix.T
+
+    def positions(self, points: Points, rows: slice = slice(None)) -> tuple[Floats, Floats]:
+        values = points.values[rows]
+        shown = [values[:, j] for j in self.columns] or list(self.show(values).T)
+        return shown[0], shown[1] if self.lanes is None else self.lanes[points.labels[rows]]
+
+    def step(self, offset: Floats) -> Floats:
+        """How far on the plot a row moves when `offset` is added to it."""
+        return np.append(self.matrix @ offset, 0)[:2]
+
+    def place(self, at: Floats, like: Floats) -> Floats:
+        """Rows that appear at `at` (..., 2) and agree with the row `like` in what is hidden."""
+        at = at[..., : len(self.matrix)]
+        if not self.columns:
+            return like + (at - self.show(like)) @ self.lift.T
+        rows = np.tile(like, (*at.shape[:-1], 1))
+        rows[..., list(self.columns)] = at
+        return rows
+
+    def marginal(self, mixture: Mixture) -> Mixture:
+        covariances = self.matrix @ mixture.covariances @ self.matrix.T
+        return Mixture(mixture.priors, self.show(mixture.means), covariances)

@@ -1,0 +1,154 @@
+"""Layers that the plots share: points, means, ellipses and the probe."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from gauss_desktop.document import edits
+from gauss_desktop.document.points import Points
+from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.models.classifier import share_within
+from gauss_desktop.models.factor import variances
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.geometry import dots
+from gauss_desktop.scenes.geometry.conics import ellipse, pixel_axes
+from gauss_desktop.scenes.marks import Handle, Lines, Mark, Marker, Markers, Still, Text
+from gauss_desktop.scenes.plane import Plane
+from gauss_desktop.scenes.theme import faded, mix
+from gauss_desktop.scenes.viewport import Limits, Viewport, padded
+
+_FEW = 200  # Cheaper to draw again than to keep a picture of.
+
+
+def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
+    """All the points, and each class out to `reach` standard deviations."""
+    points = frame.study.points
+    if not len(points):
+        return Limits(-5, 5, -4, 4)
+    moments = points.moments.select(np.flatnonzero(points.moments.counts))
+    scatter = variances(plane.matrix @ moments.scatters @ plane.matrix.T)
+    spread = reach * np.sqrt(np.maximum(scatter, 0) / moments.counts[:, None])
+    means = plane.show(moments.means)
+    ranges = [
+        padded(min(shown.min(), (mean - sd).min()), max(shown.max(), (mean + sd).max()))
+        for shown, mean, sd in zip(plane.positions(points), means.T, spread.T, strict=False)
+    ]
+    return Limits(*ranges[0], *ranges[-1])
+
+
+def crowded(frame: Frame) -> bool:
+    """Curves then go over the points, which would otherwise bury them."""
+    return frame.moments.n > 1500
+
+
+def cloud(
+    name: str,
+    points: Points,
+    plane: Plane,
+    view: Viewport,
+    markers: Sequence[Marker],
+    specks: Sequence[str],
+    offset: Floats | None = None,
+) -> Iterator[Mark]:
+    """`points`, moved by `offset` (d,), at a cost for each frame that does not grow with them."""
+    if len(points) <= (_FEW if offset is not None else _FEW / 10):
+        if offset is not None:
+            points = Points.of(points.values + offset, points.labels, points.class_count)
+        yield from dots.draw(points, plane, view, markers, specks)
+        return
+    shift = None if offset is None else plane.step(offset) / view.unit
+    draw = partial(dots.draw, points, plane, view, markers, specks, int(offset is not None))
+    yield Still(name, (points, plane.key, tuple(markers)), draw, shift)
+
+
+def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
+    if not frame.shows("points"):
+        return
+    theme, held, points = frame.theme, frame.held, frame.study.points
+    size = 6.0 if len(points) > 1500 else 8.0 if len(points) > 400 else 9.5
+    markers = [frame.marker(k, size) for k in range(points.class_count)]
+    specks = [theme.tint(marker.fill, 0.62) for marker in markers]
+    halo = [Marker("circle", size + 7, faded(theme.accent, 0.2), theme.accent, 1.2)]
+    yield from cloud("rest", held.rest if held else points, plane, view, markers, specks)
+    if held:
+        yield from cloud("held", held.points, plane, view, markers, specks, held.shift)
+        if len(frame.selection) == len(held.points):
+            yield from cloud("halo", held.points, plane, view, halo, [theme.accent], held.shift)
+    elif len(rows := frame.selection):
+
+        def halos() -> Iterator[Mark]:
+            return dots.draw(points.take(rows), plane, view, halo, [theme.accent])
+
+        yield Still("selection", (points, _Same(rows), plane.key, theme), halos)
+
+
+class _Same:
+    """Makes an array a key, by identity."""
+
+    def __init__(self, rows: Ints) -> None:
+        self.rows = rows
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.rows is self.rows
+
+    def __hash__(self) -> int:
+        return id(self.rows)
+
+
+def error_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
+    if frame.shows("errors") and frame.shows("points") and frame.audit:
+        alarm = frame.theme.alarm
+        size = 8 if crowded(frame) else 14 if frame.moments.n > 400 else 18
+        ring = [Marker("circle", size, edge=alarm, edge_width=0.8 if crowded(frame) else 1.3)]
+        if frame.held:
+            yield from dots.draw(frame.audit.wrong, plane, view, ring, [alarm])
+        else:
+            yield from cloud("errors", frame.audit.wrong, plane, view, ring, [alarm])
+
+
+def mean_marks(frame: Frame, k: int, at: Floats, view: Viewport) -> Iterator[Mark]:
+    if frame.shows("means") and view.holds(at):
+        yield Markers(at[None], Marker("plus", 17, frame.colour(k), frame.theme.ink, 1.3))
+        yield Handle(at, "Move class", k)
+
+
+def ellipse_marks(
+    frame: Frame, colour: str, mean: Floats, covariance: Floats, view: Viewport, labelled: bool
+) -> Iterator[Mark]:
+    """Contours at Mahalanobis distances 1, 2 and 3. A collapsed Gaussian gives a dashed line."""
+    centre, axes = view.to_pixels(mean), pixel_axes(covariance, view)
+    long, short = np.hypot(*axes)
+    if crowded(frame):
+        colour = mix(colour, frame.theme.ink, 0.4)
+    if short <= long * 1e-7:
+        yield Lines(ellipse(centre, 3 * axes, view), colour, 1.6, 5)
+        return
+    top = axes @ (-axes[1] / np.hypot(*axes[1]))
+    for distance, width, opacity in ((1, 1.5, 0.95), (2, 1.0, 0.85), (3, 1.0, 0.5)):
+        yield Lines(ellipse(centre, distance * axes, view), faded(colour, opacity), width)
+        if labelled and top[1] < -16 and view.holds(at := centre + distance * top):
+            text = f"{distance} · {100 * share_within(distance):.1f}%"
+            yield Text(at, text, mix(colour, frame.theme.ink, 0.35), (0.5, 1), 10)
+
+
+def probe_marks(
+    frame: Frame, at: Floats, text: str, view: Viewport, place: Callable[[Floats], Floats]
+) -> Iterator[Mark]:
+    """The probe at a pixel. `place` gives its features for a new position in the plot."""
+    theme = frame.theme
+
+    def move(to: Floats) -> edits.Edit:
+        return edits.set_view(probe=tuple(place(to).tolist()))
+
+    yield Handle(at, "Move probe", move, 11)
+    if not frame.shows("probe") or not view.holds(at):
+        return
+    yield Markers(at[None], Marker("circle", 15, theme.paper, theme.ink, 1.8))
+    yield Markers(at[None], Marker("circle", 4.5, theme.ink))
+    if text:
+        left, below = at[0] > 9 * len(text) + 20, at[1] < view.height - 44
+        corner = at + np.array([-11 if left else 11, 11 if below else -11])
+        yield Text(
+            corner, text, theme.ink, (left, not below), 12, faded(theme.paper, 0.94), theme.rule
+        )

@@ -1,0 +1,117 @@
+"""Cells and small sheets that several sections use."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from gauss_desktop.document import edits
+from gauss_desktop.document.edits import Edit
+from gauss_desktop.models.arrays import Floats
+from gauss_desktop.models.factor import variances
+from gauss_desktop.scenes.controls import Cell, Sheet, grid, label
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.typeset import number, subscript
+
+PENDING = Cell("…", style="muted", tip="Pending: it follows as soon as it has been worked out.")
+# Larger matrices are shown as heat maps, and larger ones still in part.
+MOST_WRITTEN, MOST_TILED = 4, 20
+
+
+def figure(value: float | None, scale: float = 0.0, missing: str = "") -> Cell:
+    if value is None:
+        return Cell("none", style="muted", tip=missing)
+    return Cell(number(value, scale), value)
+
+
+def class_label(frame: Frame, k: int) -> Cell:
+    return label(frame.schema.classes[k].name, frame.marker(k, 11))
+
+
+def class_heading(frame: Frame, k: int) -> Cell:
+    return Cell(align="centre", marker=frame.marker(k, 11), tip=frame.schema.classes[k].name)
+
+
+def spreads(frame: Frame) -> Floats:
+    """Each column's standard deviation before the gesture, which sets how many decimals show."""
+    total = frame.study.points.moments.total()
+    sd = np.sqrt(variances(total.scatters[0]) / max(total.n, 1))
+    return np.where(sd > 0, sd, np.where(total.means[0], np.abs(total.means[0]), 1))
+
+
+def symbols(frame: Frame) -> list[str]:
+    d = len(frame.schema.features)
+    return ["x"] if d == 1 else [f"x{subscript(j + 1)}" for j in range(d)]
+
+
+def column_cells(
+    values: Floats, scales: Floats, change: Callable[[int, float], Edit] | None = None
+) -> list[list[Cell]]:
+    pairs = enumerate(zip(values.tolist(), scales.tolist(), strict=True))
+    return [[Cell(number(v, s), v, change=change and partial(change, j))] for j, (v, s) in pairs]
+
+
+def covariance_cells(
+    frame: Frame,
+    matrix: Floats,
+    scales: Floats,
+    names: Sequence[str],
+    change: Callable[[int, int, float], Edit] | None = None,
+) -> list[list[Cell]]:
+    """Numbers, or for a large matrix tiles that are coloured by correlation."""
+    theme, sd, values = frame.theme, np.sqrt(np.maximum(variances(matrix), 0)), matrix.tolist()
+    sizes = np.maximum(np.outer(scales, scales) / 4, np.abs(matrix)).tolist()
+
+    def cell(i: int, j: int) -> Cell:
+        value, text = values[i][j], number(values[i][j], sizes[i][j])
+        if len(matrix) <= MOST_WRITTEN:
+            return Cell(text, value, change=change and partial(change, i, j))
+        r = round(value / (sd[i] * sd[j] or 1), 2)
+        fill = theme.tint(theme.accent if r > 0 else theme.alarm, 0.03 + 0.8 * min(abs(r), 1))
+        return Cell("", value, fill=fill, tip=f"{names[i]}, {names[j]}: {text} (r = {r:.2f})")
+
+    return [[cell(i, j) for j in range(len(matrix))] for i in range(len(matrix))]
+
+
+def featured(frame: Frame) -> list[int]:
+    """The columns that there is room to list: all of them, or the first few and those shown."""
+    count = len(frame.schema.columns)
+    shown = set(frame.study.view.axes)
+    return sorted(
+        shown.union([j for j in range(count) if j not in shown][: MOST_TILED - len(shown)])
+    )
+
+
+def probe_fields(frame: Frame) -> Sheet:
+    probe, names, scales = frame.study.view.probe, frame.schema.features, spreads(frame)
+
+    def change(j: int, value: float) -> Edit:
+        return edits.set_view(probe=(*probe[:j], value, *probe[j + 1 :]))
+
+    def pair(j: int) -> list[Cell]:
+        field = Cell(number(probe[j], scales[j]), probe[j], tip=names[j], change=partial(change, j))
+        return [label(names[j]), field]
+
+    listed = [j for j in featured(frame) if j < len(names)]
+    if len(names) == 2 and max(map(len, names)) < 8:
+        return Sheet(
+            "Probe", grid([[*pair(0), None, *pair(1)]], (0.2, 0.26, 0.08, 0.2, 0.26), height=1.3)
+        )
+    return Sheet("Probe", grid(map(pair, listed), (0.68, 0.32), height=1.3))
+
+
+def polynomial(terms: Sequence[tuple[float, float, str]], ending: str) -> list[list[Cell | None]]:
+    """Rows of three terms, each a coefficient, its natural size and a symbol. See TERM_WIDTHS."""
+    cells: list[Cell | None] = []
+    for i, (value, scale, symbol) in enumerate(terms):
+        digits = number(abs(value), max(scale, abs(value)))
+        sign = "− " if value < 0 and digits.strip("0.") else "+ " * bool(i)
+        last = i == len(terms) - 1
+        cells += [
+            Cell(sign + digits, value),
+            Cell(f"{symbol} {ending * last}".strip(), align="left"),
+        ]
+    return [cells[i : i + 6] for i in range(0, len(cells), 6)]
+
+
+TERM_WIDTHS = (0.215, 0.115) * 3

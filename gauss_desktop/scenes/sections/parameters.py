@@ -1,0 +1,147 @@
+"""π, μ and Σ of each class, and the equations of the boundaries."""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from gauss_desktop.models.arrays import Floats
+from gauss_desktop.scenes.controls import (
+    Cell,
+    Control,
+    Note,
+    Placed,
+    Section,
+    Sheet,
+    bracketed,
+    grid,
+    heading,
+    label,
+)
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.sections import cells
+from gauss_desktop.scenes.typeset import clipped, fixed, subscript
+
+_MOST_CLASSES = 4  # Beyond this, only the picked class is shown in full.
+
+
+def _parameters(frame: Frame) -> Iterator[Control]:
+    fit = frame.fit
+    if (mixture := fit.mixture) is None:
+        yield Note("Parameters appear with the first point.")
+        return
+    columns, d = cells.featured(frame), len(frame.schema.features)
+    scales, names = cells.spreads(frame)[columns], [frame.schema.features[j] for j in columns]
+    shared, size = frame.model == "lda", len(columns)
+    picked = next((i for i, k in enumerate(fit.classes) if k == frame.active), 0)
+    everyone = d <= 2 and len(fit.classes) <= _MOST_CLASSES
+    placed: list[Placed] = []
+    y = 0.0
+    for i in range(len(fit.classes)) if everyone else [picked]:
+        k, prior = int(fit.classes[i]), float(mixture.priors[i])
+        mean = cells.column_cells(mixture.means[i, columns], scales)
+        matrix = mixture.covariances[i][columns][:, columns]
+        covariance = cells.covariance_cells(frame, matrix, scales, names)
+        name = frame.schema.classes[k].name
+        share = Cell(
+            f"π {fixed(prior, 2 if d <= 2 else 3)}",
+            prior,
+            "left",
+            marker=frame.marker(k, 11),
+            tip=name,
+        )
+        if d <= 2:
+            placed += [Placed(0, y, 0.22, d, share), Placed(0.22, y, 0.055, d, _symbol("μ"))]
+            placed += bracketed(mean, 0.28, y, 0.215)
+            if i == 0 or not shared or not everyone:
+                middle = y + (d + 0.45) * (len(fit.classes) - 1) / 2 * (shared and everyone)
+                placed.append(Placed(0.51, middle, 0.06, d, _symbol("Σ")))
+                placed += bracketed(covariance, 0.575, middle, 0.425 if d == 2 else 0.215)
+            y += d + 0.45
+            continue
+        placed += grid(
+            [[cells.class_label(frame, k), share._replace(marker=None, align="right")]], (0.7, 0.3)
+        )
+        placed += grid(([label(n)] for n in names), [0.6], y=1.4, height=1)
+        placed += [Placed(0.62, 1.4, 0.07, size, _symbol("μ")), *bracketed(mean, 0.7, 1.4, 0.3)]
+        placed.append(Placed(0, size + 1.9, 0.06, size, _symbol("Σ")))
+        placed += bracketed(covariance, 0.07, size + 1.9, 0.93)
+    yield Sheet("Parameters", placed)
+    if not everyone and len(fit.classes) > 1:
+        yield Note("Pick another class above the plot to see its parameters.")
+    if size < d:
+        yield Note(f"These are {size} of the {d} features. An export has them all.")
+
+
+def _symbol(text: str) -> Cell:
+    return Cell(text, align="centre")
+
+
+def _boundary(frame: Frame) -> Iterator[Control]:
+    fit, d = frame.fit, len(frame.schema.features)
+    if fit.model is None:
+        yield Note("There is no boundary without a fit.")
+        return
+    quadrics = fit.model.quadrics(np.zeros(d), np.eye(d))
+    pairs = list(combinations(range(len(fit.classes)), 2))
+    if len(pairs) > 3:
+        picked = next((i for i, k in enumerate(fit.classes) if k == frame.active), 0)
+        pairs = [pair for pair in pairs if picked in pair][:10]
+    names = [clipped(frame.schema.classes[k].name, 14) for k in fit.classes]
+    scales = np.append(1 / cells.spreads(frame), 1)
+    placed: list[Placed] = []
+    y = 0.0
+    for i, j in pairs:
+        # What choosing j over i saves, for each true class.
+        saving = fit.costs[:, i] - fit.costs[:, j]
+        if np.count_nonzero(saving) == 2 and saving[j] > 0 > saving[i]:
+            odds = quadrics[j] - quadrics[i]
+            odds[-1, -1] += math.log(saving[j] / -saving[i])
+            terms = _terms(frame, odds, scales)
+        else:
+            terms = [
+                (float(s), 1.0, f"p{subscript(k + 1)}")
+                for k, s in zip(fit.classes, saving, strict=True)
+            ]
+        rows = cells.polynomial(terms, "> 0")
+        placed.append(
+            Placed(0, y, 1, 1, heading(f"{names[j]} rather than {names[i]} where", "left"))
+        )
+        placed += grid(rows, cells.TERM_WIDTHS, y=y + 1, height=1)
+        y += len(rows) + 1.35
+    yield Sheet("Boundary", placed)
+    symbols, features = cells.symbols(frame), frame.schema.features
+    legend = [
+        f"{symbols[j]} is {features[j]}" for j in cells.featured(frame) if symbols[j] != features[j]
+    ]
+    text = "The boundary is where this is 0." + f" {'; '.join(legend)}." * bool(legend)
+    if frame.model != "lda" and d > 3:
+        text += (
+            " xᵀAx is the quadratic part, with A half the difference of the inverse covariances."
+        )
+    yield Note(text)
+
+
+def _terms(frame: Frame, odds: Floats, scales: Floats) -> list[tuple[float, float, str]]:
+    symbols, columns = cells.symbols(frame), cells.featured(frame)
+    d, curved, q = len(symbols), frame.model != "lda", odds.tolist()
+    terms = []
+    if curved and d <= 3:
+        for i in range(d):
+            terms.append((q[i][i], scales[i] ** 2, f"{symbols[i]}²"))
+            if frame.model == "qda":
+                terms += [
+                    (2 * q[i][j], scales[i] * scales[j], symbols[i] + symbols[j])
+                    for j in range(i + 1, d)
+                ]
+    elif curved:
+        terms.append((1.0, 1.0, "xᵀAx"))
+    terms += [(2 * q[j][d], scales[j], symbols[j]) for j in columns]
+    if len(columns) < d:
+        terms[-1] = (*terms[-1][:2], terms[-1][2] + "…")
+    return [*terms, (q[d][d], 1.0, "")]
+
+
+PARAMETERS = Section("Parameters", _parameters)
+BOUNDARY = Section("Boundary", _boundary)

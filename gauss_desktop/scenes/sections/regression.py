@@ -1,0 +1,132 @@
+"""The inspector of the Regression tab."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gauss_desktop.models.regression import PLUG_IN_Z
+from gauss_desktop.scenes.controls import (
+    Cell,
+    Control,
+    Note,
+    Placed,
+    Section,
+    Sheet,
+    bracketed,
+    facts,
+    grid,
+    heading,
+    label,
+)
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.sections import cells
+from gauss_desktop.scenes.typeset import fixed, number
+
+_NO_POINTS = Note("This appears with the first point.")
+_NO_NOISE = "The fit passes through every point."
+_NO_FREEDOM = "There are no more points than coefficients."
+
+
+def _line(frame: Frame) -> Iterator[Control]:
+    if (line := frame.line) is None:
+        yield _NO_POINTS
+        return
+    names, sd = frame.schema.features, cells.spreads(frame)
+    if len(names) == 1:
+        slope = float(line.coefficients[0])
+        text = f"ŷ = {number(line.intercept, sd[1])} {'−' if slope < 0 else '+'} "
+        text += f"{number(abs(slope), sd[1] / sd[0])} x"
+        yield Sheet("Equation", [Placed(0, 0, 1, 1.3, Cell(text, align="left", style="bold"))])
+    errors, places = line.standard_errors, np.cumsum(line.used)
+
+    def row(name: str, value: float, place: int, scale: float) -> list[Cell]:
+        error = None if errors is None else float(errors[place])
+        scale = max(scale, abs(value))
+        return [label(name), cells.figure(value, scale), cells.figure(error, scale, _NO_FREEDOM)]
+
+    rows: list[list[Cell]] = [[Cell(), heading("estimate"), heading("std. error")]]
+    rows.append(row("Intercept", line.intercept, 0, sd[-1]))
+    for j, name in enumerate(names[:100]):
+        left_out = [label(name), Cell("left out", style="muted")]
+        rows.append(
+            row(name, line.coefficients[j], places[j], sd[-1] / sd[j]) if line.used[j] else left_out
+        )
+    yield Sheet("Coefficients", grid(rows, (0.46, 0.27, 0.27)))
+    if len(names) > 100:
+        yield Note("These are the first 100 features. An export has them all.")
+
+
+def _joint(frame: Frame) -> Iterator[Control]:
+    if (line := frame.line) is None:
+        yield _NO_POINTS
+        return
+    columns = cells.featured(frame)
+    scales, names = cells.spreads(frame)[columns], [frame.schema.columns[j] for j in columns]
+    mean = cells.column_cells(line.mean[columns], scales)
+    covariance = cells.covariance_cells(frame, line.covariance[columns][:, columns], scales, names)
+    size, mu, sigma = len(columns), Cell("μ", align="centre"), Cell("Σ", align="centre")
+    if size == 2:
+        placed = [Placed(0, 0, 0.06, 2, mu), *bracketed(mean, 0.07, 0, 0.27)]
+        placed += [Placed(0.39, 0, 0.06, 2, sigma), *bracketed(covariance, 0.46, 0, 0.54)]
+    else:
+        placed = grid(([label(name)] for name in names), [0.6], height=1)
+        placed += [Placed(0.62, 0, 0.07, size, mu), *bracketed(mean, 0.7, 0, 0.3)]
+        placed += [
+            Placed(0, size + 0.5, 0.06, size, sigma),
+            *bracketed(covariance, 0.07, size + 0.5, 0.93),
+        ]
+    yield Sheet("Joint Gaussian", placed)
+
+
+def _probe(frame: Frame) -> Iterator[Control]:
+    yield cells.probe_fields(frame)
+    if (line := frame.line) is None:
+        return
+    sd, predicted = cells.spreads(frame)[-1], float(line.predict(frame.probe))
+    tau = line.variance**0.5
+
+    def within(reach: float | None, missing: str) -> Cell:
+        return (
+            Cell(f"± {number(reach, sd)}", reach) if reach else cells.figure(None, missing=missing)
+        )
+
+    yield facts(
+        "Prediction",
+        [
+            ("Prediction ŷ", cells.figure(predicted, sd)),
+            ("Standard deviation τ", cells.figure(tau or None, sd, _NO_NOISE)),
+            ("Plug-in band, 1.96 τ", within(PLUG_IN_Z * tau, _NO_NOISE)),
+        ],
+    )
+
+
+def _fit(frame: Frame) -> Iterator[Control]:
+    if (line := frame.line) is None:
+        yield _NO_POINTS
+        return
+    scale, lost = cells.spreads(frame)[-1] ** 2 / 10, line.n - line.freedom
+    scale = min(scale, line.variance * 10) or scale
+    likelihood = line.conditional_log_likelihood
+    yield facts(
+        "Fit",
+        [
+            ("R²", cells.figure(line.r_squared, 0.05, "The response never varies.")),
+            ("SSE", cells.figure(line.sse, max(line.sse, scale))),
+            ("Variance, SSE / N", cells.figure(line.variance, max(line.variance, scale))),
+            (
+                f"Unbiased, SSE / (N − {lost})",
+                cells.figure(line.unbiased_variance, max(line.variance, scale), _NO_FREEDOM),
+            ),
+            ("Log-likelihood of y given x", _likelihood(likelihood)),
+        ],
+    )
+
+
+def _likelihood(value: float | None) -> Cell:
+    return cells.figure(None, missing=_NO_NOISE) if value is None else Cell(fixed(value, 4), value)
+
+
+LINE = Section("Line", _line)
+JOINT = Section("Joint Gaussian", _joint)
+PROBE = Section("Probe", _probe)
+FIT = Section("Fit", _fit)

@@ -1,0 +1,113 @@
+"""What a classifier says at the probe, and how it does on its own points."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gauss_desktop.document.study import MODELS
+from gauss_desktop.models.arrays import Ints
+from gauss_desktop.models.decisions import decide, mean_cost, softmax
+from gauss_desktop.models.mixture import parameter_count
+from gauss_desktop.scenes.controls import Cell, Control, Note, Section, Sheet, facts, grid, heading
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.sections import cells
+from gauss_desktop.scenes.typeset import fixed, number, percent
+
+_MOST_LISTED = 12
+
+
+def _probe(frame: Frame) -> Iterator[Control]:
+    yield cells.probe_fields(frame)
+    fit, x = frame.fit, frame.probe[None]
+    if fit.model is None:
+        return
+    posteriors, distances = softmax(fit.model.scores(x)), fit.model.distances(x)[0].tolist()
+    chosen, risks = int(decide(posteriors, fit.costs)[0]), (posteriors @ fit.costs)[0].tolist()
+    titles = (
+        ["posterior", "distance", "exp. cost"] if frame.with_costs else ["posterior", "Mahalanobis"]
+    )
+    rows: list[list[Cell | None]] = [[None, None, *map(heading, titles)]]
+    for i in np.sort(np.argsort(-posteriors[0], kind="stable")[:_MOST_LISTED]):
+        k, p = int(fit.classes[i]), float(posteriors[0, i])
+        name = cells.class_label(frame, k)
+        rows.append([
+            name._replace(style="bold") if i == chosen else name,
+            Cell(fill=frame.colour(k), bar=round(p, 3)),
+            Cell(fixed(p, 3), p),
+            Cell(number(distances[i], max(distances[i], 10)), distances[i]),
+            cells.figure(risks[i], max(risks[i], 1)),
+        ])  # fmt: skip
+    widths = (0.27, 0.13, 0.2, 0.2, 0.2) if frame.with_costs else (0.29, 0.24, 0.2, 0.27)
+    placed = grid(rows, widths)
+    decision = cells.class_label(frame, int(fit.classes[chosen]))._replace(align="right")
+    placed += grid([[cells.label("Decision"), decision]], (0.3, 0.7), y=len(rows) * 1.15)
+    yield Sheet("Posteriors at the probe", placed)
+
+
+def confusion_sheet(frame: Frame, classes: Ints, counts: Ints | None) -> Control:
+    """`counts` is [true, predicted], or None while pending."""
+    theme, size = frame.theme, len(classes)
+    if size > cells.MOST_TILED:
+        return Note(f"The confusion matrix is shown for up to {cells.MOST_TILED} classes.")
+    right, wrong = theme.tint(theme.accent, 0.13), theme.tint(theme.alarm, 0.13)
+
+    def tile(i: int, j: int) -> Cell:
+        if counts is None:
+            return cells.PENDING._replace(align="centre", fill=theme.wash)
+        n = int(counts[i, j])
+        fill = theme.wash if not n else right if i == j else wrong
+        return Cell(f"{n:,}", n, "centre", "plain" if n else "muted", fill)
+
+    corner = heading("true ↓  predicted →" if size <= 5 else "true ↓", "left")
+    rows = [[corner, *(cells.class_heading(frame, k) for k in classes)]]
+    rows += [
+        [cells.class_label(frame, k), *(tile(i, j) for j in range(size))]
+        for i, k in enumerate(classes)
+    ]
+    first = 0.43 if size <= 5 else 0.17
+    return Sheet("Confusion matrix", grid(rows, [first, *[(1 - first) / size] * size], height=1.25))
+
+
+def count_parameters(frame: Frame) -> int | None:
+    if frame.schema.regression:
+        return frame.line and frame.line.parameter_count
+    fit = frame.fit
+    return fit.model and parameter_count(
+        MODELS[frame.model], len(fit.classes), int(fit.model.used.sum())
+    )
+
+
+def _fit(frame: Frame) -> Iterator[Control]:
+    fit, audit = frame.fit, frame.audit
+    if fit.model is None:
+        yield Note("There is no fit yet.")
+        return
+    yield confusion_sheet(frame, fit.classes, audit and audit.counts)
+
+    def average(costs: np.ndarray, priors: np.ndarray | None, as_share: bool) -> Cell:
+        if audit is None:
+            return cells.PENDING
+        value = mean_cost(audit.counts, costs, priors)
+        return Cell(percent(value) if as_share else number(value, max(value, 1)), value)
+
+    mistakes = 1 - np.eye(len(fit.classes))
+    priors = None if frame.settings.priors is None else fit.model.mixture.priors
+    rows = [("Training error", average(mistakes, None, True))]
+    if priors is not None:
+        rows.append(("Training error at these priors", average(mistakes, priors, True)))
+    if frame.with_costs:
+        text = "Training cost per case" if priors is None else "Training cost at these priors"
+        rows.append((text, average(fit.costs, priors, False)))
+    likelihood, count = fit.model.log_likelihood(fit.moments), count_parameters(frame)
+    rows.append(("Log-likelihood", Cell(fixed(likelihood, 3), likelihood, tip="Σ log p(x, y)")))
+    rows.append(("Free parameters", Cell(f"{count:,}", count)))
+    yield facts("Fit", rows)
+
+
+def _data(frame: Frame) -> Iterator[Control]:
+    yield Note(" ".join([f"{frame.schema.title}.", *frame.schema.notes]))
+
+
+PROBE = Section("Probe", _probe)
+FIT = Section("Fit", _fit)
+DATA = Section("Data", _data, open=False)

@@ -1,0 +1,75 @@
+"""A message that floats over the top of the canvas, so that the plot never changes size."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
+
+from gauss_desktop.scenes.controls import Buttons, Notice
+from gauss_desktop.ui.fields import Label
+from gauss_desktop.ui.rows import ButtonsRow
+from gauss_desktop.ui.session import Session
+
+
+class Banner(QFrame):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("banner")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self.label, self.buttons = Label(wrap=True), ButtonsRow(session)
+        close = QToolButton(text="✕")
+        close.setObjectName("quiet")
+        close.setAccessibleName("Dismiss")
+        close.clicked.connect(self._dismiss)
+        line = QHBoxLayout(self)
+        line.setContentsMargins(12, 6, 6, 6)
+        line.addWidget(self.label, 1)
+        line.addWidget(self.buttons)
+        line.addWidget(close)
+        self.session = session
+        self._told: tuple[str, object] | None = None
+        self._dismissed = ""
+        self._shown: object = None
+        self.hide()
+
+    def tell(self, text: str) -> None:
+        """Show a message of the moment, which lasts until the next change or change of tab."""
+        self._told = text, self._moment()
+        self.session.touch()
+
+    def present(self, notice: Notice | None, plot: QRect) -> None:
+        if self._told and self._told[1] != self._moment():
+            self._told = None
+        if self._told:
+            text = self._told[0] + (f"\n{notice.text}" if notice else "")
+            notice = Notice(text, notice.buttons if notice else ())
+        elif notice is None or notice.text != self._dismissed:
+            self._dismissed = ""
+        else:
+            notice = None
+        if notice:
+            self.buttons.present(Buttons(notice.buttons))
+        look = notice and (notice.text, [button.label for button in notice.buttons], plot)
+        if look != self._shown:
+            self._shown = look
+            self.setVisible(notice is not None)
+            if notice:
+                self._place(notice.text, plot)
+
+    def _place(self, text: str, plot: QRect) -> None:
+        self.label.setText(text)
+        for widget in self.buttons.widgets:
+            widget.show()
+        words = max(self.fontMetrics().horizontalAdvance(line) for line in text.split("\n"))
+        width = min(words + self.buttons.line.sizeHint().width() + 70, plot.width() - 20)
+        self.setGeometry(
+            plot.center().x() - width // 2, plot.top() + 8, width, self.heightForWidth(width)
+        )
+
+    def _moment(self) -> object:
+        return self.session.study, self.session.tab
+
+    def _dismiss(self) -> None:
+        if not self._told:
+            self._dismissed = self.label.text()
+        self._told = None
+        self.session.touch()

@@ -1,0 +1,83 @@
+"""The commands of the Edit and Data menus."""
+
+import numpy as np
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from gauss_desktop.document import classes, edits
+from gauss_desktop.document.points import Points
+from gauss_desktop.document.study import Schema, Study, named
+from gauss_desktop.scenes.frame import NO_ROWS
+from gauss_desktop.ui.fields import attempt
+from gauss_desktop.ui.session import Session
+
+
+def escape(session: Session) -> None:
+    if session.live:
+        session.cancel()
+    else:
+        session.select(NO_ROWS)
+
+
+def select_all(session: Session) -> None:
+    session.cancel()
+    session.select(np.arange(len(session.study.points)))
+
+
+def delete_selection(session: Session) -> None:
+    session.do("Delete", edits.delete(session.selection))
+
+
+def relabel_selection(session: Session) -> None:
+    session.do("Relabel", edits.relabel(session.selection, session.active))
+
+
+def clear(session: Session) -> None:
+    """Remove the points, and keep the names, settings and axes."""
+    empty = edits.assign(points=session.study.points.take(NO_ROWS))
+    session.do("Clear", edits.chain(empty, edits.set_schema(notes=())))
+
+
+def blank(session: Session) -> None:
+    """Start again with two plain axes."""
+    regression = session.study.schema.regression
+    features, target = (("x",), "y") if regression else (("x₁", "x₂"), "class")
+    schema = Schema("Untitled", features, target, named("A" if regression else "AB"), regression)
+    study = Study.of(schema, Points.of(np.zeros((0, 2)), 0, len(schema.classes)))
+    session.do("Blank canvas", edits.become(study))
+    session.pick(0)
+
+
+def add_class(session: Session) -> None:
+    attempt(session, "Add class", lambda: classes.add(session.study))
+    session.pick(len(session.study.schema.classes) - 1)
+
+
+def second_class(session: Session) -> None:
+    """Make the next click add a point of a class that has none."""
+    empty = np.flatnonzero(session.study.points.moments.counts == 0)
+    if len(empty):
+        session.pick(int(empty[0]))
+    else:
+        add_class(session)
+    session.set(tool="add")
+
+
+def rename_class(session: Session, parent: QWidget) -> None:
+    k = session.active
+    old = session.study.schema.classes[k].name
+    dialog = QInputDialog(parent, windowTitle="Rename class", labelText="Name:", textValue=old)
+    dialog.textValueSelected.connect(
+        lambda name: attempt(
+            session, "Rename class", lambda: classes.rename(session.study, k, name)
+        )
+    )
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def remove_class(session: Session) -> None:
+    attempt(session, "Remove class", lambda: classes.remove(session.study, session.active))
+
+
+def swap_classes(session: Session) -> None:
+    session.do("Swap classes", classes.arrange(session.study, session.study.schema.classes[::-1]))

@@ -1,0 +1,284 @@
+"""What the tools do. A gesture is one generator: press, moves and release read top to bottom."""
+
+import math
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gauss_desktop.document import edits
+from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.points import Points
+from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.scenes.axes import SNAP_PIXELS
+from gauss_desktop.scenes.frame import NO_ROWS, Held
+from gauss_desktop.scenes.geometry import dots, paths
+from gauss_desktop.scenes.marks import Area, Handle, Lines
+from gauss_desktop.scenes.plane import Plane
+from gauss_desktop.scenes.theme import faded
+from gauss_desktop.scenes.viewport import to_multiple
+from gauss_desktop.ui.panel import Panel
+from gauss_desktop.ui.session import Gesture, Outcome, Session
+
+TOOLS = {
+    "add": (
+        "Add",
+        "A",
+        "Click to add a point · drag a point or a mean · right-click removes · wheel zooms",
+    ),
+    "select": (
+        "Select",
+        "S",
+        "Drag a box to select, with Shift to add · drag or nudge the selection",
+    ),
+    "spray": ("Spray", "Y", "Drag to spray points of the picked class · 1–9 picks the class"),
+    "erase": ("Erase", "E", "Drag over points to remove them"),
+    "label": ("Label", "L", "Drag over points to give them the picked class · 1–9 picks the class"),
+    "probe": ("Probe", "P", "Click or drag to place the probe · arrow keys nudge it"),
+}
+BRUSHES = {"spray": 30, "erase": 16, "label": 16}  # Radii in pixels.
+_REACH, _SLOP = 9, 3
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    """Where a gesture began."""
+
+    session: Session
+    panel: Panel
+    start: Floats
+
+    @property
+    def points(self) -> Points:
+        return self.session.study.points
+
+    @property
+    def plane(self) -> Plane:
+        assert self.panel.plot.plane is not None
+        return self.panel.plot.plane
+
+    def spot(self, pixel: Floats) -> Floats:
+        """The place under a pixel: on the grid, or else with no more digits than a pixel holds."""
+        port = self.panel.port
+        if self.session.snap and self.panel.plot.plane:
+            steps = list(port.steps(SNAP_PIXELS))
+        else:
+            steps = [10.0 ** math.floor(math.log10(abs(unit) / 2)) for unit in port.unit]
+        return np.array(list(map(to_multiple, port.to_data(pixel).tolist(), steps)))
+
+    def near(self, pixel: Floats, reach: float) -> tuple[Ints, Floats]:
+        if self.panel.plot.plane is None or "points" not in self.session.study.view.layers:
+            return NO_ROWS, np.zeros(0)
+        return dots.near(self.points, self.plane, self.panel.port, pixel, reach)
+
+    def nearest(self) -> Handle | int | None:
+        """The handle or row under the press. Handles are drawn on top, so get a head start."""
+        found: list[tuple[float, Handle | int]] = [
+            (distance - 4, handle)
+            for handle in self.panel.handles
+            if (distance := math.dist(handle.at, self.start)) <= handle.reach
+        ]
+        rows, distances = self.near(self.start, _REACH)
+        if len(rows):
+            found.append((float(distances.min()), int(rows[::-1][distances[::-1].argmin()])))
+        return min(found, key=lambda pair: pair[0])[1] if found else None
+
+    def fresh(self, pixels: Floats) -> Points:
+        """New points of the picked class, at its mean in whatever the plot hides."""
+        moments, k = self.points.moments, self.session.active
+        like = moments.means[k] if moments.counts[k] else moments.total().means[0]
+        rows = self.plane.place(np.array([self.spot(pixel) for pixel in pixels]), like)
+        return Points.of(rows, k, self.points.class_count)
+
+
+def can_grab(hand: Hand) -> bool:
+    tool = hand.session.tool
+    return tool in ("add", "select") and len(hand.points) <= 50_000 and hand.nearest() is not None
+
+
+def press(hand: Hand, extend: bool) -> Gesture:
+    session, tool = hand.session, hand.session.tool if hand.panel.plot.plane else "add"
+    if tool == "spray":
+        return _spray(hand)
+    if tool == "erase":
+        return _brush(hand, "Erase", edits.delete)
+    if tool == "label":
+        return _brush(hand, "Relabel", lambda rows: edits.relabel(rows, session.active))
+    if tool == "probe":
+        return _place_probe(hand)
+    match hand.nearest():
+        case Handle() as handle:
+            return _drag_handle(hand, handle)
+        case int(row):
+            return _drag_point(hand, row, extend)
+    return _box(hand, extend) if tool == "select" or extend else _add_or_pan(hand)
+
+
+def _leave(hand: Hand) -> Generator[None, Floats | None, Floats | None]:
+    """Wait until the pointer has left the press, or return None if this was a click."""
+    while (at := (yield)) is not None and math.dist(at, hand.start) <= _SLOP:
+        pass
+    return at
+
+
+def pan(hand: Hand, at: Floats | None = None) -> Gesture:
+    port, at = hand.panel.port, hand.start if at is None else at
+    try:
+        while at is not None:
+            hand.panel.move_to(port.panned(at - hand.start))
+            hand.session.touch()
+            at = yield
+    except GeneratorExit:
+        hand.panel.move_to(port.limits)
+    return None
+
+
+def _add_or_pan(hand: Hand) -> Gesture:
+    if (at := (yield from _leave(hand))) is not None:
+        return (yield from pan(hand, at))
+    if hand.panel.plot.plane is None:
+        return None
+    return Outcome("Add point", edits.append(hand.fresh(hand.start[None])))
+
+
+def remove_point(hand: Hand) -> Gesture:
+    rows, distances = hand.near(hand.start, _REACH)
+    if (yield from _leave(hand)) is None and len(rows):
+        return Outcome("Remove point", edits.delete(rows[[distances.argmin()]]))
+    return None
+
+
+def _drag_point(hand: Hand, row: int, extend: bool) -> Gesture:
+    session, only = hand.session, np.array([row])
+    selected = bool((session.selection == row).any())
+    if (at := (yield from _leave(hand))) is None:
+        session.select(np.setxor1d(session.selection, only) if extend else only)
+        return None
+    if not selected:
+        session.select(only if session.tool == "select" else NO_ROWS)
+    rows = session.selection if selected else only
+    name = "Move points" if len(rows) > 1 else "Move point"
+    return (yield from _carry(hand, name, rows, hand.points.values[row], at, _following(hand)))
+
+
+def _following(hand: Hand) -> Callable[[Floats, Floats], Floats]:
+    return lambda shown, at: hand.spot(hand.panel.port.to_pixels(shown) + at - hand.start)
+
+
+def _carry(
+    hand: Hand,
+    name: str,
+    rows: Ints,
+    anchor: Floats,
+    at: Floats | None,
+    destination: Callable[[Floats, Floats], Floats],
+) -> Gesture:
+    """Move `rows` as one with the row `anchor`. Only the press and release read the other rows."""
+    plane, held, rest = hand.plane, hand.points.take(rows), hand.points.without(rows)
+    shown, target = np.resize(plane.show(anchor), 2), anchor
+    while at is not None:
+        target = plane.place(destination(shown, at), anchor)
+        hand.session.hold(Held(rest, held, target - anchor))
+        at = yield
+    if (target == anchor).all():
+        return None
+    # In this order, the anchor lands exactly on its target, and unmoved columns keep every bit.
+    values = np.where(target == anchor, held.values, held.values - anchor + target)
+    return Outcome(name, edits.put(rows, replace(held, values=values)))
+
+
+def _drag_handle(hand: Hand, handle: Handle) -> Gesture:
+    session, at = hand.session, (yield from _leave(hand))
+    if isinstance(handle.move, int):
+        session.pick(handle.move)
+        if at is None:
+            return None
+        session.select(NO_ROWS)
+        rows, mean = np.flatnonzero(hand.points.labels == handle.move), hand.points.moments.means
+        return (yield from _carry(hand, handle.name, rows, mean[handle.move], at, _following(hand)))
+    return (yield from _steer(hand, handle, at, lambda at: hand.spot(handle.at + at - hand.start)))
+
+
+def _steer(
+    hand: Hand, handle: Handle, at: Floats | None, destination: Callable[[Floats], Floats]
+) -> Gesture:
+    assert callable(handle.move)
+    outcome = None
+    while at is not None:
+        outcome = Outcome(handle.name, handle.move(destination(at)))
+        hand.session.preview(outcome.edit)
+        at = yield
+    return outcome
+
+
+def _probe(hand: Hand) -> Handle | None:
+    return next((handle for handle in hand.panel.handles if handle.name == "Move probe"), None)
+
+
+def _place_probe(hand: Hand) -> Gesture:
+    probe = _probe(hand)
+    return (yield from _steer(hand, probe, hand.start, hand.spot)) if probe else None
+
+
+def nudge(hand: Hand) -> Gesture:
+    """Move the selection, or else the probe. It is sent the number of steps, not a pixel."""
+    session, port, steps = hand.session, hand.panel.port, (yield)
+    stride = np.multiply(port.steps(SNAP_PIXELS if session.snap else 1), (1, -1))
+
+    def destination(shown: Floats, count: Floats) -> Floats:
+        moved = port.to_pixels(shown + count * stride)
+        return np.where(count, hand.spot(moved), shown)
+
+    if len(rows := session.selection) and hand.panel.plot.plane:
+        return (
+            yield from _carry(hand, "Nudge", rows, hand.points.values[rows[0]], steps, destination)
+        )
+    if probe := _probe(hand):
+        shown = hand.spot(probe.at)
+        return (yield from _steer(hand, probe, steps, lambda count: destination(shown, count)))
+    return None
+
+
+def _box(hand: Hand, extend: bool) -> Gesture:
+    session, corner, accent = hand.session, hand.start, hand.session.theme.accent
+    while (at := (yield)) is not None:
+        corner = at
+        outline = paths.rectangle(*hand.start, *corner)
+        session.overlay = [Area(outline, faded(accent, 0.1)), Lines(outline, accent)]
+        session.touch()
+    if hand.panel.plot.plane:
+        low, high = np.minimum(hand.start, corner), np.maximum(hand.start, corner)
+        rows = dots.in_box(hand.points, hand.plane, hand.panel.port, low, high)
+        session.select(np.union1d(session.selection, rows) if extend else rows)
+    return None
+
+
+def _spray(hand: Hand) -> Gesture:
+    rng, rest, radius = np.random.default_rng(), hand.points, BRUSHES["spray"]
+    sprayed, still = rest.take(NO_ROWS), np.zeros(rest.values.shape[1])
+    at: Floats | None = hand.start
+    last, count = hand.start, 5
+    while at is not None:
+        if count := count or min(int(math.dist(at, last) / 7), 5):
+            sprayed = sprayed.joined(hand.fresh(at + rng.normal(0, radius / 2, (count, 2))))
+            hand.session.hold(Held(rest, sprayed, still))
+            last, count = at, 0
+        at = yield
+    return Outcome("Spray", edits.append(sprayed))
+
+
+def _brush(hand: Hand, name: str, make: Callable[[Ints], Edit]) -> Gesture:
+    radius, port = BRUSHES[hand.session.tool], hand.panel.port
+    rows, last = NO_ROWS, hand.start
+    at: Floats | None = hand.start
+    while at is not None:
+        # All that the brush swept over since the last event, however fast the hand.
+        low, high, run = np.minimum(at, last) - radius, np.maximum(at, last) + radius, at - last
+        close = dots.in_box(hand.points, hand.plane, port, low, high)
+        offsets = dots.pixels(hand.points, hand.plane, port, close) - last
+        along = np.clip(offsets @ run / max(run @ run, 1), 0, 1)
+        touched = np.union1d(rows, close[np.hypot(*(offsets - np.outer(along, run)).T) <= radius])
+        if len(touched) > len(rows):
+            hand.session.preview(make(rows := touched))
+        last, at = at, (yield)
+    return Outcome(name, make(rows)) if len(rows) else None

@@ -1,0 +1,124 @@
+"""Work off the UI thread: results that follow a change, and tasks that the user waits for."""
+
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from gauss_desktop import progress
+
+T = TypeVar("T")
+
+_POOL = ThreadPoolExecutor(4, "work")
+
+
+class _Cancelled(BaseException):
+    pass
+
+
+class Job(Generic[T]):
+    """Work on another thread. Once cancelled, it stops at its next report of progress."""
+
+    def __init__(self, work: Callable[[], T], finished: Callable[[], None]) -> None:
+        self.share = 0.0
+        self.cancelled = False
+        self.future: Future[T] = _POOL.submit(self._run, work)
+        self.future.add_done_callback(lambda _: self.cancelled or finished())
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        self.future.cancel()
+
+    def _run(self, work: Callable[[], T]) -> T:
+        progress.watcher.set(self._report)
+        return work()
+
+    def _report(self, share: float) -> None:
+        if self.cancelled:
+            raise _Cancelled
+        self.share = share
+
+
+class Background(QObject):
+    """Keeps one result for each name. It is given out only for its own key, so is never stale."""
+
+    finished = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.paused = False
+        self._results: dict[str, tuple[Hashable, Any]] = {}
+        self._running: dict[str, tuple[Hashable, Job[Any]]] = {}
+
+    def result(self, name: str, key: Hashable, work: Callable[[], T], cheap: bool) -> T | None:
+        if name in self._running:
+            started_for, job = self._running[name]
+            if started_for == key and not job.future.done():
+                return None
+            del self._running[name]
+            if started_for == key:
+                self._results[name] = key, job.future.result()
+            job.cancel()
+        if name not in self._results or self._results[name][0] != key:
+            if not cheap:
+                if not self.paused:
+                    self._running[name] = key, Job(work, self.finished.emit)
+                return None
+            self._results[name] = key, work()
+        result: T = self._results[name][1]
+        return result
+
+    @property
+    def busy(self) -> list[Job[Any]]:
+        return [job for _, job in self._running.values() if not job.future.done()]
+
+    def stop(self) -> None:
+        while self._running:
+            self._running.popitem()[1][1].cancel()
+
+
+class Task(QProgressDialog):
+    """Runs `work`, and shows its progress with Cancel unless it is over at once.
+
+    `then` is called on the UI thread with a function that returns the result or raises.
+    """
+
+    _over = Signal()
+
+    def __init__(
+        self,
+        parent: QWidget,
+        text: str,
+        work: Callable[[], T],
+        then: Callable[[Callable[[], T]], None],
+    ) -> None:
+        super().__init__(text, "Cancel", 0, 0, parent)
+        self.setWindowTitle("Gauss Desktop")
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        self.setMinimumDuration(300)
+        self.setValue(0)
+        self._then = then
+        self._over.connect(self._finish, Qt.ConnectionType.QueuedConnection)
+        self.canceled.connect(self.stop)
+        self._job = Job(work, self._over.emit)
+        self._clock = QTimer(self, interval=100)
+        self._clock.timeout.connect(self._advance)
+        self._clock.start()
+
+    def stop(self) -> None:
+        self._job.cancel()
+        self._clock.stop()
+        self.reset()
+        self.deleteLater()
+
+    def _advance(self) -> None:
+        if self._job.share:
+            self.setMaximum(100)
+            self.setValue(min(int(100 * self._job.share), 99))
+
+    def _finish(self) -> None:
+        if not self._job.cancelled:
+            self.stop()
+            self._then(self._job.future.result)

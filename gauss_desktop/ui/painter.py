@@ -1,0 +1,216 @@
+"""Paint marks with a QPainter, for the screen and for exported figures alike."""
+
+import math
+from collections.abc import Hashable, Iterable
+from functools import cache, lru_cache
+
+import numpy as np
+from pyqtgraph import arrayToQPath
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QFontMetricsF,
+    QIcon,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
+
+from gauss_desktop.scenes.geometry import paths
+from gauss_desktop.scenes.marks import Area, Image, Lines, Mark, Marker, Markers, Still, Text
+from gauss_desktop.scenes.viewport import Viewport
+from gauss_desktop.ui.style import colour, font
+
+Pictures = dict[str, tuple[Hashable, QImage]]
+_Hint = QPainter.RenderHint
+
+
+def paint(
+    painter: QPainter, marks: Iterable[Mark], view: Viewport, pictures: Pictures | None = None
+) -> None:
+    """With `pictures` to keep stills in, paint for speed. Without, paint true vector shapes."""
+    painter.setRenderHint(_Hint.Antialiasing)
+    for mark in marks:
+        match mark:
+            case Image():
+                _image(painter, mark)
+            case Lines():
+                _lines(painter, mark, pictures is not None)
+            case Area():
+                painter.fillPath(_path(mark.outline), colour(mark.colour))
+            case Markers() if pictures is None:
+                for x, y in mark.at.tolist():
+                    draw_marker(painter, mark.marker, x, y)
+            case Markers():
+                _stamp(painter, mark)
+            case Text():
+                _text(painter, mark)
+            case Still() if pictures is None:
+                paint(painter, mark.draw(), view)
+            case Still() if pictures is not None:
+                _still(painter, mark, view, pictures)
+
+
+def _scale(painter: QPainter) -> float:
+    """Device pixels for each of ours."""
+    return painter.deviceTransform().m11()
+
+
+def _path(points: np.ndarray) -> QPainterPath:
+    path: QPainterPath = arrayToQPath(*np.ascontiguousarray(points.T, float), connect="finite")
+    return path
+
+
+def _image(painter: QPainter, mark: Image) -> None:
+    pixels, kind = np.ascontiguousarray(mark.pixels), QImage.Format
+    layout = kind.Format_RGB32 if mark.opaque else kind.Format_ARGB32_Premultiplied
+    image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], layout)
+    painter.setRenderHint(_Hint.Antialiasing, False)
+    painter.setRenderHint(_Hint.SmoothPixmapTransform, mark.smooth)
+    painter.drawImage(QRectF(*mark.box), image)
+    painter.setRenderHint(_Hint.SmoothPixmapTransform, False)
+    painter.setRenderHint(_Hint.Antialiasing)
+
+
+@lru_cache(512)
+def _pen(ink: str, width: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.FlatCap) -> QPen:
+    return QPen(colour(ink), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+
+
+def _lines(painter: QPainter, mark: Lines, fast: bool) -> None:
+    if len(mark.path) < 2:
+        return
+    if not fast:
+        pen = QPen(_pen(mark.colour, mark.width))
+        if mark.dash:
+            pen.setDashPattern([mark.dash / mark.width] * 2)
+        painter.strokePath(_path(mark.path), pen)
+        return
+    # Qt strokes separate wide lines several times faster than one wide path.
+    pairs = paths.segments(paths.dashed(mark.path, mark.dash) if mark.dash else mark.path)
+    if len(pairs):
+        lines = PrimitiveArray(QLineF, 4)
+        lines.resize(len(pairs))
+        lines.ndarray()[:] = pairs
+        if mark.width * _scale(painter) > 1:  # A little overlap hides the seams.
+            run = pairs[:, 2:] - pairs[:, :2]
+            lines.ndarray()[:, 2:] += run * (0.3 / (np.hypot(*run.T) + 0.1))[:, None]
+        painter.setPen(_pen(mark.colour, mark.width))
+        painter.drawLines(*lines.drawargs())
+
+
+@cache
+def _outline(shape: str, size: float) -> QPainterPath:
+    def polygon(radii: list[float], turn: float) -> list[tuple[float, float]]:
+        angles = (math.radians(turn + 360 * i / len(radii)) for i in range(len(radii)))
+        return [(r * math.sin(a), -r * math.cos(a)) for r, a in zip(radii, angles, strict=True)]
+
+    arm = [(-0.3, -0.3), (-0.3, -1), (0.3, -1)]
+    plus = [
+        (x * c - y * s, x * s + y * c)
+        for c, s in ((1, 0), (0, 1), (-1, 0), (0, -1))
+        for x, y in arm
+    ]
+    corners = {
+        "up": polygon([1.3] * 3, 0),
+        "down": polygon([1.3] * 3, 180),
+        "left": polygon([1.3] * 3, 270),
+        "right": polygon([1.3] * 3, 90),
+        "square": polygon([1.28] * 4, 45),
+        "diamond": polygon([1.25] * 4, 0),
+        "pentagon": polygon([1.12] * 5, 0),
+        "hexagon": polygon([1.08] * 6, 30),
+        "star": polygon([1.4, 0.68] * 5, 0),
+        "plus": plus,
+        "cross": [(0.85 * (x - y), 0.85 * (x + y)) for x, y in plus],
+    }
+    path = QPainterPath()
+    if shape in corners:
+        path.addPolygon(QPolygonF([QPointF(x, y) * (size / 2) for x, y in corners[shape]]))
+        path.closeSubpath()
+    else:
+        path.addEllipse(QPointF(), size / 2, size / 2)
+    return path
+
+
+def draw_marker(painter: QPainter, marker: Marker, x: float, y: float) -> None:
+    painter.setBrush(colour(marker.fill) if marker.fill else Qt.BrushStyle.NoBrush)
+    painter.setPen(_pen(marker.edge, marker.edge_width) if marker.edge else Qt.PenStyle.NoPen)
+    painter.drawPath(_outline(marker.shape, marker.size).translated(x, y))
+
+
+@lru_cache(512)
+def sprite(marker: Marker, scale: float) -> QPixmap:
+    side = 2 * math.ceil((0.72 * marker.size + marker.edge_width) * scale) + 1
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(_Hint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(scale, scale)
+        draw_marker(painter, marker, 0, 0)
+    return pixmap
+
+
+def marker_icon(marker: Marker) -> QIcon:
+    return QIcon(sprite(marker, 4))
+
+
+def _stamp(painter: QPainter, mark: Markers) -> None:
+    if not len(mark.at):
+        return
+    scale = _scale(painter)
+    pixmap = sprite(mark.marker, scale)
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(mark.at))
+    fields = fragments.ndarray()
+    fields[:, :2] = (np.floor(mark.at * scale) + 0.5) / scale
+    fields[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / scale, 1 / scale, 0, 1
+    painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
+
+
+@cache
+def metrics(size: float, bold: bool = False) -> QFontMetricsF:
+    return QFontMetricsF(font(size, bold))
+
+
+def _text(painter: QPainter, mark: Text) -> None:
+    measure, pad = metrics(mark.size, mark.bold), 3 * bool(mark.fill)
+    width, height = measure.horizontalAdvance(mark.text) + 4 * pad, measure.height() + 2 * pad
+    x, y = float(mark.at[0]), float(mark.at[1])
+    if not mark.upright:
+        painter.save()
+        painter.translate(x, y)
+        painter.rotate(-90)
+        x = y = 0
+    left, top = round(x - width * mark.anchor[0]), round(y - height * mark.anchor[1])
+    if mark.fill:
+        painter.setPen(_pen(mark.edge, 1) if mark.edge else Qt.PenStyle.NoPen)
+        painter.setBrush(colour(mark.fill))
+        painter.drawRoundedRect(QRectF(left + 0.5, top + 0.5, round(width), round(height)), 4, 4)
+    painter.setFont(font(mark.size, mark.bold))
+    painter.setPen(colour(mark.colour))
+    painter.drawText(QPointF(left + 2 * pad, top + pad + measure.ascent()), mark.text)
+    if not mark.upright:
+        painter.restore()
+
+
+def _still(painter: QPainter, mark: Still, view: Viewport, pictures: Pictures) -> None:
+    scale, beyond = _scale(painter), int(mark.shift is not None)
+    key = (mark.key, view, scale, beyond)
+    if mark.name not in pictures or pictures[mark.name][0] != key:
+        width, height = np.ceil(view.size * (1 + 2 * beyond) * scale).astype(int).tolist()
+        picture = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+        picture.setDevicePixelRatio(scale)
+        picture.fill(0)
+        with QPainter(picture) as inner:
+            inner.translate(*(beyond * view.size).tolist())
+            paint(inner, mark.draw(), view, {})
+        pictures[mark.name] = key, picture
+    corner = (
+        np.zeros(2) if mark.shift is None else np.round((mark.shift - view.size) * scale) / scale
+    )
+    painter.drawImage(QPointF(*corner.tolist()), pictures[mark.name][1])

@@ -1,0 +1,162 @@
+"""A widget for each kind of control. Each is told the control afresh on every frame."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette, QWheelEvent
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QHBoxLayout, QPushButton, QSlider, QWidget
+
+from gauss_desktop.scenes.controls import Button, Buttons, Choice, Note, Slider
+from gauss_desktop.scenes.typeset import short
+from gauss_desktop.ui.fields import Chooser, Label, NumberField, attempt
+from gauss_desktop.ui.session import Session
+from gauss_desktop.ui.style import font, literal, tip
+
+
+class _Row(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.label = session, Label(muted=True)
+        self.label.setFixedWidth(98)
+        self.line = QHBoxLayout(self)
+        self.line.setContentsMargins(0, 0, 0, 0)
+        self.line.setSpacing(6)
+        self.line.addWidget(self.label)
+        self._heading: tuple[str, str] | None = None
+
+    def head(self, text: str, disabled: str, *parts: QWidget) -> None:
+        if self._heading != (text, disabled):
+            self._heading = text, disabled
+            self.label.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 98))
+            self.label.setVisible(bool(text))
+            self.setToolTip(tip(disabled))
+            for part in parts:
+                part.setAccessibleName(text)
+                part.setEnabled(not disabled)
+
+
+class ChoiceRow(_Row):
+    control: Choice
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.chooser = Chooser()
+        self.chooser.chosen.connect(self._choose)
+        self.line.addWidget(self.chooser)
+        self.line.addStretch()
+
+    def present(self, control: Choice) -> None:
+        self.control = control
+        self.head(control.label, control.disabled, self.chooser)
+        self.chooser.present(control.options, control.value)
+
+    def _choose(self, value: object) -> None:
+        attempt(self.session, self.control.label, lambda: self.control.change(value))
+
+
+class _Track(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # Scrolling the inspector must not change the model.
+
+
+class SliderRow(_Row):
+    control: Slider
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.track, self.field = _Track(Qt.Orientation.Horizontal), NumberField(session)
+        self.field.setFixedWidth(62)
+        self.line.addWidget(self.track, 1)
+        self.line.addWidget(self.field)
+        self.track.valueChanged.connect(self._slide)
+        self.track.sliderReleased.connect(self._release)
+        self.field.entered.connect(self._enter)
+        self._shown: tuple[float, Sequence[float]] | None = None
+
+    def present(self, control: Slider) -> None:
+        self.control = control
+        self.head(control.label, control.disabled, self.track, self.field)
+        self.field.show_value(short(control.value))
+        if not self.track.isSliderDown() and self._shown != (control.value, control.stops):
+            self._shown = value, stops = control.value, control.stops
+            self.track.blockSignals(True)
+            self.track.setMaximum(len(stops) - 1)
+            self.track.setValue(min(range(len(stops)), key=lambda i: abs(stops[i] - value)))
+            self.track.blockSignals(False)
+
+    def _slide(self, stop: int) -> None:
+        self._shown = None
+        if self.track.isSliderDown():
+            self.session.preview(self.control.change(self.control.stops[stop]))
+        else:
+            self._enter(self.control.stops[stop])
+
+    def _release(self) -> None:
+        if self.session.live:
+            self._enter(self.control.stops[self.track.value()])
+
+    def _enter(self, value: float) -> None:
+        control = self.control
+        if control.least <= value <= control.most:
+            attempt(self.session, control.label, lambda: control.change(value))
+            return
+        bound = (
+            f"at least {short(control.least)}"
+            if value < control.least
+            else f"at most {short(control.most)}"
+        )
+        self.session.refused.emit(f"{control.label} must be {bound}.")
+
+
+class ButtonsRow(_Row):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.line.addStretch()
+        self.widgets: list[QAbstractButton] = []
+        self._buttons: Sequence[Button] = ()
+
+    def present(self, control: Buttons) -> None:
+        old, self._buttons = self._buttons, control.buttons
+        self.head(control.label, "")
+        if [b.checked is None for b in old] != [b.checked is None for b in control.buttons]:
+            self._rebuild()
+        for button, widget in zip(control.buttons, self.widgets, strict=True):
+            widget.setText(literal(button.label))
+            widget.setChecked(bool(button.checked))
+            if widget.toolTip() != tip(button.disabled):
+                widget.setToolTip(tip(button.disabled))
+                widget.setEnabled(not button.disabled)
+
+    def _rebuild(self) -> None:
+        while self.widgets:
+            discard(self.widgets.pop())
+        for i, button in enumerate(self._buttons):
+            widget = QPushButton() if button.checked is None else QCheckBox()
+            widget.clicked.connect(lambda _=False, i=i: self._press(self._buttons[i]))
+            self.line.insertWidget(i + 1, widget)
+            self.widgets.append(widget)
+
+    def _press(self, button: Button) -> None:
+        if isinstance(action := button.action, str):
+            self.session.commanded.emit(action)
+        else:
+            attempt(self.session, button.label, lambda: action)
+
+
+class NoteRow(Label):
+    def __init__(self, session: Session) -> None:
+        super().__init__(wrap=True)
+        self.setFont(font(11))
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._note: Note | None = None
+
+    def present(self, control: Note) -> None:
+        if control != self._note:
+            self._note, role = control, QPalette.ColorRole
+            self.setText(control.text)
+            self.setForegroundRole(role.BrightText if control.warning else role.PlaceholderText)
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.deleteLater()
