@@ -11,7 +11,7 @@ from gauss_desktop import __version__
 from gauss_desktop.refusal import Refusal
 
 TABS = ("regression", "lda", "qda", "costs", "naive-bayes")
-MODELS = ("regression", "lda", "qda", "gaussian-nb")
+MODELS = ("regression", "lda", "qda", "gaussian-nb", "logistic")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -35,6 +35,10 @@ def _amount(text: str, most: float = math.inf) -> float:
 
 def _share(text: str) -> float:
     return _amount(text, 1)
+
+
+def _shrinkage(text: str) -> float | str:
+    return "auto" if text.lower() == "auto" else _share(text)
 
 
 def _reading(parser: argparse.ArgumentParser) -> None:
@@ -62,6 +66,12 @@ def _model(parser: argparse.ArgumentParser) -> None:
     add("--cost", metavar="TRUE:PREDICTED=4", action="append", help="repeatable; default 1")
     add("--ridge", metavar="L", type=_amount, help="add L to the diagonal of each covariance")
     add("--pooling", metavar="T", type=_share, help="from each class's covariance (0) to LDA's (1)")
+    add(
+        "--shrinkage",
+        metavar="S|auto",
+        type=_shrinkage,
+        help="towards the diagonal; auto is Ledoit-Wolf",
+    )
 
 
 def _output(parser: argparse.ArgumentParser) -> None:

@@ -5,16 +5,17 @@ from argparse import Namespace
 import numpy as np
 
 from gauss_desktop.document import classes, edits
-from gauss_desktop.document.study import Study
+from gauss_desktop.document.study import MODELS, Study
 from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.decisions import equal_costs
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import listed, matches, quoted
 
 _APPLIES_TO = {
-    "priors": ("lda", "qda", "gaussian-nb"),
-    "cost": ("lda", "qda", "gaussian-nb"),
-    "ridge": ("lda", "qda", "gaussian-nb"),
+    "priors": (*MODELS, "logistic"),
+    "cost": (*MODELS, "logistic"),
+    "ridge": (*MODELS, "logistic"),
+    "shrinkage": ("lda", "qda"),
     "pooling": ("qda", "gaussian-nb"),
 }
 
@@ -26,10 +27,14 @@ def check_options(args: Namespace) -> None:
 
 
 def configure(study: Study, args: Namespace) -> Study:
-    names = study.schema.class_names
+    names, automatic = study.schema.class_names, args.shrinkage == "auto"
     changes = [
         edits.set_estimator(
-            unbiased=args.unbiased, ridge=args.ridge or 0.0, pooling=args.pooling or 0.0
+            unbiased=args.unbiased,
+            ridge=args.ridge or 0.0,
+            pooling=args.pooling or 0.0,
+            shrinkage=0.0 if automatic else args.shrinkage or 0.0,
+            ledoit_wolf=automatic,
         )
     ]
     if args.priors:

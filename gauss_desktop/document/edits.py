@@ -102,6 +102,8 @@ def show_column(axis: int, column: int) -> Edit:
     def make(study: Study) -> Edit:
         mine, other = study.view.axes[axis], study.view.axes[1 - axis]
         pair = column, mine if other == column else other
-        return set_view(axes=pair[::-1] if axis else pair)
+        axes = pair[::-1] if axis else pair
+        plain = "whitened" if study.view.coordinates == "whitened" else "columns"
+        return set_view(axes=axes, coordinates=plain, own_line=())
 
     return derive(make)

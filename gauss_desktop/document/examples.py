@@ -32,7 +32,7 @@ def three_classes() -> Study:
     rng = np.random.default_rng(11)
 
     def cloud(size: int, mean: ArrayLike, shape: ArrayLike) -> ArrayLike:
-        return (rng.normal(size=(size, 2)) @ np.transpose(shape) + mean).round(2)
+        return np.asarray(rng.normal(size=(size, 2)) @ np.transpose(shape) + mean).round(2)
 
     groups = {
         "A": cloud(40, (-2.1, 0.8), [[0.9, 0], [0.6, 0.85]]),

@@ -6,14 +6,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import MODEL_TITLES, MODELS, Schema, Settings
 from gauss_desktop.models.arrays import Floats, Ints, Mask
 from gauss_desktop.models.classifier import Classifier, Singular, solve
 from gauss_desktop.models.factor import collapsed, variances
+from gauss_desktop.models.logistic import MOST_WEIGHTS, Logistic, fit_logistic
 from gauss_desktop.models.mixture import Mixture, estimate
 from gauss_desktop.models.moments import Moments
 from gauss_desktop.models.regression import Regression
+from gauss_desktop.models.shrinkage import ledoit_wolf
+from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, listed, quoted
+
+SEPARABLE = (
+    "The classes are separable, at least in part, so logistic regression has no finite maximum."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +32,11 @@ class Problem:
     ridge: float | None = None
     pooling: bool = False
     needs_class: bool = False
+
+    def refusal(self) -> Refusal:
+        remedies = [f"a ridge (--ridge {self.ridge:g})"] if self.ridge else []
+        remedies += ["pooling with LDA (--pooling 0.5)"] * self.pooling
+        return Refusal(self.text + f" Try {' or '.join(remedies)}." * bool(remedies))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,30 +57,57 @@ class Fit:
 
 
 def fit_classifier(schema: Schema, settings: Settings, moments: Moments, name: str) -> Fit:
-    classes = np.flatnonzero(moments.counts)
+    """Fit one of MODELS. Ledoit–Wolf needs the rows, so see `with_shrinkage` first."""
+    classes = (
+        np.flatnonzero(moments.counts) if settings.hand is None else np.arange(len(schema.classes))
+    )
     costs = settings.cost_matrix(len(schema.classes))[classes][:, classes]
     fit = Fit(name, classes, moments.select(classes), costs)
     if not len(classes):
         return replace(fit, problem=Problem("There are no points yet. A fit needs two classes."))
-    priors = None if settings.priors is None else np.array(settings.priors)[classes]
-    mixture = estimate(fit.moments, MODELS[name], settings.estimator, priors)
+    if settings.hand:
+        mixture = settings.hand.constrained(MODELS[name])
+    else:
+        priors = settings.prior_weights(classes)
+        mixture = estimate(fit.moments, MODELS[name], settings.estimator, priors)
     fit = replace(fit, mixture=mixture)
     if len(classes) == 1:
         only = quoted(schema.classes[classes[0]].name)
         text = f"Only class {only} has points. A boundary needs a second class."
         return replace(fit, problem=Problem(text, needs_class=True))
     model = solve(mixture)
+    if isinstance(model, Singular) and settings.hand:
+        return replace(fit, problem=Problem("A covariance is too narrow to have a density."))
     if isinstance(model, Singular):
         return replace(fit, problem=_explain(schema, settings, fit, model))
-    notes = _left_out(schema, model.used, moments)
+    notes = () if settings.hand else left_out(schema, model.used, moments)
     if name == "lda" and _same_means(mixture):
         outcome = "all is tied" if np.ptp(mixture.priors) == 0 else "the priors decide everywhere"
         notes += (f"The class means are equal, so w = 0 and there is no boundary: {outcome}.",)
     return replace(fit, model=model, notes=notes)
 
 
+def with_shrinkage(settings: Settings, points: Points, name: str) -> Settings:
+    """The settings with Ledoit and Wolf's amount filled in, if the user asked for it."""
+    if not settings.estimator.ledoit_wolf or not len(points):
+        return settings
+    amount = ledoit_wolf(points.values, points.labels, points.moments, pooled=name == "lda")
+    return replace(settings, estimator=replace(settings.estimator, shrinkage=amount))
+
+
+def fit_discriminative(settings: Settings, points: Points, ridge: float = 0.0) -> Logistic:
+    """Logistic regression on the classes that have points."""
+    classes = np.flatnonzero(points.moments.counts)
+    if len(classes) < 2:
+        raise Refusal("Logistic regression needs two classes with points.")
+    if (len(classes) - 1) * (points.values.shape[1] + 1) > MOST_WEIGHTS:
+        raise Refusal(f"Logistic regression is limited to {MOST_WEIGHTS:,} coefficients.")
+    labels = np.searchsorted(classes, points.labels)
+    return fit_logistic(points.values, labels, len(classes), ridge, settings.prior_weights(classes))
+
+
 def regression_notes(schema: Schema, fit: Regression, moments: Moments) -> tuple[str, ...]:
-    notes = _left_out(schema, fit.used, moments)
+    notes = left_out(schema, fit.used, moments)
     if not fit.sse:
         notes += (
             "The fit passes through every point (SSE = 0), "
@@ -86,7 +126,7 @@ def _flat_alone(covariance: Floats, mean: Floats) -> Mask:
     return collapsed(variances(covariance)[:, None, None], mean[:, None])[0][:, 0]
 
 
-def _left_out(schema: Schema, used: Mask, moments: Moments) -> tuple[str, ...]:
+def left_out(schema: Schema, used: Mask, moments: Moments) -> tuple[str, ...]:
     if used.all():
         return ()
     total = moments.total()

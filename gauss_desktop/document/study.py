@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 from uuid import uuid4
 
 import numpy as np
 
 from gauss_desktop.document.points import Points
-from gauss_desktop.models.arrays import Floats
+from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.decisions import equal_costs
-from gauss_desktop.models.mixture import Estimator, Structure
+from gauss_desktop.models.mixture import Estimator, Mixture, Structure
 
 MOST_CLASSES = 100
 MOST_FEATURES = 1000
 MODELS: dict[str, Structure] = {"lda": "pooled", "qda": "full", "gaussian-nb": "diagonal"}
-MODEL_TITLES = {"lda": "LDA", "qda": "QDA", "gaussian-nb": "Naive Bayes"}
+MODEL_TITLES = {"lda": "LDA", "qda": "QDA", "gaussian-nb": "Naive Bayes", "logistic": "Logistic"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +61,20 @@ class Schema:
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """Priors are weights, None meaning the counts. Costs are [true][predicted], None equal."""
+    """Priors are weights, None meaning the counts. Costs are [true][predicted], None equal.
+
+    A model set by `hand` stands in for the fit. The `truth` is what the points were drawn from.
+    """
 
     estimator: Estimator = field(default_factory=Estimator)
     priors: tuple[float, ...] | None = None
     costs: tuple[tuple[float, ...], ...] | None = None
     cost_model: str = "lda"
+    hand: Mixture | None = None
+    truth: Mixture | None = None
+
+    def prior_weights(self, classes: Ints) -> Floats | None:
+        return None if self.priors is None else np.array(self.priors)[classes]
 
     def cost_matrix(self, classes: int) -> Floats:
         return equal_costs(classes) if self.costs is None else np.array(self.costs, float)
@@ -73,8 +82,16 @@ class Settings:
 
 DEFAULT_LAYERS = frozenset(
     {"points", "shading", "boundary", "equal-cost", "ellipses", "means", "errors", "probe"}
-    | {"line", "residuals", "band"}
+    | {"line", "residuals", "band", "truth", "groups"}
 )
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Ghost:
+    """A boundary pinned for comparison."""
+
+    mixture: Mixture
+    costs: Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +101,16 @@ class View:
     axes: tuple[int, int] = (0, 1)
     probe: tuple[float, ...] = ()
     layers: frozenset[str] = DEFAULT_LAYERS
+    mode: Literal["plane", "line", "surface", "both"] = "plane"
+    coordinates: Literal["columns", "whitened", "fisher"] = "columns"
+    sliced: bool = False  # Hidden features are held at the probe, not integrated out.
+    surface: Literal["posterior", "densities", "mixture"] = "posterior"
+    turn: tuple[float, float] = (30.0, 32.0)  # Azimuth and elevation of the surface, in degrees.
+    ghost: Ghost | None = None
+    own_line: tuple[float, ...] = ()  # x and y of two points on the user's own line.
+    sample_size: int = 200
+    seed: int = 1
+    folds: int = 10  # Zero for leave-one-out.
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -5,11 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from gauss_desktop.document.fitting import fit_classifier, regression_notes
-from gauss_desktop.document.study import Schema, Study
+from gauss_desktop.document.fitting import (
+    SEPARABLE,
+    fit_classifier,
+    fit_discriminative,
+    left_out,
+    regression_notes,
+    with_shrinkage,
+)
+from gauss_desktop.document.study import MODELS, Schema, Study
 from gauss_desktop.models import regression
-from gauss_desktop.models.arrays import Mask
-from gauss_desktop.models.decisions import two_class_line
+from gauss_desktop.models.arrays import Floats, Ints, Mask
+from gauss_desktop.models.decisions import Scorer, two_class_line
+from gauss_desktop.models.mixture import Estimator
 from gauss_desktop.refusal import Refusal
 
 FORMAT, VERSION = "gauss-desktop-parameters", 1
@@ -18,7 +26,10 @@ Parameters = dict[str, Any]
 
 def parameters(study: Study, model: str) -> Parameters:
     """Fit `model` to the study. Columns that the fit left out appear only under `left_out`."""
-    specific = _regression(study) if model == "regression" else _classifier(study, model)
+    if model in MODELS:
+        specific = _gaussian(study, model)
+    else:
+        specific = _logistic(study) if model == "logistic" else _regression(study)
     common = {"format": FORMAT, "version": VERSION, "model": model}
     return common | {"target": study.schema.target, "n": len(study.points)} | specific
 
@@ -60,33 +71,67 @@ def _regression(study: Study) -> Parameters:
     }
 
 
-def _classifier(study: Study, name: str) -> Parameters:
-    schema, how = study.schema, study.settings.estimator
-    fit = fit_classifier(schema, study.settings, study.points.moments, name)
+def _classes(study: Study, classes: Ints, priors: Floats) -> Parameters:
+    settings = study.settings
+    return {
+        "classes": [study.schema.classes[k].name for k in classes],
+        "counts": study.points.moments.counts[classes].tolist(),
+        "priors": (priors / priors.sum()).tolist(),
+        "priors_from": "counts" if settings.priors is None and not settings.hand else "user",
+        "costs": settings.cost_matrix(len(study.schema.classes))[classes][:, classes].tolist(),
+    }
+
+
+def _line(model: Scorer, used: Mask) -> Parameters:
+    w, b = two_class_line(model, len(used))
+    return {"w": w[used].tolist(), "b": b}
+
+
+def _gaussian(study: Study, name: str) -> Parameters:
+    settings = with_shrinkage(study.settings, study.points, name)
+    fit = fit_classifier(study.schema, settings, study.points.moments, name)
     if fit.model is None:
         assert fit.problem is not None
-        ridge, pooling = fit.problem.ridge, fit.problem.pooling
-        remedies = [f"a ridge (--ridge {ridge:g})"] if ridge else []
-        remedies += ["pooling with LDA (--pooling 0.5)"] * pooling
-        raise Refusal(fit.problem.text + f" Try {' or '.join(remedies)}." * bool(remedies))
+        raise fit.problem.refusal()
     mixture, used = fit.model.mixture, fit.model.used
-    pooling_used = 0.0 if name == "lda" else how.pooling
+    how = Estimator() if settings.hand else settings.estimator
+    pooling = 0.0 if name == "lda" else how.pooling
     shrinkage = 0.0 if name == "gaussian-nb" else how.shrinkage
-    record = _columns(schema, used) | {
-        "classes": [schema.classes[k].name for k in fit.classes],
-        "counts": fit.moments.counts.tolist(),
-        "priors": mixture.priors.tolist(),
-        "priors_from": "counts" if study.settings.priors is None else "user",
-        "costs": fit.costs.tolist(),
+    record = _columns(study.schema, used) | _classes(study, fit.classes, mixture.priors)
+    record |= {
+        "source": "hand" if settings.hand else "fitted",
         "denominator": "unbiased" if how.unbiased else "ml",
-        "pooling": pooling_used,
+        "pooling": pooling,
         "shrinkage": shrinkage,
         "ridge": how.ridge,
-        "maximum_likelihood": not (how.unbiased or how.ridge or pooling_used or shrinkage),
+        "maximum_likelihood": not (
+            settings.hand or how.unbiased or how.ridge or pooling or shrinkage
+        ),
         "means": mixture.means[:, used].tolist(),
         "covariances": mixture.covariances[:, used][:, :, used].tolist(),
     }
     if name == "lda" and len(fit.classes) == 2:
-        w, b = two_class_line(fit.model, len(used))
-        record |= {"w": w[used].tolist(), "b": b}
+        record |= _line(fit.model, used)
     return record | {"notes": list(fit.notes)}
+
+
+def _logistic(study: Study) -> Parameters:
+    moments, ridge = study.points.moments, study.settings.estimator.ridge
+    model = fit_discriminative(study.settings, study.points, ridge)
+    if model.separable:
+        raise Refusal(SEPARABLE + " Try a ridge (--ridge 0.01).")
+    classes, used = np.flatnonzero(moments.counts), model.used
+    priors = study.settings.prior_weights(classes)
+    record = _columns(study.schema, used)
+    record |= _classes(
+        study, classes, moments.counts[classes].astype(float) if priors is None else priors
+    )
+    record |= {
+        "ridge": ridge,
+        "maximum_likelihood": not ridge,
+        "intercepts": model.scores(np.zeros((1, len(used))))[0].tolist(),
+        "weights": model.weights[:, used].tolist(),
+    }
+    if len(classes) == 2:
+        record |= _line(model, used)
+    return record | {"notes": list(left_out(study.schema, used, moments))}

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,7 +13,8 @@ from gauss_desktop.files.parameters import FORMAT, VERSION, Parameters
 from gauss_desktop.files.table import Table
 from gauss_desktop.models.arrays import Floats, Mask
 from gauss_desktop.models.classifier import Classifier, solve
-from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.decisions import Scorer, decide, softmax
+from gauss_desktop.models.logistic import Logistic
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, quoted
@@ -81,27 +81,31 @@ def _array(record: Parameters, key: str, *shape: int) -> Floats:
     return array.reshape(shape)
 
 
+def _scorer(record: Parameters, k: int, d: int) -> Scorer:
+    if record["model"] == "logistic":
+        weights, intercepts = _array(record, "weights", k, d), _array(record, "intercepts", k)
+        return Logistic(np.zeros(d), weights, intercepts, np.ones(d, bool))
+    if record["model"] not in MODELS:
+        raise ValueError(f"there is no model {quoted(record['model'])}")
+    priors, covariances = _array(record, "priors", k), _array(record, "covariances", k, d, d)
+    if k < 2 or (priors <= 0).any() or (covariances.diagonal(0, 1, 2) <= 0).any():
+        raise ValueError("it needs two classes, with positive priors and variances")
+    model = solve(Mixture(priors, _array(record, "means", k, d), covariances))
+    if not isinstance(model, Classifier):
+        raise ValueError("a covariance is singular")
+    return model
+
+
 def _score(record: Parameters, values: Floats) -> pl.DataFrame:
     d = values.shape[1]
-    columns: dict[str, Any]
     if record["model"] == "regression":
         predicted = _array(record, "intercept") + values @ _array(record, "coefficients", d)
         if (variance := _array(record, "variance_ml")) < 0:
             raise ValueError("the variance is negative")
-        columns = {"predicted": predicted, "sd": np.full(len(values), np.sqrt(variance))}
-    elif record["model"] in MODELS:
-        classes = pl.Series(record["classes"], dtype=pl.String)
-        k = len(classes)
-        priors = _array(record, "priors", k)
-        covariances = _array(record, "covariances", k, d, d)
-        if k < 2 or (priors <= 0).any() or (covariances.diagonal(0, 1, 2) <= 0).any():
-            raise ValueError("it needs two classes, with positive priors and variances")
-        model = solve(Mixture(priors, _array(record, "means", k, d), covariances))
-        if not isinstance(model, Classifier):
-            raise ValueError("a covariance is singular")
-        posteriors = softmax(model.scores(values))
-        columns = {"predicted": classes.gather(decide(posteriors, _array(record, "costs", k, k)))}
-        columns |= {f"p_{name}": p for name, p in zip(classes, posteriors.T, strict=True)}
-    else:
-        raise ValueError(f"there is no model {quoted(record['model'])}")
-    return pl.DataFrame(columns)
+        return pl.DataFrame({"predicted": predicted, "sd": np.full(len(values), np.sqrt(variance))})
+    classes = pl.Series(record["classes"], dtype=pl.String)
+    k = len(classes)
+    posteriors = softmax(_scorer(record, k, d).scores(values))
+    chances = {f"p_{name}": p for name, p in zip(classes, posteriors.T, strict=True)}
+    chosen = decide(posteriors, _array(record, "costs", k, k))
+    return pl.DataFrame({"predicted": classes.gather(chosen), **chances})

@@ -149,7 +149,7 @@ def _is_footer(cells: pl.DataFrame, i: int, numeric: list[bool]) -> bool:
     texts = [(j, cell) for j, cell in enumerate(cells.row(i)) if cell]
     j, first = texts[0]
     if _SUMMARY.fullmatch(first):
-        return (cells.to_series(j) == first).sum() == 1
+        return bool((cells.to_series(j) == first).sum() == 1)
     remark = (
         len(texts) == 1 and numeric[j] and not numbers.marks(first) and not numbers.is_gap(first)
     )

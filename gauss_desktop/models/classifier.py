@@ -44,9 +44,23 @@ class Classifier:
         pairs = zip(self.mixture.means, self.whiteners, strict=True)
         return np.column_stack([np.linalg.norm((x - mean) @ w.T, axis=1) for mean, w in pairs])
 
+    @property
+    def summits(self) -> Floats:
+        """log πₖfₖ at each class's own mean."""
+        heights: Floats = self.peaks - self.used.sum() * np.log(2 * np.pi) / 2
+        return heights
+
     def log_densities(self, x: Floats) -> Floats:
         """log πₖfₖ(x), shape (N, K)."""
-        return self.peaks - (self.distances(x) ** 2 + self.used.sum() * np.log(2 * np.pi)) / 2
+        return self.summits - self.distances(x) ** 2 / 2
+
+    def density_quadrics(self, origin: Floats, basis: Floats) -> Floats:
+        """As `quadrics`, for log πₖfₖ itself."""
+        offsets = self.whiteners @ (origin - self.mixture.means)[..., None]
+        whitened = np.concatenate([self.whiteners @ basis, offsets], axis=2)
+        quadrics = whitened.mT @ whitened / -2
+        quadrics[:, -1, -1] += self.summits
+        return quadrics
 
     def quadrics(self, origin: Floats, basis: Floats) -> Floats:
         """Symmetric Q (K, m+1, m+1): at origin + basis @ s, class k scores (s, 1)ᵀ Qₖ (s, 1)."""
@@ -57,7 +71,7 @@ class Classifier:
         product = gap.mT @ (gap + 2 * self.whiteners[k] @ frame)
         quadrics = (product + product.mT) / -4
         quadrics[:, -1, -1] += self.peaks - self.peaks[k]
-        return quadrics
+        return np.asarray(quadrics)
 
     def log_likelihood(self, moments: Moments) -> float:
         """The joint log-likelihood Σ log p(x, y) of the rows that `moments` summarise."""
@@ -69,7 +83,7 @@ class Classifier:
 
     def _means_seen_from(self, k: int) -> Floats:
         means = self.mixture.means
-        return (self.whiteners @ (means - means[k])[..., None])[..., 0]
+        return np.asarray((self.whiteners @ (means - means[k])[..., None])[..., 0])
 
     def _against(self, k: int, columns: Floats, tries: int = 3) -> Floats:
         """Scores (K, n) less class k's, as −½ (uⱼ − uₖ)·(uⱼ + uₖ) with u whitened.

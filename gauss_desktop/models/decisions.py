@@ -23,7 +23,7 @@ class Scorer(Protocol):
 def softmax(scores: Floats) -> Floats:
     """Posteriors from scores (N, K)."""
     odds = np.exp(scores - scores.max(1, keepdims=True))
-    return odds / odds.sum(1, keepdims=True)  # type: ignore[no-any-return]
+    return np.asarray(odds / odds.sum(1, keepdims=True))
 
 
 def equal_costs(classes: int) -> Floats:
@@ -34,7 +34,7 @@ def decide(posteriors: Floats, costs: Floats) -> Ints:
     """The class of least expected cost for each row of `posteriors` (N, K)."""
     regret = (costs - costs.min(1, keepdims=True)).T @ posteriors.T
     best = regret <= regret.min(0) * (1 + _TIE)
-    return (best * np.arange(len(costs), dtype=np.int16)[:, None]).max(0)  # type: ignore[no-any-return]
+    return np.asarray((best * np.arange(len(costs), dtype=np.int16)[:, None]).max(0))
 
 
 def threshold(costs: Floats) -> float:
@@ -45,7 +45,7 @@ def threshold(costs: Floats) -> float:
 
 def costs_for(cut: float) -> Floats:
     """Two-class costs whose threshold is `cut`, the smaller of them being 1."""
-    return np.array([[0, cut], [1 - cut, 0]]) / min(cut, 1 - cut)
+    return np.asarray(np.array([[0, cut], [1 - cut, 0]]) / min(cut, 1 - cut))
 
 
 def confusion(true: Ints, predicted: Ints, classes: int) -> Ints:

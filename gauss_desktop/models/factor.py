@@ -29,7 +29,7 @@ def all_noise(whitening: Floats, noise: Floats) -> Mask:
 
     Row j of a triangular whitener is what remains of column j after the earlier columns.
     """
-    return ((whitening * noise[..., None, :]) ** 2).sum(-1) > 0.5
+    return np.asarray(((whitening * noise[..., None, :]) ** 2).sum(-1) > 0.5)
 
 
 def collapsed(covariances: Floats, magnitude: Floats) -> tuple[Mask, Floats]:

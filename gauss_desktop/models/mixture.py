@@ -10,6 +10,7 @@ import numpy as np
 from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.factor import rounding, variances
 from gauss_desktop.models.moments import Moments
+from gauss_desktop.progress import steps
 
 Structure = Literal["pooled", "full", "diagonal"]  # LDA, QDA, naive Bayes
 
@@ -22,9 +23,32 @@ class Mixture:
     means: Floats
     covariances: Floats
 
-    def project(self, matrix: Floats) -> Mixture:
-        """The distribution of `matrix` @ x: a marginal, if its rows pick features."""
-        return Mixture(self.priors, self.means @ matrix.T, matrix @ self.covariances @ matrix.T)
+    def constrained(self, structure: Structure) -> Mixture:
+        """The nearest mixture that a model of this structure can hold."""
+        covariances = self.covariances
+        if structure == "diagonal":
+            covariances = covariances * np.eye(self.means.shape[1])
+        elif structure == "pooled" and (covariances != covariances[0]).any():
+            covariances = np.repeat(self.within[None], len(covariances), axis=0)
+        return Mixture(self.priors, self.means, covariances)
+
+    def colour(self, k: int, white: Floats) -> Floats:
+        """Turn rows of N(0, I) into rows of class k."""
+        scale = np.sqrt(variances(self.covariances[k]))
+        unit = np.where(scale, scale, 1)
+        values, vectors = np.linalg.eigh(self.covariances[k] / unit / unit[:, None])
+        root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T
+        rows: Floats = self.means[k] + white @ (root * scale)
+        return rows
+
+    def sample(self, size: int, seed: int) -> tuple[Floats, Ints]:
+        """Draw each label from the priors, then x from that class."""
+        rng = np.random.default_rng(seed)
+        labels = rng.choice(len(self.priors), size, p=self.priors)
+        values = rng.standard_normal((size, self.means.shape[1]))
+        for k in steps(range(len(self.priors))):
+            values[labels == k] = self.colour(k, values[labels == k])
+        return values, labels
 
     def select(self, classes: Ints) -> Mixture:
         priors = self.priors[classes]
@@ -36,7 +60,7 @@ class Mixture:
 
     @property
     def within(self) -> Floats:
-        return (self.priors[:, None, None] * self.covariances).sum(0)  # type: ignore[no-any-return]
+        return np.asarray((self.priors[:, None, None] * self.covariances).sum(0))
 
     @property
     def between(self) -> Floats:
@@ -51,6 +75,7 @@ class Estimator:
     unbiased: bool = False
     pooling: float = 0.0
     shrinkage: float = 0.0
+    ledoit_wolf: bool = False  # The shrinkage is to be chosen from the rows.
     ridge: float = 0.0
 
 

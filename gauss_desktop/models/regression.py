@@ -31,7 +31,7 @@ class Regression:
     sse: float
 
     def predict(self, x: Floats) -> Floats:
-        return self.mean[-1] + (x - self.mean[:-1]) @ self.coefficients  # type: ignore[no-any-return]
+        return np.asarray(self.mean[-1] + (x - self.mean[:-1]) @ self.coefficients)
 
     @property
     def freedom(self) -> int:
@@ -62,7 +62,7 @@ class Regression:
     def leverage(self, x: Floats) -> Floats:
         """Var(ŷ) / σ² at each row of x (N, d)."""
         whitened = (x - self.mean[:-1])[:, self.used] @ self.whitening.T
-        return (1 + (whitened**2).sum(1)) / self.n  # type: ignore[no-any-return]
+        return np.asarray((1 + (whitened**2).sum(1)) / self.n)
 
     @property
     def conditional_log_likelihood(self) -> float | None:

@@ -40,7 +40,7 @@ class Plane:
     @property
     def complete(self) -> bool:
         """Whether nothing is hidden."""
-        return self.matrix.shape[0] >= self.matrix.shape[1]
+        return len(self.matrix) >= len(self.lift)
 
     def show(self, values: Floats) -> Floats:
         if self.columns:

@@ -61,10 +61,12 @@ class Viewport:
         return np.array([(x1 - x0) / self.width, (y0 - y1) / self.height])
 
     def to_pixels(self, xy: ArrayLike) -> Floats:
-        return np.subtract(xy, (self.limits.x0, self.limits.y1)) / self.unit  # type: ignore[no-any-return]
+        return np.subtract(xy, (self.limits.x0, self.limits.y1)) / self.unit
 
     def to_data(self, pixels: ArrayLike) -> Floats:
-        return np.multiply(pixels, self.unit) + np.array([self.limits.x0, self.limits.y1])
+        return np.asarray(
+            np.multiply(pixels, self.unit) + np.array([self.limits.x0, self.limits.y1])
+        )
 
     def holds(self, pixels: Floats, margin: float = 10) -> Mask:
         x, y = pixels[..., 0], pixels[..., 1]

@@ -1,10 +1,10 @@
 """A message that floats over the top of the canvas, so that the plot never changes size."""
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from gauss_desktop.scenes.controls import Buttons, Notice
-from gauss_desktop.ui.fields import Label
+from gauss_desktop.ui.fields import Label, tool_button
 from gauss_desktop.ui.rows import ButtonsRow
 from gauss_desktop.ui.session import Session
 
@@ -16,8 +16,7 @@ class Banner(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self.label, self.buttons = Label(wrap=True), ButtonsRow(session)
-        close = QToolButton(text="✕")
-        close.setObjectName("quiet")
+        close = tool_button("✕", "quiet")
         close.setAccessibleName("Dismiss")
         close.clicked.connect(self._dismiss)
         line = QHBoxLayout(self)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from gauss_desktop.document import edits
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.ui.fields import Chooser
+from gauss_desktop.ui.fields import Chooser, tool_button
 from gauss_desktop.ui.painter import marker_icon
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import literal, tip
@@ -54,8 +54,8 @@ class PlotBar(QWidget):
         self.classes.widgetForAction(self._plus).setObjectName("link")
         self.chips: list[QAction] = []
         self.axes = Chooser("quiet"), Chooser("quiet")
-        menu = QToolButton(text="Layers ▾", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        menu.setObjectName("quiet")
+        menu = tool_button("Layers ▾", "quiet")
+        menu.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu.setMenu(layers)
         line = QHBoxLayout(self)
         line.setContentsMargins(57, 6, 10, 2)

@@ -104,7 +104,7 @@ class Canvas(pg.GraphicsView):
 
     def _pixel(self, panel: Panel, event: QSinglePointEvent) -> Floats:
         position = event.position() / self.magnification
-        return np.array([position.x(), position.y()]) - panel.corner
+        return np.asarray(np.array([position.x(), position.y()]) - panel.corner)
 
     def _under(self, event: QSinglePointEvent) -> Panel | None:
         return next((p for p in self.panels if p.port.holds(self._pixel(p, event), 1)), None)

@@ -65,7 +65,10 @@ def second_class(session: Session) -> None:
 def rename_class(session: Session, parent: QWidget) -> None:
     k = session.active
     old = session.study.schema.classes[k].name
-    dialog = QInputDialog(parent, windowTitle="Rename class", labelText="Name:", textValue=old)
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("Rename class")
+    dialog.setLabelText("Name:")
+    dialog.setTextValue(old)
     dialog.textValueSelected.connect(
         lambda name: attempt(
             session, "Rename class", lambda: classes.rename(session.study, k, name)

@@ -23,6 +23,14 @@ def attempt(session: Session, name: str, make: Callable[[], Edit]) -> None:
         session.refused.emit(str(refusal))
 
 
+def tool_button(text: str, look: str) -> QToolButton:
+    """`look` is a name in the style sheet."""
+    button = QToolButton()
+    button.setText(text)
+    button.setObjectName(look)
+    return button
+
+
 class Label(QLabel):
     """Always plain text, so that a user's text is never taken for markup."""
 
@@ -61,6 +69,11 @@ class NumberField(QLineEdit):
             return True
         return super().event(event)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()  # Or the sheet behind would open the field again.
+
     def _finish(self) -> None:
         text, typed = self.text(), self.isModified()
         self.setText(self._shown)
@@ -98,6 +111,5 @@ class Chooser(QToolButton):
             action = self.menu().addAction(literal(clipped(text, 60)))
             action.setCheckable(True)
             action.setChecked(value == self.value)
-            action.triggered.connect(
-                lambda _=False, v=value: v != self.value and self.chosen.emit(v)
-            )
+            if value != self.value:
+                action.triggered.connect(lambda _=False, v=value: self.chosen.emit(v))

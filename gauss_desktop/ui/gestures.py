@@ -276,7 +276,7 @@ def _brush(hand: Hand, name: str, make: Callable[[Ints], Edit]) -> Gesture:
         low, high, run = np.minimum(at, last) - radius, np.maximum(at, last) + radius, at - last
         close = dots.in_box(hand.points, hand.plane, port, low, high)
         offsets = dots.pixels(hand.points, hand.plane, port, close) - last
-        along = np.clip(offsets @ run / max(run @ run, 1), 0, 1)
+        along = np.clip(offsets @ run / max(float(run @ run), 1), 0, 1)
         touched = np.union1d(rows, close[np.hypot(*(offsets - np.outer(along, run)).T) <= radius])
         if len(touched) > len(rows):
             hand.session.preview(make(rows := touched))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel
@@ -47,7 +48,7 @@ _PREVIEW_ROWS = 50
 _CHECKED = Qt.CheckState.Checked
 
 
-def _combo(options: Mapping[object, str]) -> QComboBox:
+def _combo(options: Mapping[Any, str]) -> QComboBox:
     box = QComboBox()
     for value, text in options.items():
         box.addItem(text, value)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from gauss_desktop.scenes.controls import Buttons, Choice, Control, Note, Section, Sheet, Slider
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.ui.fields import tool_button
 from gauss_desktop.ui.rows import ButtonsRow, ChoiceRow, NoteRow, SliderRow, discard
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.sheet import SheetView
@@ -55,8 +56,9 @@ class SectionView(QWidget):
     def __init__(self, session: Session, section: Section) -> None:
         super().__init__()
         self.section, self.column = section, Column(session)
-        self.heading = QToolButton(text=section.title, checkable=True, checked=section.open)
-        self.heading.setObjectName("heading")
+        self.heading = tool_button(section.title, "heading")
+        self.heading.setCheckable(True)
+        self.heading.setChecked(section.open)
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.heading.setIconSize(QSize(15, 15))
         self.heading.toggled.connect(session.touch)

@@ -25,7 +25,7 @@ class Job(Generic[T]):
         self.share = 0.0
         self.cancelled = False
         self.future: Future[T] = _POOL.submit(self._run, work)
-        self.future.add_done_callback(lambda _: self.cancelled or finished())
+        self.future.add_done_callback(lambda _: None if self.cancelled else finished())
 
     def cancel(self) -> None:
         self.cancelled = True

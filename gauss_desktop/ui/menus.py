@@ -14,7 +14,7 @@ from gauss_desktop.document import edits
 from gauss_desktop.document.examples import WORKED
 from gauss_desktop.files.samples import SAMPLES
 from gauss_desktop.scenes.tabs import TABS
-from gauss_desktop.scenes.theme import DARK, LIGHT
+from gauss_desktop.scenes.theme import DARK, LIGHT, Theme
 from gauss_desktop.ui import editing, filing
 from gauss_desktop.ui.gestures import TOOLS
 from gauss_desktop.ui.style import literal
@@ -43,6 +43,9 @@ class Menu:
 
     title: str
     items: Iterable[Item | Menu | None] | Callable[[], Iterable[Item | Menu | None]]
+
+
+Entries = list[Item | Menu | None]
 
 
 def table(window: Window) -> list[Menu]:
@@ -86,60 +89,109 @@ def table(window: Window) -> list[Menu]:
     def shows(layer: str) -> bool:
         return layer in session.study.view.layers
 
-    def appearance(text: str, theme: object) -> Item:
+    def appearance(text: str, theme: Theme | None) -> Item:
         choose = partial(window.set_appearance, theme)
         return Item(f"theme:{text}", text, choose, checked=lambda: window.appearance is theme)
 
-    file = [
+    file: Entries = [
         command("blank", "&New blank canvas", editing.blank, Key.New),
         Item("open", "&Open…", partial(filing.choose_file, window), Key.Open),
-        Menu("Open &sample", [
-            *(Item(f"sample:{name}", name, partial(filing.open_sample, window, name)) for name in SAMPLES),
-            None,
-            *(Item(f"sample:{name}", name, partial(filing.open_example, window, name)) for name in WORKED),
-        ]),
+        Menu(
+            "Open &sample",
+            [
+                *(
+                    Item(f"sample:{name}", name, partial(filing.open_sample, window, name))
+                    for name in SAMPLES
+                ),
+                None,
+                *(
+                    Item(f"sample:{name}", name, partial(filing.open_example, window, name))
+                    for name in WORKED
+                ),
+            ],
+        ),
         None,
         Item("export", "&Export parameters…", partial(filing.export_parameters, window), "Ctrl+E"),
         None,
         Item("quit", "&Quit", window.close, "Ctrl+Q"),
-    ]  # fmt: skip
-    edit = [
+    ]
+    edit: Entries = [
         Item(
-            "undo", lambda: f"Undo {history.done[-1].name}" if history.done else "Undo",
-            session.undo, Key.Undo,
+            "undo",
+            lambda: f"Undo {history.done[-1].name}" if history.done else "Undo",
+            session.undo,
+            Key.Undo,
             obstacle=lambda: "" if history.done or session.live else "There is nothing to undo.",
         ),
         Item(
-            "redo", lambda: f"Redo {history.undone[-1].name}" if history.undone else "Redo",
-            session.redo, Key.Redo,
+            "redo",
+            lambda: f"Redo {history.undone[-1].name}" if history.undone else "Redo",
+            session.redo,
+            Key.Redo,
             obstacle=lambda: "" if history.undone else "There is nothing to redo.",
         ),
         None,
         Item("copy", "&Copy", window.copy, Key.Copy),
         command("select-all", "Select &all", editing.select_all, Key.SelectAll, obstacle=no_points),
         command("escape", "Cancel or select &none", editing.escape, "Esc"),
-        command("delete", "&Delete selected", editing.delete_selection, "Del; Backspace", obstacle=no_selection),
-        command("relabel", "Give selected the &picked class", editing.relabel_selection, "Ctrl+L", obstacle=no_selection),
+        command(
+            "delete",
+            "&Delete selected",
+            editing.delete_selection,
+            "Del; Backspace",
+            obstacle=no_selection,
+        ),
+        command(
+            "relabel",
+            "Give selected the &picked class",
+            editing.relabel_selection,
+            "Ctrl+L",
+            obstacle=no_selection,
+        ),
         None,
-        Menu("&Tool", [option("tool", tool, text, keys) for tool, (text, keys, _) in TOOLS.items()]),
+        Menu(
+            "&Tool", [option("tool", tool, text, keys) for tool, (text, keys, _) in TOOLS.items()]
+        ),
         toggle("snap", "Snap to &grid", "G"),
-    ]  # fmt: skip
-    data = [
-        Menu("C&lass", [
-            command("add-class", "&Add class", editing.add_class, "Ctrl+K"),
-            Item("rename-class", "Re&name class…", partial(editing.rename_class, session, window), "F2"),
-            command("remove-class", "&Remove class and its points", editing.remove_class),
-            command("swap-classes", "&Swap the positive class", editing.swap_classes, obstacle=not_two),
-        ]),
-        Menu("&Pick class", [
-            *(Item(f"pick:{k}", f"Class {k + 1}", partial(session.pick, k), str(k + 1)) for k in range(9)),
-            command("second-class", "An empty class", editing.second_class),
-        ]),
+    ]
+    data: Entries = [
+        Menu(
+            "C&lass",
+            [
+                command("add-class", "&Add class", editing.add_class, "Ctrl+K"),
+                Item(
+                    "rename-class",
+                    "Re&name class…",
+                    partial(editing.rename_class, session, window),
+                    "F2",
+                ),
+                command("remove-class", "&Remove class and its points", editing.remove_class),
+                command(
+                    "swap-classes",
+                    "&Swap the positive class",
+                    editing.swap_classes,
+                    obstacle=not_two,
+                ),
+            ],
+        ),
+        Menu(
+            "&Pick class",
+            [
+                *(
+                    Item(f"pick:{k}", f"Class {k + 1}", partial(session.pick, k), str(k + 1))
+                    for k in range(9)
+                ),
+                command("second-class", "An empty class", editing.second_class),
+            ],
+        ),
         None,
         command("clear", "&Clear points", editing.clear, obstacle=no_points),
-    ]  # fmt: skip
-    view = [
-        *(option("tab", name, tab.title, f"Ctrl+{i}") for i, (name, tab) in enumerate(TABS.items(), 1)),
+    ]
+    view: Entries = [
+        *(
+            option("tab", name, tab.title, f"Ctrl+{i}")
+            for i, (name, tab) in enumerate(TABS.items(), 1)
+        ),
         None,
         Menu("&Layers", layers),
         None,
@@ -148,8 +200,11 @@ def table(window: Window) -> list[Menu]:
         Item("zoom-out", "Zoom &out", partial(canvas.zoom, 0.8), Key.ZoomOut),
         toggle("square", "&Equal aspect", "Q"),
         None,
-        Menu("&Appearance", [appearance("System", None), appearance("Light", LIGHT), appearance("Dark", DARK)]),
-    ]  # fmt: skip
+        Menu(
+            "&Appearance",
+            [appearance("System", None), appearance("Light", LIGHT), appearance("Dark", DARK)],
+        ),
+    ]
     about = [Item("about", "&About Gauss Desktop", window.about)]
     return [
         Menu("&File", file),

@@ -209,7 +209,7 @@ def _copied(cell: Cell) -> str:
 
 
 def _paint_cell(painter: QPainter, cell: Cell, box: QRectF, theme: Theme, selected: bool) -> None:
-    left, top, width, height = box.getRect()
+    left, top, width, height = box.left(), box.top(), box.width(), box.height()
     if cell.style == "brackets":
         painter.setPen(colour(theme.muted))
         for x, serif in ((left, 4), (left + width - 1, -4)):

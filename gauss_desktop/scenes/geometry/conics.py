@@ -92,7 +92,7 @@ def ellipse(centre: Floats, axes: Floats, view: Viewport) -> Floats:
     if long < 2 * view.width:
         count = 16 + int(5 * math.sqrt(long))
         angles = np.arange(count + 1) * (2 * np.pi / count)
-        return centre + (axes @ [np.cos(angles), np.sin(angles)]).T
+        return np.asarray(centre + (axes @ [np.cos(angles), np.sin(angles)]).T)
     middle = view.size / 2
     whiten = (axes / [long**2, short**2]).T @ np.column_stack([np.eye(2), middle - centre])
     return conic(whiten.T @ whiten - np.diag([0, 0, 1]), math.hypot(*middle)) + middle

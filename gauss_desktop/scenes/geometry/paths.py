@@ -25,7 +25,7 @@ def rectangle(x0: float, y0: float, x1: float, y1: float) -> Floats:
 def segments(path: Floats) -> Floats:
     """Rows of x0, y0, x1, y1."""
     pairs = np.concatenate([path[:-1], path[1:]], axis=1)
-    return pairs[np.isfinite(pairs[:, 0] + pairs[:, 3] + pairs[:, 1])]
+    return np.asarray(pairs[np.isfinite(pairs[:, 0] + pairs[:, 3] + pairs[:, 1])])
 
 
 def cropped(path: Floats, size: Floats, margin: float = 20) -> Floats:
@@ -87,4 +87,4 @@ def _at(path: Floats, places: Floats) -> Floats:
     rows = places.astype(int)
     share = (places - rows)[:, None]
     start = path[rows]
-    return start + share * (path[rows + (share[:, 0] > 0)] - start)  # type: ignore[no-any-return]
+    return np.asarray(start + share * (path[rows + (share[:, 0] > 0)] - start))

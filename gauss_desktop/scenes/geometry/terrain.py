@@ -43,8 +43,8 @@ class Terrain:
         rows[..., 0] = (q[:, 1, 1, None] * y + 2 * q[:, 1, 2, None]) * y + q[:, 2, 2, None]
         rows[..., 1] = 2 * (q[:, 0, 1, None] * y + q[:, 0, 2, None])
         rows[..., 2] = q[:, 0, 0, None]
-        columns = np.array([np.ones(len(x)), x, x * x], dtype)
-        return rows.astype(dtype) @ columns  # type: ignore[no-any-return]
+        columns: Floats = np.array([np.ones(len(x)), x, x * x], dtype)
+        return rows.astype(dtype) @ columns
 
     def at(self, points: Floats) -> Floats:
         """Scores (K, n) at points (n, 2) measured from the centre."""
@@ -74,7 +74,7 @@ class Terrain:
                 risk = costs.T @ odds(self.at(points))
                 each = np.arange(len(rows))
                 own = np.minimum(risk[owners[0, rows], each], risk[owners[1, rows], each])
-                return own <= risk.min(0)  # type: ignore[no-any-return]
+                return np.asarray(own <= risk.min(0))
 
             path = paths.where(path, is_border)
         return path + self.view.size / 2
@@ -146,10 +146,10 @@ def blend(weights: Floats, paper: str, tints: Sequence[str]) -> np.ndarray:
     red |= green
     red |= blue
     red |= np.uint32(0xFF000000)
-    return red.reshape(weights.shape[1:])  # type: ignore[no-any-return]
+    return np.asarray(red.reshape(weights.shape[1:]))
 
 
 def _log_sum(scores: Floats) -> Floats:
     if len(scores) == 1:
-        return scores[0]  # type: ignore[no-any-return]
-    return scores.max(0) + np.log(odds(scores.copy()).sum(0))  # type: ignore[no-any-return]
+        return np.asarray(scores[0])
+    return np.asarray(scores.max(0) + np.log(odds(scores.copy()).sum(0)))

@@ -43,7 +43,7 @@ def terrain_of(frame: Frame, fit: Fit, view: Viewport) -> Terrain | None:
         marginal = solve(plane.marginal(fit.mixture))
         model = marginal if isinstance(marginal, Classifier) else None
         origin, basis = centre, np.diag(view.unit)
-    return model and Terrain(model.quadrics(origin, basis), view)
+    return Terrain(model.quadrics(origin, basis), view) if model else None
 
 
 def verdict(frame: Frame) -> str:

@@ -67,9 +67,7 @@ def _controls(frame: Frame) -> Iterator[Control]:
         cut, name = threshold(frame.fit.costs), frame.schema.classes[frame.fit.classes[1]].name
         yield Slider("Threshold", cut, SHARES[1:-1], partial(set_threshold, frame))
         yield Note(f"Predict {name} where its posterior is at least the threshold.")
-    yield Note(
-        "Costs move the boundary from the dashed line and leave the shading alone. Priors move both."
-    )
+    yield Note("Costs move the boundary off the dashed line and leave the shading alone.")
     already = "The costs are equal already." * (frame.settings.costs is None)
     yield Buttons([Button("Make costs equal", edits.set_settings(costs=None), already)])
 

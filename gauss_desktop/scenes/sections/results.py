@@ -8,7 +8,17 @@ from gauss_desktop.document.study import MODELS
 from gauss_desktop.models.arrays import Ints
 from gauss_desktop.models.decisions import decide, mean_cost, softmax
 from gauss_desktop.models.mixture import parameter_count
-from gauss_desktop.scenes.controls import Cell, Control, Note, Section, Sheet, facts, grid, heading
+from gauss_desktop.scenes.controls import (
+    Cell,
+    Control,
+    Note,
+    Section,
+    Sheet,
+    facts,
+    grid,
+    heading,
+    label,
+)
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.typeset import fixed, number, percent
@@ -40,7 +50,7 @@ def _probe(frame: Frame) -> Iterator[Control]:
     widths = (0.27, 0.13, 0.2, 0.2, 0.2) if frame.with_costs else (0.29, 0.24, 0.2, 0.27)
     placed = grid(rows, widths)
     decision = cells.class_label(frame, int(fit.classes[chosen]))._replace(align="right")
-    placed += grid([[cells.label("Decision"), decision]], (0.3, 0.7), y=len(rows) * 1.15)
+    placed += grid([[label("Decision"), decision]], (0.3, 0.7), y=len(rows) * 1.15)
     yield Sheet("Posteriors at the probe", placed)
 
 
@@ -70,11 +80,11 @@ def confusion_sheet(frame: Frame, classes: Ints, counts: Ints | None) -> Control
 
 def count_parameters(frame: Frame) -> int | None:
     if frame.schema.regression:
-        return frame.line and frame.line.parameter_count
+        return frame.line.parameter_count if frame.line else None
     fit = frame.fit
-    return fit.model and parameter_count(
-        MODELS[frame.model], len(fit.classes), int(fit.model.used.sum())
-    )
+    if fit.model is None:
+        return None
+    return parameter_count(MODELS[frame.model], len(fit.classes), int(fit.model.used.sum()))
 
 
 def _fit(frame: Frame) -> Iterator[Control]:
@@ -82,7 +92,7 @@ def _fit(frame: Frame) -> Iterator[Control]:
     if fit.model is None:
         yield Note("There is no fit yet.")
         return
-    yield confusion_sheet(frame, fit.classes, audit and audit.counts)
+    yield confusion_sheet(frame, fit.classes, audit.counts if audit else None)
 
     def average(costs: np.ndarray, priors: np.ndarray | None, as_share: bool) -> Cell:
         if audit is None:

@@ -1,0 +1,132 @@
+"""Multinomial logistic regression by Newton's method, with separation detected."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gauss_desktop.models.arrays import Floats, Ints, Mask, blocks
+from gauss_desktop.models.decisions import softmax
+from gauss_desktop.models.factor import collapsed, variances, whitener
+from gauss_desktop.models.moments import Moments
+from gauss_desktop.progress import steps
+
+MOST_WEIGHTS = 3000
+# On whitened features, so free of units: enough to keep a separating fit finite, and no more.
+_LIGHT_PENALTY = 0.01
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Logistic:
+    """Class k scores `offsets`[k] + `weights`[k] · (x − `centre`). The first class scores zero."""
+
+    centre: Floats
+    weights: Floats
+    offsets: Floats
+    used: Mask
+    separable: bool = False  # No maximum exists, so this is a lightly penalised fit.
+
+    def scores(self, x: Floats) -> Floats:
+        return (self.weights @ (x - self.centre).T).T + self.offsets
+
+    def quadrics(self, origin: Floats, basis: Floats) -> Floats:
+        size = basis.shape[1] + 1
+        quadrics = np.zeros((len(self.offsets), size, size))
+        quadrics[:, -1, :-1] = quadrics[:, :-1, -1] = self.weights @ basis / 2
+        quadrics[:, -1, -1] = self.scores(origin[None])[0]
+        return quadrics
+
+    @property
+    def parameter_count(self) -> int:
+        return (len(self.offsets) - 1) * (int(self.used.sum()) + 1)
+
+
+def fit_logistic(
+    x: Floats, labels: Ints, classes: int, ridge: float = 0.0, priors: Floats | None = None
+) -> Logistic:
+    """Every class must have rows. `ridge` adds ridge |w|² / 2 to the summed log-loss.
+
+    With `priors`, the intercepts move from the sample's proportions to those.
+    """
+    total = Moments.of(x, np.zeros(len(x), np.int16), 1)
+    centre, covariance = total.means[0], total.scatters[0] / len(x)
+    if ridge:  # The penalty shares the weight among redundant columns, so they stay.
+        covariance = np.diag(variances(covariance))
+    used = ~collapsed(covariance, centre)[0]
+    whitening = np.zeros((used.sum(), len(used)))
+    whitening[:, used] = whitener(covariance[used][:, used])
+    design = np.vstack([np.ones(len(x)), whitening @ (x - centre).T])
+
+    def penalty(strengths: Floats) -> Floats:
+        # About their mean, so that no class is favoured by being first.
+        coupling = np.eye(classes - 1) - (1 / classes if classes > 2 else 0)
+        return np.kron(coupling, np.diag(np.append(0, strengths))).astype(float)
+
+    counts = np.bincount(labels, minlength=classes)
+    start = np.zeros((classes, len(design)))
+    start[:, 0] = np.log(counts / counts[0])
+    theta, converged = _newton(design, labels, start, penalty(ridge * (whitening**2).sum(1)))
+    if separable := not (converged or ridge):
+        theta, _ = _newton(design, labels, start, penalty(np.full(len(whitening), _LIGHT_PENALTY)))
+    model = Logistic(centre, theta[:, 1:] @ whitening, theta[:, 0], used, separable)
+    if priors is None:
+        return model
+    return replace(model, offsets=model.offsets + np.log(priors / priors[0]) - start[:, 0])
+
+
+def _newton(design: Floats, labels: Ints, theta: Floats, penalty: Floats) -> tuple[Floats, bool]:
+    """Minimise over `theta` (K, m), whose first row stays zero. `design` is (m, N)."""
+    each, penalised = np.arange(len(labels)), penalty.any()
+
+    def loss(theta: Floats, scores: Floats) -> float:
+        top, free = scores.max(0), theta[1:].ravel()
+        misfit = top - scores[labels, each] + np.log(np.exp(scores - top).sum(0))
+        return float(misfit.sum() + free @ penalty @ free / 2)
+
+    scores = theta @ design
+    current = loss(theta, scores)
+    for _ in steps(range(80)):
+        gradient, hessian = _derivatives(design, labels, scores)
+        try:
+            free = np.linalg.solve(hessian + penalty, gradient - penalty @ theta[1:].ravel())
+        except np.linalg.LinAlgError:
+            break
+        step = np.append(theta[0], free).reshape(theta.shape)
+        change = step @ design
+        size = np.abs(change).max()
+        if size < 1e-7:
+            return theta + step, True
+        # A direction in which no row's own class loses ground can be followed for ever.
+        if (
+            not penalised
+            and size > 0.1
+            and any(
+                (direction.max(0) - direction[labels, each]).max() <= 1e-8 * np.abs(direction).max()
+                for direction in (change, scores + change)
+            )
+        ):
+            break
+        for length in 0.5 ** np.arange(30):
+            trial = theta + length * step, scores + length * change
+            if (lower := loss(*trial)) <= current * (1 + 1e-12):
+                break
+        (theta, scores), current = trial, lower
+    return theta, False
+
+
+def _derivatives(design: Floats, labels: Ints, scores: Floats) -> tuple[Floats, Floats]:
+    """The log-likelihood's gradient, and its Hessian with the sign changed."""
+    m, classes = len(design), len(scores)
+    gradient, hessian = np.zeros((classes - 1, m)), np.zeros(((classes - 1) * m,) * 2)
+    for rows in blocks(len(labels), m * classes):
+        z, p = design[:, rows], softmax(scores[:, rows].T).T
+        others = (1 - np.eye(classes))[1:] @ p  # 1 − p, with its digits as p nears 1.
+        gradient += np.where(labels[rows] == np.arange(1, classes)[:, None], others, -p[1:]) @ z.T
+        weighted = (p[1:, None] * z).reshape(-1, z.shape[1])
+        part = -(weighted @ weighted.T) if classes > 2 else np.empty((m, m))
+        for k in range(classes - 1):
+            own = slice(k * m, (k + 1) * m)
+            part[own, own] = (weighted[own] * others[k]) @ z.T
+        hessian += part
+    return gradient.ravel(), hessian
