@@ -50,9 +50,11 @@ class Background(QObject):
         super().__init__(parent)
         self.paused = False
         self._results: dict[str, tuple[Hashable, Any]] = {}
+        self._asked: set[str] = set()
         self._running: dict[str, tuple[Hashable, Job[Any]]] = {}
 
     def result(self, name: str, key: Hashable, work: Callable[[], T], cheap: bool) -> T | None:
+        self._asked.add(name)
         if name in self._running:
             started_for, job = self._running[name]
             if started_for == key and not job.future.done():
@@ -71,12 +73,19 @@ class Background(QObject):
         return result
 
     @property
-    def busy(self) -> list[Job[Any]]:
-        return [job for _, job in self._running.values() if not job.future.done()]
+    def pending(self) -> list[Job[Any]]:
+        """The jobs whose results have not been shown yet."""
+        return [job for _, job in self._running.values()]
+
+    def sweep(self) -> None:
+        """After a frame: cancel the work that it did not ask for."""
+        for name in self._running.keys() - self._asked:
+            self._running.pop(name)[1].cancel()
+        self._asked.clear()
 
     def stop(self) -> None:
-        while self._running:
-            self._running.popitem()[1][1].cancel()
+        self._asked.clear()
+        self.sweep()
 
 
 class Task(QProgressDialog):
@@ -107,6 +116,10 @@ class Task(QProgressDialog):
         self._clock.timeout.connect(self._advance)
         self._clock.start()
 
+    @property
+    def running(self) -> bool:
+        return not self._job.cancelled
+
     def stop(self) -> None:
         self._job.cancel()
         self._clock.stop()
@@ -119,6 +132,6 @@ class Task(QProgressDialog):
             self.setValue(min(int(100 * self._job.share), 99))
 
     def _finish(self) -> None:
-        if not self._job.cancelled:
+        if self.running:
             self.stop()
             self._then(self._job.future.result)

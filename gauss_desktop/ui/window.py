@@ -19,7 +19,7 @@ from gauss_desktop.document import edits
 from gauss_desktop.document.study import Study
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections.results import count_parameters
-from gauss_desktop.scenes.tabs import TABS
+from gauss_desktop.scenes.tabs import TABS, Tab
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.ui import style
 from gauss_desktop.ui.banner import Banner
@@ -88,8 +88,12 @@ class Window(QMainWindow):
         self.statusBar().addWidget(self.hint, 1)
         self.statusBar().addPermanentWidget(self.summary)
 
+    @property
+    def tab(self) -> Tab:
+        return TABS[self.session.tab]
+
     def _present(self) -> None:
-        session, tab = self.session, TABS[self.session.tab]
+        session, tab = self.session, self.tab
         self.frame = frame = session.frame()
         self.canvas.present(tab.plots(frame))
         self.inspector.present(tab.sections, frame)
@@ -102,6 +106,7 @@ class Window(QMainWindow):
             self.setWindowTitle(f"{frame.schema.title} – Gauss Desktop")
             self.menus.refresh()
         self._was_live = session.live
+        session.jobs.sweep()
 
     def _change_tab(self, index: int) -> None:
         if (tab := list(TABS)[index]) != self.session.tab:

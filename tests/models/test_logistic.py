@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from pytest import approx
+from sklearn.linear_model import LogisticRegression
+
+from gauss_desktop.models.decisions import two_class_line
+from gauss_desktop.models.logistic import fit_logistic
+from tests.support import clouds, posterior
+
+
+@pytest.mark.parametrize("classes", [2, 3, 6])
+def test_matches_statsmodels_in_any_units(classes):
+    x, y = clouds(1, 600, 3, classes, apart=0.6)
+    expected = sm.MNLogit(y, sm.add_constant(x)).fit(disp=False).predict()
+    x = (x + 1000) * [1e-9, 1, 1e9]
+    model = fit_logistic(x, y, classes)
+    assert not model.separable and posterior(model, x) == approx(expected, abs=1e-8)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_ridge_matches_scikit_learn(classes):
+    x, y = clouds(2, 80, 3, classes, apart=9)
+    oracle = LogisticRegression(C=1 / 0.5, solver="newton-cholesky", tol=1e-11).fit(x, y)
+    assert posterior(fit_logistic(x, y, classes, 0.5), x) == approx(
+        oracle.predict_proba(x), abs=1e-7
+    )
+
+
+@pytest.mark.parametrize(
+    "x, separable",
+    [([1, 2, 3, 4, 5, 6], True), ([1, 2, 3, 3, 4, 5], True), ([1, 2, 3.001, 3, 4, 5], False)],
+)
+def test_separation_is_told_from_a_slight_overlap(x, separable):
+    model = fit_logistic(np.array(x, float)[:, None], np.repeat([0, 1], 3), 2)
+    assert model.separable == separable and np.isfinite(model.weights).all()
+
+
+def test_one_separable_class_among_three_is_enough():
+    x, y = clouds(3, 300, apart=0.3)
+    x[y == 1] += 30
+    assert fit_logistic(x, y, 3).separable
+
+
+def test_priors_move_only_the_intercept():
+    x, y = clouds(4, 200, classes=2, apart=0.5)
+    w, b = two_class_line(fit_logistic(x, y, 2), 2)
+    moved = two_class_line(fit_logistic(x, y, 2, priors=np.array([0.2, 0.8])), 2)
+    assert [*moved[0], moved[1]] == approx([*w, b + np.log(4)])

@@ -1,0 +1,30 @@
+import pytest
+from PySide6.QtCore import QSettings, Qt
+
+from gauss_desktop.ui.app import prepare
+from gauss_desktop.ui.window import Window
+from tests.ui.driver import Driver
+
+
+@pytest.fixture(scope="session")
+def application(qapp):
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    prepare(qapp)
+    return qapp
+
+
+@pytest.fixture
+def user(application, qtbot, tmp_path):
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(
+        QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings")
+    )
+    window = Window()
+    window.resize(1280, 720)
+    with qtbot.waitActive(window):
+        window.show()
+    driver = Driver(window, qtbot)
+    driver.settle()
+    yield driver
+    window.close()
+    window.deleteLater()
