@@ -1,6 +1,6 @@
 """Lets long work report how far it is, and be cancelled, without knowing who is watching."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ watcher: ContextVar[Callable[[float], None]] = ContextVar("watcher", default=lam
 _span: ContextVar[tuple[float, float]] = ContextVar("span", default=(0.0, 1.0))
 
 
-def steps(items: Sequence[T]) -> Iterator[T]:
+def steps(items: Collection[T]) -> Iterator[T]:
     """Yield `items`, reporting before each. Loops may nest."""
     start, size = _span.get()
     try:

@@ -10,9 +10,12 @@ import numpy as np
 
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import MOST_CLASSES, Class, Study
-from gauss_desktop.models.arrays import Floats
-from gauss_desktop.models.decisions import equal_costs
+from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.models.decisions import costs_for, equal_costs
+from gauss_desktop.models.factor import variances
+from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted, tidy
 
@@ -24,7 +27,11 @@ def arrange(study: Study, classes: Sequence[Class]) -> Edit:
     kept = source >= 0
     numbers = np.full(len(old), -1, np.int16)
     numbers[source[kept]] = np.flatnonzero(kept)
-    points = replace(study.points, labels=numbers[study.points.labels], class_count=len(classes))
+
+    def renumbered(points: Points) -> Points:
+        points = replace(points, labels=numbers[points.labels], class_count=len(classes))
+        return points.without(np.flatnonzero(points.labels < 0))
+
     if settings.priors is not None:
         priors = np.where(kept, np.array(settings.priors)[source], np.mean(settings.priors))
         settings = replace(settings, priors=tuple(priors.tolist()))
@@ -32,11 +39,25 @@ def arrange(study: Study, classes: Sequence[Class]) -> Edit:
         carried = settings.cost_matrix(len(old))[np.ix_(source, source)]
         costs = np.where(np.outer(kept, kept), carried, equal_costs(len(classes)))
         settings = replace(settings, costs=None if _cost_fault(costs) else _rows(costs))
+    truth = settings.truth if kept.all() and len(classes) == len(old) else None
+    settings = replace(
+        settings, hand=_carried(settings.hand, source), truth=_carried(truth, source)
+    )
     return edits.assign(
         schema=replace(study.schema, classes=tuple(classes)),
-        points=points.without(np.flatnonzero(points.labels < 0)),
+        points=renumbered(study.points),
+        test=None if study.test is None else renumbered(study.test),
         settings=settings,
     )
+
+
+def _carried(mixture: Mixture | None, source: Ints) -> Mixture | None:
+    """A new class starts as a copy of the last, a little way off."""
+    if mixture is None:
+        return None
+    chosen = mixture.select(source)
+    aside = 2 * np.sqrt(variances(chosen.covariances)) * (source < 0)[:, None]
+    return replace(chosen, means=chosen.means - aside)
 
 
 def add(study: Study) -> Edit:
@@ -78,10 +99,23 @@ def set_costs(costs: Floats) -> Edit:
     return edits.set_settings(costs=_rows(costs))
 
 
+def set_threshold(study: Study, pair: Ints, cut: float) -> Edit:
+    """Set the costs between two classes so that the second is chosen from this posterior up."""
+    if not 0 < cut < 1:
+        raise Refusal("A threshold must lie between 0 and 1, since both costs must be positive.")
+    costs = study.settings.cost_matrix(len(study.schema.classes))
+    costs[pair[:, None], pair] = [[float(f"{c:.15g}") for c in row] for row in costs_for(cut)]
+    return set_costs(costs)
+
+
+def has_threshold(costs: Floats) -> bool:
+    return len(costs) == 2 and bool(costs[0, 1] > costs[0, 0] and costs[1, 0] > costs[1, 1])
+
+
 def _cost_fault(costs: Floats) -> str:
     if not (np.isfinite(costs) & (costs >= 0)).all():
         return "A cost must be zero or more."
-    if len(costs) == 2 and (costs[0, 1] <= costs[0, 0] or costs[1, 0] <= costs[1, 1]):
+    if len(costs) == 2 and not has_threshold(costs):
         return "With two classes, each mistake must cost more than being right."
     return ""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -74,6 +75,31 @@ def unequal_spreads() -> Study:
     return classified("N(0, 1) against N(0, 4)", "x", {"0": [-1, 1], "1": [-2, 2]}, [0.5])
 
 
+def two_groups() -> Study:
+    return classified("Within and between", "x", {"0": [-1, 1], "1": [3, 5]}, [2])
+
+
+def two_slopes() -> Study:
+    rng, labels = np.random.default_rng(5), np.repeat([0, 1], [45, 30])
+    x = rng.normal(5, 1.7, len(labels))
+    y = np.where(labels, 8.5 + 0.1 * x, 0.8 * x) + rng.normal(0, 0.65, len(labels))
+    schema = Schema("Two groups, two lines", ("x",), "y", named("AB"), regression=True)
+    return _probed(Study.of(schema, Points.of(np.column_stack([x, y]).round(2), labels, 2)), [4.5])
+
+
+def anscombe(numeral: str) -> Study:
+    """From F. J. Anscombe, "Graphs in statistical analysis" (1973)."""
+    x = [8] * 7 + [19, 8, 8, 8] if numeral == "IV" else [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
+    y = {
+        "I": [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68],
+        "II": [9.14, 8.14, 8.74, 8.77, 9.26, 8.10, 6.13, 3.10, 9.13, 7.26, 4.74],
+        "III": [7.46, 6.77, 12.74, 7.11, 7.81, 8.84, 6.08, 5.39, 8.15, 6.42, 5.73],
+        "IV": [6.58, 5.76, 7.71, 8.84, 8.47, 7.04, 5.25, 12.50, 5.56, 7.91, 6.89],
+    }[numeral]
+    study = paired(f"Anscombe {numeral}", np.column_stack([x, y]), 11.5)
+    return replace(study, schema=replace(study.schema, notes=("Data: F. J. Anscombe (1973).",)))
+
+
 # Each with the tab that it is meant for.
 WORKED: dict[str, tuple[Callable[[], Study], str]] = {
     "Three classes": (three_classes, "qda"),
@@ -83,4 +109,7 @@ WORKED: dict[str, tuple[Callable[[], Study], str]] = {
     "N(−1, 1) against N(1, 1)": (unit_normals, "lda"),
     "N(0, 1) at 0.8 against N(2, 1) at 0.2": (rare_class, "lda"),
     "N(0, 1) against N(0, 4)": (unequal_spreads, "qda"),
+    "Within and between": (two_groups, "lda"),
+    "Two groups, two lines": (two_slopes, "regression"),
+    **{f"Anscombe {n}": (partial(anscombe, n), "regression") for n in ("I", "II", "III", "IV")},
 }

@@ -14,6 +14,7 @@ from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.decisions import equal_costs
 from gauss_desktop.models.mixture import Estimator, Mixture, Structure
 
+MOST_CELLS = 100_000_000
 MOST_CLASSES = 100
 MOST_FEATURES = 1000
 MODELS: dict[str, Structure] = {"lda": "pooled", "qda": "full", "gaussian-nb": "diagonal"}
@@ -105,12 +106,12 @@ class View:
     coordinates: Literal["columns", "whitened", "fisher"] = "columns"
     sliced: bool = False  # Hidden features are held at the probe, not integrated out.
     surface: Literal["posterior", "densities", "mixture"] = "posterior"
-    turn: tuple[float, float] = (30.0, 32.0)  # Azimuth and elevation of the surface, in degrees.
+    turn: tuple[float, float] = (325.0, 30.0)  # Azimuth and elevation of the surface, in degrees.
     ghost: Ghost | None = None
     own_line: tuple[float, ...] = ()  # x and y of two points on the user's own line.
     sample_size: int = 200
     seed: int = 1
-    folds: int = 10  # Zero for leave-one-out.
+    folds: int = 10  # Or zero for leave-one-out, or −1 for the test file.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -119,6 +120,7 @@ class Study:
     points: Points
     settings: Settings = field(default_factory=Settings)
     view: View = field(default_factory=View)
+    test: Points | None = None  # From a separate file, for evaluation alone.
 
     @staticmethod
     def of(schema: Schema, points: Points) -> Study:
@@ -126,4 +128,5 @@ class Study:
         d = len(schema.features)
         centre = points.moments.total().means[0, :d]
         axes = (0, d if schema.regression else min(1, d - 1))
-        return Study(schema, points, view=View(axes, tuple(centre.tolist())))
+        layers = DEFAULT_LAYERS | {"observed"} if schema.regression and d > 1 else DEFAULT_LAYERS
+        return Study(schema, points, view=View(axes, tuple(centre.tolist()), layers))

@@ -26,6 +26,11 @@ def softmax(scores: Floats) -> Floats:
     return np.asarray(odds / odds.sum(1, keepdims=True))
 
 
+def log_softmax(scores: Floats) -> Floats:
+    lowered = scores - scores.max(1, keepdims=True)
+    return np.asarray(lowered - np.log(np.exp(lowered).sum(1, keepdims=True)))
+
+
 def equal_costs(classes: int) -> Floats:
     return 1 - np.eye(classes)
 

@@ -64,6 +64,22 @@ class Regression:
         whitened = (x - self.mean[:-1])[:, self.used] @ self.whitening.T
         return np.asarray((1 + (whitened**2).sum(1)) / self.n)
 
+    def t_intervals(self, x: Floats) -> tuple[Floats, Floats] | None:
+        """Half-widths of the 95% intervals for a new response and for the mean, at each row."""
+        from scipy.special import stdtrit
+
+        if not self.unbiased_variance:
+            return None
+        scale = stdtrit(self.freedom, 0.975) * math.sqrt(self.unbiased_variance)
+        leverage = self.leverage(x)
+        return scale * np.sqrt(1 + leverage), scale * np.sqrt(leverage)
+
+    def sse_of(self, intercept: float, slopes: Floats) -> float:
+        """Of any other line: the least SSE, and what its tilt and its shift add."""
+        tilt = slopes - self.coefficients
+        shift = intercept + slopes @ self.mean[:-1] - self.mean[-1]
+        return float(self.sse + self.n * (tilt @ self.covariance[:-1, :-1] @ tilt + shift**2))
+
     @property
     def conditional_log_likelihood(self) -> float | None:
         return noise_log_likelihood(self.n, self.sse)

@@ -24,7 +24,7 @@ def arrange(
     if plot.fixed_y:
         limits = Limits(*limits[:2], *plot.fixed_y)
     view = Viewport(limits, max(int(across) - left - 14, 20), max(int(down) - bottom - 4, 20))
-    equal = plot.square or (square and plot.key is not None and not plot.fixed_y)
+    equal = plot.square or (square and plot.key is not None and plot.labels and not plot.fixed_y)
     return np.array([x + left, y + 4]), view.squared() if equal else view
 
 
@@ -43,21 +43,24 @@ def ticks(low: float, high: float, count: float, title: str) -> tuple[Floats, li
     return values, [fixed((v - offset) / 10.0**power, decimals) for v in values], title
 
 
-def frame(labels: tuple[str, str] | None, view: Viewport, theme: Theme) -> Iterator[Mark]:
+def frame(plot: Plot, view: Viewport, theme: Theme) -> Iterator[Mark]:
     """What is drawn around the plot. An axis without a title has no ticks."""
-    if labels is None:
+    if (labels := plot.labels) is None:
         return
     (x0, x1, y0, y1), width, height = view.limits, view.width, view.height
     yield Lines(rectangle(-0.5, -0.5, width + 0.5, height + 0.5), theme.rule)
     if labels[0]:
-        values, texts, title = ticks(x0, x1, width / 72 + 1, clipped(labels[0], width // 9))
+        values, texts, title = ticks(x0, x1, width / 72 + 1, clipped(labels[0], (width + 20) // 7))
+        if plot.x_ticks:
+            values, texts = np.array([x for x, _ in plot.x_ticks]), [t for _, t in plot.x_ticks]
         for x, text in zip((values - x0) / view.unit[0], texts, strict=True):
             yield Text((x, height + 4), text, theme.muted, (0.5, 0))
         yield Text((width / 2, height + 22), title, theme.muted, (0.5, 0))
     if labels[1]:
         values, texts, title = ticks(y0, y1, height / 52 + 1, clipped(labels[1], height // 6))
         for y, text in zip((values - y1) / view.unit[1], texts, strict=True):
-            yield Text((-6, min(max(y, 4), height - 4)), text, theme.muted, (1, 0.5))
+            if not (plot.fixed_y and text.startswith("−")):  # Below zero is only room for a rug.
+                yield Text((-6, min(max(y, 4), height - 4)), text, theme.muted, (1, 0.5))
         yield Text((-57, height / 2), title, theme.muted, (0.5, 0), upright=False)
 
 

@@ -16,7 +16,16 @@ class Choice(NamedTuple):
     options: Mapping[Any, str]
     value: Any
     change: Callable[[Any], Edit]
-    disabled: str = ""  # The reason.
+
+
+class Button(NamedTuple):
+    """`action` is an edit, or the name of a command of the window."""
+
+    label: str
+    action: Edit | str
+    disabled: str = ""
+    checked: bool | None = None  # A check box, unless None.
+    tip: str = ""
 
 
 class Slider(NamedTuple):
@@ -28,16 +37,7 @@ class Slider(NamedTuple):
     change: Callable[[float], Edit]
     least: float = 0.0
     most: float = 1.0
-    disabled: str = ""
-
-
-class Button(NamedTuple):
-    """`action` is an edit, or the name of a command of the window."""
-
-    label: str
-    action: Edit | str
-    disabled: str = ""
-    checked: bool | None = None  # A check box, unless None.
+    switch: Button | None = None
 
 
 class Buttons(NamedTuple):
@@ -96,6 +96,7 @@ class Section:
     title: str
     controls: Callable[[Frame], Iterable[Control]]
     open: bool = True
+    when: Callable[[Frame], bool] = lambda _: True
 
 
 def label(text: str, marker: Marker | None = None) -> Cell:

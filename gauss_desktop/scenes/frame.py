@@ -5,19 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 
-from gauss_desktop.document.fitting import Fit, fit_classifier
+from gauss_desktop.document.fitting import Fit, fit_classifier, fit_discriminative, with_shrinkage
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import Schema, Settings, Study
 from gauss_desktop.models import regression
 from gauss_desktop.models.arrays import Floats, Ints, blocks
-from gauss_desktop.models.decisions import confusion, decide, softmax
+from gauss_desktop.models.decisions import Scorer, confusion, decide, softmax
+from gauss_desktop.models.factor import variances
+from gauss_desktop.models.logistic import Logistic
 from gauss_desktop.models.moments import Moments
+from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.marks import Marker
-from gauss_desktop.scenes.plane import Plane
+from gauss_desktop.scenes.plane import Plane, plane_for
 from gauss_desktop.scenes.theme import LIGHT, Theme, shape
 
 T = TypeVar("T")
@@ -50,12 +53,15 @@ class Held:
 class Audit:
     """How a classifier does on its own points. Counts are [true, predicted] over its classes."""
 
+    predicted: Ints
     wrong: Points
     counts: Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """`study` may be a preview. What must hold still under the hand comes from `committed`."""
+
     study: Study
     model: str
     with_costs: bool = False
@@ -64,10 +70,16 @@ class Frame:
     selection: Ints = field(default_factory=lambda: NO_ROWS)
     active: int = 0
     jobs: Jobs = field(default_factory=Immediately)
+    committed: Study | None = None
+    _memory: dict[Hashable, Any] = field(default_factory=dict)
 
     @property
     def schema(self) -> Schema:
         return self.study.schema
+
+    @property
+    def base(self) -> Study:
+        return self.committed or self.study
 
     @cached_property
     def settings(self) -> Settings:
@@ -83,9 +95,43 @@ class Frame:
     def marker(self, k: int, size: float = 9.5) -> Marker:
         return Marker(shape(self.schema.classes[k].style), size, self.colour(k), self.theme.paper)
 
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        """For what a plot and a section both need."""
+        if key not in self._memory:
+            self._memory[key] = work()
+        return cast(T, self._memory[key])
+
+    def slow(self, name: str, work: Callable[[], T], *key: Hashable, passes: float = 1) -> T | None:
+        """Work that reads every point `passes` times: done now if that is cheap, else pending.
+
+        `key` is all that the result depends on, besides the points.
+        """
+        cheap = self.moments.n * self.moments.means.size * passes <= LIVE_WORK
+        return self.jobs.result(name, (self.held or self.study.points, key), work, cheap)
+
+    def slow_or_refused(
+        self, name: str, work: Callable[[], T], *key: Hashable, passes: float = 1
+    ) -> T | Refusal | None:
+        def guarded() -> T | Refusal:
+            try:
+                return work()
+            except Refusal as refusal:
+                return refusal
+
+        return self.slow(name, guarded, *key, passes=passes)
+
     @cached_property
     def probe(self) -> Floats:
         return np.array(self.study.view.probe)
+
+    @cached_property
+    def spreads(self) -> Floats:
+        """Each column's standard deviation before the gesture, which sets the decimals shown."""
+        if hand := self.base.settings.hand:
+            return np.sqrt(variances(hand.within + hand.between))
+        total = self.base.points.moments.total()
+        sd = np.sqrt(variances(total.scatters[0]) / max(total.n, 1))
+        return np.where(sd > 0, sd, np.where(total.means[0], np.abs(total.means[0]), 1))
 
     @cached_property
     def moments(self) -> Moments:
@@ -102,23 +148,83 @@ class Frame:
 
     @cached_property
     def plane(self) -> Plane:
-        axes = self.study.view.axes
-        return Plane.of_columns(self.schema.columns, axes)
+        return plane_for(self.base, self.study.view)
 
-    def slow(self, name: str, work: Callable[[], T], *key: Hashable, passes: float = 1) -> T | None:
-        """Work that reads every point `passes` times: done now if that is cheap, else pending."""
-        cheap = self.moments.n * self.moments.means.size * passes <= LIVE_WORK
-        state = (self.held or self.study.points, self.model, self.settings, key)
-        return self.jobs.result(name, state, work, cheap)
+    @property
+    def mode(self) -> str:
+        return "line" if len(self.schema.columns) == 1 else self.study.view.mode
+
+    def shrunk(self, name: str) -> tuple[Settings, bool]:
+        """The settings for one model, and whether Ledoit–Wolf's amount in them is up to date."""
+        if not self.settings.estimator.ledoit_wolf or name == "gaussian-nb":
+            return self.settings, True
+
+        def amount(points: Points) -> float:
+            return with_shrinkage(self.settings, points, name).estimator.shrinkage
+
+        now = self.slow(f"shrinkage {name}", lambda: amount(self.points))
+        before = None
+        if now is None or not self.held:
+            points = self.base.points
+            before = self.jobs.result(
+                f"last shrinkage {name}",
+                points,
+                lambda: amount(points) if now is None else now,
+                now is not None,
+            )
+        chosen = (before or 0.0) if now is None else now
+        estimator = replace(self.settings.estimator, shrinkage=chosen)
+        return replace(self.settings, estimator=estimator), now is not None
+
+    @property
+    def fit(self) -> Fit:
+        return self.fit_of(self.model)
+
+    def fit_of(self, name: str) -> Fit:
+        """Other models than the tab's are always fitted to the points."""
+
+        def work() -> Fit:
+            settings = self.shrunk(name)[0]
+            settings = settings if name == self.model else replace(settings, hand=None)
+            return fit_classifier(self.schema, settings, self.moments, name)
+
+        return self.once(("fit", name), work)
 
     @cached_property
-    def fit(self) -> Fit:
-        return fit_classifier(self.schema, self.settings, self.moments, self.model)
+    def logistic(self) -> Logistic | Refusal | None:
+        return self.slow_or_refused(
+            "logistic",
+            lambda: fit_discriminative(self.settings, self.points),
+            self.settings.priors,
+            passes=5,
+        )
+
+    def scorer(self, name: str) -> tuple[Scorer | None, Ints]:
+        """A model if there is one yet, and the classes that it tells apart."""
+        if name != "logistic":
+            return self.fit_of(name).model, self.fit_of(name).classes
+        model = self.logistic if isinstance(self.logistic, Logistic) else None
+        return model, np.flatnonzero(self.moments.counts)
+
+    def costs_among(self, classes: Ints) -> Floats:
+        return self.settings.cost_matrix(len(self.schema.classes))[classes][:, classes]
+
+    @cached_property
+    def deployment(self) -> Floats | None:
+        """The priors of the fit's classes, unless they are the sample's own."""
+        own = self.settings.priors is None and not self.settings.hand
+        return None if own or not self.fit.mixture else self.fit.mixture.priors
+
+    @property
+    def recipe(self) -> Hashable:
+        """What the tab's posteriors depend on, besides the points."""
+        settings = self.shrunk(self.model)[0]
+        return self.model, settings.estimator, settings.priors, settings.hand
 
     @cached_property
     def audit(self) -> Audit | None:
         fit = self.fit
-        if (model := fit.model) is None:
+        if (model := fit.model) is None or not self.moments.n:
             return None
 
         def work() -> Audit:
@@ -129,9 +235,9 @@ class Frame:
                 predicted[rows] = fit.classes[decide(posteriors, fit.costs)]
             counts = confusion(points.labels, predicted, points.class_count)
             wrong = points.take(np.flatnonzero(predicted != points.labels))
-            return Audit(wrong, counts[fit.classes][:, fit.classes])
+            return Audit(predicted, wrong, counts[fit.classes][:, fit.classes])
 
-        return self.slow("audit", work)
+        return self.slow("audit", work, self.recipe, self.settings.costs)
 
     @cached_property
     def line(self) -> regression.Regression | None:
@@ -142,3 +248,13 @@ class Frame:
             "line", lambda: regression.from_rows(self.points.values, self.moments), passes=4
         )
         return exact or regression.from_moments(self.moments)
+
+    def some_points(self, most: int) -> Points:
+        """At most about `most` of the points, the same ones throughout a gesture."""
+        if self.moments.n <= most:
+            return self.points
+        stride = -(-self.moments.n // most)
+        if (held := self.held) is None:
+            return self.points.take(np.arange(0, len(self.points), stride))
+        rest, moved = (p.take(np.arange(0, len(p), stride)) for p in (held.rest, held.points))
+        return rest.joined(replace(moved, values=moved.values + held.shift))

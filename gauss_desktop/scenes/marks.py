@@ -37,8 +37,11 @@ class Lines(NamedTuple):
 
 
 class Area(NamedTuple):
+    """One outline or, broken by NaN, several. `sharp` skips antialiasing, for upright boxes."""
+
     outline: Floats
     colour: str
+    sharp: bool = False
 
 
 class Marker(NamedTuple):
@@ -109,3 +112,4 @@ class Plot:
     cell: Box = (0, 0, 1, 1)
     caption: str = ""
     square: bool = False
+    x_ticks: tuple[tuple[float, str], ...] = ()  # In place of round values.

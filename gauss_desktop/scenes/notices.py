@@ -1,6 +1,6 @@
 """What is said over the canvas: why there is no fit, and what a fit left out."""
 
-from gauss_desktop.document import edits
+from gauss_desktop.document import edits, handmade
 from gauss_desktop.document.fitting import regression_notes
 from gauss_desktop.scenes.controls import Button, Notice
 from gauss_desktop.scenes.frame import Frame
@@ -9,8 +9,9 @@ from gauss_desktop.scenes.typeset import short
 
 def classifier_notice(frame: Frame) -> Notice | None:
     fit = frame.fit
-    if not frame.moments.n and fit.model is None:
-        return _empty("Click to add points of two classes.")
+    if fit.mixture is None:
+        by_hand = Button("Set a model by hand", handmade.start(frame.study, fit))
+        return _empty("Click to add some.", by_hand)
     if (problem := fit.problem) is None:
         return Notice(" ".join(fit.notes)) if fit.notes else None
     buttons = []
@@ -33,5 +34,5 @@ def regression_notice(frame: Frame) -> Notice | None:
     return Notice(" ".join(notes)) if notes else None
 
 
-def _empty(advice: str) -> Notice:
-    return Notice(f"There are no points yet. {advice}", [Button("Open a table…", "open")])
+def _empty(advice: str, *more: Button) -> Notice:
+    return Notice(f"There are no points yet. {advice}", [Button("Open a table…", "open"), *more])

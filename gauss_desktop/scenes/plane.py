@@ -7,8 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gauss_desktop.document.fitting import fit_classifier
 from gauss_desktop.document.points import Points
+from gauss_desktop.document.study import Study, View
 from gauss_desktop.models.arrays import Floats
+from gauss_desktop.models.directions import fisher, gentle_whitener
 from gauss_desktop.models.mixture import Mixture
 
 
@@ -25,6 +28,7 @@ class Plane:
     labels: tuple[str, ...]
     columns: tuple[int, ...] = ()  # Set if the axes are plain columns.
     lanes: Floats | None = None
+    kind: str = "columns"
 
     @staticmethod
     def of_columns(names: Sequence[str], columns: tuple[int, ...]) -> Plane:
@@ -68,3 +72,28 @@ class Plane:
     def marginal(self, mixture: Mixture) -> Mixture:
         covariances = self.matrix @ mixture.covariances @ self.matrix.T
         return Mixture(mixture.priors, self.show(mixture.means), covariances)
+
+
+def plane_for(study: Study, view: View) -> Plane:
+    """The view's coordinates. Those that come from LDA give way to plain columns without a fit."""
+    names = study.schema.columns
+    count = 1 if len(names) == 1 or (view.mode == "line" and not study.schema.regression) else 2
+    plain = Plane.of_columns(names, view.axes[:count])
+    if view.coordinates == "columns" or len(names) == 1 or study.schema.regression:
+        return plain
+    pooled = fit_classifier(study.schema, study.settings, study.points.moments, "lda").model
+    if pooled is None:
+        return plain
+    within, centre = pooled.mixture.covariances[0], pooled.mixture.mean
+    if view.coordinates == "fisher" and pooled.used.sum() >= count:
+        matrix = fisher(pooled)[:count]
+        labels: tuple[str, ...] = (
+            ("Discriminant direction",) if count == 1 else ("Discriminant 1", "Discriminant 2")
+        )
+        return Plane(matrix, within @ matrix.T, centre, labels, kind="fisher")
+    if view.coordinates == "whitened" and count == 2 and pooled.used[list(plain.columns)].all():
+        whitening = gentle_whitener(plain.matrix @ within @ plain.lift)
+        labels = tuple(f"{label}, whitened" for label in plain.labels)
+        lift = plain.lift @ np.linalg.inv(whitening)
+        return Plane(whitening @ plain.matrix, lift, centre, labels, kind="whitened")
+    return plain

@@ -1,90 +1,162 @@
 """The five tabs. Each is a record of what to fit, draw and list."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from gauss_desktop.scenes import notices
 from gauss_desktop.scenes.controls import Notice, Section
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Plot
+from gauss_desktop.scenes.plots import diagnostics, operating
+from gauss_desktop.scenes.plots.charts import arranged, within
 from gauss_desktop.scenes.plots.classifier import plane_plot
+from gauss_desktop.scenes.plots.learning import learning_chart
+from gauss_desktop.scenes.plots.line import line_plots
 from gauss_desktop.scenes.plots.regression import regression_plot
-from gauss_desktop.scenes.sections import costs, model, parameters, regression, results
+from gauss_desktop.scenes.plots.surface import surface_plot
+from gauss_desktop.scenes.sections import (
+    compare,
+    costs,
+    decisions,
+    evaluation,
+    likelihood,
+    model,
+    parameters,
+    regression,
+    results,
+    view,
+)
+
+MODES = {"plane": "Plane", "line": "1-D", "surface": "Surface", "both": "Both"}
 
 
 @dataclass(frozen=True, slots=True)
 class Tab:
-    """Tabs with one `study` share points and view. Without a `model`, the user chooses it."""
+    """Tabs with one `study` share points and view. Without a `model`, the user chooses it.
+
+    `charts` are layers too: each has a title, and makes a plot of its own.
+    """
 
     title: str
     study: str
     model: str | None
-    plots: Callable[[Frame], Sequence[Plot]]
+    main: Callable[[Frame], Sequence[Plot]]
     sections: Sequence[Section]
     notice: Callable[[Frame], Notice | None]
     layers: Mapping[str, str]
+    charts: Mapping[str, tuple[str, Callable[[Frame], Plot]]] = field(default_factory=dict)
+
+    def plots(self, frame: Frame) -> list[Plot]:
+        charts = [make(frame) for layer, (_, make) in self.charts.items() if frame.shows(layer)]
+        return arranged(self.main(frame), charts)
 
 
-_LAYERS = {
-    "points": "Points",
-    "shading": "Posterior shading",
-    "boundary": "Decision boundary",
-    "contours": "Posterior contours at 0.7, 0.9 and 0.99",
-    "ellipses": "Mahalanobis contours",
-    "means": "Means",
-    "errors": "Misclassified points",
-    "probe": "Probe",
-}
+def _classifier_plots(frame: Frame) -> list[Plot]:
+    match frame.mode:
+        case "line":
+            return line_plots(frame)
+        case "surface":
+            return [surface_plot(frame)]
+        case "both":
+            return [
+                within(plane_plot(frame), (0, 0.1, 0.5, 0.8)),
+                within(surface_plot(frame), (0.5, 0, 0.5, 1)),
+            ]
+    return [plane_plot(frame)]
+
+
+_MORE = compare.COMPARE, evaluation.CLASSIFIERS, compare.SAMPLE, compare.VARIANCE, results.DATA
 _LDA = Tab(
     "GDA / LDA",
     "classes",
     "lda",
-    lambda frame: [plane_plot(frame)],
+    _classifier_plots,
     (
+        view.VIEW,
         model.MODEL,
         parameters.PARAMETERS,
         results.PROBE,
         results.FIT,
         parameters.BOUNDARY,
-        results.DATA,
+        *_MORE,
     ),
     notices.classifier_notice,
-    _LAYERS,
+    {
+        "points": "Points",
+        "shading": "Posterior shading",
+        "boundary": "Decision boundary",
+        "contours": "Posterior contours at 0.7, 0.9 and 0.99",
+        "ellipses": "Mahalanobis contours",
+        "means": "Means",
+        "errors": "Misclassified points",
+        "probe": "Probe",
+        "mixture": "Mixture density contours",
+        "decomposition": "Within, between and total ellipses",
+        "truth": "Bayes boundary, if the truth is known",
+        "vs lda": "Compare with LDA",
+        "vs qda": "Compare with QDA",
+        "vs gaussian-nb": "Compare with naive Bayes",
+        "vs logistic": "Compare with logistic regression",
+        "disagreement": "Shade where models disagree",
+    },
+    {
+        "learning": ("Learning curves", learning_chart),
+        "calibration": ("Calibration plot", diagnostics.calibration_chart),
+        "quantiles": ("χ² Q–Q plot", diagnostics.quantile_chart),
+    },
 )
-TABS = {
-    "regression": Tab(
-        "Regression",
-        "regression",
-        "regression",
-        lambda frame: [regression_plot(frame)],
-        (regression.LINE, regression.JOINT, regression.PROBE, regression.FIT, results.DATA),
-        notices.regression_notice,
-        {
-            "points": "Points",
-            "line": "Least-squares line",
-            "residuals": "Residuals",
-            "band": "Plug-in band, ± 1.96 τ",
-            "ellipses": "Joint ellipses",
-            "means": "Mean",
-            "probe": "Probe",
-        },
+_REGRESSION = Tab(
+    "Regression",
+    "regression",
+    "regression",
+    lambda frame: [regression_plot(frame)],
+    (
+        view.VIEW, regression.LINE, regression.JOINT, regression.PROBE, likelihood.MIXTURE,
+        regression.FIT, likelihood.LINES, likelihood.INTERVALS, likelihood.LIKELIHOOD,
+        evaluation.REGRESSION, results.DATA,
     ),
+    notices.regression_notice,
+    {
+        "points": "Points",
+        "line": "Least-squares line",
+        "residuals": "Residuals",
+        "squares": "Residuals as squares",
+        "band": "Plug-in band, ± 1.96 τ",
+        "prediction": "95% prediction interval",
+        "confidence": "95% interval for the mean",
+        "ellipses": "Joint ellipses",
+        "means": "Mean",
+        "probe": "Probe",
+        "bell": "Conditional bell at the probe",
+        "own": "Your own line",
+        "reverse": "Reverse regression, x on y",
+        "groups": "A Gaussian for each group",
+    },
+    {
+        "residual-plot": ("Residual plot", diagnostics.residual_chart),
+        "observed": ("Observed against fitted", partial(diagnostics.residual_chart, observed=True)),
+    },
+)  # fmt: skip
+_COSTS = replace(
+    _LDA,
+    title="Costs",
+    model=None,
+    sections=(
+        view.VIEW, costs.COSTS, model.MODEL, decisions.DECISIONS, results.FIT, results.PROBE,
+        parameters.BOUNDARY, parameters.PARAMETERS, *_MORE,
+    ),
+    layers={**_LDA.layers, "equal-cost": "Equal-cost boundary"},
+    charts={
+        "roc": ("ROC curve", operating.roc_chart),
+        "cost-curve": ("Cost against threshold", operating.cost_chart),
+        **_LDA.charts,
+    },
+)  # fmt: skip
+TABS = {
+    "regression": _REGRESSION,
     "lda": _LDA,
     "qda": replace(_LDA, title="QDA", model="qda"),
-    "costs": replace(
-        _LDA,
-        title="Costs",
-        model=None,
-        sections=(
-            costs.COSTS,
-            model.MODEL,
-            results.PROBE,
-            results.FIT,
-            parameters.BOUNDARY,
-            parameters.PARAMETERS,
-            results.DATA,
-        ),
-        layers=_LAYERS | {"equal-cost": "Equal-cost boundary"},
-    ),
+    "costs": _COSTS,
     "naive-bayes": replace(_LDA, title="Naive Bayes", model="gaussian-nb"),
 }

@@ -40,6 +40,21 @@ def tool_rail(actions: Iterable[QAction]) -> QVBoxLayout:
     return rail
 
 
+class Segments(QWidget):
+    """Actions side by side, of which one is on."""
+
+    def __init__(self, actions: Iterable[QAction]) -> None:
+        super().__init__()
+        line = QHBoxLayout(self)
+        line.setContentsMargins(0, 0, 0, 0)
+        line.setSpacing(3)
+        for action in actions:
+            button = tool_button("", "segment")
+            button.setDefaultAction(action)
+            button.setMinimumWidth(62)
+            line.addWidget(button)
+
+
 class PlotBar(QWidget):
     def __init__(
         self, session: Session, add_class: QAction, class_menu: QMenu, layers: QMenu
@@ -70,7 +85,9 @@ class PlotBar(QWidget):
 
     def present(self, frame: Frame) -> None:
         schema, counts, axes = frame.schema, frame.moments.counts.tolist(), frame.study.view.axes
-        if self._shown == (state := (schema, counts, frame.active, frame.theme, axes)):
+        if self._shown == (
+            state := (schema, counts, frame.active, frame.theme, axes, frame.plane.labels)
+        ):
             return
         self._shown = state
         while len(self.chips) > len(counts):
@@ -82,14 +99,17 @@ class PlotBar(QWidget):
         for k, (chip, name) in enumerate(zip(self.chips, schema.class_names, strict=True)):
             brief = len(counts) > 6 and k != frame.active
             chip.setText(
-                literal(clipped(name, 4) if brief else f"{clipped(name, room)} · {counts[k]:,}")
+                literal(clipped(name, 4) if brief else f"{clipped(name, room)} ({counts[k]:,})")
             )
             chip.setToolTip(tip(f"{name}: {counts[k]:,} points" + f" (key {k + 1})" * (k < 9)))
             chip.setIcon(marker_icon(frame.marker(k, 11)))
             chip.setChecked(k == frame.active)
         self._plus.setText("+ Group" if schema.regression else "+ Class")
         for axis, chooser in enumerate(self.axes):
-            chooser.setVisible(len(schema.features) > 1 and not (axis and schema.regression))
+            one = schema.regression or len(frame.plane.labels) == 1
+            chooser.setVisible(
+                len(schema.features) > 1 and frame.plane.kind != "fisher" and not (axis and one)
+            )
             chooser.present(
                 dict(enumerate(schema.columns if axis else schema.features)),
                 axes[axis],

@@ -62,7 +62,10 @@ class Canvas(pg.GraphicsView):
             if session.snap and plot.plane:
                 marks.insert(1, axes.snap_grid(port, session.theme))
             panel.present(plot, corner, port, self.magnification, marks + self._overlay(panel))
-        backdrop = session.theme, [(p.plot.labels, p.port, p.geometry()) for p in self.panels]
+        backdrop = (
+            session.theme,
+            [(p.plot.labels, p.plot.x_ticks, p.port, p.geometry()) for p in self.panels],
+        )
         if backdrop != self._backdrop:
             self._backdrop = backdrop
             self.resetCachedContent()
@@ -115,9 +118,7 @@ class Canvas(pg.GraphicsView):
             painter.save()
             painter.scale(self.magnification, self.magnification)
             painter.translate(*panel.corner.tolist())
-            paint(
-                painter, axes.frame(panel.plot.labels, panel.port, self.session.theme), panel.port
-            )
+            paint(painter, axes.frame(panel.plot, panel.port, self.session.theme), panel.port)
             painter.restore()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog
 
+from gauss_desktop.document import handmade
 from gauss_desktop.document.examples import WORKED
+from gauss_desktop.document.generators import generate
 from gauss_desktop.files import disk
 from gauss_desktop.files.parameters import parameters, to_json
 from gauss_desktop.files.samples import load_sample
@@ -80,6 +83,22 @@ def open_sample(window: Window, name: str) -> None:
 def open_example(window: Window, name: str) -> None:
     make, tab = WORKED[name]
     window.open_study(make(), tab)
+
+
+def open_generated(window: Window, name: str) -> None:
+    """Choosing the same generator again gives the next seed."""
+    current = window.session.study
+    window.open_study(generate(name, current.view.seed + 1 if current.schema.title == name else 1))
+
+
+def draw_sample(window: Window, again: bool = False) -> None:
+    """From the tab's model or, `again`, from the truth with the next seed."""
+    window.session.cancel()
+    study = window.session.study
+    mixture = study.settings.truth if again else window.session.frame().fit.mixture
+    assert mixture is not None
+    work = partial(handmade.draw_sample, study, mixture, study.view.seed + again)
+    run(window, "Drawing the sample…", work, partial(window.session.do, "Draw sample"))
 
 
 def export_parameters(window: Window) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from gauss_desktop.scenes.controls import Buttons, Choice, Control, Note, Section, Sheet, Slider
@@ -107,7 +107,15 @@ class Inspector(QScrollArea):
         self._stack.addStretch()
         self.setWidget(body)
 
+    def reveal(self, title: str) -> None:
+        """Open a section and bring it into view."""
+        view = next(self.views[section] for section in self.shown if section.title == title)
+        view.heading.setChecked(True)
+        self.session.flush()
+        QTimer.singleShot(30, self, lambda: self.verticalScrollBar().setValue(view.y()))
+
     def present(self, sections: Sequence[Section], frame: Frame) -> None:
+        sections = [section for section in sections if section.when(frame)]
         if sections != self.shown:
             for section in set(self.shown) - set(sections):
                 self.views[section].hide()

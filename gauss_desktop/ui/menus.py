@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from gauss_desktop.document import edits
 from gauss_desktop.document.examples import WORKED
+from gauss_desktop.document.generators import GENERATORS
 from gauss_desktop.files.samples import SAMPLES
-from gauss_desktop.scenes.tabs import TABS
+from gauss_desktop.scenes.tabs import MODES, TABS
 from gauss_desktop.scenes.theme import DARK, LIGHT, Theme
 from gauss_desktop.ui import editing, filing
 from gauss_desktop.ui.gestures import TOOLS
@@ -82,9 +83,47 @@ def table(window: Window) -> list[Menu]:
         return "" if len(session.study.schema.classes) == 2 else "This needs exactly two classes."
 
     def layers() -> Iterator[Item | None]:
-        for layer, text in TABS[session.tab].layers.items():
+        charts = {layer: text for layer, (text, _) in window.tab.charts.items()}
+        for layer, text in {**window.tab.layers, **charts}.items():
+            if layer == f"vs {window.frame.model}":
+                continue
+            if layer in ("mixture", "own", "vs lda", next(iter(charts), "")):
+                yield None
             flip = partial(session.do, text, edits.toggle_layer(layer))
             yield Item(f"layer:{layer}", text, flip, checked=partial(shows, layer))
+
+    def mode(name: Any, text: str) -> Item:
+        def obstacle() -> str:
+            if session.key != "classes":
+                return "These views are for classifiers."
+            return "This needs two features." * (
+                name != "line" and len(session.study.schema.features) < 2
+            )
+
+        choose = partial(session.do, f"{text} view", edits.set_view(mode=name))
+        return Item(
+            f"mode:{name}",
+            text,
+            choose,
+            checked=lambda: window.frame.mode == name,
+            obstacle=obstacle,
+        )
+
+    def sections() -> Iterator[Item]:
+        for section in window.inspector.shown:
+            yield Item(
+                section.title, section.title, partial(window.inspector.reveal, section.title)
+            )
+
+    def no_model() -> str:
+        return (
+            ""
+            if session.key == "classes" and window.frame.fit.model
+            else "This needs a classifier."
+        )
+
+    def no_truth() -> str:
+        return "" if session.study.settings.truth else "Draw from a model first."
 
     def shows(layer: str) -> bool:
         return layer in session.study.view.layers
@@ -185,6 +224,27 @@ def table(window: Window) -> list[Menu]:
             ],
         ),
         None,
+        Menu(
+            "&Generate",
+            [
+                Item(f"generate:{name}", name, partial(filing.open_generated, window, name))
+                for name in GENERATORS
+            ],
+        ),
+        Item(
+            "draw-sample",
+            "&Draw a sample from this model",
+            partial(filing.draw_sample, window),
+            obstacle=no_model,
+        ),
+        Item(
+            "draw-again",
+            "Draw &again from the truth",
+            partial(filing.draw_sample, window, again=True),
+            "Ctrl+R",
+            obstacle=no_truth,
+        ),
+        None,
         command("clear", "&Clear points", editing.clear, obstacle=no_points),
     ]
     view: Entries = [
@@ -193,7 +253,10 @@ def table(window: Window) -> list[Menu]:
             for i, (name, tab) in enumerate(TABS.items(), 1)
         ),
         None,
+        *(mode(name, text) for name, text in MODES.items()),
+        None,
         Menu("&Layers", layers),
+        Menu("&Section", sections),
         None,
         Item("fit", "&Fit to data", canvas.fit_to_data, "Ctrl+0; F"),
         Item("zoom-in", "Zoom &in", partial(canvas.zoom, 1.25), "Ctrl++; Ctrl+="),

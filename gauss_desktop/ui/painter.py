@@ -40,7 +40,7 @@ def paint(
             case Lines():
                 _lines(painter, mark, pictures is not None)
             case Area():
-                painter.fillPath(_path(mark.outline), colour(mark.colour))
+                _area(painter, mark)
             case Markers() if pictures is None:
                 for x, y in mark.at.tolist():
                     draw_marker(painter, mark.marker, x, y)
@@ -62,6 +62,14 @@ def _scale(painter: QPainter) -> float:
 def _path(points: np.ndarray) -> QPainterPath:
     path: QPainterPath = arrayToQPath(*np.ascontiguousarray(points.T, float), connect="finite")
     return path
+
+
+def _area(painter: QPainter, mark: Area) -> None:
+    outline = _path(mark.outline)
+    outline.setFillRule(Qt.FillRule.WindingFill)
+    painter.setRenderHint(_Hint.Antialiasing, not mark.sharp)
+    painter.fillPath(outline, colour(mark.colour))
+    painter.setRenderHint(_Hint.Antialiasing)
 
 
 def _image(painter: QPainter, mark: Image) -> None:

@@ -22,17 +22,15 @@ class _Row(QWidget):
         self.line.setContentsMargins(0, 0, 0, 0)
         self.line.setSpacing(6)
         self.line.addWidget(self.label)
-        self._heading: tuple[str, str] | None = None
+        self._heading: str | None = None
 
-    def head(self, text: str, disabled: str, *parts: QWidget) -> None:
-        if self._heading != (text, disabled):
-            self._heading = text, disabled
+    def head(self, text: str, *parts: QWidget) -> None:
+        if self._heading != text:
+            self._heading = text
             self.label.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 98))
             self.label.setVisible(bool(text))
-            self.setToolTip(tip(disabled))
             for part in parts:
                 part.setAccessibleName(text)
-                part.setEnabled(not disabled)
 
 
 class ChoiceRow(_Row):
@@ -47,7 +45,7 @@ class ChoiceRow(_Row):
 
     def present(self, control: Choice) -> None:
         self.control = control
-        self.head(control.label, control.disabled, self.chooser)
+        self.head(control.label, self.chooser)
         self.chooser.present(control.options, control.value)
 
     def _choose(self, value: object) -> None:
@@ -67,6 +65,8 @@ class SliderRow(_Row):
         self.track, self.field = _Track(Qt.Orientation.Horizontal), NumberField(session)
         self.field.setFixedWidth(62)
         self.line.addWidget(self.track, 1)
+        self.switch = ButtonsRow(session)
+        self.line.addWidget(self.switch)
         self.line.addWidget(self.field)
         self.track.valueChanged.connect(self._slide)
         self.track.sliderReleased.connect(self._release)
@@ -75,8 +75,11 @@ class SliderRow(_Row):
 
     def present(self, control: Slider) -> None:
         self.control = control
-        self.head(control.label, control.disabled, self.track, self.field)
+        self.head(control.label, self.track, self.field)
         self.field.show_value(short(control.value))
+        self.switch.setVisible(control.switch is not None)
+        if control.switch:
+            self.switch.present(Buttons([control.switch]))
         if not self.track.isSliderDown() and self._shown != (control.value, control.stops):
             self._shown = value, stops = control.value, control.stops
             self.track.blockSignals(True)
@@ -117,14 +120,14 @@ class ButtonsRow(_Row):
 
     def present(self, control: Buttons) -> None:
         old, self._buttons = self._buttons, control.buttons
-        self.head(control.label, "")
+        self.head(control.label)
         if [b.checked is None for b in old] != [b.checked is None for b in control.buttons]:
             self._rebuild()
         for button, widget in zip(control.buttons, self.widgets, strict=True):
             widget.setText(literal(button.label))
             widget.setChecked(bool(button.checked))
-            if widget.toolTip() != tip(button.disabled):
-                widget.setToolTip(tip(button.disabled))
+            if widget.toolTip() != (hint := tip(button.disabled or button.tip)):
+                widget.setToolTip(hint)
                 widget.setEnabled(not button.disabled)
 
     def _rebuild(self) -> None:

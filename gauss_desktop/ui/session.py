@@ -10,6 +10,7 @@ from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.history import History, Step
 from gauss_desktop.document.study import Study
 from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import NO_ROWS, Frame, Held
 from gauss_desktop.scenes.marks import Mark
 from gauss_desktop.scenes.tabs import TABS
@@ -83,6 +84,7 @@ class Session(QObject):
             selection,
             self.active,
             self.jobs,
+            self.study,
         )
 
     def touch(self) -> None:
@@ -144,6 +146,9 @@ class Session(QObject):
             return
         try:
             self.gesture.send(at)
+        except Refusal as refusal:
+            self.cancel()
+            self.refused.emit(str(refusal))
         except StopIteration as end:
             self.cancel()
             if end.value:

@@ -19,11 +19,11 @@ from gauss_desktop.document import edits
 from gauss_desktop.document.study import Study
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections.results import count_parameters
-from gauss_desktop.scenes.tabs import TABS, Tab
+from gauss_desktop.scenes.tabs import MODES, TABS, Tab
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.ui import style
 from gauss_desktop.ui.banner import Banner
-from gauss_desktop.ui.bars import PlotBar, tool_rail
+from gauss_desktop.ui.bars import PlotBar, Segments, tool_rail
 from gauss_desktop.ui.canvas import Canvas
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.gestures import TOOLS
@@ -38,6 +38,7 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.session = session = Session(self)
+        self.frame = session.frame()
         self.appearance: Theme | None = None
         self.canvas, self.inspector = Canvas(session), Inspector(session)
         self.banner = Banner(session, self.canvas)
@@ -45,11 +46,11 @@ class Window(QMainWindow):
         self.bar = PlotBar(
             session, menus.actions["add-class"], menus.menus["Class"], menus.menus["Layers"]
         )
+        self.modes = Segments(menus.actions[f"mode:{mode}"] for mode in MODES)
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.hint, self.summary = Label(muted=True), Label(muted=True)
         self._lay_out()
         self.set_appearance(None)
-        self.frame = session.frame()
         self._was_live = False
 
         session.changed.connect(self._present)
@@ -71,6 +72,9 @@ class Window(QMainWindow):
         top.setContentsMargins(4, 0, 14, 0)
         top.addWidget(self.tabs)
         top.addStretch()
+        top.addWidget(self.modes)
+        top.addSpacing(392 - 110)
+        export.setFixedWidth(110)
         top.addWidget(export)
         plot.addWidget(self.bar)
         plot.addWidget(self.canvas, 1)
@@ -102,7 +106,11 @@ class Window(QMainWindow):
         self.summary.setText(_summary(frame))
         if not (session.live and self._was_live):
             self.tabs.setCurrentIndex(list(TABS).index(session.tab))
-            self.hint.setText(TOOLS[session.tool][2])
+            self.modes.setVisible(session.key == "classes")
+            turning = self.canvas.main.plot.plane is None
+            self.hint.setText(
+                "Drag to turn the surface · wheel zooms" if turning else TOOLS[session.tool][2]
+            )
             self.setWindowTitle(f"{frame.schema.title} – Gauss Desktop")
             self.menus.refresh()
         self._was_live = session.live

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from pytest import approx
+from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression
 
 from gauss_desktop.models.decisions import two_class_line
@@ -47,3 +48,16 @@ def test_priors_move_only_the_intercept():
     w, b = two_class_line(fit_logistic(x, y, 2), 2)
     moved = two_class_line(fit_logistic(x, y, 2, priors=np.array([0.2, 0.8])), 2)
     assert [*moved[0], moved[1]] == approx([*w, b + np.log(4)])
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_separation_agrees_with_linear_programming(seed):
+    classes = 2 + seed % 3
+    x, y = clouds(seed, 30, 2, classes, apart=1.2)
+    x, design = x.round(seed % 2), np.c_[np.ones(30), x.round(seed % 2)]
+    unit = np.eye(classes)
+    margins = np.array(
+        [np.kron(unit[y[i]] - unit[k], design[i]) for i in range(30) for k in range(classes)]
+    )
+    widest = linprog(-margins.sum(0), A_ub=-margins, b_ub=np.zeros(len(margins)), bounds=(-1, 1))
+    assert fit_logistic(x, y, classes).separable == (widest.fun < -1e-6)

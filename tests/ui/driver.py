@@ -196,6 +196,7 @@ class Driver:
     def boundary(self):
         ink = self.session.theme.ink
         lines = [m.path for m in self.marks(Lines) if m.colour == ink and m.width == 2]
+        lines = [path for path in lines if np.ptp(path[:, 0]) != 22]  # Not the legend's.
         path = np.concatenate([np.zeros((0, 2)), *lines])
         return self.canvas.main.port.to_data(path[np.isfinite(path[:, 0])])
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from gauss_desktop.models.arrays import Floats
+from gauss_desktop.models.cuts import roots
 from gauss_desktop.scenes.geometry.paths import GAP, cropped, joined
 from gauss_desktop.scenes.viewport import Viewport
 
@@ -13,14 +14,6 @@ from gauss_desktop.scenes.viewport import Viewport
 _SPACING = (1 - np.cos(np.linspace(0, np.pi, 36))) / 2
 # A log-odds that stays below this over the whole view is a tie everywhere, not a curve.
 _ROUNDING = 1e-12
-
-
-def roots(a: float, half_b: float, c: float) -> list[float]:
-    """The real roots of a t² + 2 half_b t + c, without cancellation."""
-    if (square := half_b * half_b - a * c) < 0:
-        return []
-    q = -half_b - math.copysign(math.sqrt(square), half_b)
-    return sorted({top / bottom for top, bottom in ((q, a), (c, q)) if bottom})
 
 
 def conic(quadric: Floats, reach: float) -> Floats:

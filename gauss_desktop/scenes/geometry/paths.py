@@ -59,10 +59,7 @@ def where(path: Floats, wanted: Callable[[Floats, Ints], Mask]) -> Floats:
 
     `wanted` is given points (n, 2), and for each the number of the path's row that precedes it.
     """
-    lengths = np.hypot(*np.diff(path, axis=0, append=GAP).T)
-    counts = np.where(lengths > 0, np.ceil(lengths / 3), 1).astype(int)
-    rows = np.repeat(np.arange(len(path)), counts)
-    places = rows + (np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]) / counts[rows]
+    rows, places = _steps(path, 3)
     real = np.isfinite(path[rows, 0])
     kept = np.zeros(len(rows), bool)
     kept[real] = wanted(_at(path, places[real]), rows[real])
@@ -80,6 +77,18 @@ def where(path: Floats, wanted: Callable[[Floats, Ints], Mask]) -> Floats:
     points = _at(path, order)
     points[: corners.sum()][~kept[corners]] = np.nan
     return points[np.argsort(order, kind="stable")]
+
+
+def subdivided(path: Floats, step: float) -> Floats:
+    return _at(path, _steps(path, step)[1])
+
+
+def _steps(path: Floats, step: float) -> tuple[Ints, Floats]:
+    """Fractional row numbers at most `step` pixels apart, and the whole rows before them."""
+    lengths = np.hypot(*np.diff(path, axis=0, append=GAP).T)
+    counts = np.where(lengths > 0, np.ceil(lengths / step), 1).astype(int)
+    rows = np.repeat(np.arange(len(path)), counts)
+    return rows, rows + (np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]) / counts[rows]
 
 
 def _at(path: Floats, places: Floats) -> Floats:

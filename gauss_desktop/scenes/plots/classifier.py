@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gauss_desktop.document.fitting import Fit
-from gauss_desktop.models.classifier import Classifier, solve
-from gauss_desktop.models.decisions import Scorer, decide, equal_costs, softmax
+from gauss_desktop.document.study import MODEL_TITLES
+from gauss_desktop.models.decisions import decide, softmax
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.geometry.terrain import Terrain
 from gauss_desktop.scenes.marks import Lines, Mark, Plot
-from gauss_desktop.scenes.plots import common
+from gauss_desktop.scenes.plots import common, handles, overlays
+from gauss_desktop.scenes.plots.common import Key
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, fixed
 from gauss_desktop.scenes.viewport import Viewport
@@ -20,30 +19,44 @@ CONTOUR_LEVELS = (0.7, 0.9, 0.99)
 
 def plane_plot(frame: Frame) -> Plot:
     plane = frame.plane
-    caption = ""
-    if not plane.complete:
-        d = len(frame.schema.features)
-        caption = f"Marginal on these 2 of {d} features. Rings, probe and readouts use all {d}."
     return Plot(
         lambda view: _draw(frame, view),
         lambda: common.home(frame, plane),
         (plane.labels[0], plane.labels[1]),
-        (frame.schema.identity, plane.columns),
+        common.range_key(frame),
         plane,
-        caption=caption,
+        caption=caption(frame),
+        square=not plane.columns,
     )
 
 
-def terrain_of(frame: Frame, fit: Fit, view: Viewport) -> Terrain | None:
-    """The model as this plane shows it."""
-    plane, centre = frame.plane, view.to_data(view.size / 2)
-    model: Scorer | None = fit.model
-    origin, basis = plane.place(centre, frame.probe), plane.lift * view.unit
-    if not plane.complete and fit.mixture is not None and len(fit.classes) > 1:
-        marginal = solve(plane.marginal(fit.mixture))
-        model = marginal if isinstance(marginal, Classifier) else None
-        origin, basis = centre, np.diag(view.unit)
-    return Terrain(model.quadrics(origin, basis), view) if model else None
+def caption(frame: Frame) -> str:
+    """Which view this is, wherever it is not simply the model."""
+    plane, view, d = frame.plane, frame.study.view, len(frame.schema.features)
+    parts = []
+    if plane.kind == "whitened":
+        parts.append("Whitened: pooled Mahalanobis distance is ordinary distance.")
+    elif plane.kind == "fisher":
+        parts.append("Fisher’s discriminant coordinates.")
+    elif view.coordinates != "columns" and d > 1:
+        parts.append("Plain features, since these coordinates need an LDA fit.")
+    if plane.complete:
+        return " ".join(parts)
+    exact = (
+        plane.kind == "fisher"
+        and frame.model == "lda"
+        and len(frame.fit.classes) <= len(plane.matrix) + 1
+    )
+    if view.sliced and frame.mode != "line":
+        parts.append(f"Slice through the probe, of the model on all {d} features.")
+    elif exact:
+        parts.append(f"Exactly the model on all {d} features.")
+    else:
+        parts.append(
+            f"Marginal on {len(plane.matrix)} of {d} dimensions. Rings, "
+            f"probe and readouts use all {d}."
+        )
+    return " ".join(parts)
 
 
 def verdict(frame: Frame) -> str:
@@ -53,14 +66,17 @@ def verdict(frame: Frame) -> str:
         return ""
     posteriors = softmax(fit.model.scores(frame.probe[None]))
     k = decide(posteriors, fit.costs)[0]
-    return f"{clipped(frame.schema.classes[fit.classes[k]].name, 18)}  {fixed(posteriors[0, k], 3)}"
+    name = clipped(frame.schema.classes[fit.classes[k]].name, 18)
+    return f"P({name}) = {fixed(posteriors[0, k], 3)}"
 
 
 def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     fit, plane, theme = frame.fit, frame.plane, frame.theme
-    terrain = terrain_of(frame, fit, view)
+    model = overlays.shown_model(frame, fit.mixture)
+    terrain = overlays.terrain_of(frame, model, view)
     colours = [frame.colour(k) for k in fit.classes]
-    shown = fit.mixture and plane.marginal(fit.mixture)
+    shown = plane.marginal(fit.mixture) if fit.mixture else None
+    keys: list[Key] = []
     if terrain and frame.shows("shading"):
         yield terrain.shading(theme.paper, [theme.tint(colour, 0.22) for colour in colours])
     dots = [*common.point_marks(frame, plane, view), *common.error_marks(frame, plane, view)]
@@ -70,22 +86,32 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         for i, colour in enumerate(colours):
             path = np.concatenate([terrain.contour(i, level) for level in CONTOUR_LEVELS])
             yield Lines(path, faded(mix(colour, theme.ink, 0.3), 0.8), 1, 3)
+    if model and frame.shows("mixture"):
+        yield overlays.mixture_contours(frame, model, view, keys)
     if shown and frame.shows("ellipses"):
         for i, k in enumerate(fit.classes):
+            picked = k == frame.active
+            rings = 3 if picked or len(colours) <= 4 else 1  # More would be a tangle.
             yield from common.ellipse_marks(
-                frame, colours[i], shown.means[i], shown.covariances[i], view, k == frame.active
+                frame, colours[i], shown.means[i], shown.covariances[i], view, picked, rings
             )
-    if terrain and frame.shows("equal-cost") and frame.settings.costs is not None:
-        yield Lines(terrain.boundary(equal_costs(len(colours))), theme.muted, 1.5, 5)
+    if shown and frame.shows("decomposition"):
+        yield from overlays.decomposition(frame, shown, view, keys)
+    yield from overlays.boundaries(frame, terrain, view, keys)
     if terrain and frame.shows("boundary"):
         yield Lines(terrain.boundary(fit.costs), theme.ink, 2)
+        keys[:0] = [Key(MODEL_TITLES[frame.model], theme.ink, 2)] * bool(keys)
     if not common.crowded(frame):
         yield from dots
     if shown:
-        for k, at in zip(fit.classes, view.to_pixels(shown.means), strict=True):
-            yield from common.mean_marks(frame, int(k), at, view)
-    if frame.moments.n:
+        for i, k in enumerate(fit.classes.tolist()):
+            yield from common.mean_marks(frame, k, view.to_pixels(shown.means[i]), view)
+            if frame.settings.hand and (k == frame.active or len(colours) <= 4):
+                yield from handles.ellipse_handles(
+                    frame, k, shown.means[i], shown.covariances[i], view
+                )
         at = view.to_pixels(plane.show(frame.probe))
         yield from common.probe_marks(
             frame, at, verdict(frame), view, lambda to: plane.place(to, frame.probe)
         )
+    yield from common.legend(frame, keys, view)

@@ -1,7 +1,8 @@
 """Layers that the plots share: points, means, ellipses and the probe."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,31 +11,66 @@ from gauss_desktop.document.points import Points
 from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.classifier import share_within
 from gauss_desktop.models.factor import variances
+from gauss_desktop.models.mixture import Estimator, estimate
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots
 from gauss_desktop.scenes.geometry.conics import ellipse, pixel_axes
-from gauss_desktop.scenes.marks import Handle, Lines, Mark, Marker, Markers, Still, Text
+from gauss_desktop.scenes.geometry.paths import rectangle
+from gauss_desktop.scenes.marks import Area, Handle, Lines, Mark, Marker, Markers, Still, Text
 from gauss_desktop.scenes.plane import Plane
+from gauss_desktop.scenes.plots.handles import move_mean
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 
 _FEW = 200  # Cheaper to draw again than to keep a picture of.
 
 
+class Key(NamedTuple):
+    """An entry of a legend."""
+
+    text: str
+    colour: str
+    width: float
+    dash: float = 0.0
+
+
+def range_key(frame: Frame) -> Hashable:
+    plane = frame.plane
+    return frame.schema.identity, plane.kind, plane.labels
+
+
 def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
     """All the points, and each class out to `reach` standard deviations."""
-    points = frame.study.points
-    if not len(points):
+    points, mixture = frame.study.points, frame.settings.hand
+    if len(points) and not mixture:
+        moments = points.moments.select(np.flatnonzero(points.moments.counts))
+        mixture = estimate(moments, "full", Estimator())
+    if mixture is None:
         return Limits(-5, 5, -4, 4)
-    moments = points.moments.select(np.flatnonzero(points.moments.counts))
-    scatter = variances(plane.matrix @ moments.scatters @ plane.matrix.T)
-    spread = reach * np.sqrt(np.maximum(scatter, 0) / moments.counts[:, None])
-    means = plane.show(moments.means)
+    shown = plane.marginal(mixture)
+    spread = reach * np.sqrt(np.maximum(variances(shown.covariances), 0))
+    lows, highs = (shown.means - spread).min(0), (shown.means + spread).max(0)
     ranges = [
-        padded(min(shown.min(), (mean - sd).min()), max(shown.max(), (mean + sd).max()))
-        for shown, mean, sd in zip(plane.positions(points), means.T, spread.T, strict=False)
+        padded(values.min(initial=low), values.max(initial=high))
+        for values, low, high in zip(plane.positions(points), lows, highs, strict=False)
     ]
     return Limits(*ranges[0], *ranges[-1])
+
+
+def legend(frame: Frame, keys: Sequence[Key], view: Viewport, top: bool = False) -> Iterator[Mark]:
+    """In the right-hand corner."""
+    if not keys:
+        return
+    width, height = 48 + 6.3 * max(len(key.text) for key in keys), 17 * len(keys) + 8
+    left, y = view.width - width - 6, 6 if top else view.height - height - 6
+    yield Area(rectangle(left, y, left + width, y + height), faded(frame.theme.paper, 0.88), True)
+    for i, key in enumerate(keys):
+        middle = y + 12.5 + 17 * i
+        if key.width:
+            yield Lines(
+                np.array([(left + 8, middle), (left + 30, middle)]), key.colour, key.width, key.dash
+            )
+        yield Text((left + 37, middle), key.text, frame.theme.ink, (0, 0.5), 11)
 
 
 def crowded(frame: Frame) -> bool:
@@ -110,11 +146,20 @@ def error_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
 def mean_marks(frame: Frame, k: int, at: Floats, view: Viewport) -> Iterator[Mark]:
     if frame.shows("means") and view.holds(at):
         yield Markers(at[None], Marker("plus", 17, frame.colour(k), frame.theme.ink, 1.3))
-        yield Handle(at, "Move class", k)
+        if frame.settings.hand:
+            yield Handle(at, "Move mean", partial(move_mean, frame, k))
+        else:
+            yield Handle(at, "Move class", k)
 
 
 def ellipse_marks(
-    frame: Frame, colour: str, mean: Floats, covariance: Floats, view: Viewport, labelled: bool
+    frame: Frame,
+    colour: str,
+    mean: Floats,
+    covariance: Floats,
+    view: Viewport,
+    labelled: bool,
+    rings: int = 3,
 ) -> Iterator[Mark]:
     """Contours at Mahalanobis distances 1, 2 and 3. A collapsed Gaussian gives a dashed line."""
     centre, axes = view.to_pixels(mean), pixel_axes(covariance, view)
@@ -125,7 +170,7 @@ def ellipse_marks(
         yield Lines(ellipse(centre, 3 * axes, view), colour, 1.6, 5)
         return
     top = axes @ (-axes[1] / np.hypot(*axes[1]))
-    for distance, width, opacity in ((1, 1.5, 0.95), (2, 1.0, 0.85), (3, 1.0, 0.5)):
+    for distance, width, opacity in ((1, 1.5, 0.95), (2, 1.0, 0.85), (3, 1.0, 0.5))[:rings]:
         yield Lines(ellipse(centre, distance * axes, view), faded(colour, opacity), width)
         if labelled and top[1] < -16 and view.holds(at := centre + distance * top):
             text = f"{distance} · {100 * share_within(distance):.1f}%"

@@ -1,19 +1,22 @@
 """The plane of the Regression tab."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from gauss_desktop.document.points import Points
+from gauss_desktop.document import edits
 from gauss_desktop.models import regression
 from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.moments import Moments
 from gauss_desktop.models.regression import PLUG_IN_Z, Regression
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots, paths
-from gauss_desktop.scenes.marks import Area, Lines, Mark, Plot
-from gauss_desktop.scenes.plots import common
-from gauss_desktop.scenes.theme import faded
+from gauss_desktop.scenes.marks import Area, Handle, Lines, Mark, Marker, Markers, Plot
+from gauss_desktop.scenes.plots import bells, common
+from gauss_desktop.scenes.plots.charts import curve
+from gauss_desktop.scenes.plots.common import Key
+from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import number
 from gauss_desktop.scenes.viewport import Viewport
 
@@ -23,7 +26,9 @@ MOST_RESIDUALS = 300
 def regression_plot(frame: Frame) -> Plot:
     plane, d = frame.plane, len(frame.schema.features)
     captions = []
-    if d > 1:
+    if d > 1 and frame.study.view.sliced:
+        captions.append(f"Slice through the probe, of the model on all {d} features.")
+    elif d > 1:
         captions.append(
             f"Marginal: the line on this feature alone. Probe and readouts use all {d}."
         )
@@ -33,75 +38,148 @@ def regression_plot(frame: Frame) -> Plot:
         lambda view: _draw(frame, view),
         lambda: common.home(frame, plane, 2.5),
         (plane.labels[0], plane.labels[1]),
-        (frame.schema.identity, plane.columns),
+        common.range_key(frame),
         plane,
         caption=" ".join(captions),
     )
 
 
-def shown_line(frame: Frame) -> Regression | None:
-    """The regression of the plot's y on the plot's x."""
-    if frame.plane.complete or not frame.moments.n:
+def simple_line(frame: Frame, reverse: bool = False) -> Regression:
+    """The regression of the plot's y on the plot's x alone, or the other way round."""
+    if frame.plane.complete and not reverse and frame.line:
         return frame.line
-    moments, matrix = frame.moments, frame.plane.matrix
+    moments, matrix = frame.moments, frame.plane.matrix[:: -1 if reverse else 1]
     return regression.from_moments(
         Moments(moments.counts, moments.means @ matrix.T, matrix @ moments.scatters @ matrix.T)
     )
 
 
-def some_points(frame: Frame, most: int) -> Points:
-    """At most about `most` of the points, the same ones throughout a gesture."""
-    if frame.moments.n <= most:
-        return frame.points
-    stride = -(-frame.moments.n // most)
-    if (held := frame.held) is None:
-        return frame.points.take(np.arange(0, len(frame.points), stride))
-    rest, moved = (part.take(np.arange(0, len(part), stride)) for part in (held.rest, held.points))
-    return rest.joined(Points.of(moved.values + held.shift, moved.labels, moved.class_count))
+def own_line(frame: Frame) -> tuple[Floats, float, float]:
+    """The two points (2, 2) that hold the user's line, and its intercept and slope."""
+    ends = np.reshape(frame.study.view.own_line, (-1, 2))
+    if not len(ends):
+        mean = frame.plane.show(frame.base.points.moments.total().means[0])
+        ends = mean + np.outer([-1.2, 1.2], [frame.plane.show(frame.spreads)[0], 0])
+    run, rise = (ends[1] - ends[0]).tolist()
+    return ends, float(ends[0, 1] - rise / run * ends[0, 0]), rise / run
 
 
-def band(view: Viewport, x: Floats, low: Floats, high: Floats, colour: str) -> Area:
-    outline = view.to_pixels(np.column_stack([np.r_[x, x[::-1]], np.r_[low, high[::-1]]]))
-    return Area(np.clip(outline, -50, view.size + 50), colour)
+def _straight(view: Viewport, intercept: float, slope: float, sideways: bool = False) -> Floats:
+    given = np.array(view.limits[2:] if sideways else view.limits[:2])
+    pair = given, intercept + slope * given
+    return paths.cropped(curve(view, *(pair[::-1] if sideways else pair)), view.size)
 
 
 def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
-    plane, theme, line = frame.plane, frame.theme, shown_line(frame)
-    if line is None or frame.line is None:
+    if frame.line is None:
         return
-    x = np.linspace(*view.limits[:2], 160)
-    fitted = line.predict(x[:, None])
-    if frame.shows("band") and line.sse:
-        reach = PLUG_IN_Z * line.variance**0.5
-        yield band(view, x, fitted - reach, fitted + reach, theme.tint(theme.accent, 0.11))
+    plane, theme, simple = frame.plane, frame.theme, simple_line(frame)
+    keys: list[Key] = []
+    x = np.linspace(*view.limits[:2], 120)
+    if frame.study.view.sliced:
+        line, rows = (
+            frame.line,
+            plane.place(np.column_stack([x, x]), np.append(frame.probe, 0))[:, :-1],
+        )
+    else:
+        line, rows = simple, x[:, None]
+    fitted = line.predict(rows)
+    yield from _bands(frame, line, rows, x, view, keys)
     points = list(common.point_marks(frame, plane, view))
     if common.crowded(frame):
         yield from points
     if frame.shows("ellipses"):
-        yield from common.ellipse_marks(frame, theme.muted, line.mean, line.covariance, view, True)
-    if frame.shows("residuals") and line.sse:
-        some = some_points(frame, MOST_RESIDUALS)
-        at = plane.show(some.values)[:, :1]
-        feet = view.to_pixels(np.column_stack([at, line.predict(at)]))
-        path = paths.strokes(dots.pixels(some, plane, view), feet)
-        yield Lines(paths.cropped(path, view.size), faded(theme.alarm, 0.6))
+        yield from bells.ellipses(frame, simple, view)
+    yield from _residuals(frame, line, view)
+    if frame.shows("reverse") and (reverse := simple_line(frame, reverse=True)).used.all():
+        keys.append(key := Key("x on y", mix("#7b45c9", "#ffffff", 0.3 * theme.dark), 1.8))
+        yield Lines(
+            _straight(view, reverse.intercept, reverse.coefficients[0], True), key.colour, key.width
+        )
     if frame.shows("line"):
-        ends = view.to_pixels(np.column_stack([x, fitted])[[0, -1]])
-        yield Lines(paths.cropped(ends, view.size), theme.ink, 2)
+        yield Lines(paths.cropped(curve(view, x, fitted)[[0, -1]], view.size), theme.ink, 2)
     if not common.crowded(frame):
         yield from points
+    if frame.shows("own"):
+        yield from _own(frame, view, keys)
     for k in np.flatnonzero(frame.moments.counts):
-        at = view.to_pixels(plane.show(frame.moments.means[k]))
-        yield from common.mean_marks(frame, int(k), at, view)
+        yield from common.mean_marks(
+            frame, int(k), view.to_pixels(plane.show(frame.moments.means[k])), view
+        )
     yield from _probe(frame, frame.line, view)
+    yield from common.legend(frame, keys, view)
+
+
+def _bands(
+    frame: Frame, line: Regression, rows: Floats, x: Floats, view: Viewport, keys: list[Key]
+) -> Iterator[Mark]:
+    theme, fitted = frame.theme, line.predict(rows)
+
+    def outline(reach: Floats | float) -> Floats:
+        path = curve(view, np.r_[x, x[::-1]], np.r_[fitted - reach, (fitted + reach)[::-1]])
+        return np.clip(path, -50, view.size + 50)
+
+    intervals = (frame.shows("prediction") or frame.shows("confidence")) and line.t_intervals(rows)
+    if frame.shows("band") and line.sse:
+        yield Area(outline(PLUG_IN_Z * line.variance**0.5), theme.tint(theme.accent, 0.11))
+        keys += [Key("Plug-in band, ± 1.96 τ", theme.tint(theme.accent, 0.18), 9)] * bool(intervals)
+    if intervals and frame.shows("prediction"):
+        keys.append(key := Key("95% prediction interval", theme.accent, 1.4, 5))
+        edges = (
+            paths.cropped(curve(view, x, fitted + side * intervals[0]), view.size)
+            for side in (-1, 1)
+        )
+        yield Lines(paths.joined(edges), key.colour, key.width, key.dash)
+    if intervals and frame.shows("confidence"):
+        keys.append(key := Key("95% interval for the mean", faded(theme.accent, 0.3), 9))
+        yield Area(outline(intervals[1]), key.colour)
+
+
+def _residuals(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]:
+    """To the user's own line while that is shown, since it is the one being judged."""
+    if not (frame.shows("residuals") or frame.shows("squares")):
+        return
+    some, alarm = frame.some_points(MOST_RESIDUALS), frame.theme.alarm
+    x, at = frame.plane.show(some.values)[:, 0], dots.pixels(some, frame.plane, view)
+    if frame.shows("own"):
+        _, intercept, slope = own_line(frame)
+        fitted = intercept + slope * x
+    else:
+        fitted = line.predict(some.values[:, :-1] if frame.study.view.sliced else x[:, None])
+    feet = curve(view, x, fitted)
+    if frame.shows("squares"):
+        top, side = np.minimum(at[:, 1], feet[:, 1]), np.abs(at[:, 1] - feet[:, 1])
+        unit = np.vstack([paths.rectangle(0, 0, 1, 1), paths.GAP])
+        squares = np.column_stack([at[:, 0], top])[:, None] + side[:, None, None] * unit
+        path = np.clip(squares.reshape(-1, 2), -50, view.size + 50)
+        yield Area(path, faded(alarm, 0.12), sharp=True)
+        yield Lines(path, faded(alarm, 0.4))
+    if frame.shows("residuals"):
+        yield Lines(paths.cropped(paths.strokes(at, feet), view.size), faded(alarm, 0.6))
+
+
+def _own(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
+    (ends, intercept, slope), colour = own_line(frame), frame.theme.colour(3)
+
+    def move(i: int, to: Floats) -> edits.Edit:
+        moved = ends.copy()
+        moved[i] = to
+        if abs(moved[0, 0] - moved[1, 0]) < view.unit[0]:  # An upright line predicts nothing.
+            moved[i, 0] = moved[1 - i, 0] + view.unit[0]
+        return edits.set_view(own_line=tuple(moved.ravel().tolist()))
+
+    keys.append(Key("Your line", colour, 2))
+    yield Lines(_straight(view, intercept, slope), colour, 2.2)
+    yield Markers(at := view.to_pixels(ends), Marker("circle", 12, frame.theme.paper, colour, 2.2))
+    yield from (Handle(at[i], "Move own line", partial(move, i)) for i in (0, 1))
 
 
 def _probe(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]:
     row = np.append(frame.probe, line.predict(frame.probe))
     at = view.to_pixels(frame.plane.show(row))
     if frame.shows("probe") and 0 <= at[0] <= view.width:
-        yield Lines(
-            np.array([[at[0], 0], [at[0], view.height]]), faded(frame.theme.ink, 0.35), 1, 3
-        )
-    text = f"ŷ = {number(row[-1], line.covariance[-1, -1] ** 0.5)}"
+        upright = np.array([[at[0], 0], [at[0], view.height]])
+        yield Lines(upright, faded(frame.theme.ink, 0.35), 1, 3)
+        yield from bells.bell(frame, line, float(at[0]), view)
+    text = f"ŷ = {number(row[-1], frame.spreads[-1])}"
     yield from common.probe_marks(frame, at, text, view, lambda to: frame.plane.place(to, row)[:-1])

@@ -1,6 +1,6 @@
 """Cells and small sheets that several sections use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,7 @@ from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.factor import variances
-from gauss_desktop.scenes.controls import Cell, Sheet, grid, label
+from gauss_desktop.scenes.controls import Button, Buttons, Cell, Sheet, grid, label
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typeset import number, subscript
 
@@ -32,11 +32,14 @@ def class_heading(frame: Frame, k: int) -> Cell:
     return Cell(align="centre", marker=frame.marker(k, 11), tip=frame.schema.classes[k].name)
 
 
-def spreads(frame: Frame) -> Floats:
-    """Each column's standard deviation before the gesture, which sets how many decimals show."""
-    total = frame.study.points.moments.total()
-    sd = np.sqrt(variances(total.scatters[0]) / max(total.n, 1))
-    return np.where(sd > 0, sd, np.where(total.means[0], np.abs(total.means[0]), 1))
+def switches(frame: Frame, layers: Mapping[str, str], disabled: str = "") -> Buttons:
+    """A check box for each layer."""
+    return Buttons(
+        [
+            Button(text, edits.toggle_layer(layer), disabled, frame.shows(layer))
+            for layer, text in layers.items()
+        ]
+    )
 
 
 def symbols(frame: Frame) -> list[str]:
@@ -68,7 +71,13 @@ def covariance_cells(
             return Cell(text, value, change=change and partial(change, i, j))
         r = round(value / (sd[i] * sd[j] or 1), 2)
         fill = theme.tint(theme.accent if r > 0 else theme.alarm, 0.03 + 0.8 * min(abs(r), 1))
-        return Cell("", value, fill=fill, tip=f"{names[i]}, {names[j]}: {text} (r = {r:.2f})")
+        return Cell(
+            "",
+            value,
+            fill=fill,
+            tip=f"{names[i]}, {names[j]}: {text} (r = {r:.2f})",
+            change=change and partial(change, i, j),
+        )
 
     return [[cell(i, j) for j in range(len(matrix))] for i in range(len(matrix))]
 
@@ -83,7 +92,7 @@ def featured(frame: Frame) -> list[int]:
 
 
 def probe_fields(frame: Frame) -> Sheet:
-    probe, names, scales = frame.study.view.probe, frame.schema.features, spreads(frame)
+    probe, names, scales = frame.study.view.probe, frame.schema.features, frame.spreads
 
     def change(j: int, value: float) -> Edit:
         return edits.set_view(probe=(*probe[:j], value, *probe[j + 1 :]))

@@ -5,8 +5,7 @@ from functools import partial
 
 from gauss_desktop.document import classes, edits
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.models.decisions import costs_for, threshold
-from gauss_desktop.refusal import Refusal
+from gauss_desktop.models.decisions import threshold
 from gauss_desktop.scenes.controls import (
     Button,
     Buttons,
@@ -23,15 +22,6 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.model import SHARES
 from gauss_desktop.scenes.typeset import short
-
-
-def set_threshold(frame: Frame, cut: float) -> Edit:
-    """Set the costs between the two classes that have points."""
-    if not 0 < cut < 1:
-        raise Refusal("A threshold must lie between 0 and 1, since both costs must be positive.")
-    costs, pair = frame.settings.cost_matrix(len(frame.schema.classes)), frame.fit.classes
-    costs[pair[:, None], pair] = [[float(f"{c:.15g}") for c in row] for row in costs_for(cut)]
-    return classes.set_costs(costs)
 
 
 def _controls(frame: Frame) -> Iterator[Control]:
@@ -63,19 +53,18 @@ def _controls(frame: Frame) -> Iterator[Control]:
         rows += [[cells.class_label(frame, j), entry(frame.active, j)] for j in range(size)]
         widths = [0.8, 0.2]
     yield Sheet("Cost matrix", grid(rows, widths, height=1.35))
-    if len(frame.fit.classes) == 2 and _ordinary(frame):
+    if classes.has_threshold(frame.fit.costs):
         cut, name = threshold(frame.fit.costs), frame.schema.classes[frame.fit.classes[1]].name
-        yield Slider("Threshold", cut, SHARES[1:-1], partial(set_threshold, frame))
+        yield Slider(
+            "Threshold",
+            cut,
+            SHARES[1:-1],
+            partial(classes.set_threshold, frame.study, frame.fit.classes),
+        )
         yield Note(f"Predict {name} where its posterior is at least the threshold.")
     yield Note("Costs move the boundary off the dashed line and leave the shading alone.")
     already = "The costs are equal already." * (frame.settings.costs is None)
     yield Buttons([Button("Make costs equal", edits.set_settings(costs=None), already)])
-
-
-def _ordinary(frame: Frame) -> bool:
-    """Two classes among more may have been given a mistake that costs nothing."""
-    costs = frame.fit.costs
-    return bool(costs[0, 1] > costs[0, 0] and costs[1, 0] > costs[1, 1])
 
 
 COSTS = Section("Costs", _controls)

@@ -4,12 +4,22 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from gauss_desktop.document import classes, edits
+from gauss_desktop.document import classes, edits, handmade
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.study import MODEL_TITLES
-from gauss_desktop.scenes.controls import Cell, Choice, Control, Note, Section, Sheet, Slider, grid
+from gauss_desktop.scenes.controls import (
+    Button,
+    Cell,
+    Choice,
+    Control,
+    Note,
+    Section,
+    Sheet,
+    Slider,
+    grid,
+)
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.sections.cells import class_label, spreads
+from gauss_desktop.scenes.sections.cells import class_label
 from gauss_desktop.scenes.typeset import fixed, short
 
 SHARES = tuple(i / 100 for i in range(101))
@@ -22,6 +32,16 @@ def _controls(frame: Frame) -> Iterator[Control]:
         yield Choice(
             "Model", MODEL_TITLES, frame.model, lambda name: edits.set_settings(cost_model=name)
         )
+    hand = frame.settings.hand is not None
+    yield Choice(
+        "Source",
+        {False: "Fitted to the points", True: "Set by hand"},
+        hand,
+        lambda on: handmade.start(frame.study, frame.fit) if on else edits.set_settings(hand=None),
+    )
+    if hand:
+        yield Note("Drag a mean or a handle on an ellipse, or type π, μ and Σ under Parameters.")
+        return
     plain, unbiased = ("N", "N − K") if frame.model == "lda" else ("Nₖ", "Nₖ − 1")
     yield Choice(
         "Divide by",
@@ -31,14 +51,35 @@ def _controls(frame: Frame) -> Iterator[Control]:
     )
     if frame.model != "lda":
         yield Slider("Pool with LDA", how.pooling, SHARES, lambda t: edits.set_estimator(pooling=t))
-    power = round(2 * math.log10(spreads(frame).min()))
+    if frame.model != "gaussian-nb":
+        yield from _shrinkage(frame)
+    power = round(2 * math.log10(frame.spreads.min()))
     ridges = (0.0, *(float(f"{m}e{power + e}") for e in range(-3, 1) for m in _DECADE))
     yield Slider(
         "Ridge λ", how.ridge, ridges, lambda r: edits.set_estimator(ridge=r), most=math.inf
     )
     yield from _priors(frame)
-    if how.ridge or (how.pooling and frame.model != "lda"):
+    shrunk = (how.shrinkage or how.ledoit_wolf) and frame.model != "gaussian-nb"
+    if how.ridge or shrunk or (how.pooling and frame.model != "lda"):
         yield Note("Regularised: this is no longer the maximum-likelihood fit.", warning=True)
+
+
+def _shrinkage(frame: Frame) -> Iterator[Control]:
+    settings, current = frame.shrunk(frame.model)
+    amount, automatic = settings.estimator.shrinkage, settings.estimator.ledoit_wolf
+    flip = edits.set_estimator(ledoit_wolf=not automatic, shrinkage=amount if automatic else 0.0)
+    switch = Button("LW", flip, checked=automatic, tip="Let Ledoit–Wolf choose the shrinkage")
+    yield Slider(
+        "To diagonal",
+        amount,
+        SHARES,
+        lambda s: edits.set_estimator(shrinkage=s, ledoit_wolf=False),
+        switch=switch,
+    )
+    if not current:
+        yield Note(
+            "Ledoit–Wolf’s amount is pending; this fit uses the last one known.", warning=True
+        )
 
 
 def _priors(frame: Frame) -> Iterator[Control]:
@@ -50,7 +91,7 @@ def _priors(frame: Frame) -> Iterator[Control]:
         sizes = [max(int(n), 1) if source == "set" else 1 for n in frame.moments.counts]
         return classes.set_priors([size / sum(sizes) for size in sizes])
 
-    options = {"counts": "From the counts", "equal": "Equal", "set": "Set by hand"}
+    options = {"counts": "From the counts", "equal": "Equal", "set": "Deployment, set by hand"}
     yield Choice("Priors", options, "counts" if priors is None else "set", choose)
     if priors is None:
         return
@@ -64,6 +105,8 @@ def _priors(frame: Frame) -> Iterator[Control]:
     if count == 2:
         name = frame.schema.classes[1].name
         yield Slider(f"π of {name}", priors[1] / total, SHARES[1:-1], partial(change, 1))
+        share = frame.base.points.moments.counts[1] / max(len(frame.base.points), 1)
+        yield Note(f"In the sample it is {fixed(share, 3)}.")
         return
     rows = (
         [

@@ -1,11 +1,15 @@
 """π, μ and Σ of each class, and the equations of the boundaries."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 
+from gauss_desktop.document import handmade
+from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.study import MODELS
 from gauss_desktop.models.arrays import Floats
 from gauss_desktop.scenes.controls import (
     Cell,
@@ -32,7 +36,7 @@ def _parameters(frame: Frame) -> Iterator[Control]:
         yield Note("Parameters appear with the first point.")
         return
     columns, d = cells.featured(frame), len(frame.schema.features)
-    scales, names = cells.spreads(frame)[columns], [frame.schema.features[j] for j in columns]
+    scales, names = frame.spreads[columns], [frame.schema.features[j] for j in columns]
     shared, size = frame.model == "lda", len(columns)
     picked = next((i for i, k in enumerate(fit.classes) if k == frame.active), 0)
     everyone = d <= 2 and len(fit.classes) <= _MOST_CLASSES
@@ -40,9 +44,10 @@ def _parameters(frame: Frame) -> Iterator[Control]:
     y = 0.0
     for i in range(len(fit.classes)) if everyone else [picked]:
         k, prior = int(fit.classes[i]), float(mixture.priors[i])
-        mean = cells.column_cells(mixture.means[i, columns], scales)
+        set_prior, set_mean, set_covariance = _setters(frame, k, columns)
+        mean = cells.column_cells(mixture.means[i, columns], scales, set_mean)
         matrix = mixture.covariances[i][columns][:, columns]
-        covariance = cells.covariance_cells(frame, matrix, scales, names)
+        covariance = cells.covariance_cells(frame, matrix, scales, names, set_covariance)
         name = frame.schema.classes[k].name
         share = Cell(
             f"π {fixed(prior, 2 if d <= 2 else 3)}",
@@ -50,9 +55,13 @@ def _parameters(frame: Frame) -> Iterator[Control]:
             "left",
             marker=frame.marker(k, 11),
             tip=name,
+            change=set_prior,
         )
         if d <= 2:
-            placed += [Placed(0, y, 0.22, d, share), Placed(0.22, y, 0.055, d, _symbol("μ"))]
+            placed += [
+                Placed(0, y + d / 2 - 0.6, 0.22, 1.2, share),
+                Placed(0.22, y, 0.055, d, _symbol("μ")),
+            ]
             placed += bracketed(mean, 0.28, y, 0.215)
             if i == 0 or not shared or not everyone:
                 middle = y + (d + 0.45) * (len(fit.classes) - 1) / 2 * (shared and everyone)
@@ -74,6 +83,25 @@ def _parameters(frame: Frame) -> Iterator[Control]:
         yield Note(f"These are {size} of the {d} features. An export has them all.")
 
 
+def _setters(frame: Frame, k: int, columns: list[int]) -> tuple[Callable[..., Edit] | None, ...]:
+    """For typing over π, μ and Σ, if the model is set by hand."""
+    hand, mixture = frame.settings.hand, frame.fit.mixture
+    if hand is None or mixture is None:
+        return None, None, None
+
+    def set_mean(j: int, value: float) -> Edit:
+        mean = hand.means[k].copy()
+        mean[columns[j]] = value
+        return handmade.set_mean(hand, k, mean)
+
+    def set_covariance(i: int, j: int, value: float) -> Edit:
+        matrix = mixture.covariances[k].copy()
+        matrix[columns[i], columns[j]] = matrix[columns[j], columns[i]] = value
+        return handmade.set_covariance(hand, MODELS[frame.model], k, matrix)
+
+    return partial(handmade.set_prior, hand, k), set_mean, set_covariance
+
+
 def _symbol(text: str) -> Cell:
     return Cell(text, align="centre")
 
@@ -89,7 +117,7 @@ def _boundary(frame: Frame) -> Iterator[Control]:
         picked = next((i for i, k in enumerate(fit.classes) if k == frame.active), 0)
         pairs = [pair for pair in pairs if picked in pair][:10]
     names = [clipped(frame.schema.classes[k].name, 14) for k in fit.classes]
-    scales = np.append(1 / cells.spreads(frame), 1)
+    scales = np.append(1 / frame.spreads, 1)
     placed: list[Placed] = []
     y = 0.0
     for i, j in pairs:
@@ -144,4 +172,4 @@ def _terms(frame: Frame, odds: Floats, scales: Floats) -> list[tuple[float, floa
 
 
 PARAMETERS = Section("Parameters", _parameters)
-BOUNDARY = Section("Boundary", _boundary)
+BOUNDARY = Section("Boundary equation", _boundary)

@@ -31,7 +31,7 @@ def _line(frame: Frame) -> Iterator[Control]:
     if (line := frame.line) is None:
         yield _NO_POINTS
         return
-    names, sd = frame.schema.features, cells.spreads(frame)
+    names, sd = frame.schema.features, frame.spreads
     if len(names) == 1:
         slope = float(line.coefficients[0])
         text = f"ŷ = {number(line.intercept, sd[1])} {'−' if slope < 0 else '+'} "
@@ -61,7 +61,7 @@ def _joint(frame: Frame) -> Iterator[Control]:
         yield _NO_POINTS
         return
     columns = cells.featured(frame)
-    scales, names = cells.spreads(frame)[columns], [frame.schema.columns[j] for j in columns]
+    scales, names = frame.spreads[columns], [frame.schema.columns[j] for j in columns]
     mean = cells.column_cells(line.mean[columns], scales)
     covariance = cells.covariance_cells(frame, line.covariance[columns][:, columns], scales, names)
     size, mu, sigma = len(columns), Cell("μ", align="centre"), Cell("Σ", align="centre")
@@ -82,20 +82,15 @@ def _probe(frame: Frame) -> Iterator[Control]:
     yield cells.probe_fields(frame)
     if (line := frame.line) is None:
         return
-    sd, predicted = cells.spreads(frame)[-1], float(line.predict(frame.probe))
+    sd, predicted = frame.spreads[-1], float(line.predict(frame.probe))
     tau = line.variance**0.5
-
-    def within(reach: float | None, missing: str) -> Cell:
-        return (
-            Cell(f"± {number(reach, sd)}", reach) if reach else cells.figure(None, missing=missing)
-        )
 
     yield facts(
         "Prediction",
         [
             ("Prediction ŷ", cells.figure(predicted, sd)),
             ("Standard deviation τ", cells.figure(tau or None, sd, _NO_NOISE)),
-            ("Plug-in band, 1.96 τ", within(PLUG_IN_Z * tau, _NO_NOISE)),
+            ("Plug-in band, 1.96 τ", plus_or_minus(frame, PLUG_IN_Z * tau)),
         ],
     )
 
@@ -104,7 +99,7 @@ def _fit(frame: Frame) -> Iterator[Control]:
     if (line := frame.line) is None:
         yield _NO_POINTS
         return
-    scale, lost = cells.spreads(frame)[-1] ** 2 / 10, line.n - line.freedom
+    scale, lost = frame.spreads[-1] ** 2 / 10, line.n - line.freedom
     scale = min(scale, line.variance * 10) or scale
     likelihood = line.conditional_log_likelihood
     yield facts(
@@ -117,13 +112,19 @@ def _fit(frame: Frame) -> Iterator[Control]:
                 f"Unbiased, SSE / (N − {lost})",
                 cells.figure(line.unbiased_variance, max(line.variance, scale), _NO_FREEDOM),
             ),
-            ("Log-likelihood of y given x", _likelihood(likelihood)),
+            ("Log-likelihood of y given x", likelihood_cell(likelihood)),
         ],
     )
 
 
-def _likelihood(value: float | None) -> Cell:
+def likelihood_cell(value: float | None) -> Cell:
     return cells.figure(None, missing=_NO_NOISE) if value is None else Cell(fixed(value, 4), value)
+
+
+def plus_or_minus(frame: Frame, reach: float | None) -> Cell:
+    if not reach:
+        return cells.figure(None, missing=_NO_NOISE)
+    return Cell(f"± {number(reach, frame.spreads[-1] / 20)}", reach)
 
 
 LINE = Section("Line", _line)

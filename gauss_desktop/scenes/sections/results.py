@@ -54,7 +54,9 @@ def _probe(frame: Frame) -> Iterator[Control]:
     yield Sheet("Posteriors at the probe", placed)
 
 
-def confusion_sheet(frame: Frame, classes: Ints, counts: Ints | None) -> Control:
+def confusion_sheet(
+    frame: Frame, classes: Ints, counts: Ints | None, name: str = "Confusion matrix"
+) -> Control:
     """`counts` is [true, predicted], or None while pending."""
     theme, size = frame.theme, len(classes)
     if size > cells.MOST_TILED:
@@ -75,7 +77,7 @@ def confusion_sheet(frame: Frame, classes: Ints, counts: Ints | None) -> Control
         for i, k in enumerate(classes)
     ]
     first = 0.43 if size <= 5 else 0.17
-    return Sheet("Confusion matrix", grid(rows, [first, *[(1 - first) / size] * size], height=1.25))
+    return Sheet(name, grid(rows, [first, *[(1 - first) / size] * size], height=1.25))
 
 
 def count_parameters(frame: Frame) -> int | None:
@@ -89,8 +91,10 @@ def count_parameters(frame: Frame) -> int | None:
 
 def _fit(frame: Frame) -> Iterator[Control]:
     fit, audit = frame.fit, frame.audit
-    if fit.model is None:
-        yield Note("There is no fit yet.")
+    if fit.model is None or not frame.moments.n:
+        yield Note(
+            "There is no fit yet." if frame.moments.n else "There are no points to judge by."
+        )
         return
     yield confusion_sheet(frame, fit.classes, audit.counts if audit else None)
 
@@ -101,7 +105,7 @@ def _fit(frame: Frame) -> Iterator[Control]:
         return Cell(percent(value) if as_share else number(value, max(value, 1)), value)
 
     mistakes = 1 - np.eye(len(fit.classes))
-    priors = None if frame.settings.priors is None else fit.model.mixture.priors
+    priors = frame.deployment
     rows = [("Training error", average(mistakes, None, True))]
     if priors is not None:
         rows.append(("Training error at these priors", average(mistakes, priors, True)))

@@ -1,0 +1,26 @@
+"""Coordinates in which the spread within the classes is the identity."""
+
+import numpy as np
+
+from gauss_desktop.models.arrays import Floats
+from gauss_desktop.models.classifier import Classifier
+from gauss_desktop.models.factor import variances
+
+
+def fisher(pooled: Classifier) -> Floats:
+    """Rows that are Fisher's discriminant directions, the most separating first."""
+    mixture, whitening = pooled.mixture, pooled.whiteners[0]
+    between = whitening @ mixture.between @ whitening.T
+    # Beyond K − 1 directions any would do; a slight preference keeps the choice steady.
+    preference = np.diag(np.linspace(1, 0, len(between))) * (1e-11 * np.trace(between) or 1)
+    turns = np.linalg.eigh(between + preference)[1].T[::-1]
+    signs = np.sign(turns[np.arange(len(turns)), np.abs(turns).argmax(1)])
+    signs[0] = np.sign(turns[0] @ whitening @ (mixture.means[-1] - mixture.means[0])) or signs[0]
+    return np.asarray(signs[:, None] * turns @ whitening)
+
+
+def gentle_whitener(covariance: Floats) -> Floats:
+    """The whitener that turns the standardised columns least."""
+    sd = np.sqrt(variances(covariance))
+    values, vectors = np.linalg.eigh(covariance / sd / sd[:, None])
+    return np.asarray((vectors / np.sqrt(values)) @ vectors.T / sd)

@@ -1,0 +1,53 @@
+"""The ROC curve of any score."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gauss_desktop.models.arrays import Floats, Ints, Mask
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Roc:
+    """Calling positive all that score at least `cuts`[i] gives the rates at i. Cuts fall from ∞."""
+
+    cuts: Floats
+    false_rate: Floats
+    true_rate: Floats
+    area: float
+    travel: Floats  # The sum of the two rates, which only grows.
+    hull: Ints  # The corners of the convex hull: the only places where a cost can be least.
+
+    def at(self, cuts: Floats) -> tuple[Floats, Floats]:
+        places = len(self.cuts) - 1 - np.searchsorted(self.cuts[::-1], cuts)
+        return self.false_rate[places], self.true_rate[places]
+
+
+def log_odds(scores: Floats, k: int) -> Floats:
+    """Of class k against all the others, from scores (N, K)."""
+    return np.asarray(scores[:, k] - np.logaddexp.reduce(np.delete(scores, k, axis=1), axis=1))
+
+
+def roc(scores: Floats, positive: Mask) -> Roc:
+    """Needs cases of both kinds. Tied scores make one sloping step."""
+    cuts = np.unique(scores)[::-1]
+    false_rate, true_rate = (
+        np.append(0, 1 - np.searchsorted(np.sort(part), cuts) / len(part))
+        for part in (scores[~positive], scores[positive])
+    )
+    area = float(np.trapezoid(true_rate, false_rate))
+    travel = false_rate + true_rate
+    return Roc(
+        np.append(np.inf, cuts), false_rate, true_rate, area, travel, _hull(false_rate, true_rate)
+    )
+
+
+def _hull(x: Floats, y: Floats) -> Ints:
+    kept = np.arange(len(x))
+    while len(kept) > 2:
+        across, up = np.diff(x[kept]), np.diff(y[kept])
+        convex = up[:-1] * across[1:] > up[1:] * across[:-1]
+        if convex.all():
+            break
+        kept = kept[np.r_[True, convex, True]]
+    return kept

@@ -1,0 +1,37 @@
+"""Held-out results for a frame, which the inspector and the charts share."""
+
+import math
+from dataclasses import dataclass, replace
+
+from gauss_desktop.document.validation import Plan, Trainer
+from gauss_desktop.models.evaluation import Evaluation
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.scenes.frame import Frame
+
+TEST_FILE = -1  # In place of a number of folds.
+
+
+@dataclass(frozen=True, slots=True)
+class HeldOut:
+    evaluation: Evaluation
+    penalised: bool
+
+
+def plan_of(frame: Frame) -> Plan:
+    view = frame.study.view
+    return Plan(view.folds, view.seed, frame.study.test if view.folds == TEST_FILE else None)
+
+
+def held_out(frame: Frame, name: str) -> HeldOut | Refusal | None:
+    """For a model, or for "baseline". None while pending."""
+    settings, plan = frame.settings, plan_of(frame)
+    if (frame.moments.counts > 0).sum() < 2:
+        return Refusal("This needs points of two classes.")
+
+    def work() -> HeldOut:
+        trainer = Trainer(replace(frame.study, points=frame.points, settings=settings), name)
+        evaluation = trainer.baseline(plan) if name == "baseline" else trainer.evaluate(plan)
+        return HeldOut(evaluation, trainer.penalised)
+
+    key = settings.estimator, settings.priors, settings.costs, plan, frame.schema
+    return frame.slow_or_refused(f"held-out {name}", work, *key, passes=math.inf)

@@ -1,0 +1,84 @@
+"""Regression as densities: the joint ellipses, and the conditional standing at the probe."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gauss_desktop.models.conditional import Conditional
+from gauss_desktop.models.factor import collapsed
+from gauss_desktop.models.mixture import Estimator, Mixture, estimate
+from gauss_desktop.models.regression import Regression
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.marks import Area, Lines, Mark, Text
+from gauss_desktop.scenes.plots import common
+from gauss_desktop.scenes.theme import faded
+from gauss_desktop.scenes.viewport import Viewport
+from gauss_desktop.words import quoted
+
+_WIDTH = 90
+
+
+def groups(frame: Frame) -> Mixture | None:
+    """One Gaussian on the plot's two columns for each group, if there are several."""
+    present = np.flatnonzero(frame.moments.counts)
+    if len(present) < 2 or not frame.shows("groups"):
+        return None
+    return frame.plane.marginal(estimate(frame.moments.select(present), "full", Estimator()))
+
+
+def mixture_at_probe(frame: Frame) -> Conditional | str:
+    """The conditional, or why there is none."""
+    if (mixture := groups(frame)) is None:
+        return "Give the points two or more groups, and each gets a Gaussian of its own."
+    if (flat := collapsed(mixture.covariances, mixture.means)[0].any(1)).any():
+        name = frame.schema.classes[np.flatnonzero(frame.moments.counts)[flat.argmax()]].name
+        return f"Group {quoted(name)} needs three points that are not in a line."
+    return Conditional.of(mixture, frame.study.view.probe[frame.plane.columns[0]])
+
+
+def ellipses(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]:
+    if (mixture := groups(frame)) is None:
+        yield from common.ellipse_marks(
+            frame, frame.theme.muted, line.mean, line.covariance, view, True
+        )
+        return
+    for i, k in enumerate(np.flatnonzero(frame.moments.counts).tolist()):
+        yield from common.ellipse_marks(
+            frame,
+            frame.colour(k),
+            mixture.means[i],
+            mixture.covariances[i],
+            view,
+            k == frame.active,
+        )
+
+
+def bell(frame: Frame, line: Regression, left: float, view: Viewport) -> Iterator[Mark]:
+    theme, mixed = frame.theme, mixture_at_probe(frame)
+    if isinstance(mixed, Conditional):
+        shape = mixed
+    elif frame.shows("bell") and line.sse:
+        shape = Conditional(np.ones(1), line.predict(frame.probe[None]), np.sqrt([line.variance]))
+    else:
+        return
+    y = np.sort((shape.means + np.linspace(-4, 4, 65)[:, None] * shape.sds).ravel())
+    density, side = shape.density(y), 1 if left < view.width - _WIDTH - 60 else -1
+    across = side * _WIDTH / density.max()
+    down = np.clip((y - view.limits.y1) / view.unit[1], -50, view.height + 50)
+    path = np.column_stack([left + across * density, down])
+    yield Area(np.vstack([path, [(left, down[-1]), (left, down[0])]]), faded(theme.accent, 0.2))
+    yield Lines(path, theme.accent, 1.6)
+    if shape is not mixed:
+        return
+    lowest = -np.inf
+    for value, name in sorted(
+        [(shape.mean, "mean"), (shape.median, "median"), (shape.mode, "mode")], reverse=True
+    ):
+        height, edge = float(view.to_pixels((0, value))[1]), left + side * (_WIDTH + 8)
+        lowest = max(height, lowest + 19)  # Labels keep apart when the three agree.
+        yield Lines(
+            np.array([(left, height), (edge, height), (edge + side * 8, lowest)]), theme.ink, 1.2
+        )
+        yield Text(
+            (edge + side * 9, lowest), name, theme.ink, (side < 0, 0.5), 11, faded(theme.paper, 0.9)
+        )

@@ -1,0 +1,101 @@
+"""Charts that check a model's assumptions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gauss_desktop.document.points import Points
+from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.models.evaluation import calibration
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.geometry import dots
+from gauss_desktop.scenes.held_out import HeldOut, held_out
+from gauss_desktop.scenes.marks import Lines, Mark, Markers, Plot
+from gauss_desktop.scenes.plane import Plane
+from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting
+from gauss_desktop.scenes.plots.operating import positive
+from gauss_desktop.scenes.typeset import clipped
+from gauss_desktop.scenes.viewport import Limits, Viewport, padded
+
+_MOST = 2000
+
+
+def _scatter(
+    frame: Frame, x: Floats, y: Floats, labels: Ints, slope: float, axes: tuple[str, str]
+) -> Plot:
+    """Points by class, against a dashed line through the origin."""
+    count = len(frame.schema.classes)
+    points, plane = (
+        Points.of(np.column_stack([x, y]), labels, count),
+        Plane.of_columns(axes, (0, 1)),
+    )
+
+    def draw(view: Viewport) -> Iterator[Mark]:
+        ends = np.array(view.limits[:2])
+        markers = [frame.marker(k, 7 if len(x) < 400 else 5) for k in range(count)]
+        yield from dots.draw(points, plane, view, markers, [marker.fill for marker in markers])
+        yield Lines(curve(view, ends, slope * ends), frame.theme.ink, 1, 4)
+
+    limits = Limits(*padded(x.min(), x.max()), *padded(y.min(), y.max(), 0.1))
+    return chart(draw, limits, *axes, f"A sample of {len(x):,}" * (len(x) < frame.moments.n))
+
+
+def residual_chart(frame: Frame, observed: bool = False) -> Plot:
+    axes = "fitted", "observed" if observed else "residual"
+    if frame.line is None:
+        return waiting(frame, *axes, "There are no points.")
+    some = frame.some_points(_MOST)
+    fitted, y = frame.line.predict(some.values[:, :-1]), some.values[:, -1]
+    residuals = (y - fitted) * bool(frame.line.sse)
+    return _scatter(frame, fitted, y if observed else residuals, some.labels, observed, axes)
+
+
+def quantile_chart(frame: Frame) -> Plot:
+    """Squared distances from each point's own class mean follow χ² if the classes are Gaussian."""
+    from scipy.special import chdtri
+
+    model = frame.fit.model
+    if model is None or not frame.moments.n or not model.used.any():
+        return waiting(frame, "χ² quantile", "Mahalanobis²", "Needs a fit and points.")
+    some, freedom = frame.some_points(_MOST), int(model.used.sum())
+    own = np.searchsorted(frame.fit.classes, some.labels)
+    squares = model.distances(some.values)[np.arange(len(some)), own] ** 2
+    order = np.argsort(squares)
+    shares = 1 - (np.arange(len(some)) + 0.5) / len(some)
+    expected = frame.jobs.result(
+        "quantiles", (freedom, len(some)), lambda: chdtri(freedom, shares), True
+    )
+    assert expected is not None
+    axes = f"χ² quantile, {freedom} d.f.", "Mahalanobis²"
+    return _scatter(frame, expected, squares[order], some.labels[order], 1, axes)
+
+
+def calibration_chart(frame: Frame) -> Plot:
+    """Of the held-out posteriors: do things given a chance of p happen that often?"""
+    axes, theme = ("held-out posterior", "share that are"), frame.theme
+    if not isinstance(found := held_out(frame, frame.model), HeldOut):
+        return waiting(frame, *axes, found)
+    evaluation, classes = found.evaluation, np.flatnonzero(frame.moments.counts)
+    i = min(positive(frame), len(classes) - 1)
+
+    def work() -> tuple[Floats, Floats, Ints]:
+        weights = None
+        if (priors := frame.settings.prior_weights(classes)) is not None:
+            weights = (priors / np.maximum(evaluation.counts.sum(1), 1))[evaluation.labels]
+        return calibration(np.exp(evaluation.log_posteriors[:, i]), evaluation.labels == i, weights)
+
+    bins = frame.jobs.result("calibration", (evaluation, i), work, True)
+    assert bins is not None
+    given, seen, sizes = bins
+
+    def draw(view: Viewport) -> Iterator[Mark]:
+        path = curve(view, given, seen)
+        yield Lines(curve(view, [0, 1], [0, 1]), theme.muted, 1, 3)
+        yield Lines(path, frame.colour(classes[i]), 1.5)
+        for at, size in zip(path, sizes, strict=True):
+            yield Markers(
+                at[None], frame.marker(classes[i], 6 + round(7 * (size / sizes.max()) ** 0.5))
+            )
+
+    name = clipped(frame.schema.classes[classes[i]].name, 10)
+    return chart(draw, UNIT, f"{axes[0]} of {name}", f"{axes[1]} {name}")

@@ -1,0 +1,272 @@
+"""The 1-D view: weighted densities and a rug above, posteriors below."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.fitting import fit_classifier
+from gauss_desktop.document.study import MODEL_TITLES
+from gauss_desktop.models.arrays import Floats
+from gauss_desktop.models.classifier import Classifier, solve
+from gauss_desktop.models.cuts import Regions, regions
+from gauss_desktop.models.decisions import equal_costs, softmax
+from gauss_desktop.models.factor import collapsed
+from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.geometry import paths
+from gauss_desktop.scenes.marks import Area, Handle, Lines, Mark, Plot, Text
+from gauss_desktop.scenes.plane import Plane
+from gauss_desktop.scenes.plots import classifier, common, handles, overlays
+from gauss_desktop.scenes.plots.common import Key
+from gauss_desktop.scenes.theme import faded, mix
+from gauss_desktop.scenes.typeset import number
+from gauss_desktop.scenes.viewport import Viewport
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Along:
+    """The marginal model on the view's axis."""
+
+    model: Classifier
+    regions: Regions
+    errors: Floats
+    scale: float
+
+
+def _on_axis(frame: Frame, mixture: Mixture | None) -> Classifier | None:
+    model = solve(frame.plane.marginal(mixture)) if mixture and len(mixture.priors) > 1 else None
+    return model if isinstance(model, Classifier) and model.used.all() else None
+
+
+def along(frame: Frame) -> Along | None:
+    def work() -> Along | None:
+        if (model := _on_axis(frame, frame.fit.mixture)) is None:
+            return None
+        found = regions(model, frame.fit.costs)
+        return Along(model, found, found.errors(model.mixture), model.mixture.within[0, 0] ** 0.5)
+
+    return frame.once("along", work)
+
+
+def line_plots(frame: Frame) -> list[Plot]:
+    top, count = _top(frame), len(frame.schema.classes)
+    depth = top * min(0.06 * count + 0.04, 0.42)
+    plane = replace(frame.plane, lanes=-depth * (np.arange(count) + 0.8) / (count + 0.6))
+    upper = Plot(
+        lambda view: _densities(frame, plane, view),
+        lambda: common.home(frame, plane, 3.5),
+        ("", "π f(x)"),
+        common.range_key(frame),
+        plane,
+        (-depth, top),
+        (0, 0, 1, 0.62),
+        classifier.caption(frame),
+    )
+    lower = replace(
+        upper, draw=lambda view: _posteriors(frame, view), labels=(plane.labels[0], "posterior"),
+        plane=None, fixed_y=(-0.05, 1.05), cell=(0, 0.62, 1, 0.38), caption="",
+    )  # fmt: skip
+    return [upper, lower]
+
+
+def _bells(mixture: Mixture, x: Floats) -> Floats:
+    """πₖfₖ (K, n). A class without spread has no density, and gets zeros."""
+    flat = collapsed(mixture.covariances, mixture.means)[0]
+    variance = np.where(flat, 1, mixture.covariances[:, 0])
+    heights = ~flat * mixture.priors[:, None] / np.sqrt(2 * np.pi * variance)
+    return np.asarray(heights * np.exp(-((x - mixture.means) ** 2) / (2 * variance)))
+
+
+def _top(frame: Frame) -> float:
+    """From before the gesture, so that the axis holds still."""
+    base = frame.base
+    mixture = fit_classifier(base.schema, base.settings, base.points.moments, frame.model).mixture
+    if mixture is None:
+        return 1.0
+    shown = frame.plane.marginal(mixture)
+    places = np.linspace(shown.means.min(), shown.means.max(), 50)
+    return 1.25 * float(_bells(shown, np.append(places, shown.means)).sum(0).max()) or 1.0
+
+
+def _places(view: Viewport, mixture: Mixture | None, cuts: Floats | None = None) -> Floats:
+    """Every few pixels, at the cuts, and closely around any class too narrow for that."""
+    x0, x1 = view.limits[:2]
+    parts = [np.linspace(x0, x1, view.width // 4), *([] if cuts is None else [cuts])]
+    if mixture:
+        sd = np.sqrt(np.maximum(mixture.covariances[:, 0], 0))
+        narrow = sd[:, 0] < 12 * view.unit[0]
+        parts.append((mixture.means + sd * np.linspace(-4, 4, 33))[narrow].ravel())
+    return np.unique(np.clip(np.concatenate(parts), x0, x1))
+
+
+def _curve(view: Viewport, x: Floats, y: Floats) -> Floats:
+    return np.maximum(view.to_pixels(np.column_stack([x, y])), -1000)
+
+
+def _uprights(view: Viewport, x: Floats) -> Floats:
+    x = x[(x >= view.limits.x0) & (x <= view.limits.x1)]
+    return paths.strokes(
+        *(view.to_pixels(np.column_stack([x, np.full(len(x), y)])) for y in view.limits[2:])
+    )
+
+
+def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
+    theme, fit, found = frame.theme, frame.fit, along(frame)
+    others: list[tuple[Key, Mixture | None, Floats]] = [
+        (
+            Key(MODEL_TITLES[name], overlays.model_colour(frame, name), 1.8),
+            rival.mixture,
+            rival.costs,
+        )
+        for name in overlays.rivals(frame)
+        if name != "logistic" and (rival := frame.fit_of(name))
+    ]
+    if frame.shows("equal-cost") and frame.settings.costs is not None:
+        others.append(
+            (Key("Equal costs", theme.muted, 1.5, 5), fit.mixture, equal_costs(len(fit.costs)))
+        )
+    if frame.shows("truth") and (truth := frame.settings.truth):
+        others.append(
+            (Key("Bayes", theme.accent, 2, 7), truth, frame.settings.cost_matrix(len(truth.priors)))
+        )
+    if ghost := frame.study.view.ghost:
+        others.append((Key("Pinned", theme.tint(theme.ink, 0.35), 3), ghost.mixture, ghost.costs))
+    for key, mixture, costs in others:
+        if model := _on_axis(frame, mixture):
+            keys.append(key)
+            yield Lines(
+                _uprights(view, regions(model, costs).cuts), key.colour, key.width, key.dash
+            )
+    if found and frame.shows("boundary"):
+        yield Lines(_uprights(view, found.regions.cuts), theme.ink, 2)
+
+
+def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
+    theme, fit, found, keys = frame.theme, frame.fit, along(frame), []
+    floor = float(view.to_pixels((0, 0))[1])
+    shown = plane.marginal(fit.mixture) if fit.mixture else None
+    x = _places(view, shown, found.regions.cuts if found else None)
+    if shown:
+        bells = _bells(shown, x)
+        if found:
+            yield from _error_regions(frame, found, x, bells, view)
+        if len(bells) > 1:
+            keys.append(Key("Mixture", theme.muted, 1.3, 3))
+            yield Lines(_curve(view, x, bells.sum(0)), theme.muted, 1.3, 3)
+        for k, bell in zip(fit.classes, bells, strict=True):
+            yield Lines(_curve(view, x, bell), frame.colour(k), 2)
+    yield Lines(np.array([[0, floor], [view.width, floor]]), theme.muted)
+    yield from _cut_lines(frame, view, keys)
+    yield from common.point_marks(frame, plane, view)
+    yield from common.error_marks(frame, plane, view)
+    if shown:
+        yield from _grips(frame, shown, view)
+    if found and frame.shows("boundary"):
+        for i, cut in enumerate(found.regions.cuts.tolist()):
+            at = (view.to_pixels((cut, 0))[0], 32 + 22 * (i % 3))
+            yield Text(
+                at, number(cut, found.scale / 20), theme.ink, (0.5, 0), 12, theme.paper, theme.rule
+            )
+    if found and not len(found.regions.cuts):
+        name = frame.schema.classes[fit.classes[found.regions.choices[0]]].name
+        yield Text(
+            (view.width / 2, 32),
+            f"No cut: {name} everywhere",
+            theme.ink,
+            (0.5, 0),
+            12,
+            theme.paper,
+            theme.rule,
+        )
+    yield from common.legend(frame, keys, view, top=True)
+
+
+def _error_regions(
+    frame: Frame, found: Along, x: Floats, bells: Floats, view: Viewport
+) -> Iterator[Mark]:
+    theme, classes = frame.theme, frame.fit.classes
+    edges = [-np.inf, *found.regions.cuts.tolist(), np.inf]
+    spans = [(x >= low) & (x <= high) for low, high in pairwise(edges)]
+    if frame.shows("shading"):
+        for span, choice in zip(spans, found.regions.choices, strict=True):
+            if span.any():
+                left, right = _curve(view, x[span][[0, -1]], np.zeros(2))[:, 0]
+                yield Area(
+                    paths.rectangle(left, 0, right, view.height),
+                    theme.tint(frame.colour(classes[choice]), 0.07),
+                )
+    if not frame.shows("errors"):
+        return
+    labels = []
+    for i, (k, bell) in enumerate(zip(classes, bells, strict=True)):
+        wrong = [
+            span for span, choice in zip(spans, found.regions.choices, strict=True) if choice != i
+        ]
+        wrong = [span & (bell > -view.unit[1] / 4) for span in wrong]
+        outlines = [
+            _curve(view, np.r_[x[s][0], x[s], x[s][-1]], np.r_[0, bell[s], 0])
+            for s in wrong
+            if s.any()
+        ]
+        if outlines:
+            yield Area(paths.joined(outlines), faded(frame.colour(k), 0.38))
+            largest = max(outlines, key=lambda o: float(np.ptp(o[:, 0]) * np.ptp(o[:, 1])))
+            weights = largest[0, 1] - largest[:, 1] + 1e-9
+            at = (float(np.average(largest[:, 0], weights=weights)), largest[0, 1] - 5)
+            ink = mix(frame.colour(k), theme.ink, 0.45)
+            labels.append(
+                Text(at, number(found.errors[i], 0.05), ink, (0.5, 1), 11, faded(theme.paper, 0.85))
+            )
+    yield from labels if len(labels) <= 3 else ()
+
+
+def _grips(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
+    def stretch(k: int, mean: float, sd: float, to: Floats) -> Edit:
+        return handles.reshape(frame, k, np.array([[max(abs(to[0] - mean), view.unit[0]) / sd]]))
+
+    peaks = _bells(shown, shown.means[:, 0]).diagonal()
+    for i, k in enumerate(frame.fit.classes.tolist()):
+        mean, sd = float(shown.means[i, 0]), float(shown.covariances[i, 0, 0]) ** 0.5
+        at = view.to_pixels((mean, min(peaks[i], view.limits.y1 * 0.97)))
+        yield from common.mean_marks(frame, k, at, view)
+        if frame.settings.hand:
+            at = view.to_pixels((mean + sd, peaks[i] * np.exp(-0.5)))
+            yield handles.knob(frame, k, at)
+            yield Handle(at, "Shape Gaussian", partial(stretch, k, mean, sd))
+    left = view.to_pixels((frame.plane.show(frame.probe)[0], 0))
+    yield from common.probe_marks(
+        frame, left, "", view, lambda to: frame.plane.place(to, frame.probe)
+    )
+
+
+def _posteriors(frame: Frame, view: Viewport) -> Iterator[Mark]:
+    if (found := along(frame)) is None:
+        return
+    x, keys = _places(view, found.model.mixture, found.regions.cuts), []
+    yield from _cut_lines(frame, view, [])
+    for k, chances in zip(
+        frame.fit.classes, softmax(found.model.scores(x[:, None])).T, strict=True
+    ):
+        yield Lines(_curve(view, x, chances), frame.colour(k), 2)
+    if "logistic" in overlays.rivals(frame) and (logistic := overlays.shown_logistic(frame)):
+        keys.append(
+            key := Key(
+                overlays.logistic_title(logistic), overlays.model_colour(frame, "logistic"), 1.5, 4
+            )
+        )
+        curves = (_curve(view, x, chances) for chances in softmax(logistic.scores(x[:, None])).T)
+        yield Lines(paths.joined(curves), key.colour, key.width, key.dash)
+    shown = frame.plane.show(frame.probe)
+    at = view.to_pixels((shown[0], softmax(found.model.scores(shown[None])).max()))
+    yield from common.probe_marks(
+        frame,
+        at,
+        classifier.verdict(frame) * frame.plane.complete,
+        view,
+        lambda to: frame.plane.place(to, frame.probe),
+    )
+    yield from common.legend(frame, keys, view)

@@ -1,0 +1,150 @@
+"""The ROC curve with its operating point, and expected cost against threshold."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from gauss_desktop.document import classes
+from gauss_desktop.document.edits import Edit
+from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.models.decisions import threshold
+from gauss_desktop.models.roc import Roc, log_odds, roc
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.marks import Area, Handle, Lines, Mark, Marker, Markers, Plot, Text
+from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting
+from gauss_desktop.scenes.theme import Theme
+from gauss_desktop.scenes.typeset import clipped, fixed, number
+from gauss_desktop.scenes.viewport import Limits, Viewport
+
+ROC_AXES = "1 − specificity", "sensitivity"
+_NEEDS = "Needs a fit, and points on both sides."
+
+
+def positive(frame: Frame) -> int:
+    """Which of the fit's classes counts as positive: the second of two, or else the picked one."""
+    present = frame.fit.classes.tolist()
+    return (
+        present.index(frame.active)
+        if len(present) > 2 and frame.active in present
+        else len(present) - 1
+    )
+
+
+def _roc(frame: Frame) -> Roc | str | None:
+    model, i = frame.fit.model, positive(frame)
+    if model is None or not 0 < frame.moments.counts[k := frame.fit.classes[i]] < frame.moments.n:
+        return _NEEDS
+
+    def work() -> Roc:
+        return roc(log_odds(model.scores(frame.points.values), i), frame.points.labels == k)
+
+    return frame.slow("roc", work, frame.recipe, i, passes=2)
+
+
+def _thinned(found: Roc) -> Ints:
+    """Corners of the curve that are far enough apart to be seen."""
+    travelled = np.linspace(0, 2, 500)
+    places = np.searchsorted(found.travel, travelled).clip(0, len(found.cuts) - 1)
+    return np.unique(np.concatenate([places, np.maximum(places - 1, 0)]))
+
+
+def roc_marks(
+    rows: str,
+    theme: Theme,
+    found: Roc,
+    point: Floats | None,
+    view: Viewport,
+    choose: Callable[[float], Edit] | None = None,
+) -> Iterator[Mark]:
+    """With `choose`, the operating point can be dragged; it is given the new threshold."""
+    corners = _thinned(found)
+    path = curve(view, found.false_rate[corners], found.true_rate[corners])
+    yield Area(np.vstack([path, view.to_pixels([(1, 0)])]), theme.tint(theme.accent, 0.1))
+    yield Lines(curve(view, [0, 1], [0, 1]), theme.muted, 1, 3)
+    yield Lines(path, theme.accent, 1.8)
+    yield Text(
+        view.to_pixels((0.98, 0.03)), f"{rows} area {fixed(found.area, 4)}", theme.ink, (1, 1)
+    )
+    if point is None:
+        return
+    at = view.to_pixels(point)
+    yield Markers(at[None], Marker("circle", 12 if choose else 8, theme.ink, theme.paper, 1.5))
+
+    def move(to: Floats) -> Edit:
+        assert choose is not None
+        i = corners[np.hypot(*(path - view.to_pixels(to)).T).argmin()]
+        upper, lower = found.cuts[i], found.cuts[i + 1] if i + 1 < len(found.cuts) else -np.inf
+        cut = lower + 1 if i == 0 else upper - 1 if lower == -np.inf else (upper + lower) / 2
+        return choose(float(1 / (1 + np.exp(-np.clip(cut, -30, 30)))))
+
+    if choose:
+        yield Handle(at, "Move operating point", move, 12)
+
+
+def roc_chart(frame: Frame) -> Plot:
+    if not isinstance(found := _roc(frame), Roc):
+        return waiting(frame, *ROC_AXES, found)
+    fit, i, point = frame.fit, positive(frame), None
+    if cut := _threshold(frame):
+        point = np.array(found.at(np.log([cut / (1 - cut)])))[:, 0]
+    elif audit := frame.audit:
+        called, sizes = audit.counts[:, i], audit.counts.sum(1)
+        point = np.array(
+            [(called.sum() - called[i]) / (sizes.sum() - sizes[i]), called[i] / sizes[i]]
+        )
+
+    def choose(cut: float) -> Edit:
+        return classes.set_threshold(frame.study, fit.classes, cut)
+
+    name = clipped(frame.schema.classes[fit.classes[i]].name, 12)
+    return chart(
+        lambda view: roc_marks(
+            "training", frame.theme, found, point, view, choose if len(fit.classes) == 2 else None
+        ),
+        UNIT,
+        ROC_AXES[0],
+        f"{ROC_AXES[1]}, {name}",
+    )
+
+
+def _threshold(frame: Frame) -> float | None:
+    return threshold(frame.fit.costs) if classes.has_threshold(frame.fit.costs) else None
+
+
+def cost_chart(frame: Frame) -> Plot:
+    axes, theme, fit = ("threshold", "training cost"), frame.theme, frame.fit
+    if (cut := _threshold(frame)) is None:
+        return waiting(frame, *axes, "A threshold needs two classes.")
+    if not isinstance(found := _roc(frame), Roc):
+        return waiting(frame, *axes, found)
+    assert fit.mixture is not None
+    (right_0, alarm), (miss, right_1) = fit.costs * fit.mixture.priors[:, None]
+
+    def cost(false_rate: Floats, true_rate: Floats) -> Floats:
+        return np.asarray(
+            right_0 + (alarm - right_0) * false_rate + miss + (right_1 - miss) * true_rate
+        )
+
+    corners = found.hull
+    best = corners[cost(found.false_rate[corners], found.true_rate[corners]).argmin()]
+    least = float(cost(found.false_rate[best], found.true_rate[best]))
+    where = float(1 / (1 + np.exp(-np.clip(found.cuts[best], -30, 30))))
+    t = np.sort(np.append(np.linspace(1e-9, 1 - 1e-9, 300), [cut, where * (1 - 1e-12)]))
+    costs = cost(*found.at(np.log(t / (1 - t))))
+    baselines = right_0 + miss, alarm + right_1
+
+    def draw(view: Viewport) -> Iterator[Mark]:
+        for side, (k, level) in enumerate(zip(fit.classes, baselines, strict=True)):
+            yield Lines(curve(view, [0, 1], [level, level]), frame.colour(k), 1.3, 4)
+            text = f"always {clipped(frame.schema.classes[k].name, 10)}"
+            yield Text(view.to_pixels((0.98 - 0.4 * side, level)), text, theme.muted, (1, 1), 11)
+        yield Lines(curve(view, [cut, cut], view.limits[2:]), theme.ink, 1.5)
+        yield Lines(curve(view, t, costs), theme.accent, 1.8)
+        at = view.to_pixels((where, least))
+        yield Markers(at[None], Marker("diamond", 9, theme.accent, theme.paper))
+        text = f"least {number(least, max(baselines))} at {fixed(where, 2)}"
+        yield Text(
+            at - (0, 9), text, theme.ink, (min(max(where * 1.4 - 0.2, 0), 1), 1), 11, theme.paper
+        )
+
+    return chart(draw, Limits(-0.02, 1.02, 0, 1.18 * float(max(baselines))), *axes)

@@ -1,0 +1,204 @@
+"""Other models beside the tab's own, the known truth, and the parts of the variance."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gauss_desktop.document import edits
+from gauss_desktop.document.study import MODEL_TITLES, MODELS, Ghost
+from gauss_desktop.models.classifier import Classifier, solve
+from gauss_desktop.models.evaluation import Evaluation, judge
+from gauss_desktop.models.logistic import Logistic
+from gauss_desktop.models.mixture import parameter_count
+from gauss_desktop.models.risk import error_rates
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.scenes.controls import (
+    Button,
+    Buttons,
+    Cell,
+    Control,
+    Note,
+    Placed,
+    Section,
+    Sheet,
+    bracketed,
+    facts,
+    grid,
+    heading,
+    label,
+)
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.marks import Marker
+from gauss_desktop.scenes.plots.overlays import model_colour, rivals
+from gauss_desktop.scenes.sections import cells
+from gauss_desktop.scenes.typeset import fixed, percent
+
+
+def model_label(frame: Frame, name: str) -> Cell:
+    return label(MODEL_TITLES[name], Marker("square", 8, model_colour(frame, name)))
+
+
+def _row(frame: Frame, name: str) -> list[Cell]:
+    model, classes = frame.scorer(name)
+    if model is None or not frame.moments.n:
+        if name == "logistic" and frame.logistic is None:
+            return [model_label(frame, name), *[cells.PENDING] * 3]
+        problem = None if name == "logistic" else frame.fit_of(name).problem
+        reason = str(frame.logistic) if name == "logistic" else problem.text if problem else ""
+        return [model_label(frame, name), Cell("no fit", style="muted", tip=reason)]
+
+    def work() -> Evaluation:
+        points, priors = frame.points, frame.settings.prior_weights(classes)
+        labels = np.searchsorted(classes, points.labels)
+        return judge(model.scores(points.values), labels, frame.costs_among(classes), priors)
+
+    judged = frame.slow(
+        f"training {name}",
+        work,
+        frame.settings,
+        frame.shrunk(name)[0] if name in MODELS else None,
+        frame.model,
+        passes=3,
+    )
+    if isinstance(model, Classifier):
+        count = parameter_count(MODELS[name], len(classes), int(model.used.sum()))
+    else:
+        assert isinstance(model, Logistic)
+        count = model.parameter_count
+    if judged is None:
+        return [model_label(frame, name), cells.PENDING, cells.PENDING, Cell(str(count), count)]
+    error, loss = judged.error.value, judged.log_loss.value
+    return [
+        model_label(frame, name),
+        Cell(percent(error), error),
+        cells.figure(loss, 0.05),
+        Cell(f"{count:,}", count),
+    ]
+
+
+def _compare(frame: Frame) -> Iterator[Control]:
+    others = [name for name in MODEL_TITLES if name != frame.model]
+    yield cells.switches(frame, {f"vs {name}": MODEL_TITLES[name] for name in others})
+    yield cells.switches(
+        frame, {"disagreement": "Shade disagreement", "learning": "Learning curves"}
+    )
+    if chosen := rivals(frame):
+        titles = [
+            heading("on training points", "left"),
+            *map(heading, ("error", "log-loss", "parameters")),
+        ]
+        rows = [titles, *(_row(frame, name) for name in (frame.model, *chosen))]
+        yield Sheet("Comparison", grid(rows, (0.37, 0.2, 0.2, 0.23)))
+        if (
+            "logistic" in chosen
+            and isinstance(frame.logistic, Logistic)
+            and frame.logistic.separable
+        ):
+            yield Note(
+                "The classes are separable, so logistic regression has no finite maximum. "
+                "This is a lightly penalised fit.",
+                True,
+            )
+    fit, pinned = frame.fit, frame.study.view.ghost
+    pin = edits.set_view(ghost=fit.mixture and Ghost(fit.mixture, fit.costs))
+    yield Buttons(
+        [
+            Button("Pin boundary", pin, "" if fit.model else "There is no boundary to pin."),
+            Button("Unpin", edits.set_view(ghost=None), "" if pinned else "Nothing is pinned."),
+        ]
+    )
+
+
+def _whole(least: int, most: int, name: str, value: float) -> edits.Edit:
+    if value != int(value) or not least <= value <= most:
+        raise Refusal(f"That must be a whole number from {least:,} to {most:,}.")
+    return edits.set_view(**{name: int(value)})
+
+
+def whole_number(frame: Frame, name: str, least: int, most: int) -> Cell:
+    value: int = getattr(frame.study.view, name)
+    return Cell(str(value), value, change=lambda typed: _whole(least, most, name, typed))
+
+
+def _sample(frame: Frame) -> Iterator[Control]:
+    size, seed = whole_number(frame, "sample_size", 1, 10**8), whole_number(frame, "seed", 0, 10**9)
+    yield Sheet(
+        "Sample",
+        grid(
+            [[label("Size"), size, None, label("Seed"), seed]],
+            (0.16, 0.3, 0.08, 0.16, 0.3),
+            height=1.3,
+        ),
+    )
+    fit, truth = frame.fit, frame.settings.truth
+    yield Buttons(
+        [
+            Button(
+                "Draw from this model",
+                "draw-sample",
+                "" if fit.model else "There is no model to draw from.",
+            ),
+            Button("Again", "draw-again", "" if truth else "Draw from a model first."),
+            Button("Forget", edits.set_settings(truth=None), "" if truth else "No truth is known."),
+        ]
+    )
+    if truth is None or not isinstance(known := solve(truth), Classifier):
+        yield Note("The sample replaces the points, and the model is kept as the known truth.")
+        return
+    if (model := fit.model) is None:
+        return
+    costs = frame.settings.cost_matrix(len(truth.priors))
+    key = (frame.held or frame.study.points, frame.recipe, frame.settings)
+    cheap = truth.means.size * len(truth.priors) <= 40
+    rates = frame.jobs.result(
+        "risk", key, lambda: error_rates(known, model, fit.classes, costs), cheap
+    )
+    exact = truth.means.shape[1] == 1
+
+    def rate(i: int) -> Cell:
+        return (
+            Cell(fixed(rates[i], 6) if exact else percent(rates[i]), rates[i])
+            if rates
+            else cells.PENDING
+        )
+
+    yield facts(
+        "Against the truth",
+        [("True error of this model", rate(0)), ("True error of the Bayes rule", rate(1))],
+    )
+    yield Note("Exact." if exact else "By numerical integration over the truth.")
+
+
+def _variance(frame: Frame) -> Iterator[Control]:
+    whitened = frame.study.view.coordinates == "whitened"
+    flip = edits.set_view(coordinates="columns" if whitened else "whitened")
+    flat = "This needs the plane." * (frame.mode == "line")
+    drawn = cells.switches(frame, {"decomposition": "Ellipses", "mixture": "Mixture density"}, flat)
+    yield Buttons([*drawn.buttons, Button("Whiten", flip, flat, whitened)])
+    if frame.fit.mixture is None:
+        return
+    columns = sorted(set(frame.study.view.axes))
+    mixture, size, placed = frame.fit.mixture, len(columns), []
+    parts = {
+        "within": mixture.within,
+        "between": mixture.between,
+        "total": mixture.within + mixture.between,
+    }
+    names = [frame.schema.features[j] for j in columns]
+    for i, (name, matrix) in enumerate(parts.items()):
+        entries = cells.covariance_cells(
+            frame, matrix[columns][:, columns], frame.spreads[columns], names
+        )
+        placed += [
+            Placed(0.35 * i, 0, 0.3, 1, heading(name, "centre")),
+            *bracketed(entries, 0.35 * i, 1, 0.3),
+        ]
+        placed += [Placed(0.35 * i - 0.05, 1, 0.05, size, Cell(" +="[i], align="centre"))] * bool(i)
+    yield Sheet("Covariance as a sum", placed)
+    if size < len(frame.schema.features):
+        yield Note(f"For {' and '.join(names)}.")
+
+
+COMPARE = Section("Compare", _compare, open=False)
+SAMPLE = Section("Sample and truth", _sample, open=False)
+VARIANCE = Section("Within, between and total", _variance, open=False)

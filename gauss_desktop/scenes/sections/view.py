@@ -1,0 +1,80 @@
+"""Choices and readouts that belong to the current view."""
+
+from collections.abc import Iterator
+
+from gauss_desktop.document import edits
+from gauss_desktop.scenes.controls import (
+    Cell,
+    Choice,
+    Control,
+    Note,
+    Section,
+    Sheet,
+    grid,
+    heading,
+    label,
+)
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.plots.line import along
+from gauss_desktop.scenes.plots.surface import HEIGHTS
+from gauss_desktop.scenes.sections import cells
+from gauss_desktop.scenes.typeset import fixed, number
+
+
+def _wanted(frame: Frame) -> bool:
+    if frame.schema.regression:
+        return len(frame.schema.features) > 1
+    return (
+        frame.mode != "plane"
+        or not frame.plane.complete
+        or frame.study.view.coordinates != "columns"
+    )
+
+
+def _controls(frame: Frame) -> Iterator[Control]:
+    view, flat = frame.study.view, frame.mode == "line" and not frame.schema.regression
+    if len(frame.schema.features) > 1 and not frame.schema.regression:
+        options = {
+            "columns": "Two features",
+            "whitened": "Two features, whitened",
+            "fisher": "Fisher’s coordinates",
+        }
+        if flat:
+            options = {"columns": "A feature", "fisher": "Discriminant direction"}
+        chosen = view.coordinates if view.coordinates in options else "columns"
+        yield Choice(
+            "Axis" if flat else "Axes", options, chosen, lambda c: edits.set_view(coordinates=c)
+        )
+    if not frame.plane.complete and not flat:
+        hidden = {False: "Integrated out (marginal)", True: "Held at the probe (slice)"}
+        yield Choice(
+            "The others", hidden, view.sliced, lambda sliced: edits.set_view(sliced=sliced)
+        )
+    if frame.mode in ("surface", "both"):
+        yield Choice("Height", HEIGHTS, view.surface, lambda kind: edits.set_view(surface=kind))
+    if flat:
+        yield from _cuts(frame)
+
+
+def _cuts(frame: Frame) -> Iterator[Control]:
+    if (found := along(frame)) is None:
+        yield Note("Cuts need a fit with some spread along this axis.")
+        return
+    classes, rows = frame.fit.classes, []
+    for i, cut in enumerate(found.regions.cuts[:12].tolist()):
+        left, right = (
+            cells.class_label(frame, classes[c]) for c in found.regions.choices[i : i + 2]
+        )
+        rows.append([label("Cut"), left, right, Cell(number(cut, found.scale / 20), cut)])
+    yield Sheet("Cuts", grid(rows or [[label("No cut")]], (0.16, 0.28, 0.28, 0.28)))
+    errors, total = found.errors.tolist(), float(found.errors.sum())
+    rows = [
+        [cells.class_label(frame, k), Cell(fixed(e, 6), e)]
+        for k, e in zip(classes[:12], errors, strict=False)
+    ]
+    rows = [[heading("is of this class and misclassified", "left"), heading("probability")], *rows]
+    rows.append([label("Error along this axis"), Cell(fixed(total, 6), total, style="bold")])
+    yield Sheet("Error regions", grid(rows, (0.72, 0.28)))
+
+
+VIEW = Section("View", _controls, when=_wanted)
