@@ -47,6 +47,7 @@ def _reading(parser: argparse.ArgumentParser) -> None:
     add("--separator", choices=["comma", "semicolon", "tab", "bar", "spaces"])
     add("--decimal", choices=[".", ","], metavar=".|,", default="", help="the decimal mark")
     add("--header", action=argparse.BooleanOptionalAction, help="whether there is a header row")
+    add("--sheet", metavar="NAME", default="", help="of a workbook, by name or position from 1")
 
 
 def _columns(parser: argparse.ArgumentParser, required: bool) -> None:
@@ -74,10 +75,8 @@ def _model(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _output(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", type=Path, help="default: standard output"
-    )
+def _output(parser: argparse.ArgumentParser, about: str) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help=about)
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -85,12 +84,12 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     commands = root.add_subparsers(dest="command")
     fit = commands.add_parser("fit", description="Fit a model and write its parameters.")
     _model(fit)
-    _output(fit)
+    _output(fit, ".json, .xlsx, .py, .csv, .npz or .tex (default: JSON on standard output)")
     predict = commands.add_parser("predict", description="Score a table with fitted parameters.")
     predict.add_argument("parameters", metavar="PARAMETERS", type=Path)
     predict.add_argument("table", metavar="TABLE", type=Path)
     _reading(predict)
-    _output(predict)
+    _output(predict, ".csv (default: standard output)")
     if argv and argv[0] in commands.choices:
         return root.parse_args(argv)
 

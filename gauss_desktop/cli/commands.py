@@ -45,14 +45,15 @@ def _window(args: Namespace) -> int:
 
 
 def _fit(args: Namespace) -> None:
-    from gauss_desktop.files.parameters import parameters, to_json
+    from gauss_desktop.files.exports import FORMATS, export
+    from gauss_desktop.files.parameters import parameters
 
     check_options(args)
-    _check_output(args, [".json"])
+    _check_output(args, list(FORMATS))
     study = _study(args, args.model == "regression")
     record = parameters(configure(study, args), args.model)
     _note(record["notes"])
-    _write(args, to_json(record))
+    _write(args, export(record, (args.output and args.output.suffix) or ".json"))
 
 
 def _predict(args: Namespace) -> None:
@@ -70,9 +71,8 @@ def _table(args: Namespace, wanted: list[str]) -> Table:
     from gauss_desktop.files.reading import Dialect, read_table
 
     separator = next((s for s, name in SEPARATORS.items() if name.lower() == args.separator), "")
-    return read_table(
-        args.table, Dialect(args.encoding, separator, args.decimal, args.header), wanted
-    )
+    dialect = Dialect(args.encoding, separator, args.decimal, args.header, args.sheet)
+    return read_table(args.table, dialect, wanted)
 
 
 def _study(args: Namespace, regression: bool | None) -> Study:

@@ -48,6 +48,18 @@ def dummy_names(column: str, levels: Sequence[str]) -> list[str]:
     return [f"{column}={level}" for level in levels[1:]]
 
 
+def sources(
+    features: Sequence[str], coding: Mapping[str, Sequence[str]]
+) -> list[tuple[str, str | None]]:
+    """Each feature's column, and the level that it marks if it is a dummy."""
+    dummies = {
+        name: (column, level)
+        for column, levels in coding.items()
+        for name, level in zip(dummy_names(column, levels), levels[1:], strict=True)
+    }
+    return [dummies.get(name, (name.strip(), None)) for name in features]
+
+
 def make_study(
     table: Table, target: int, features: Sequence[int] | None, regression: bool
 ) -> Study:
@@ -92,20 +104,16 @@ def feature_values(
     table: Table, features: Sequence[str], coding: Mapping[str, Sequence[str]]
 ) -> Floats:
     """The features (N, d) of a fitted model, with NaN for gaps and for levels it never met."""
-    dummies = {
-        name: (column, level)
-        for column, levels in coding.items()
-        for level, name in enumerate(dummy_names(column, levels), 1)
-    }
-    needed = {dummies[name][0] for name in features if name in dummies}
-    codes = {c: table.codes(table.find(c, by_position=False), coding[c]) for c in needed}
+    origins = sources(features, coding)
+    places = {column: table.find(column, by_position=False) for column, _ in origins}
+    codes = {c: table.codes(j, coding[c]) for c, j in places.items() if c in coding}
     values = np.empty((len(table), len(features)), order="F")
-    for name, target in zip(features, values.T, strict=True):
-        if name in dummies:
-            column, level = dummies[name]
-            target[:] = np.where(codes[column] < 0, np.nan, codes[column] == level)
+    for (column, level), target in zip(origins, values.T, strict=True):
+        if level is None:
+            target[:] = table.numbers(places[column])
         else:
-            target[:] = table.numbers(table.find(name, by_position=False))
+            marked = codes[column] == coding[column].index(level)
+            target[:] = np.where(codes[column] < 0, np.nan, marked)
     return values
 
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from gauss_desktop.document.study import MODELS
 from gauss_desktop.files import disk
-from gauss_desktop.files.columns import dummy_names, feature_values
+from gauss_desktop.files.columns import feature_values, sources
 from gauss_desktop.files.parameters import FORMAT, VERSION, Parameters
 from gauss_desktop.files.table import Table
 from gauss_desktop.models.arrays import Floats, Mask
@@ -39,9 +39,8 @@ def read_parameters(path: Path) -> Parameters:
 
 def source_columns(record: Parameters) -> list[str]:
     """The columns that a table needs in order to be scored."""
-    coding = record["coding"].items()
-    sources = {name: c for c, levels in coding for name in dummy_names(c, levels)}
-    return list(dict.fromkeys(sources.get(name, name).strip() for name in record["features"]))
+    origins = sources(record["features"], record["coding"])
+    return list(dict.fromkeys(column for column, _ in origins))
 
 
 def predict(record: Parameters, table: Table) -> tuple[bytes, list[str]]:

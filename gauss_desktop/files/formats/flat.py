@@ -1,0 +1,64 @@
+"""The whole record as a long CSV table, or as NumPy arrays."""
+
+import io
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from gauss_desktop.files.parameters import Parameters
+from gauss_desktop.files.predictions import to_csv
+
+_HEADINGS = ["parameter", "key_1", "key_2", "key_3", "value"]
+# What names each axis of an array. Any other list is numbered from 1.
+_AXES = {
+    "counts": ["classes"],
+    "priors": ["classes"],
+    "costs": ["classes", "classes"],
+    "means": ["classes", "features"],
+    "covariances": ["classes", "features", "features"],
+    "w": ["features"],
+    "intercepts": ["classes"],
+    "weights": ["classes", "features"],
+    "coefficients": ["features"],
+    "standard_errors": ["terms"],
+    "joint_mean": ["joint"],
+    "joint_covariance": ["joint", "joint"],
+    "word_probabilities": ["classes", "vocabulary"],
+}
+
+
+def to_long_csv(record: Parameters) -> bytes:
+    """One value to a row, under the names of its class, features or word."""
+    features = record["features"]
+    labels = record | {"terms": ["(intercept)", *features], "joint": [*features, record["target"]]}
+    rows = [
+        [key, *place, *[None] * (3 - len(place)), text]
+        for key, value in record.items()
+        for place, text in _leaves(value, [labels[axis] for axis in _AXES.get(key, ())])
+    ]
+    return to_csv(_HEADINGS, pl.DataFrame(rows, dict.fromkeys(_HEADINGS, pl.String), orient="row"))
+
+
+def _leaves(value: Any, axes: Sequence[Sequence[str]]) -> Iterator[tuple[list[str], str | None]]:
+    if isinstance(value, list):
+        names = axes[0] if axes else [str(i + 1) for i in range(len(value))]
+        value = dict(zip(names, value, strict=True))
+    if isinstance(value, dict):
+        for name, part in value.items():
+            yield from (([name, *place], text) for place, text in _leaves(part, axes[1:]))
+    else:
+        yield [], value if value is None or isinstance(value, str) else json.dumps(value)
+
+
+def to_npz(record: Parameters) -> bytes:
+    """Plain arrays only, so that loading needs no pickle. What is null in JSON is absent."""
+    pairs = [[column, level] for column, levels in record["coding"].items() for level in levels]
+    arrays: dict[str, Any] = {key: value for key, value in record.items() if value is not None}
+    arrays["coding"] = np.array(pairs, str).reshape(-1, 2)
+    arrays |= {key: np.array(record[key], str) for key in ("features", "left_out", "notes")}
+    file = io.BytesIO()
+    np.savez_compressed(file, **arrays)
+    return file.getvalue()

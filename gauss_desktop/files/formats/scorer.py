@@ -1,0 +1,186 @@
+"""A Python file that scores new rows with NumPy alone."""
+
+from string import Template
+
+from gauss_desktop.files import numbers
+from gauss_desktop.files.columns import sources
+from gauss_desktop.files.parameters import Parameters
+
+# The user's names reach the source only through repr, so they can never be code.
+_SOURCE = Template('''\
+"""A model fitted in Gauss Desktop. It needs only NumPy.
+
+As a module:  predict({"column": [values], ...}), or predict(a pandas DataFrame)
+As a script:  python scorer.py TABLE.csv [--decimal ,] [--encoding NAME] > predictions.csv
+"""
+
+import argparse
+import csv
+import io
+import re
+import sys
+import unicodedata
+
+import numpy as np
+
+PARAMETERS = {
+$parameters
+}
+# For each feature: its column, and the level that it marks if the column is dummy-coded.
+SOURCES = $sources
+GAPS = $gaps
+
+
+def predict(table, decimal="."):
+    """A dict of arrays, "predicted" first. A row that cannot be scored gets "" or NaN."""
+    x = features(table, decimal)
+    scored = ~np.isnan(x).any(axis=1)
+    return {
+        name: np.where(scored, values, "" if values.dtype.kind == "U" else np.nan)
+        for name, values in score(np.nan_to_num(x)).items()
+    }
+
+
+def features(table, decimal="."):
+    """The matrix (N, d) that `score` takes, with NaN for gaps and unknown levels."""
+    columns = []
+    for name, level in SOURCES:
+        cells = [_tidy(cell) for cell in table[_find(name, list(table))]]
+        if level is None:
+            columns.append([_number(cell, name, row, decimal) for row, cell in enumerate(cells, 1)])
+        else:
+            known = PARAMETERS["coding"][name]
+            columns.append([cell == level if cell in known else np.nan for cell in cells])
+    return np.array(columns, float).T
+
+
+$score
+
+def _tidy(cell):
+    return unicodedata.normalize("NFC", str(cell).strip())
+
+
+def _find(name, names):
+    found = [n for n in names if _tidy(n) == name]
+    found = found or [n for n in names if _tidy(n).casefold() == name.casefold()]
+    if len(found) != 1:
+        raise ValueError(f"The table needs exactly one column {name!r}.")
+    return found[0]
+
+
+def _number(cell, column, row, decimal):
+    if cell.lower() in GAPS:
+        return np.nan
+    mark = re.escape(decimal)
+    if re.fullmatch(rf"[-+]?(\\d+{mark}?\\d*|{mark}\\d+)([eE][-+]?\\d+)?", cell):
+        value = float(cell.replace(decimal, "."))
+        if np.isfinite(value):
+            return value
+    raise ValueError(
+        f"Row {row}, column {column!r}: {cell!r} is no plain number with decimal mark {decimal!r}."
+    )
+
+
+def _cell(value):
+    """Text that a spreadsheet would run as a formula gets an apostrophe."""
+    if not isinstance(value, str):
+        return "" if np.isnan(value) else float(value)
+    risky = re.match(r"\\s*[-+=@]|[\\t\\r]", value) and not re.fullmatch(r"[-+][\\d.,eE+-]*", value)
+    return "'" + value if risky else value
+
+
+def _read(path, encoding):
+    with open(path, encoding=encoding, newline="") as file:
+        text = file.read()
+    first = text.lstrip().splitlines()[:1]
+    separator = max("\\t;,", key=lambda s: len(next(csv.reader(first, delimiter=s), [])))
+    rows = [row for row in csv.reader(io.StringIO(text, ""), delimiter=separator) if row]
+    if not rows or any(len(row) != len(rows[0]) for row in rows):
+        raise ValueError("The table needs a header, and rows of the same length below it.")
+    return rows[0], rows[1:]
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Score a CSV file that has a header.")
+    parser.add_argument("table")
+    parser.add_argument("--decimal", choices=[".", ","], default=".")
+    parser.add_argument("--encoding", default="utf-8-sig")
+    args = parser.parse_args()
+    try:
+        header, rows = _read(args.table, args.encoding)
+        table = {name: [row[j] for row in rows] for j, name in enumerate(header)}
+        for name, _ in SOURCES:
+            _find(name, header)
+        added = predict(table, args.decimal)
+    except (OSError, LookupError, ValueError, csv.Error) as error:
+        parser.error(str(error))
+    sys.stdout.reconfigure(encoding="utf-8", newline="")
+    writer = csv.writer(sys.stdout, lineterminator="\\n")
+    header = [f"{name} (input)" if name in added else name for name in header]
+    writer.writerow(map(_cell, [*header, *added]))
+    for row, *results in zip(rows, *added.values()):
+        writer.writerow(map(_cell, [*row, *results]))
+
+
+if __name__ == "__main__":
+    main()
+''')
+
+_REGRESSION = '''\
+def score(x):
+    """The fitted value, and the plug-in standard deviation of the noise, for each row of x."""
+    predicted = PARAMETERS["intercept"] + x @ np.array(PARAMETERS["coefficients"])
+    return {"predicted": predicted, "sd": np.full(len(x), np.sqrt(PARAMETERS["variance_ml"]))}
+'''
+
+_CLASSIFIER = '''\
+def score(x):
+    """The class of least expected cost, and the posteriors, for each row of x."""
+    classes, costs = PARAMETERS["classes"], np.array(PARAMETERS["costs"])
+    scores = log_scores(x)
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    posteriors = odds / odds.sum(axis=1, keepdims=True)
+    regret = posteriors @ (costs - costs.min(axis=1, keepdims=True))
+    tied = regret <= regret.min(axis=1, keepdims=True) * (1 + 1e-10)
+    chosen = (tied * np.arange(len(classes))).max(axis=1)  # A tie goes to the later class.
+    chances = {f"p_{name}": p for name, p in zip(classes, posteriors.T)}
+    return {"predicted": np.array(classes)[chosen], **chances}
+
+
+'''
+
+_LOGISTIC = """\
+def log_scores(x):
+    return x @ np.array(PARAMETERS["weights"]).T + PARAMETERS["intercepts"]
+"""
+
+_GAUSSIAN = '''\
+def log_scores(x):
+    """Log posteriors (N, K), each row up to a constant of its own."""
+    means, covariances = np.array(PARAMETERS["means"]), np.array(PARAMETERS["covariances"])
+    scale = np.sqrt(covariances.diagonal(0, 1, 2))
+    lower = np.linalg.cholesky(covariances / scale[:, :, None] / scale[:, None, :])
+    whiteners = np.linalg.solve(lower, np.eye(x.shape[1])[None]) / scale[:, None, :]
+    peaks = np.log(PARAMETERS["priors"]) + np.log(whiteners.diagonal(0, 1, 2)).sum(axis=1)
+    squares = [(((x - mean) @ w.T) ** 2).sum(axis=1) for mean, w in zip(means, whiteners)]
+    nearest = np.argmin(squares, axis=0)
+    scores = np.empty((len(x), len(means)))
+    # Against the nearest class, what two classes share cancels exactly even for a distant row.
+    for j in np.unique(nearest):
+        centred = x[nearest == j] - means[j]
+        for k, w in enumerate(whiteners):
+            gap = centred @ (w - whiteners[j]).T - w @ (means[k] - means[j])
+            excess = (gap * (gap + 2 * centred @ whiteners[j].T)).sum(axis=1)
+            scores[nearest == j, k] = peaks[k] - excess / 2
+    return scores
+'''
+
+
+def to_scorer(record: Parameters) -> bytes:
+    score = {"regression": _REGRESSION, "logistic": _CLASSIFIER + _LOGISTIC}
+    return _SOURCE.substitute(
+        parameters="\n".join(f"    {key!r}: {value!r}," for key, value in record.items()),
+        sources=repr(sources(record["features"], record["coding"])),
+        gaps=repr([*numbers.NUMBER_GAPS, "<na>"]),
+        score=score.get(record["model"], _CLASSIFIER + _GAUSSIAN),
+    ).encode()

@@ -1,0 +1,147 @@
+"""A workbook in which an analyst types or pastes rows, and live formulas score them."""
+
+import io
+from dataclasses import replace
+from typing import Any
+
+from xlsxwriter import Workbook
+
+from gauss_desktop.files.formats import formulas
+from gauss_desktop.files.formats.contents import TITLES, Block, blocks, check_size, facts
+from gauss_desktop.files.formats.formulas import Area
+from gauss_desktop.files.parameters import Parameters
+
+_MOST_NUMBERS = 500_000
+_MOST_ROWS, _MOST_FORMULAS = 1000, 50_000
+_HEADER = 3  # The row of the scoring sheet's headings, from 0.
+_EDITABLE = {"bg_color": "#FFF9E5", "border": 1, "border_color": "#E3DCC3"}
+_HEADING = {"bold": True, "bottom": 1, "text_wrap": True, "align": "right", "bg_color": "#E8EDF3"}
+_STYLES: dict[str, dict[str, Any]] = {
+    "title": {"bold": True, "font_size": 14},
+    "bold": {"bold": True},
+    "hint": {"font_color": "#595959"},
+    "heading": _HEADING,
+    "corner": _HEADING | {"align": "left"},
+    "input": _EDITABLE,
+    "result": {"bold": True, "align": "right"},
+    "chance": {"num_format": "0.0000"},
+    "working": {"font_color": "#595959"},
+}
+
+
+class _Sheet:
+    """A worksheet filled from the top. Text goes through write_string, so it is never a formula."""
+
+    def __init__(self, book: Workbook, name: str, title: str, hint: str) -> None:
+        self.cells, self.row = book.add_worksheet(name), _HEADER
+        self.styles = {name: book.add_format(style) for name, style in _STYLES.items()}
+        self.text(0, 0, title, "title")
+        self.text(1, 0, hint, "hint")
+        self.cells.set_landscape()
+        self.cells.fit_to_pages(1, 0)
+
+    def text(self, row: int, column: int, text: str, style: str = "") -> None:
+        if text.startswith("<r>"):  # XlsxWriter would pass such a string on as its own XML.
+            self.cells.write_rich_string(row, column, text[0], text[1], text[2:])
+        else:
+            self.cells.write_string(row, column, text, self.styles.get(style))
+
+    def block(self, block: Block, editable: int = 0) -> Area:
+        """Write a block below the last. Its first `editable` columns are shaded as inputs."""
+        for j, heading in enumerate([block.title, *block.columns]):
+            self.text(self.row, j, heading, "heading" if j else "corner")
+        top = self.row + 1
+        for i, (name, values) in enumerate(zip(block.rows, block.values, strict=True), top):
+            self.text(i, 0, name)
+            for j, value in enumerate(values):
+                self.cells.write_number(
+                    i, j + 1, value, self.styles["input"] if j < editable else None
+                )
+        self.row = top + len(block.rows) + 1
+        self.cells.set_column(0, 0, 38)
+        self.cells.set_column(1, max(len(block.columns), 1), 16)
+        return Area(self.cells.name, top, 1, len(block.rows), len(block.columns))
+
+    def names(self, title: str, names: list[str]) -> Area:
+        return _labels(self.block(Block(title, names, [], [[]] * len(names))))
+
+
+def to_workbook(record: Parameters) -> bytes:
+    check_size(record, _MOST_NUMBERS, "a workbook")
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+        title = f"{TITLES[record['model']]} for {record['target']}"
+        hint = "Type or paste rows into the shaded cells. A gap or an unknown level leaves a row unscored."
+        score = _Sheet(book, "Score", title, hint)
+        areas = _model(book, record)
+        areas |= _working(book, record, areas)
+        _score(score, record, areas)
+    return file.getvalue()
+
+
+def _labels(area: Area) -> Area:
+    return replace(area, left=0, width=1)
+
+
+def _model(book: Workbook, record: Parameters) -> dict[str, Area]:
+    hint = "Change the shaded priors and costs, and the predictions follow." * ("costs" in record)
+    sheet = _Sheet(book, "Model", "The model", hint)
+    for label, text in facts(record):
+        sheet.text(sheet.row, 0, label, "bold")
+        sheet.text(sheet.row, 1, text)
+        sheet.row += 1
+    sheet.row += 1
+    editable = {"priors": 1, "costs": len(record.get("classes", ()))}
+    return {key: sheet.block(block, editable.get(key, 0)) for key, block in blocks(record).items()}
+
+
+def _working(book: Workbook, record: Parameters, model: dict[str, Area]) -> dict[str, Area]:
+    if not record["coding"] and "classes" not in record:
+        return {}
+    sheet = _Sheet(book, "Working", "Working", "Derived from the model. The formulas read these.")
+    areas = {key: sheet.block(block) for key, block in formulas.derived(record).items()}
+    for column, levels in record["coding"].items():
+        areas[f"levels {column}"] = sheet.names(f"Levels of {column}", levels)
+    if classes := record.get("classes"):
+        areas["classes"] = _labels(model["priors"])
+        least = sheet.block(Block("Least cost", classes, ["Cost"], [[]] * len(classes)))
+        for k, costs in enumerate(record["costs"]):
+            formula = f"=MIN({model['costs'].at(k)})"
+            sheet.cells.write_formula(least.top + k, least.left, formula, None, min(costs))
+        areas["least"] = least
+    return areas
+
+
+def _score(sheet: _Sheet, record: Parameters, areas: dict[str, Area]) -> None:
+    columns, cells = formulas.columns(record, areas), sheet.cells
+    first = _HEADER + 1
+    last = _HEADER + min(_MOST_ROWS, _MOST_FORMULAS // len(columns))
+    more = f"Formulas reach row {last + 1:,}; copy that whole row down for more."
+    sheet.text(2, 0, f"{more} Their working is in the folded columns on the right.", "hint")
+    for j, column in enumerate(columns):
+        folded = {"level": 1, "hidden": True} if column.role == "working" else {}
+        cells.set_column(j, j, min(max(len(column.heading) + 3, 14), 30), None, folded)
+        sheet.text(_HEADER, j, column.heading, "heading")
+        style = sheet.styles[column.role]
+        for i in range(first, last + 1):
+            if column.formula:
+                # The saved result is that of an empty row, for viewers that do not calculate.
+                cells.write_formula(i, j, column.formula.replace("#", str(i + 1)), style, "")
+            else:
+                cells.write_blank(i, j, None, style)
+        if column.role == "input":
+            cells.data_validation(first, j, last, j, _rule(areas.get(f"levels {column.heading}")))
+    cells.set_column(len(columns), len(columns), None, None, {"collapsed": True})
+    cells.freeze_panes(first, 0)
+    cells.set_selection(first, 0, first, 0)
+
+
+def _rule(levels: Area | None) -> dict[str, Any]:
+    if levels:
+        return {"validate": "list", "source": f"={levels.at()}"}
+    return {
+        "validate": "decimal",
+        "criteria": ">",
+        "value": -1e300,
+        "error_message": "This column takes numbers.",
+    }
