@@ -1,9 +1,12 @@
 """From a table and a choice of columns to a study."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import polars as pl
 
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import MOST_CLASSES, MOST_FEATURES, Schema, Study, named
@@ -74,7 +77,9 @@ def make_study(
     texts = {j: table.labels(j, MOST_CLASSES) for j in features if not _is_numeric(table, j)}
     if not regression:
         texts[target] = table.labels(target, MOST_CLASSES)
-    figures = {j: table.numbers(j) for j in (*features, target) if j not in texts}
+    numeric = [j for j in (*features, target) if j not in texts]
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:  # Polars parses a column on one core.
+        figures = dict(zip(numeric, pool.map(table.numbers, numeric), strict=True))
     gaps = {j: codes < 0 for j, (_, codes) in texts.items()}
     gaps |= {j: np.isnan(values) for j, values in figures.items()}
     rows = _complete_rows(table, gaps, notes)
@@ -92,6 +97,8 @@ def make_study(
         else:
             for level in range(1, len(texts[j][0])):
                 next(free)[:] = texts[j][1] == level
+    if regression and _ends_in_totals(values):
+        notes.append(f"Line {table.lines[rows[-1]]:,} is used, but looks like a row of totals.")
     classes, labels = (["A"], np.zeros(1, int)) if regression else texts[target]
     schema = Schema(
         table.title, tuple(names), table.names[target], named(classes),
@@ -157,6 +164,11 @@ def _complete_rows(table: Table, gaps: dict[int, Mask], notes: list[str]) -> Int
     return np.flatnonzero(~skipped)
 
 
+def _ends_in_totals(values: Floats) -> bool:
+    sums = (np.isclose(column[:-1].sum(), column[-1], rtol=1e-6, atol=0) for column in values.T)
+    return len(values) > 3 and all(sums)
+
+
 def _occurring(levels: list[str], codes: Ints) -> tuple[list[str], Ints]:
     """Drop the levels that only skipped rows had."""
     occurs = np.bincount(codes, minlength=len(levels)) > 0
@@ -167,7 +179,8 @@ def _lookalikes(column: str, levels: list[str]) -> list[str]:
     """Labels stay as typed, since AA and Aa can be two genotypes; but they may be a slip."""
     groups: dict[str, list[str]] = {}
     for level in levels:
-        groups.setdefault(level.casefold().removesuffix(".0").rstrip("."), []).append(level)
+        plain = unicodedata.normalize("NFKC", level).casefold()
+        groups.setdefault(plain.removesuffix(".0").rstrip("."), []).append(level)
     return [
         f"In {quoted(column)}, {listed(group)} are spelled differently and so are kept apart."
         for group in groups.values()

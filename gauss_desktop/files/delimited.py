@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from gauss_desktop.refusal import Refusal
 
 MOST_CELLS = 100_000_000
 MOST_COLUMNS = 16_384
+_PIECE = 4_000_000
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Spaces"}
 
 csv.field_size_limit(2**31 - 1)
@@ -24,13 +26,18 @@ csv.field_size_limit(2**31 - 1)
 class Grid:
     """Trimmed text cells, null where empty, and the line on which each row starts.
 
-    `width` is the usual number of cells in a row; the frame has room for more.
+    `width` is the usual number of cells in a row; the frame has room for more. Of the first
+    lines, `short_lines` have exactly one cell fewer. `decimal` is the mark, if the file fixes it.
     """
 
     cells: pl.DataFrame
     lines: Ints
     width: int
     separator: str = ""
+    short_lines: frozenset[int] = frozenset()
+    decimal: str = ""
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -49,7 +56,8 @@ def trimmed(cells: pl.DataFrame) -> pl.DataFrame:
 
 
 def split(text: str, separator: str = "") -> Grid:
-    head = [line for line in text[:200_000].split("\n")[:100] if line.strip()]
+    opening = next(_pieces(text, 200_000), "").split("\n")[:100]
+    head = [line for line in opening if line.strip()]
     if text.count("\0", 0, 1000) > 100:
         raise Refusal("This is not a text table. If it is UTF-16, choose that (--encoding utf-16).")
     if not head:
@@ -67,23 +75,39 @@ def split(text: str, separator: str = "") -> Grid:
         breaks = cells.select(pl.sum_horizontal(pl.all().str.count_matches("\n"))).to_numpy()[:, 0]
         lines += np.cumsum(breaks, dtype=int) - breaks
     padded = not text.isascii() or any(c in text for c in ' "\0\t' if c != separator)
-    return Grid(trimmed(cells) if padded else cells, lines, width, separator)
+    sizes = {i: len(_rows([line], separator)[0]) for i, line in enumerate(opening, 1)}
+    short = frozenset(i for i, size in sizes.items() if size == width - 1)
+    return Grid(trimmed(cells) if padded else cells, lines, width, separator, short)
+
+
+def _pieces(text: str, size: int) -> Iterator[str]:
+    """Runs of whole lines, each of at least `size` characters."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + size) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def _parse(text: str, separator: str, room: int) -> pl.DataFrame:
     schema = {str(j): pl.String for j in range(room)}
     quoting = '"' in text and _well_quoted(text, separator)
     if quoting or '"' not in text or separator == "\t":
-        return pl.read_csv(
-            b"\n" + text.encode(),  # A first line of its own hides any signature of compression.
-            has_header=False,
-            separator=separator,
-            quote_char='"' if quoting else None,
-            schema=schema,
-            missing_columns="insert",
-            extra_columns="ignore",
-            truncate_ragged_lines=True,
-        )[1:]
+        # Piece by piece, the text is never in memory twice. A quoted cell may span lines, though.
+        frames = (
+            pl.read_csv(
+                b"\n" + piece.encode(),  # A line of its own hides any signature of compression.
+                has_header=False,
+                separator=separator,
+                quote_char='"' if quoting else None,
+                schema=schema,
+                missing_columns="insert",
+                extra_columns="ignore",
+                truncate_ragged_lines=True,
+            )[1:]
+            for piece in ([text] if quoting else _pieces(text, _PIECE))
+        )
+        return pl.concat(frames, rechunk=False)
     # Polars takes RFC 4180 alone; the csv module also takes 5" nails and a space before a quote.
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     rows: list[list[str]] = []

@@ -24,12 +24,21 @@ def trying(verb: str, path: Path) -> Iterator[None]:
         raise Refusal(f"Cannot {verb} {quoted(path.name)}: {error.strerror}.") from error
 
 
+def _within_limit(path: Path) -> Path:
+    if path.stat().st_size > MOST_BYTES:
+        raise Refusal(f"{quoted(path.name)} is over the limit of {MOST_BYTES // 10**9} GB.")
+    return path
+
+
+def read_bytes(path: Path) -> bytes:
+    with trying("read", path):
+        return _within_limit(path).read_bytes()
+
+
 def read_text(path: Path, encoding: str = "") -> str:
     try:
         with trying("read", path):
-            if path.stat().st_size > MOST_BYTES:
-                raise Refusal(f"{quoted(path.name)} is over the limit of {MOST_BYTES // 10**9} GB.")
-            return path.read_text(encoding or "utf-8-sig").removeprefix("\ufeff")
+            return _within_limit(path).read_text(encoding or "utf-8-sig").removeprefix("\ufeff")
     except LookupError as error:
         raise Refusal(f"There is no text encoding called {quoted(encoding)}.") from error
     except UnicodeError as error:

@@ -1,20 +1,21 @@
 """Find the table in a file: its header, its rows, and what stands above and below them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
-from gauss_desktop.files import delimited, disk, numbers
+from gauss_desktop.files import delimited, disk
 from gauss_desktop.files.delimited import Grid
+from gauss_desktop.files.layout import Head, Row, reach
 from gauss_desktop.files.table import Table
+from gauss_desktop.models.arrays import Ints
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import count, matches, quoted, tidy
+from gauss_desktop.words import count, matches, quoted
 
-Row = Sequence[str | None]
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+WORKBOOKS = (".xlsx", ".xlsm", ".ods")
+_HEAD = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,13 @@ AUTOMATIC = Dialect()
 
 def read_table(path: Path, dialect: Dialect = AUTOMATIC, wanted: Sequence[str] = ()) -> Table:
     """`wanted` are column names that the caller will ask for; they help to find the header."""
+    if path.suffix.lower() in WORKBOOKS:
+        from gauss_desktop.files.sheets import read_sheet  # Text tables need not wait for calamine.
+
+        grid = read_sheet(path, dialect.sheet, dialect.decimal, wanted)
+        return _table(grid, path.name, dialect, wanted)
+    if dialect.sheet:
+        raise Refusal(f"{quoted(path.name)} is no workbook, so it has no sheets.")
     return parse_table(disk.read_text(path, dialect.encoding), path.name, dialect, wanted)
 
 
@@ -52,111 +60,75 @@ def _table(grid: Grid, title: str, dialect: Dialect, wanted: Sequence[str]) -> T
         cells, lines = cells.filter(filled), lines[filled.to_numpy()]
     if not len(cells):
         raise Refusal("The table is empty.")
-    head = cells.head(60).rows()
-    numeric = [
-        numbers.mostly_numbers(column[len(head) // 3 :]) for column in zip(*head, strict=True)
-    ]
-    top, has_header = _top(head, lines[:60].tolist(), numeric, grid.width, dialect.header, wanted)
+    head = Head(cells.head(_HEAD).rows(), lines[:_HEAD].tolist(), grid.width)
+    top, has_header = head.top(dialect.header, wanted)
     start, end = top + has_header, len(cells)
-    while end > start + 1 and _is_footer(cells, end - 1, numeric):
+    while has_header and start < top + 3 and head.is_subheading(start):
+        start += 1
+    while end > start + 1 and head.is_footer(cells, end - 1):
         end -= 1
 
     notes = []
-    if top:
-        notes.append(f"Passed over {count(top, 'line')} above the table.")
-    if end < len(cells):
-        first = quoted(next(filter(None, cells.row(end))))
-        notes.append(
-            f"Passed over {count(len(cells) - end, 'line')} below the table, from {first}."
-        )
+    if len(grid.sheets) > 1 and not dialect.sheet:
+        notes.append(f"Read the sheet {quoted(grid.sheet)}, one of {len(grid.sheets)} (--sheet).")
+    if dialect.header is None:
+        notes += _header_doubts(head, top, has_header)
+    passed = {"above": (0, top), "under the header of": (top + has_header, start)}
+    for place, (first, stop) in (passed | {"below": (end, len(cells))}).items():
+        if stop > first:
+            where = f"from line {lines[first]:,}: {_shown(cells.row(first))}"
+            notes.append(f"Passed over {count(stop - first, 'line')} {place} the table, {where}.")
     cells, lines = cells[start:end], lines[start:end]
     if not len(cells):
         raise Refusal(f"{quoted(title)} has no rows of data.")
 
-    headings = [tidy(cell or "") if has_header else "" for cell in head[top]]
-    width = _width(cells, headings, grid.width if not has_header else 0)
-    if has_header and _reach(headings) == width - 1 and all(headings[: width - 1]) and not top:
-        headings.insert(0, "")  # R leaves the heading of its row names out altogether.
+    headings = head.headings(top, start) if has_header else [""] * cells.width
+    # In text, a cell past the last heading is the sign of a stray separator. Not so in a sheet.
+    width = _width(cells, headings, cells.width if grid.sheet else grid.width * (not has_header))
+    if has_header and head.lines[top] in grid.short_lines and reach(headings) == width - 1:
+        # R leaves the heading of its row names out altogether.
+        if _are_row_names(cells.to_series(0)):
+            headings.insert(0, "")
+            notes.append("The header is one cell short, so the first column is read as row names.")
+        else:
+            width -= 1
     overflow = cells[:, width:].select(pl.any_horizontal(pl.all().is_not_null(), False)).to_series()
     if overflow.any():
-        raise _ragged(cells, lines.tolist(), overflow, f"more than {count(width, 'cell')}")
+        raise _ragged(cells, lines, overflow, f"more than the table's {count(width, 'cell')}")
     if grid.separator == " " and (short := cells.to_series(width - 1).is_null()).any():
-        raise _ragged(cells, lines.tolist(), short, f"fewer than {count(width, 'cell')}")
+        raise _ragged(cells, lines, short, f"fewer than the table's {count(width, 'cell')}")
     return Table(
-        title, tuple(headings[:width]), cells[:, :width], lines,
-        has_header, grid.separator, dialect.decimal, tuple(notes),
+        title, tuple(headings[:width]), cells[:, :width], lines, has_header, grid.separator,
+        dialect.decimal or grid.decimal, tuple(notes), grid.sheets, grid.sheet,
     )  # fmt: skip
 
 
-def _top(
-    head: Sequence[Row],
-    lines: list[int],
-    numeric: list[bool],
-    width: int,
-    header: bool | None,
-    wanted: Sequence[str],
-) -> tuple[int, bool]:
-    """The row at which the table starts, and whether that row is a header."""
-
-    def size(row: Row) -> int:
-        return sum(cell is not None for cell in row)
-
-    def is_data(row: Row) -> bool:
-        # A cell that starts like a number is a typo to report, not a name.
-        cells = [c for c, n in zip(row, numeric, strict=True) if n and c and not numbers.is_gap(c)]
-        named = sum(not numbers.marks(c) and not re.fullmatch(r"[-+.,\d]+\w?", c) for c in cells)
-        return 2 * named < len(cells) or (not cells and size(row) >= width)
-
-    def is_title(i: int) -> bool:
-        """Export details such as "Rows, 20" are narrower than the header that follows them."""
-        later = (row for row in head[i + 1 : i + 12] if not is_data(row))
-        return any(size(head[i]) < size(row) and _reach(head[i]) < _reach(row) for row in later)
-
-    names = [name for name in wanted if not name.strip().isdigit()]
-    if names and header is not False:
-        for i, row in enumerate(head):
-            if all(matches(name, [tidy(cell or "") for cell in row]) for name in names):
-                return i, True
-    if not any(numeric):
-        top = next((i for i, row in enumerate(head) if size(row) >= min(width, 2)), 0)
-        # Names do not recur in their own column, as labels do.
-        columns = zip(*head[top:], strict=True)
-        recurs = any(column[0] and column[0] in column[1:] for column in columns)
-        return top, not recurs if header is None else header
-    first = next((i for i, row in enumerate(head) if is_data(row) and not is_title(i)), 0)
-    above = [i for i in range(first) if 2 * size(head[i]) >= width and _reach(head[i]) >= width - 1]
-    above = above or [i for i in range(first) if size(head[i]) > 1]
-    if not above:
-        return first, bool(header)
-    # The fullest row; of equals, the first after a blank line, since a row of units may follow.
-    top = max(above, key=lambda i: (size(head[i]), i * (lines[i] - lines[i - 1] > 1), -i))
-    return top, header is not False
+def _header_doubts(head: Head, top: int, has_header: bool) -> list[str]:
+    """A header of years and a first row with a typo look alike, so say which was assumed."""
+    line = f"Line {head.lines[top]:,}"
+    if not has_header:
+        return [f"{line} is read as data, since it does not look like a header (--header)."]
+    if number := head.number_in(top):
+        return [f"{line} is read as the header, though {quoted(number)} is a number (--no-header)."]
+    return []
 
 
-def _reach(row: Row) -> int:
-    return max((j for j, cell in enumerate(row, 1) if cell), default=0)
+def _are_row_names(cells: pl.Series) -> bool:
+    fractions = cells.str.contains(r"^[-+]?\d*[.,]\d+$")
+    return cells.n_unique() == len(cells) and 2 * fractions.sum() < len(cells)
 
 
 def _width(cells: pl.DataFrame, headings: list[str], usual: int) -> int:
     """Columns run to the last that has a heading or is mostly filled."""
     filled = [j for j, column in enumerate(cells, 1) if 2 * column.null_count() < len(column)]
     used = [j for j, column in enumerate(cells[:, :usual], 1) if column.null_count() < len(column)]
-    return max([_reach(headings), *filled, *used])
+    return max([1, reach(headings), *filled, *used])
 
 
-def _is_footer(cells: pl.DataFrame, i: int, numeric: list[bool]) -> bool:
-    """A row of totals, or a remark where a number belongs."""
-    texts = [(j, cell) for j, cell in enumerate(cells.row(i)) if cell]
-    j, first = texts[0]
-    if _SUMMARY.fullmatch(first):
-        return bool((cells.to_series(j) == first).sum() == 1)
-    remark = (
-        len(texts) == 1 and numeric[j] and not numbers.marks(first) and not numbers.is_gap(first)
-    )
-    return remark and _reach(cells.row(0)) > 1
+def _shown(row: Row) -> str:
+    return quoted(" | ".join(filter(None, row)))
 
 
-def _ragged(cells: pl.DataFrame, lines: list[int], faulty: pl.Series, fault: str) -> Refusal:
+def _ragged(cells: pl.DataFrame, lines: Ints, faulty: pl.Series, fault: str) -> Refusal:
     row = faulty.arg_true()[0]
-    content = quoted(" | ".join(filter(None, cells.row(row))))
-    return Refusal(f"Line {lines[row]:,} has {fault}, unlike the rest of the table: {content}.")
+    return Refusal(f"Line {lines[row]:,} has {fault}: {_shown(cells.row(row))}.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,6 +33,8 @@ class Table:
     separator: str
     chosen_decimal: str
     notes: tuple[str, ...]
+    sheets: tuple[str, ...] = ()
+    sheet: str = ""
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -39,8 +42,9 @@ class Table:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """A distinct name for each column."""
+        uses = Counter(self.headings)
         return tuple(
-            f"{heading} (column {j})" if heading and self.headings.count(heading) > 1
+            f"{heading} (column {j})" if heading and uses[heading] > 1
             else heading or f"column {j}"
             for j, heading in enumerate(self.headings, 1)
         )  # fmt: skip
@@ -50,7 +54,8 @@ class Table:
         def kind(j: int) -> Kind:
             if not self._samples[j]:
                 return "empty"
-            if j == 0 and self.has_header and self.headings[0] in ("", "Unnamed: 0"):
+            unnamed = self.has_header and not self.headings[j] and not any(self._samples[:j])
+            if unnamed or self.headings[j].startswith("Unnamed: 0"):  # Pandas, saved twice.
                 return "index"
             return "number" if numbers.mostly_numbers(self._samples[j]) else "text"
 

@@ -1,0 +1,107 @@
+"""Read a sheet of a workbook into the same grid of text cells that a CSV file gives."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from gauss_desktop.files import disk, numbers
+from gauss_desktop.files.delimited import Grid, check_size, trimmed
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import listed, matches, quoted, tidy
+
+
+def read_sheet(path: Path, name: str, decimal: str, wanted: Sequence[str]) -> Grid:
+    """The sheet called `name`, or else the first to have the `wanted` columns, or any rows."""
+    content = io.BytesIO(disk.read_bytes(path))
+    with _reading(path):
+        _check_extent(content)
+        book = CalamineWorkbook.from_filelike(content)
+        listing = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        names = [s.name for s in listing]
+        if name:
+            sheet = book.get_sheet_by_name(_find(name, names, path))
+        else:
+            visible = [s.name for s in listing if s.visible == SheetVisibleEnum.Visible]
+            sheet = _likely(book, visible or names, wanted)
+        if sheet.start is None:
+            raise Refusal(f"The sheet {quoted(sheet.name)} is empty.")
+        check_size(sheet.height - 1, sheet.width)
+        rows = sheet.to_python(preserve_errors=True)
+    # Numbers are spelled with the mark of those stored as text, so that one mark reads both.
+    texts = {cell.strip() for row in rows for cell in row if isinstance(cell, str)}
+    decimal = decimal or numbers.decimal_mark(texts)
+    columns = {
+        str(j): pl.Series([_spelled(cell, decimal or ".") for cell in column], dtype=pl.String)
+        for j, column in enumerate(zip(*rows, strict=True))
+    }
+    cells, lines = trimmed(pl.DataFrame(columns)), np.arange(len(rows)) + sheet.start[0] + 1
+    # A remark beside the table does not widen it.
+    width = sum(2 * c.null_count() < len(c) for c in cells.tail(max(len(cells) // 2, 2)))
+    return Grid(cells, lines, max(width, 1), decimal=decimal, sheet=sheet.name, sheets=tuple(names))
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (Refusal, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # A panic in calamine is no Exception, and has no public class.
+        raise Refusal(
+            f"{quoted(path.name)} is not a workbook, or is damaged or protected by a password."
+        ) from error
+
+
+def _check_extent(content: io.BytesIO) -> None:
+    """Calamine makes room for a sheet's whole rectangle, so ask an xlsx file for its size first."""
+    if zipfile.is_zipfile(content):
+        with zipfile.ZipFile(content) as archive:
+            for part in archive.namelist():
+                with archive.open(part) as file:
+                    found = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d+)"', file.read(4096))
+                if found:
+                    columns = sum((c - 64) * 26**i for i, c in enumerate(reversed(found[1])))
+                    check_size(int(found[2]) - 1, columns)
+    content.seek(0)
+
+
+def _find(name: str, names: list[str], path: Path) -> str:
+    positions = [str(i + 1) for i in range(len(names))]
+    if found := matches(name, [tidy(other) for other in names]) or matches(name, positions):
+        return names[found[0]]
+    raise Refusal(
+        f"{quoted(path.name)} has no sheet {quoted(name)}. Its sheets are {listed(names, 20)}."
+    )
+
+
+def _likely(book: CalamineWorkbook, names: list[str], wanted: Sequence[str]) -> CalamineSheet:
+    fallback = None
+    for sheet in map(book.get_sheet_by_name, names):
+        if sheet.height > 1:
+            head = [tidy(_spelled(cell, ".")) for row in sheet.to_python(nrows=60) for cell in row]
+            named = all(matches(name, head) for name in wanted if not name.strip().isdigit())
+            if named and sheet.width > 1:
+                return sheet
+            fallback = sheet if named or fallback is None else fallback
+    return fallback or book.get_sheet_by_name(names[0])
+
+
+def _spelled(cell: object, mark: str) -> str:
+    if isinstance(cell, float):  # repr keeps every bit.
+        return repr(cell).removesuffix(".0").replace(".", mark)
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return cell.value if isinstance(cell, CellError) else str(cell)
