@@ -78,10 +78,9 @@ def make_study(
     if not regression:
         texts[target] = table.labels(target, MOST_CLASSES)
     numeric = [j for j in (*features, target) if j not in texts]
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:  # Polars parses a column on one core.
-        figures = dict(zip(numeric, pool.map(table.numbers, numeric), strict=True))
+    block = _numbers(table, numeric)
     gaps = {j: codes < 0 for j, (_, codes) in texts.items()}
-    gaps |= {j: np.isnan(values) for j, values in figures.items()}
+    gaps |= {j: np.isnan(column) for j, column in zip(numeric, block.T, strict=True)}
     rows = _complete_rows(table, gaps, notes)
     texts = {j: _occurring(levels, codes[rows]) for j, (levels, codes) in texts.items()}
     for j, (levels, _) in texts.items():
@@ -89,14 +88,15 @@ def make_study(
 
     coding = {table.names[j]: tuple(texts[j][0]) for j in features if j in texts}
     names = _feature_names([table.names[j] for j in features], coding, notes)
-    values = np.empty((len(rows), len(names) + regression), order="F")
-    free = iter(values.T)
-    for j in (*features, target) if regression else features:
-        if j in figures:
-            next(free)[:] = figures.pop(j)[rows if len(rows) < len(table) else slice(None)]
-        else:
-            for level in range(1, len(texts[j][0])):
-                next(free)[:] = texts[j][1] == level
+    values = _keeping(block, rows)
+    if coding:
+        columns: list[Floats | Mask] = []
+        for j in (*features, target) if regression else features:
+            if j in texts:
+                columns += [texts[j][1] == level for level in range(1, len(texts[j][0]))]
+            else:
+                columns.append(values[:, numeric.index(j)])
+        values = np.array(columns, float).T
     if regression and _ends_in_totals(values):
         notes.append(f"Line {table.lines[rows[-1]]:,} is used, but looks like a row of totals.")
     classes, labels = (["A"], np.zeros(1, int)) if regression else texts[target]
@@ -122,6 +122,27 @@ def feature_values(
             marked = codes[column] == coding[column].index(level)
             target[:] = np.where(codes[column] < 0, np.nan, marked)
     return values
+
+
+def _numbers(table: Table, columns: Sequence[int]) -> Floats:
+    block = np.empty((len(table), len(columns)), order="F")
+
+    def fill(place: int) -> None:
+        block[:, place] = table.numbers(columns[place])
+
+    with ThreadPoolExecutor(min(pl.thread_pool_size(), 4)) as pool:  # A column takes one core.
+        list(pool.map(fill, range(len(columns))))
+    return block
+
+
+def _keeping(block: Floats, rows: Ints) -> Floats:
+    """Those rows of the block, moved up within its own memory, which a copy would double."""
+    if len(rows) == len(block):
+        return block
+    kept = block.T.reshape(-1)[: len(rows) * block.shape[1]].reshape(-1, len(rows))
+    for target, column in zip(kept, block.T, strict=True):
+        target[:] = column[rows]
+    return kept.T
 
 
 def _is_numeric(table: Table, j: int) -> bool:

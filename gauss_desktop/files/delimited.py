@@ -16,7 +16,7 @@ from gauss_desktop.refusal import Refusal
 
 MOST_CELLS = 100_000_000
 MOST_COLUMNS = 16_384
-_PIECE = 4_000_000
+_PIECE = 8_000_000
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Spaces"}
 
 csv.field_size_limit(2**31 - 1)
@@ -56,6 +56,8 @@ def trimmed(cells: pl.DataFrame) -> pl.DataFrame:
 
 
 def split(text: str, separator: str = "") -> Grid:
+    if "\r" in text:  # Pasted text has not been through the file reader's translation.
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     opening = next(_pieces(text, 200_000), "").split("\n")[:100]
     head = [line for line in opening if line.strip()]
     if text.count("\0", 0, 1000) > 100:

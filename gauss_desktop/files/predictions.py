@@ -31,8 +31,9 @@ def read_parameters(path: Path) -> Parameters:
         raise Refusal(f"{quoted(path.name)} needs a later version of Gauss Desktop.")
     try:
         source_columns(record)
-        _score(record, np.zeros((1, len(record["features"]))))
-    except (KeyError, TypeError, ValueError, AttributeError, np.linalg.LinAlgError) as error:
+        with np.errstate(over="raise", invalid="raise"):
+            _score(record, np.zeros((1, len(record["features"]))))
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise Refusal(f"{quoted(path.name)} is damaged: {error}.") from error
     return record
 

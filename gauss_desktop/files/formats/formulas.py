@@ -40,7 +40,7 @@ class Column:
     """A column of the scoring sheet. In the formula, # stands for the row number."""
 
     heading: str
-    role: Literal["input", "result", "chance", "working"]
+    role: Literal["input", "result", "figure", "working"]
     formula: str = ""
 
 
@@ -109,7 +109,7 @@ def columns(record: Parameters, areas: Mapping[str, Area]) -> list[Column]:
     costs, expected = areas["costs"], []
     for j, name in enumerate(classes):
         chance = f"EXP({_span(first + j)}-MAX({scores}))/SUMPRODUCT(EXP({scores}-MAX({scores})))"
-        results.append(Column(f"p_{name}", "chance", guarded(chance)))
+        results.append(Column(f"p_{name}", "figure", guarded(chance)))
         working.append(Column(f"score of {name}", "working", guarded(_score(record, areas, x, j))))
         regret = f"SUMPRODUCT(MMULT({chances},{costs.at(column=j)}-{areas['least'].at()}))"
         expected.append(Column(f"extra cost of {name}", "working", guarded(regret)))

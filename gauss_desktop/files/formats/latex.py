@@ -8,14 +8,14 @@ from gauss_desktop.files.formats.contents import TITLES, Block, blocks, check_si
 from gauss_desktop.files.parameters import Parameters
 
 _MOST_NUMBERS = 100_000
-_COLUMNS = 5  # As many as fit across a page.
+_COLUMNS = 4  # As many as fit across a page.
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage[margin=2cm]{geometry}
 \usepackage{array,booktabs,longtable}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \newcolumntype{L}{>{\raggedright\arraybackslash}p{5cm}}
-\newcolumntype{R}{>{\raggedleft\arraybackslash}p{2.1cm}}
+\newcolumntype{R}{>{\raggedleft\arraybackslash}p{2.8cm}}
 \setlength{\tabcolsep}{4pt}
 \setlength{\LTleft}{0pt}
 \setlength{\LTpre}{0pt}

@@ -14,7 +14,7 @@ from gauss_desktop.files.parameters import Parameters
 _MOST_NUMBERS = 500_000
 _MOST_ROWS, _MOST_FORMULAS = 1000, 50_000
 _HEADER = 3  # The row of the scoring sheet's headings, from 0.
-_EDITABLE = {"bg_color": "#FFF9E5", "border": 1, "border_color": "#E3DCC3"}
+_EDITABLE = {"bg_color": "#FFF9E5", "border": 1, "border_color": "#E3DCC3", "align": "right"}
 _HEADING = {"bold": True, "bottom": 1, "text_wrap": True, "align": "right", "bg_color": "#E8EDF3"}
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 14},
@@ -24,7 +24,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "corner": _HEADING | {"align": "left"},
     "input": _EDITABLE,
     "result": {"bold": True, "align": "right"},
-    "chance": {"num_format": "0.0000"},
+    "figure": {"num_format": "0.0000"},
+    "tiny": {"num_format": "0.0000E+00"},
     "working": {"font_color": "#595959"},
 }
 
@@ -54,9 +55,8 @@ class _Sheet:
         for i, (name, values) in enumerate(zip(block.rows, block.values, strict=True), top):
             self.text(i, 0, name)
             for j, value in enumerate(values):
-                self.cells.write_number(
-                    i, j + 1, value, self.styles["input"] if j < editable else None
-                )
+                style = "input" if j < editable else _style_of(value)
+                self.cells.write_number(i, j + 1, value, self.styles.get(style))
         self.row = top + len(block.rows) + 1
         self.cells.set_column(0, 0, 38)
         self.cells.set_column(1, max(len(block.columns), 1), 16)
@@ -77,6 +77,12 @@ def to_workbook(record: Parameters) -> bytes:
         areas |= _working(book, record, areas)
         _score(score, record, areas)
     return file.getvalue()
+
+
+def _style_of(value: float) -> str:
+    if isinstance(value, int):
+        return ""
+    return "figure" if value == 0 or 0.01 <= abs(value) < 1e9 else "tiny"
 
 
 def _labels(area: Area) -> Area:
