@@ -98,7 +98,9 @@ def make_study(
                 columns.append(values[:, numeric.index(j)])
         values = np.array(columns, float).T
     if regression and _ends_in_totals(values):
-        notes.append(f"Line {table.lines[rows[-1]]:,} is used, but looks like a row of totals.")
+        notes.append(
+            f"Line {table.lines[rows[-1]]:,} is read as data, but looks like a row of totals."
+        )
     classes, labels = (["A"], np.zeros(1, int)) if regression else texts[target]
     schema = Schema(
         table.title, tuple(names), table.names[target], named(classes),

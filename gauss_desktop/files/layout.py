@@ -11,7 +11,8 @@ from gauss_desktop.files import numbers
 from gauss_desktop.words import matches, tidy
 
 Row = Sequence[str | None]
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+_SUBTOTALS = ["Total", "TOTAL", "total", "Subtotal", "SUBTOTAL", "subtotal"]
+_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|median|sd|std):?", re.IGNORECASE)
 
 
 def size(row: Row) -> int:
@@ -50,7 +51,10 @@ class Head:
         first = next((i for i in range(len(rows)) if self._is_data(i) and not self._is_title(i)), 0)
         above = [i for i in range(first) if self._is_wide(i)]
         above = above or [i for i in range(first) if size(rows[i]) >= min(width, 2)]
-        if not above:
+        above = [i for i in above if not (rows[i][0] or "").startswith("# ")] or above
+        # Narrow rows that stand apart from the data are details of the export, not its header.
+        apart = lines[first] - lines[first - 1] > 1
+        if not above or (apart and all(reach(rows[i]) < width for i in above)):
             return first, bool(header)
         # The fullest row; of equals, the first after a blank line, since a row of units may follow.
         top = max(above, key=lambda i: (size(rows[i]), i * (lines[i] - lines[i - 1] > 1), -i))
@@ -65,7 +69,9 @@ class Head:
 
     def headings(self, top: int, start: int) -> list[str]:
         """A blank heading takes the one below or above it, as cells merged over two rows need."""
-        rows = [*self.rows[top:start], *self.rows[top - 1 : top] * self._is_wide(top - 1)]
+        rows = list(self.rows[top:start])
+        if top and self._is_wide(top - 1):
+            rows.append(self.rows[top - 1])
         names = [next(filter(None, cells), "") for cells in zip(*rows, strict=True)]
         names[0] = self.rows[top][0] or ""  # Blank, this marks a row index.
         return [tidy(name) for name in names]
@@ -81,6 +87,11 @@ class Head:
         j, first = texts[0]
         remark = self.numeric[j] and not _like_number(first) and not numbers.is_gap(first)
         return remark and len(texts) == 1 and self.width > 1
+
+    def first_subtotal(self, cells: pl.DataFrame) -> int | None:
+        labels = pl.nth([j for j, numeric in enumerate(self.numeric) if not numeric])
+        named = pl.any_horizontal(labels.is_in(_SUBTOTALS), False)
+        return next(iter(cells.select(named).to_series().arg_true()), None)
 
     def _in_numeric_columns(self, i: int) -> list[str]:
         pairs = zip(self.rows[i], self.numeric, strict=True)
@@ -108,7 +119,7 @@ class Head:
         later = (
             self.rows[k] for k in range(len(self.rows))[i + 1 : i + 12] if not self._is_data(k)
         )
-        return any(size(row) < size(other) and reach(row) < reach(other) for other in later)
+        return any(size(row) <= size(other) and reach(row) < reach(other) for other in later)
 
 
 def _like_number(cell: str) -> bool:

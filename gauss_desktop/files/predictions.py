@@ -104,7 +104,8 @@ def _score(record: Parameters, values: Floats) -> pl.DataFrame:
             raise ValueError("the variance is negative")
         return pl.DataFrame({"predicted": predicted, "sd": np.full(len(values), np.sqrt(variance))})
     classes = pl.Series(record["classes"], dtype=pl.String)
-    k = len(classes)
+    if (k := len(classes)) > classes.drop_nulls().n_unique():
+        raise ValueError("each class needs a name of its own")
     posteriors = softmax(_scorer(record, k, d).scores(values))
     chances = {f"p_{name}": p for name, p in zip(classes, posteriors.T, strict=True)}
     chosen = decide(posteriors, _array(record, "costs", k, k))

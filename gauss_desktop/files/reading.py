@@ -81,6 +81,8 @@ def _table(grid: Grid, title: str, dialect: Dialect, wanted: Sequence[str]) -> T
     cells, lines = cells[start:end], lines[start:end]
     if not len(cells):
         raise Refusal(f"{quoted(title)} has no rows of data.")
+    if (row := head.first_subtotal(cells)) is not None:
+        notes.append(f"Line {lines[row]:,} is read as data, but looks like a row of totals.")
 
     headings = head.headings(top, start) if has_header else [""] * cells.width
     # In text, a cell past the last heading is the sign of a stray separator. Not so in a sheet.

@@ -32,7 +32,7 @@ def read_sheet(path: Path, name: str, decimal: str, wanted: Sequence[str]) -> Gr
         listing = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = [s.name for s in listing]
         if name:
-            sheet = book.get_sheet_by_name(_find(name, names, path))
+            sheet = _load(book, _find(name, names, path))
         else:
             visible = [s.name for s in listing if s.visible == SheetVisibleEnum.Visible]
             sheet = _likely(book, visible or names, wanted)
@@ -87,16 +87,20 @@ def _find(name: str, names: list[str], path: Path) -> str:
     )
 
 
+def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _likely(book: CalamineWorkbook, names: list[str], wanted: Sequence[str]) -> CalamineSheet:
     fallback = None
-    for sheet in map(book.get_sheet_by_name, names):
+    for sheet in (_load(book, name) for name in names):
         if sheet.height > 1:
             head = [tidy(_spelled(cell, ".")) for row in sheet.to_python(nrows=60) for cell in row]
             named = all(matches(name, head) for name in wanted if not name.strip().isdigit())
             if named and sheet.width > 1:
                 return sheet
             fallback = sheet if named or fallback is None else fallback
-    return fallback or book.get_sheet_by_name(names[0])
+    return fallback or _load(book, names[0])
 
 
 def _spelled(cell: object, mark: str) -> str:

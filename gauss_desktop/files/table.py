@@ -82,7 +82,7 @@ class Table:
 
     def find(self, name: str, by_position: bool = True) -> int:
         """The column with this name, ignoring case and outer spaces, or at this position."""
-        found = matches(name, self.names) or matches(name, self.headings)
+        found = matches(name, self.headings) or matches(name, self.names)
         if len(found) > 1:
             places = " and ".join(str(j + 1) for j in found)
             raise Refusal(f"{quoted(name)} could mean columns {places}. Rename one of them.")

@@ -71,7 +71,7 @@ def to_workbook(record: Parameters) -> bytes:
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         title = f"{TITLES[record['model']]} for {record['target']}"
-        hint = "Type or paste rows into the shaded cells. A gap or an unknown level leaves a row unscored."
+        hint = "Type or paste rows into the shaded cells. A row with a gap is left unscored."
         score = _Sheet(book, "Score", title, hint)
         areas = _model(book, record)
         areas |= _working(book, record, areas)

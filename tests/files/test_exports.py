@@ -1,0 +1,229 @@
+"""Every export is checked against the app's own record and predictions."""
+
+import csv
+import io
+import json
+import runpy
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import jsonschema
+import numpy as np
+import openpyxl
+import pytest
+
+from gauss_desktop.document.study import Settings
+from gauss_desktop.files.columns import make_study
+from gauss_desktop.files.exports import FORMATS, export
+from gauss_desktop.files.parameters import parameters
+from gauss_desktop.files.predictions import predict, read_parameters
+from gauss_desktop.files.reading import parse_table
+from gauss_desktop.locations import RESOURCES
+from gauss_desktop.models.mixture import Estimator
+from gauss_desktop.refusal import Refusal
+
+# Names that mean something to LaTeX, Python, XML or a spreadsheet.
+HEADER = ['=a_1 & 5% $x #\\input{x} """', "[µ] 蜂^~", "site"]
+LEVELS = ["<r>n</r>", "S*", "s*"]
+CLASSES = ["=1+1", "b'); raise #", "{=A1}"]
+NEW = [
+    HEADER,
+    *([0.4 * i - 2, 1e6 + i % 4 - 1, LEVELS[i % 3]] for i in range(14)),
+    [300, 1e6, " S* "],
+    [None, 1e6, "S*"],
+    ["NA", 1e6, "S*"],
+    [1, 1e6, "S?"],
+    [1, 1e6, None],
+]
+
+
+def as_text(rows):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def as_rows(content):
+    return list(csv.reader(io.StringIO(content.decode())))
+
+
+def fitted(model):
+    random, regression = np.random.default_rng(0), model == "regression"
+    rows = [[*HEADER, "y"]]
+    for i in range(90):
+        a, b = random.normal(i % 3, 1 + i % 3, 2).tolist()
+        rows.append([a, b + 1e6, random.choice(LEVELS), a * b if regression else CLASSES[i % 3]])
+    study = make_study(parse_table(as_text(rows), "t"), 3, [0, 1, 2], regression)
+    costs = ((0.5, 1, 4), (2, 0, 1), (1, 1, 0))
+    settings = Settings(Estimator(unbiased=True, ridge=0.01), (3, 2, 1), costs)
+    return parameters(replace(study, settings=settings), model)
+
+
+def tied():
+    table = parse_table("x,y\n-2,a\n0,a\n0.2,b\n2.2,b\n", "t")
+    return parameters(make_study(table, 1, None, False), "lda")
+
+
+MODELS = ("regression", "lda", "qda", "gaussian-nb", "logistic")
+CASES = {model: (fitted(model), NEW) for model in MODELS}
+CASES["tie"] = tied(), [["x"], [0.1], [0.0999], [0.1001]]
+each_case = pytest.mark.parametrize("case", CASES)
+
+
+def plain(cell):
+    try:
+        return float(cell)
+    except (TypeError, ValueError):
+        return (cell or "").removeprefix("'")
+
+
+def assert_same_predictions(case, rows):
+    record, new = CASES[case]
+    expected = as_rows(predict(record, parse_table(as_text(new), "t"))[0])
+    added = slice(len(new[0]), len(expected[0]))
+    for row, own in zip(rows, expected, strict=True):
+        assert list(map(plain, row[added])) == pytest.approx(list(map(plain, own[added])), abs=1e-7)
+
+
+def saved(record, suffix, folder, name="model"):
+    path = folder / (name + suffix)
+    path.write_bytes(export(record, suffix))
+    return path
+
+
+def test_a_tie_goes_to_the_later_class():
+    record, new = CASES["tie"]
+    rows = as_rows(predict(record, parse_table(as_text(new), "t"))[0])
+    assert [row[1] for row in rows[1:]] == ["b", "a", "b"]
+
+
+@each_case
+def test_json_follows_the_schema_and_loads_back(case, tmp_path):
+    schema = json.loads((RESOURCES / "parameters.schema.json").read_bytes())
+    record = read_parameters(saved(CASES[case][0], ".json", tmp_path))
+    assert record == CASES[case][0]
+    assert set(record) <= set(schema["properties"])
+    jsonschema.validate(record, schema)
+    del record["coding"]
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(record, schema)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"format": "other"},
+        {"version": 2},
+        {"model": "svm"},
+        {"means": [[1]]},
+        {"priors": [10**400, 1]},
+        {"covariances": [[[0]], [[0]]]},
+        {"classes": ["a", "a"]},
+        {"coding": None},
+    ],
+    ids=lambda damage: next(iter(damage)),
+)
+def test_damaged_parameters_are_refused(damage, tmp_path):
+    with pytest.raises(Refusal, match=r"model\.json"):
+        read_parameters(saved(tied() | damage, ".json", tmp_path))
+
+
+@each_case
+def test_npz_holds_the_record_without_pickle(case):
+    record = CASES[case][0]
+    with np.load(io.BytesIO(export(record, ".npz")), allow_pickle=False) as arrays:
+        loaded = {key: array.tolist() for key, array in arrays.items()}
+    assert loaded == record | {"coding": [["site", v] for v in record["coding"].get("site", ())]}
+
+
+def test_csv_names_every_value_and_escapes_formulas():
+    record = CASES["qda"][0]
+    rows = as_rows(export(record, ".csv"))
+    values = {tuple(row[:4]): row[4] for row in rows}
+    place = "covariances", CLASSES[1], HEADER[1], "site=s*"
+    assert float(values[place]) == record["covariances"][1][1][3]
+    assert values["costs", "'=1+1", "{=A1}", ""] == "4.0"
+    assert values["coding", "site", "1", ""] == LEVELS[0]
+    assert {row[0] for row in rows[1:]} == {key for key in record if record[key] != []}
+    assert not any(cell.startswith("=") for row in rows for cell in row)
+
+
+def test_csv_takes_a_text_model():
+    words = {"vocabulary": ["tea", "rice"], "word_probabilities": [[0.25, 0.75], [0.5, 0.5]]}
+    record = {"target": "y", "features": ["text"], "classes": ["N", "Y"], **words}
+    assert ["word_probabilities", "N", "rice", "", "0.75"] in as_rows(export(record, ".csv"))
+    with pytest.raises(Refusal, match="JSON or CSV"):
+        export(record, ".xlsx")
+
+
+def test_json_comes_first_and_other_suffixes_are_refused():
+    assert next(iter(FORMATS)) == ".json"
+    with pytest.raises(Refusal, match="no format"):
+        export(tied(), ".pdf")
+
+
+@each_case
+def test_the_scorer_as_a_script(case, tmp_path):
+    record, new = CASES[case]
+    (tmp_path / "new.csv").write_bytes(as_text(new).encode())
+    command = [sys.executable, "-I", saved(record, ".py", tmp_path), tmp_path / "new.csv"]
+    assert_same_predictions(case, as_rows(subprocess.check_output(command)))
+
+
+def test_the_scorer_as_a_module(tmp_path):
+    scorer = runpy.run_path(str(saved(tied(), ".py", tmp_path)))["predict"]
+    result = scorer({" X": np.array([-1e9, 0.1, np.nan])})
+    assert result["predicted"].tolist() == ["a", "b", ""]
+    assert result["p_b"] == pytest.approx([0, 0.5, np.nan], nan_ok=True)
+    with pytest.raises(ValueError, match="Row 2, column 'x': '1,5'"):
+        scorer({"x": ["1", "1,5"]})
+
+
+@pytest.fixture(scope="module")
+def recalculated(tmp_path_factory):
+    """A folder of workbooks that had the new rows typed in, and were then opened in Calc."""
+    if not shutil.which("soffice"):
+        pytest.skip("LibreOffice is not installed")
+    folder = tmp_path_factory.mktemp("workbooks")
+    for case, (record, new) in CASES.items():
+        book = openpyxl.load_workbook(io.BytesIO(export(record, ".xlsx")))
+        book["Score"].delete_rows(40, 1000)
+        for i, row in enumerate(new[1:], 5):
+            for j, value in enumerate(row, 1):
+                book["Score"].cell(i, j, value)
+        book.save(folder / f"{case}.xlsx")
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    options = ["--headless", "--convert-to", "xlsx", "--outdir", folder / "done"]
+    subprocess.run(["soffice", profile, *options, *folder.glob("*.xlsx")], check=True, timeout=300)
+    return folder / "done"
+
+
+@each_case
+def test_the_workbook_recalculates_to_the_same_predictions(case, recalculated):
+    sheet = openpyxl.load_workbook(recalculated / f"{case}.xlsx", data_only=True)["Score"]
+    assert_same_predictions(case, list(sheet.values)[3 : 3 + len(CASES[case][1])])
+
+
+def test_names_stay_text_in_the_workbook():
+    book = openpyxl.load_workbook(io.BytesIO(export(CASES["qda"][0], ".xlsx")))
+    cells = [cell for sheet in book for row in sheet.iter_rows(max_row=60) for cell in row]
+    assert {*HEADER, *LEVELS, *CLASSES} <= {c.value for c in cells if c.data_type == "s"}
+    assert not any("=1+1" in c.value for c in cells if c.data_type == "f")
+
+
+def test_latex_carries_the_settings_and_escapes_names():
+    text = export(CASES["qda"][0], ".tex").decode().replace(r"\allowbreak{}", "")
+    for part in ("Unbiased", "ridge 0.01", "against", r"\textbackslash{}input\{x\}", "[U+8702]"):
+        assert part in text
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@pytest.mark.parametrize("case", ["regression", "qda", "tie"])
+def test_latex_compiles_whatever_the_names(case, tmp_path):
+    letters = "".join(map(chr, [*range(0x500), *range(0x2000, 0x2200), 0x1F41D]))
+    record = CASES[case][0] | {"notes": [letters]}
+    command = ["pdflatex", "-halt-on-error", "-draftmode", saved(record, ".tex", tmp_path)]
+    done = subprocess.run(command, cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True)
+    assert done.returncode == 0, done.stdout[-1000:]
