@@ -18,9 +18,11 @@ from python_calamine import (
 )
 
 from gauss_desktop.files import disk, numbers
-from gauss_desktop.files.delimited import Grid, check_size, trimmed
+from gauss_desktop.files.delimited import MOST_CELLS, Grid, check_size, trimmed
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import listed, matches, quoted, tidy
+
+_LARGE_BYTES = 100_000_000
 
 
 def read_sheet(path: Path, name: str, decimal: str, wanted: Sequence[str]) -> Grid:
@@ -60,16 +62,21 @@ def _reading(path: Path) -> Iterator[None]:
     except (Refusal, KeyboardInterrupt):
         raise
     except BaseException as error:  # A panic in calamine is no Exception, and has no public class.
-        raise Refusal(
-            f"{quoted(path.name)} is not a workbook, or is damaged or protected by a password."
-        ) from error
+        limit = f"over the limit of {MOST_CELLS // 10**6} million cells"
+        # For an ods file, calamine does not say which of these it was.
+        causes = f"not a workbook, or is damaged, protected by a password or {limit}"
+        cause = limit if "Cell limit" in str(error) else causes
+        raise Refusal(f"{quoted(path.name)} is {cause}.") from error
 
 
 def _check_extent(content: io.BytesIO) -> None:
-    """Calamine makes room for a sheet's whole rectangle, so ask an xlsx file for its size first."""
+    """Calamine counts cells only after parsing them, so ask a large xlsx sheet for its size.
+
+    Small sheets are not asked, since mere formatting can stretch the declared range.
+    """
     if zipfile.is_zipfile(content):
         with zipfile.ZipFile(content) as archive:
-            for part in archive.namelist():
+            for part in (p for p in archive.infolist() if p.file_size > _LARGE_BYTES):
                 with archive.open(part) as file:
                     found = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d+)"', file.read(4096))
                 if found:

@@ -3,6 +3,7 @@ import zipfile
 import pytest
 from xlsxwriter import Workbook
 
+from gauss_desktop.files import sheets
 from gauss_desktop.files.reading import Dialect, read_table
 from gauss_desktop.refusal import Refusal
 
@@ -11,9 +12,9 @@ ROWS = [["x", "y"], [1.234, 1], [2.5, 2], [3, 1]]
 
 @pytest.fixture
 def book(tmp_path):
-    def write(corner=(0, 0), **sheets):
+    def write(corner=(0, 0), **contents):
         with Workbook(tmp_path / "t.xlsx") as workbook:
-            for name, rows in sheets.items():
+            for name, rows in contents.items():
                 sheet = workbook.add_worksheet(name)
                 for i, row in enumerate(rows, corner[0]):
                     sheet.write_row(i, corner[1], row)
@@ -61,13 +62,24 @@ def test_a_stray_cell_is_reported_by_its_row_in_the_sheet(book):
         table.numbers(0)
 
 
-def test_a_vast_sheet_is_refused_before_it_is_loaded(tmp_path):
+def test_a_vast_sheet_is_refused_and_if_large_before_it_is_loaded(tmp_path, monkeypatch):
     with Workbook(tmp_path / "t.xlsx") as workbook:
         sheet = workbook.add_worksheet()
         sheet.write("A1", 1)
         sheet.write("XFD1048576", 1)
-    with pytest.raises(Refusal, match="100 million cells"):
+    with pytest.raises(Refusal, match="” is over the limit of 100 million cells"):
         read_table(tmp_path / "t.xlsx")
+    monkeypatch.setattr(sheets, "_LARGE_BYTES", 0)
+    with pytest.raises(Refusal, match="1,048,575 rows of 16,384 columns"):
+        read_table(tmp_path / "t.xlsx")
+
+
+def test_a_formatted_empty_cell_does_not_count_towards_the_limit(tmp_path):
+    with Workbook(tmp_path / "t.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_column("A1", ["x", 1, 2])
+        sheet.write_blank("XFD1048576", None, workbook.add_format({"bold": True}))
+    assert read_table(tmp_path / "t.xlsx").numbers(0).tolist() == [1, 2]
 
 
 @pytest.mark.parametrize("size", [0, 10, 2000])
