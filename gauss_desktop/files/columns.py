@@ -1,9 +1,12 @@
 """From a table and a choice of columns to a study."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import polars as pl
 
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import MOST_CLASSES, MOST_FEATURES, Schema, Study, named
@@ -48,6 +51,18 @@ def dummy_names(column: str, levels: Sequence[str]) -> list[str]:
     return [f"{column}={level}" for level in levels[1:]]
 
 
+def sources(
+    features: Sequence[str], coding: Mapping[str, Sequence[str]]
+) -> list[tuple[str, str | None]]:
+    """Each feature's column, and the level that it marks if it is a dummy."""
+    dummies = {
+        name: (column, level)
+        for column, levels in coding.items()
+        for name, level in zip(dummy_names(column, levels), levels[1:], strict=True)
+    }
+    return [dummies.get(name, (name.strip(), None)) for name in features]
+
+
 def make_study(
     table: Table, target: int, features: Sequence[int] | None, regression: bool
 ) -> Study:
@@ -62,9 +77,10 @@ def make_study(
     texts = {j: table.labels(j, MOST_CLASSES) for j in features if not _is_numeric(table, j)}
     if not regression:
         texts[target] = table.labels(target, MOST_CLASSES)
-    figures = {j: table.numbers(j) for j in (*features, target) if j not in texts}
+    numeric = [j for j in (*features, target) if j not in texts]
+    block = _numbers(table, numeric)
     gaps = {j: codes < 0 for j, (_, codes) in texts.items()}
-    gaps |= {j: np.isnan(values) for j, values in figures.items()}
+    gaps |= {j: np.isnan(column) for j, column in zip(numeric, block.T, strict=True)}
     rows = _complete_rows(table, gaps, notes)
     texts = {j: _occurring(levels, codes[rows]) for j, (levels, codes) in texts.items()}
     for j, (levels, _) in texts.items():
@@ -72,14 +88,19 @@ def make_study(
 
     coding = {table.names[j]: tuple(texts[j][0]) for j in features if j in texts}
     names = _feature_names([table.names[j] for j in features], coding, notes)
-    values = np.empty((len(rows), len(names) + regression), order="F")
-    free = iter(values.T)
-    for j in (*features, target) if regression else features:
-        if j in figures:
-            next(free)[:] = figures.pop(j)[rows if len(rows) < len(table) else slice(None)]
-        else:
-            for level in range(1, len(texts[j][0])):
-                next(free)[:] = texts[j][1] == level
+    values = _keeping(block, rows)
+    if coding:
+        columns: list[Floats | Mask] = []
+        for j in (*features, target) if regression else features:
+            if j in texts:
+                columns += [texts[j][1] == level for level in range(1, len(texts[j][0]))]
+            else:
+                columns.append(values[:, numeric.index(j)])
+        values = np.array(columns, float).T
+    if regression and _ends_in_totals(values):
+        notes.append(
+            f"Line {table.lines[rows[-1]]:,} is read as data, but looks like a row of totals."
+        )
     classes, labels = (["A"], np.zeros(1, int)) if regression else texts[target]
     schema = Schema(
         table.title, tuple(names), table.names[target], named(classes),
@@ -92,21 +113,38 @@ def feature_values(
     table: Table, features: Sequence[str], coding: Mapping[str, Sequence[str]]
 ) -> Floats:
     """The features (N, d) of a fitted model, with NaN for gaps and for levels it never met."""
-    dummies = {
-        name: (column, level)
-        for column, levels in coding.items()
-        for level, name in enumerate(dummy_names(column, levels), 1)
-    }
-    needed = {dummies[name][0] for name in features if name in dummies}
-    codes = {c: table.codes(table.find(c, by_position=False), coding[c]) for c in needed}
+    origins = sources(features, coding)
+    places = {column: table.find(column, by_position=False) for column, _ in origins}
+    codes = {c: table.codes(j, coding[c]) for c, j in places.items() if c in coding}
     values = np.empty((len(table), len(features)), order="F")
-    for name, target in zip(features, values.T, strict=True):
-        if name in dummies:
-            column, level = dummies[name]
-            target[:] = np.where(codes[column] < 0, np.nan, codes[column] == level)
+    for (column, level), target in zip(origins, values.T, strict=True):
+        if level is None:
+            target[:] = table.numbers(places[column])
         else:
-            target[:] = table.numbers(table.find(name, by_position=False))
+            marked = codes[column] == coding[column].index(level)
+            target[:] = np.where(codes[column] < 0, np.nan, marked)
     return values
+
+
+def _numbers(table: Table, columns: Sequence[int]) -> Floats:
+    block = np.empty((len(table), len(columns)), order="F")
+
+    def fill(place: int) -> None:
+        block[:, place] = table.numbers(columns[place])
+
+    with ThreadPoolExecutor(min(pl.thread_pool_size(), 4)) as pool:  # A column takes one core.
+        list(pool.map(fill, range(len(columns))))
+    return block
+
+
+def _keeping(block: Floats, rows: Ints) -> Floats:
+    """Those rows of the block, moved up within its own memory, which a copy would double."""
+    if len(rows) == len(block):
+        return block
+    kept = block.T.reshape(-1)[: len(rows) * block.shape[1]].reshape(-1, len(rows))
+    for target, column in zip(kept, block.T, strict=True):
+        target[:] = column[rows]
+    return kept.T
 
 
 def _is_numeric(table: Table, j: int) -> bool:
@@ -149,6 +187,11 @@ def _complete_rows(table: Table, gaps: dict[int, Mask], notes: list[str]) -> Int
     return np.flatnonzero(~skipped)
 
 
+def _ends_in_totals(values: Floats) -> bool:
+    sums = (np.isclose(column[:-1].sum(), column[-1], rtol=1e-6, atol=0) for column in values.T)
+    return len(values) > 3 and all(sums)
+
+
 def _occurring(levels: list[str], codes: Ints) -> tuple[list[str], Ints]:
     """Drop the levels that only skipped rows had."""
     occurs = np.bincount(codes, minlength=len(levels)) > 0
@@ -159,7 +202,8 @@ def _lookalikes(column: str, levels: list[str]) -> list[str]:
     """Labels stay as typed, since AA and Aa can be two genotypes; but they may be a slip."""
     groups: dict[str, list[str]] = {}
     for level in levels:
-        groups.setdefault(level.casefold().removesuffix(".0").rstrip("."), []).append(level)
+        plain = unicodedata.normalize("NFKC", level).casefold()
+        groups.setdefault(plain.removesuffix(".0").rstrip("."), []).append(level)
     return [
         f"In {quoted(column)}, {listed(group)} are spelled differently and so are kept apart."
         for group in groups.values()

@@ -8,7 +8,7 @@ import polars as pl
 
 from gauss_desktop.document.study import MODELS
 from gauss_desktop.files import disk
-from gauss_desktop.files.columns import dummy_names, feature_values
+from gauss_desktop.files.columns import feature_values, sources
 from gauss_desktop.files.parameters import FORMAT, VERSION, Parameters
 from gauss_desktop.files.table import Table
 from gauss_desktop.models.arrays import Floats, Mask
@@ -31,17 +31,17 @@ def read_parameters(path: Path) -> Parameters:
         raise Refusal(f"{quoted(path.name)} needs a later version of Gauss Desktop.")
     try:
         source_columns(record)
-        _score(record, np.zeros((1, len(record["features"]))))
-    except (KeyError, TypeError, ValueError, AttributeError, np.linalg.LinAlgError) as error:
+        with np.errstate(over="raise", invalid="raise"):
+            _score(record, np.zeros((1, len(record["features"]))))
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise Refusal(f"{quoted(path.name)} is damaged: {error}.") from error
     return record
 
 
 def source_columns(record: Parameters) -> list[str]:
     """The columns that a table needs in order to be scored."""
-    coding = record["coding"].items()
-    sources = {name: c for c, levels in coding for name in dummy_names(c, levels)}
-    return list(dict.fromkeys(sources.get(name, name).strip() for name in record["features"]))
+    origins = sources(record["features"], record["coding"])
+    return list(dict.fromkeys(column for column, _ in origins))
 
 
 def predict(record: Parameters, table: Table) -> tuple[bytes, list[str]]:
@@ -104,7 +104,8 @@ def _score(record: Parameters, values: Floats) -> pl.DataFrame:
             raise ValueError("the variance is negative")
         return pl.DataFrame({"predicted": predicted, "sd": np.full(len(values), np.sqrt(variance))})
     classes = pl.Series(record["classes"], dtype=pl.String)
-    k = len(classes)
+    if (k := len(classes)) > classes.drop_nulls().n_unique():
+        raise ValueError("each class needs a name of its own")
     posteriors = softmax(_scorer(record, k, d).scores(values))
     chances = {f"p_{name}": p for name, p in zip(classes, posteriors.T, strict=True)}
     chosen = decide(posteriors, _array(record, "costs", k, k))
