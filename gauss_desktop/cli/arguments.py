@@ -10,8 +10,8 @@ from typing import NoReturn
 from gauss_desktop import __version__
 from gauss_desktop.refusal import Refusal
 
-TABS = ("regression", "lda", "qda", "costs", "naive-bayes")
-MODELS = ("regression", "lda", "qda", "gaussian-nb", "logistic")
+TABS = ("regression", "lda", "qda", "costs", "naive-bayes", "text")
+MODELS = ("regression", "lda", "qda", "gaussian-nb", "logistic", "bernoulli-nb", "multinomial-nb")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -35,6 +35,16 @@ def _amount(text: str, most: float = math.inf) -> float:
 
 def _share(text: str) -> float:
     return _amount(text, 1)
+
+
+def _whole(text: str, least: int = 0) -> int:
+    if not text.strip().isdecimal() or not least <= int(text) <= 10**9:
+        raise argparse.ArgumentTypeError(f"needs a whole number, {least} or more")
+    return int(text)
+
+
+def _folds(text: str) -> int:
+    return 0 if text.lower() == "loo" else _whole(text, 2)
 
 
 def _shrinkage(text: str) -> float | str:
@@ -73,6 +83,9 @@ def _model(parser: argparse.ArgumentParser) -> None:
         type=_shrinkage,
         help="towards the diagonal; auto is Ledoit-Wolf",
     )
+    add("--alpha", metavar="A", type=_amount, help="add A to every word count (default: 1)")
+    add("--max-words", metavar="V", type=_whole, help="keep only the V commonest words")
+    add("--min-count", metavar="C", type=_whole, help="keep only words that occur C times")
 
 
 def _output(parser: argparse.ArgumentParser, about: str) -> None:
@@ -85,6 +98,13 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     fit = commands.add_parser("fit", description="Fit a model and write its parameters.")
     _model(fit)
     _output(fit, ".json, .xlsx, .py, .csv, .npz or .tex (default: JSON on standard output)")
+    evaluate = commands.add_parser("evaluate", description="Judge a model on held-out rows.")
+    _model(evaluate)
+    add = evaluate.add_mutually_exclusive_group().add_argument
+    add("--folds", metavar="K|loo", type=_folds, default=10, help="stratified; default: 10")
+    add("--test", metavar="TABLE", type=Path, help="judge on this table instead")
+    evaluate.add_argument("--seed", type=_whole, default=1, help="of the folds (default: 1)")
+    _output(evaluate, ".json (default: standard output)")
     predict = commands.add_parser("predict", description="Score a table with fitted parameters.")
     predict.add_argument("parameters", metavar="PARAMETERS", type=Path)
     predict.add_argument("table", metavar="TABLE", type=Path)

@@ -8,12 +8,14 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gauss_desktop import system
 from gauss_desktop.cli.settings import check_options, configure
-from gauss_desktop.document.study import Study
+from gauss_desktop.document.study import TAB_STUDIES, Study
 from gauss_desktop.files import disk
+from gauss_desktop.models.text import TEXT_MODELS
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
 
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 def run(args: Namespace) -> int:
     if args.command == "window":
         return _window(args)
-    {"fit": _fit, "predict": _predict}[args.command](args)
+    {"fit": _fit, "evaluate": _evaluate, "predict": _predict}[args.command](args)
     return 0
 
 
@@ -35,25 +37,48 @@ def _window(args: Namespace) -> int:
     if args.features and not args.target:
         raise Refusal("--features needs --target.")
     if args.target:
-        study = _study(args, None if args.tab is None else args.tab == "regression")
+        study = _study(args, TAB_STUDIES.get(args.tab))
     if obstacle := system.obstacle():
         raise Refusal(obstacle)
 
     from gauss_desktop.ui.app import run as open_window
 
-    return open_window(study, args.tab, None if study else args.table)
+    return open_window(study, args.tab, args.table)
 
 
 def _fit(args: Namespace) -> None:
     from gauss_desktop.files.exports import FORMATS, export
     from gauss_desktop.files.parameters import parameters
 
-    check_options(args)
     _check_output(args, list(FORMATS))
-    study = _study(args, args.model == "regression")
-    record = parameters(configure(study, args), args.model)
+    record = parameters(_configured(args), args.model)
     _note(record["notes"])
     _write(args, export(record, (args.output and args.output.suffix) or ".json"))
+
+
+def _evaluate(args: Namespace) -> None:
+    from gauss_desktop.document.validation import Plan
+    from gauss_desktop.files.parameters import to_json
+    from gauss_desktop.files.testing import report, with_test
+
+    _check_output(args, [".json"])
+    study = _configured(args)
+    if args.test:
+        study, notes = with_test(study, _table(args, args.test, [study.schema.target]))
+        _note(notes)
+    _write(args, to_json(report(study, args.model, Plan(args.folds, args.seed, study.test))))
+
+
+def _configured(args: Namespace) -> Study:
+    check_options(args)
+    kind = (
+        "text"
+        if args.model in TEXT_MODELS
+        else "regression"
+        if args.model == "regression"
+        else "classes"
+    )
+    return configure(_study(args, kind), args)
 
 
 def _predict(args: Namespace) -> None:
@@ -61,29 +86,40 @@ def _predict(args: Namespace) -> None:
 
     _check_output(args, [".csv"])
     record = read_parameters(args.parameters)
-    content, notes = predict(record, _table(args, source_columns(record)))
+    content, notes = predict(record, _table(args, args.table, source_columns(record)))
     _note(notes)
     _write(args, content)
 
 
-def _table(args: Namespace, wanted: list[str]) -> Table:
+def _table(args: Namespace, path: Path, wanted: list[str]) -> Table:
     from gauss_desktop.files.delimited import SEPARATORS
     from gauss_desktop.files.reading import Dialect, read_table
 
     separator = next((s for s, name in SEPARATORS.items() if name.lower() == args.separator), "")
     dialect = Dialect(args.encoding, separator, args.decimal, args.header, args.sheet)
-    return read_table(args.table, dialect, wanted)
+    return read_table(path, dialect, wanted)
 
 
-def _study(args: Namespace, regression: bool | None) -> Study:
-    from gauss_desktop.files.columns import looks_continuous, make_study
+def _study(args: Namespace, kind: str | None) -> Study:
+    """Without a `kind`, the target and features say which it is."""
+    from gauss_desktop.files import corpus
+    from gauss_desktop.files.columns import default_features, looks_continuous, make_study
 
-    table = _table(args, [args.target, *(args.features or ())])
-    target = table.find(args.target)
-    features = None if args.features is None else [table.find(name) for name in args.features]
-    if regression is None:
-        regression = looks_continuous(table, target)
-    study = make_study(table, target, features, regression)
+    if kind in ("text", None) and args.table.is_dir():
+        study = corpus.from_folders(args.table, args.encoding)
+    else:
+        table = _table(args, args.table, [args.target, *(args.features or ())])
+        target = table.find(args.target)
+        features = None if args.features is None else [table.find(name) for name in args.features]
+        if kind is None or getattr(args, "tab", "") == "naive-bayes":
+            column, words = corpus.wordiest(table, target)
+            if words >= 3 and (features or default_features(table, target)) in ([], [column]):
+                kind = "text"
+        if kind == "text":
+            study = corpus.from_table(table, target, features)
+        else:
+            regression = kind == "regression" if kind else looks_continuous(table, target)
+            study = make_study(table, target, features, regression)
     _note(study.schema.notes)
     return study
 
@@ -98,7 +134,9 @@ def _check_output(args: Namespace, suffixes: list[str]) -> None:
         return
     if args.output.suffix and args.output.suffix.lower() not in suffixes:
         raise Refusal(f"The output file must end in {' or '.join(suffixes)}.")
-    for source in filter(None, [args.table, getattr(args, "parameters", None)]):
+    for source in filter(
+        None, [args.table, getattr(args, "parameters", None), getattr(args, "test", None)]
+    ):
         if args.output.exists() and source.exists() and args.output.samefile(source):
             raise Refusal(f"The output would overwrite the input {quoted(source.name)}.")
 

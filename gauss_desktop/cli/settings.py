@@ -8,12 +8,14 @@ from gauss_desktop.document import classes, edits
 from gauss_desktop.document.study import MODELS, Study
 from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.decisions import equal_costs
+from gauss_desktop.models.text import TEXT_MODELS
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import listed, matches, quoted
 
 _APPLIES_TO = {
-    "priors": (*MODELS, "logistic"),
-    "cost": (*MODELS, "logistic"),
+    "priors": (*MODELS, "logistic", *TEXT_MODELS),
+    "cost": (*MODELS, "logistic", *TEXT_MODELS),
+    **dict.fromkeys(("alpha", "max_words", "min_count"), tuple(TEXT_MODELS)),
     "ridge": (*MODELS, "logistic"),
     "shrinkage": ("lda", "qda"),
     "pooling": ("qda", "gaussian-nb"),
@@ -23,7 +25,7 @@ _APPLIES_TO = {
 def check_options(args: Namespace) -> None:
     for option, models in _APPLIES_TO.items():
         if getattr(args, option) and args.model not in models:
-            raise Refusal(f"--{option} does not apply to {args.model}.")
+            raise Refusal(f"--{option.replace('_', '-')} does not apply to {args.model}.")
 
 
 def configure(study: Study, args: Namespace) -> Study:
@@ -37,6 +39,12 @@ def configure(study: Study, args: Namespace) -> Study:
             ledoit_wolf=automatic,
         )
     ]
+    alpha = 1.0 if args.alpha is None else args.alpha
+    changes.append(
+        edits.set_settings(
+            alpha=alpha, most_words=args.max_words or 0, least_count=args.min_count or 1
+        )
+    )
     if args.priors:
         changes.append(classes.set_priors(_priors(args.priors, names)))
     if args.cost:

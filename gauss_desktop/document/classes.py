@@ -38,7 +38,7 @@ def arrange(study: Study, classes: Sequence[Class]) -> Edit:
     if settings.costs is not None:
         carried = settings.cost_matrix(len(old))[np.ix_(source, source)]
         costs = np.where(np.outer(kept, kept), carried, equal_costs(len(classes)))
-        settings = replace(settings, costs=None if _cost_fault(costs) else _rows(costs))
+        settings = replace(settings, costs=None if cost_fault(costs) else _rows(costs))
     truth = settings.truth if kept.all() and len(classes) == len(old) else None
     settings = replace(
         settings, hand=_carried(settings.hand, source), truth=_carried(truth, source)
@@ -94,7 +94,7 @@ def set_priors(weights: Sequence[float]) -> Edit:
 
 
 def set_costs(costs: Floats) -> Edit:
-    if fault := _cost_fault(costs):
+    if fault := cost_fault(costs):
         raise Refusal(fault)
     return edits.set_settings(costs=_rows(costs))
 
@@ -112,7 +112,7 @@ def has_threshold(costs: Floats) -> bool:
     return len(costs) == 2 and bool(costs[0, 1] > costs[0, 0] and costs[1, 0] > costs[1, 1])
 
 
-def _cost_fault(costs: Floats) -> str:
+def cost_fault(costs: Floats) -> str:
     if not (np.isfinite(costs) & (costs >= 0)).all():
         return "A cost must be zero or more."
     if len(costs) == 2 and not has_threshold(costs):

@@ -5,6 +5,7 @@ An inverse holds the old values, so undo is exact, and only those, so history st
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -45,20 +46,22 @@ def chain(*edits: Edit) -> Edit:
     return edit
 
 
-def set_schema(**fields: Any) -> Edit:
-    return derive(lambda study: assign(schema=replace(study.schema, **fields)))
+def _set(part: str, **fields: Any) -> Edit:
+    def edit(study: Study) -> tuple[Study, Edit]:
+        old = getattr(study, part)
+        changed: dict[str, Any] = {part: replace(old, **fields)}
+        return replace(study, **changed), _set(part, **{f: getattr(old, f) for f in fields})
+
+    return edit
 
 
-def set_settings(**fields: Any) -> Edit:
-    return derive(lambda study: assign(settings=replace(study.settings, **fields)))
+set_schema, set_settings, set_view = (
+    partial(_set, part) for part in ("schema", "settings", "view")
+)
 
 
 def set_estimator(**fields: Any) -> Edit:
     return derive(lambda study: set_settings(estimator=replace(study.settings.estimator, **fields)))
-
-
-def set_view(**fields: Any) -> Edit:
-    return derive(lambda study: assign(view=replace(study.view, **fields)))
 
 
 def toggle_layer(layer: str) -> Edit:

@@ -1,7 +1,7 @@
 """The studies of one window, and the undo history that they share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.study import Study
@@ -12,6 +12,7 @@ class Step:
     name: str
     study: str
     edit: Edit
+    mark: object = field(default_factory=object)  # Stays the same through undo and redo.
 
 
 class History:
@@ -19,6 +20,10 @@ class History:
         self.studies = dict(studies)
         self.done: list[Step] = []
         self.undone: list[Step] = []
+
+    @property
+    def revision(self) -> object:
+        return self.done[-1].mark if self.done else self
 
     def do(self, step: Step) -> None:
         self.done.append(self._apply(step))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -56,9 +56,9 @@ class Points:
         return Points(values, self.labels[kept], self.origins[kept], self.class_count)
 
     def replacing(self, rows: Ints, new: Points) -> Points:
-        values, labels = self.values.copy("F"), self.labels.copy()
-        values[rows], labels[rows] = new.values, new.labels
-        return replace(self, values=values, labels=labels)
+        values, labels, origins = self.values.copy("F"), self.labels.copy(), self.origins.copy()
+        values[rows], labels[rows], origins[rows] = new.values, new.labels, new.origins
+        return Points(values, labels, origins, self.class_count)
 
     def joined(self, more: Points) -> Points:
         return Points(

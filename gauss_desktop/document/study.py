@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 from uuid import uuid4
 
 import numpy as np
 
+from gauss_desktop.document.library import Library
 from gauss_desktop.document.points import Points
 from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.decisions import equal_costs
@@ -17,6 +18,13 @@ from gauss_desktop.models.mixture import Estimator, Mixture, Structure
 MOST_CELLS = 100_000_000
 MOST_CLASSES = 100
 MOST_FEATURES = 1000
+TEST_FILE = -1  # In place of a number of folds.
+# The kind of study that each tab shows. Tabs of one kind share it.
+TAB_STUDIES = {
+    "regression": "regression",
+    **dict.fromkeys(("lda", "qda", "costs", "naive-bayes"), "classes"),
+    "text": "text",
+}
 MODELS: dict[str, Structure] = {"lda": "pooled", "qda": "full", "gaussian-nb": "diagonal"}
 MODEL_TITLES = {"lda": "LDA", "qda": "QDA", "gaussian-nb": "Naive Bayes", "logistic": "Logistic"}
 
@@ -46,8 +54,10 @@ class Schema:
     target: str
     classes: tuple[Class, ...]
     regression: bool = False
-    coding: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    coding: dict[str, tuple[str, ...]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    row_title: str = ""
+    row_names: tuple[str, ...] = ()  # By a point's origin.
     # Lets the window keep one view range for each set of data, through undo and redo.
     identity: str = field(default_factory=lambda: uuid4().hex)
 
@@ -73,6 +83,10 @@ class Settings:
     cost_model: str = "lda"
     hand: Mixture | None = None
     truth: Mixture | None = None
+    text_model: str = "bernoulli-nb"
+    alpha: float = 1.0
+    most_words: int = 0  # Zero for no limit.
+    least_count: int = 1
 
     def prior_weights(self, classes: Ints) -> Floats | None:
         return None if self.priors is None else np.array(self.priors)[classes]
@@ -111,7 +125,12 @@ class View:
     own_line: tuple[float, ...] = ()  # x and y of two points on the user's own line.
     sample_size: int = 200
     seed: int = 1
-    folds: int = 10  # Or zero for leave-one-out, or −1 for the test file.
+    message: str = ""  # What the text model is asked about.
+    decimals: int = 4  # In the working and in readouts.
+    question: str = ""
+    answer: str = ""
+    readouts: tuple[str, ...] = ()
+    folds: int = 10  # Or zero for leave-one-out, or TEST_FILE.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -121,6 +140,11 @@ class Study:
     settings: Settings = field(default_factory=Settings)
     view: View = field(default_factory=View)
     test: Points | None = None  # From a separate file, for evaluation alone.
+    library: Library | None = None  # The texts, if the points are messages.
+
+    @property
+    def kind(self) -> str:
+        return "text" if self.library else "regression" if self.schema.regression else "classes"
 
     @staticmethod
     def of(schema: Schema, points: Points) -> Study:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gauss_desktop.document.corpus import Counted
 from gauss_desktop.document.fitting import (
     SEPARABLE,
     fit_classifier,
@@ -22,6 +23,7 @@ from gauss_desktop.models.classifier import Classifier
 from gauss_desktop.models.decisions import Scorer
 from gauss_desktop.models.evaluation import Estimate, Evaluation, average, judge, stratified_folds
 from gauss_desktop.models.moments import Moments
+from gauss_desktop.models.text import Tally
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, quoted
@@ -50,7 +52,7 @@ class Trainer:
             :, self.classes
         ]
         self.priors = self.settings.prior_weights(self.classes)
-        self.needs_rows = name == "logistic" or self.settings.estimator.ledoit_wolf
+        self.needs_rows = name not in MODELS or self.settings.estimator.ledoit_wolf
         self.penalised = False
 
     def fit(self, part: Points | Moments) -> Scorer:
@@ -69,6 +71,22 @@ class Trainer:
             raise fit.problem.refusal() if self.strict else Refusal(fit.problem.text)
         return fit.model
 
+    def scores(self, training: Points | Moments, test: Points) -> Floats:
+        if (library := self.study.library) is None:
+            return self.fit(training).scores(test.values)
+        assert isinstance(training, Points)
+        whole, counts = library.tally(self.study.points), library.index.counts
+        if len(training) < len(self.study.points):  # Whole numbers subtract exactly.
+            whole = whole.plus(Tally.of(counts[test.origins], test.labels, test.class_count), -1)
+        fit = Counted.of(library, whole, self.settings).fit(self.name, self.settings)
+        scores = fit.scores(counts[test.origins])
+        if impossible := int(np.isinf(scores).all(1).sum()):
+            raise Refusal(
+                "At α = 0, no class can have produced "
+                f"{count(impossible, 'held-out message')}. Smooth the counts."
+            )
+        return scores
+
     def judge(self, scores: Floats, points: Points) -> Evaluation:
         return judge(scores, np.searchsorted(self.classes, points.labels), self.costs, self.priors)
 
@@ -78,7 +96,7 @@ class Trainer:
             if len(strangers := np.setdiff1d(plan.test.labels, self.classes)):
                 name = quoted(self.study.schema.classes[strangers[0]].name)
                 raise Refusal(f"The test rows have class {name}, which has no training rows.")
-            return self.judge(self.fit(points).scores(plan.test.values), plan.test)
+            return self.judge(self.scores(points, plan.test), plan.test)
         if len(lone := np.flatnonzero(points.moments.counts == 1)):
             name = quoted(self.study.schema.classes[lone[0]].name)
             raise Refusal(f"Class {name} has one row, so it cannot be both learned and tested.")
@@ -100,7 +118,7 @@ class Trainer:
         )
         for rows, part in zip(steps(folds), parts, strict=True):
             try:
-                scores[rows] = self.fit(part).scores(points.values[rows])
+                scores[rows] = self.scores(part, points.take(rows))
             except Refusal as refusal:
                 raise Refusal(f"With {count(len(rows), 'row')} held out: {refusal}") from None
         return self.judge(scores, points)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import MOST_CLASSES, MOST_FEATURES, Schema, Study, named
 from gauss_desktop.files.table import Table
 from gauss_desktop.models.arrays import Floats, Ints, Mask
+from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, listed, quoted
 
@@ -64,14 +66,20 @@ def sources(
 
 
 def make_study(
-    table: Table, target: int, features: Sequence[int] | None, regression: bool
+    table: Table,
+    target: int,
+    features: Sequence[int] | None,
+    regression: bool,
+    identifier: int | None = None,
 ) -> Study:
     """Text features are dummy-coded. Rows with a gap in a chosen column are skipped."""
-    notes = list(table.notes)
+    notes, why = list(table.notes), ""
     if features is None:
         features = default_features(table, target)
-        if unused := [n for j, n in enumerate(table.names) if j != target and j not in features]:
-            notes.append(f"Not used, as text, empty or a row index: {listed(unused)}.")
+        why = ", as text, empty or a row index"
+    used = {target, identifier, *features}
+    if unused := [name for j, name in enumerate(table.names) if j not in used]:
+        notes.append(f"Not used{why}: {listed(unused)}.")
     _check_choice(table, target, features)
 
     texts = {j: table.labels(j, MOST_CLASSES) for j in features if not _is_numeric(table, j)}
@@ -81,10 +89,10 @@ def make_study(
     block = _numbers(table, numeric)
     gaps = {j: codes < 0 for j, (_, codes) in texts.items()}
     gaps |= {j: np.isnan(column) for j, column in zip(numeric, block.T, strict=True)}
-    rows = _complete_rows(table, gaps, notes)
+    rows = complete_rows(table, gaps, notes)
     texts = {j: _occurring(levels, codes[rows]) for j, (levels, codes) in texts.items()}
     for j, (levels, _) in texts.items():
-        notes += _lookalikes(table.names[j], levels)
+        notes += lookalikes(table.names[j], levels)
 
     coding = {table.names[j]: tuple(texts[j][0]) for j in features if j in texts}
     names = _feature_names([table.names[j] for j in features], coding, notes)
@@ -106,6 +114,9 @@ def make_study(
         table.title, tuple(names), table.names[target], named(classes),
         regression, coding, tuple(notes),
     )  # fmt: skip
+    if identifier is not None:
+        row_names = tuple(table.cells.to_series(identifier).fill_null("").to_list())
+        schema = replace(schema, row_title=table.names[identifier], row_names=row_names)
     return Study.of(schema, Points.of(values, labels, len(classes), rows))
 
 
@@ -133,7 +144,9 @@ def _numbers(table: Table, columns: Sequence[int]) -> Floats:
         block[:, place] = table.numbers(columns[place])
 
     with ThreadPoolExecutor(min(pl.thread_pool_size(), 4)) as pool:  # A column takes one core.
-        list(pool.map(fill, range(len(columns))))
+        done = pool.map(fill, range(len(columns)))
+        for _ in steps(columns):
+            next(done)
     return block
 
 
@@ -168,7 +181,7 @@ def _check_count(features: int) -> None:
         raise Refusal(f"There are {features:,} features; the limit is {MOST_FEATURES:,}.")
 
 
-def _complete_rows(table: Table, gaps: dict[int, Mask], notes: list[str]) -> Ints:
+def complete_rows(table: Table, gaps: dict[int, Mask], notes: list[str]) -> Ints:
     gaps = {j: gap for j, gap in sorted(gaps.items()) if gap.any()}
     skipped = np.zeros(len(table), bool)
     for gap in gaps.values():
@@ -198,7 +211,7 @@ def _occurring(levels: list[str], codes: Ints) -> tuple[list[str], Ints]:
     return [levels[k] for k in np.flatnonzero(occurs)], (np.cumsum(occurs) - 1)[codes]
 
 
-def _lookalikes(column: str, levels: list[str]) -> list[str]:
+def lookalikes(column: str, levels: list[str]) -> list[str]:
     """Labels stay as typed, since AA and Aa can be two genotypes; but they may be a slip."""
     groups: dict[str, list[str]] = {}
     for level in levels:

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from gauss_desktop.document.study import MOST_CELLS
 from gauss_desktop.files.numbers import marks
 from gauss_desktop.models.arrays import Ints
 from gauss_desktop.refusal import Refusal
 
-MOST_CELLS = 100_000_000
 MOST_COLUMNS = 16_384
 _PIECE = 8_000_000
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Spaces"}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from shutil import copymode
+from uuid import uuid4
 
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
@@ -48,17 +49,17 @@ def read_text(path: Path, encoding: str = "") -> str:
         ) from error
 
 
-def write(path: Path, content: bytes) -> None:
+def write(path: Path, *parts: bytes | memoryview) -> None:
     """Replace the file in one step, so that a failure leaves the old one whole."""
     with trying("write", path):
         if path.exists() and not path.is_file():  # A pipe or a device has nothing to replace.
-            path.write_bytes(content)
+            path.write_bytes(b"".join(parts))
             return
         path = path.resolve()
-        draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
+        draft = path.with_name(f".{path.name[:100]}.{uuid4().hex[:8]}.part")
         try:
             with draft.open("wb") as file:
-                file.write(content)
+                file.writelines(parts)
                 file.flush()
                 os.fsync(file.fileno())
             if path.exists():

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from gauss_desktop.document.corpus import Counted
 from gauss_desktop.document.fitting import (
     SEPARABLE,
     fit_classifier,
@@ -18,6 +19,7 @@ from gauss_desktop.models import regression
 from gauss_desktop.models.arrays import Floats, Ints, Mask
 from gauss_desktop.models.decisions import Scorer, two_class_line
 from gauss_desktop.models.mixture import Estimator
+from gauss_desktop.models.text import TEXT_MODELS
 from gauss_desktop.refusal import Refusal
 
 FORMAT, VERSION = "gauss-desktop-parameters", 1
@@ -28,6 +30,8 @@ def parameters(study: Study, model: str) -> Parameters:
     """Fit `model` to the study. Columns that the fit left out appear only under `left_out`."""
     if model in MODELS:
         specific = _gaussian(study, model)
+    elif model in TEXT_MODELS:
+        specific = _text(study, model)
     else:
         specific = _logistic(study) if model == "logistic" else _regression(study)
     common = {"format": FORMAT, "version": VERSION, "model": model}
@@ -135,3 +139,23 @@ def _logistic(study: Study) -> Parameters:
     if len(classes) == 2:
         record |= _line(model, used)
     return record | {"notes": list(left_out(study.schema, used, moments))}
+
+
+def _text(study: Study, name: str) -> Parameters:
+    library, settings = study.library, study.settings
+    assert library is not None
+    fit = Counted.of(library, library.tally(study.points), settings).fit(name, settings)
+    words = [library.index.words[i] for i in fit.counted.vocabulary.tolist()]
+    order = sorted(range(len(words)), key=words.__getitem__)
+    record = _columns(study.schema, np.ones(1, bool)) | _classes(
+        study, fit.counted.classes, fit.model.priors
+    )
+    return record | {
+        "alpha": settings.alpha,
+        "most_words": settings.most_words,
+        "least_count": settings.least_count,
+        "maximum_likelihood": not settings.alpha,
+        "vocabulary": [words[i] for i in order],
+        "word_probabilities": fit.model.chances[:, order].tolist(),
+        "notes": [] if words else ["The vocabulary is empty, so the priors decide every message."],
+    }

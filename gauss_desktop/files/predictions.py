@@ -1,6 +1,7 @@
 """Score a table with saved parameters."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,16 @@ import polars as pl
 from gauss_desktop.document.study import MODELS
 from gauss_desktop.files import disk
 from gauss_desktop.files.columns import feature_values, sources
+from gauss_desktop.files.corpus import texts_of
 from gauss_desktop.files.parameters import FORMAT, VERSION, Parameters
 from gauss_desktop.files.table import Table
-from gauss_desktop.models.arrays import Floats, Mask
+from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.classifier import Classifier, solve
 from gauss_desktop.models.decisions import Scorer, decide, softmax
 from gauss_desktop.models.logistic import Logistic
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.text import TEXT_MODELS, TextModel
+from gauss_desktop.models.tokens import count_words
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, quoted
 
@@ -32,7 +36,10 @@ def read_parameters(path: Path) -> Parameters:
     try:
         source_columns(record)
         with np.errstate(over="raise", invalid="raise"):
-            _score(record, np.zeros((1, len(record["features"]))))
+            score(
+                record,
+                [""] if record["model"] in TEXT_MODELS else np.zeros((1, len(record["features"]))),
+            )
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise Refusal(f"{quoted(path.name)} is damaged: {error}.") from error
     return record
@@ -46,20 +53,24 @@ def source_columns(record: Parameters) -> list[str]:
 
 def predict(record: Parameters, table: Table) -> tuple[bytes, list[str]]:
     """CSV of the table with the predictions alongside, and notes for the user."""
-    values = feature_values(table, record["features"], record["coding"])
-    unscored: Mask = np.asarray(np.isnan(values).any(1))
-    values[unscored] = 0
-    added = _score(record, values)
-    notes = list(table.notes)
-    if unscored.any():
-        added = added.select(pl.when(pl.Series(~unscored)).then(pl.all()))
+    if record["model"] in TEXT_MODELS:
+        added = score(record, texts_of(table, table.find(record["features"][0], by_position=False)))
+        reason = "that no class can have produced (α = 0)"
+    else:
+        added = score(record, feature_values(table, record["features"], record["coding"]))
+        reason = "with a gap or an unknown level"
+    notes, unscored = list(table.notes), added["predicted"].is_null().arg_true()
+    if len(unscored):
+        first = table.lines[unscored[0]]
         notes.append(
-            f"Could not score {count(int(unscored.sum()), 'row')} with a gap or an unknown level, "
-            f"the first on line {table.lines[unscored.argmax()]:,}."
+            f"Could not score {count(len(unscored), 'row')} {reason}, the first on line {first:,}."
         )
-    headings = table.headings if table.has_header else table.names
-    headings = tuple(f"{h} (input)" if h in added.columns else h for h in headings)
-    return to_csv([*headings, *added.columns], table.cells.hstack(added)), notes
+    return beside(table.headings if table.has_header else table.names, table.cells, added), notes
+
+
+def beside(headings: Sequence[str], cells: pl.DataFrame, added: pl.DataFrame) -> bytes:
+    headings = [f"{h} (input)" if h in added.columns else h for h in headings]
+    return to_csv([*headings, *added.columns], cells.hstack(added))
 
 
 def to_csv(headings: list[str], rows: pl.DataFrame) -> bytes:
@@ -96,17 +107,56 @@ def _scorer(record: Parameters, k: int, d: int) -> Scorer:
     return model
 
 
-def _score(record: Parameters, values: Floats) -> pl.DataFrame:
-    d = values.shape[1]
-    if record["model"] == "regression":
-        predicted = _array(record, "intercept") + values @ _array(record, "coefficients", d)
-        if (variance := _array(record, "variance_ml")) < 0:
-            raise ValueError("the variance is negative")
-        return pl.DataFrame({"predicted": predicted, "sd": np.full(len(values), np.sqrt(variance))})
+def _text_scores(record: Parameters, k: int, texts: list[str]) -> Floats:
+    words = {word: i for i, word in enumerate(record["vocabulary"])}
+    size, priors = len(words), _array(record, "priors", k)
+    chances = _array(record, "word_probabilities", k, size)
+    if (
+        len(record["features"]) != 1
+        or k < 2
+        or (priors <= 0).any()
+        or ((chances < 0) | (chances > 1)).any()
+    ):
+        raise ValueError("it needs one column of text, two classes and proper probabilities")
+    model = TextModel(record["model"] == "bernoulli-nb", priors, chances)
+    return model.scores(count_words(texts, words)[:, :size])
+
+
+def score(record: Parameters, inputs: Floats | list[str]) -> pl.DataFrame:
+    """The columns of predictions for rows of features, or for texts. Null where there is none."""
+    if isinstance(inputs, list):
+        scores = _text_scores(record, len(record["classes"]), inputs)
+        scored = np.isfinite(scores).any(1)
+        scores[~scored] = 0
+        added = _decided(record, scores)
+    else:
+        scored, d = ~np.isnan(inputs).any(1), inputs.shape[1]
+        inputs = inputs if scored.all() else np.nan_to_num(inputs)
+        if record["model"] == "regression":
+            added = _regressed(record, inputs)
+        else:
+            added = _decided(record, _scorer(record, len(record["classes"]), d).scores(inputs))
+    return (
+        added
+        if scored.all()
+        else added.select(pl.when(pl.Series(np.asarray(scored))).then(pl.all()))
+    )
+
+
+def _regressed(record: Parameters, values: Floats) -> pl.DataFrame:
+    predicted = _array(record, "intercept") + values @ _array(
+        record, "coefficients", values.shape[1]
+    )
+    if (variance := _array(record, "variance_ml")) < 0:
+        raise ValueError("the variance is negative")
+    return pl.DataFrame({"predicted": predicted, "sd": np.full(len(values), np.sqrt(variance))})
+
+
+def _decided(record: Parameters, scores: Floats) -> pl.DataFrame:
     classes = pl.Series(record["classes"], dtype=pl.String)
     if (k := len(classes)) > classes.drop_nulls().n_unique():
         raise ValueError("each class needs a name of its own")
-    posteriors = softmax(_scorer(record, k, d).scores(values))
+    posteriors = softmax(scores)
     chances = {f"p_{name}": p for name, p in zip(classes, posteriors.T, strict=True)}
     chosen = decide(posteriors, _array(record, "costs", k, k))
     return pl.DataFrame({"predicted": classes.gather(chosen), **chances})

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Marker
+from gauss_desktop.scenes.working.formula import Stage
 
 
 class Choice(NamedTuple):
@@ -48,6 +49,17 @@ class Buttons(NamedTuple):
 class Note(NamedTuple):
     text: str
     warning: bool = False
+    size: int = 11
+
+
+class Entry(NamedTuple):
+    label: str
+    text: str
+    change: Callable[[str], Edit]
+
+
+class Derivation(NamedTuple):
+    stages: list[Stage]
 
 
 class Cell(NamedTuple):
@@ -79,7 +91,7 @@ class Sheet(NamedTuple):
     cells: Sequence[Placed]
 
 
-Control: TypeAlias = Choice | Slider | Buttons | Note | Sheet
+Control: TypeAlias = Choice | Slider | Buttons | Note | Sheet | Entry | Derivation
 
 
 class Notice(NamedTuple):

@@ -11,10 +11,11 @@ import numpy as np
 
 from gauss_desktop.document.fitting import Fit, fit_classifier, fit_discriminative, with_shrinkage
 from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import Schema, Settings, Study
+from gauss_desktop.document.study import MODELS, Schema, Settings, Study
 from gauss_desktop.models import regression
 from gauss_desktop.models.arrays import Floats, Ints, blocks
 from gauss_desktop.models.decisions import Scorer, confusion, decide, softmax
+from gauss_desktop.models.evaluation import Evaluation, judge
 from gauss_desktop.models.factor import variances
 from gauss_desktop.models.logistic import Logistic
 from gauss_desktop.models.moments import Moments
@@ -47,6 +48,7 @@ class Held:
     rest: Points
     points: Points
     shift: Floats
+    rows: Ints | None = None  # Where the held points stand in the study, unless they are new.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -71,6 +73,7 @@ class Frame:
     active: int = 0
     jobs: Jobs = field(default_factory=Immediately)
     committed: Study | None = None
+    spotlight: str = ""
     _memory: dict[Hashable, Any] = field(default_factory=dict)
 
     @property
@@ -101,12 +104,16 @@ class Frame:
             self._memory[key] = work()
         return cast(T, self._memory[key])
 
+    def kept(self, name: str, key: Hashable, work: Callable[[], T]) -> T:
+        """Quick work that later frames reuse for as long as `key` stays the same."""
+        return cast(T, self.jobs.result(name, key, work, cheap=True))
+
     def slow(self, name: str, work: Callable[[], T], *key: Hashable, passes: float = 1) -> T | None:
         """Work that reads every point `passes` times: done now if that is cheap, else pending.
 
         `key` is all that the result depends on, besides the points.
         """
-        cheap = self.moments.n * self.moments.means.size * passes <= LIVE_WORK
+        cheap = self.moments.n * max(self.moments.means.size, 1) * passes <= LIVE_WORK
         return self.jobs.result(name, (self.held or self.study.points, key), work, cheap)
 
     def slow_or_refused(
@@ -152,7 +159,11 @@ class Frame:
 
     @property
     def mode(self) -> str:
-        return "line" if len(self.schema.columns) == 1 else self.study.view.mode
+        return (
+            "line"
+            if len(self.schema.columns) == 1 and not self.study.library
+            else self.study.view.mode
+        )
 
     def shrunk(self, name: str) -> tuple[Settings, bool]:
         """The settings for one model, and whether Ledoit–Wolf's amount in them is up to date."""
@@ -205,6 +216,38 @@ class Frame:
             return self.fit_of(name).model, self.fit_of(name).classes
         model = self.logistic if isinstance(self.logistic, Logistic) else None
         return model, np.flatnonzero(self.moments.counts)
+
+    @cached_property
+    def present(self) -> Ints:
+        """The classes of the fit: those with points, or all if the model is set by hand."""
+        return np.flatnonzero(self.moments.counts + bool(self.settings.hand))
+
+    @property
+    def picked(self) -> int:
+        """The picked class's place among those present, or else the first."""
+        return int((self.present == self.active).argmax()) if len(self.present) else 0
+
+    def training(self, name: str) -> Evaluation | None:
+        """How any model does on the points themselves."""
+        model, classes = self.scorer(name)
+        if model is None or not self.moments.n:
+            return None
+
+        def work() -> Evaluation:
+            points, priors = self.points, self.settings.prior_weights(classes)
+            labels = np.searchsorted(classes, points.labels)
+            return judge(model.scores(points.values), labels, self.costs_among(classes), priors)
+
+        key = self.shrunk(name)[0] if name in MODELS else self.settings
+        return self.slow(f"training {name}", work, key, self.model, passes=3)
+
+    def rows(self, rows: Ints) -> Points:
+        """Some of the study's rows, as they are now."""
+        points = self.study.points.take(rows)
+        if self.held and self.held.rows is not None:
+            places = np.searchsorted(self.held.rows, rows).clip(0, len(self.held.rows) - 1)
+            points.values[self.held.rows[places] == rows] += self.held.shift
+        return points
 
     def costs_among(self, classes: Ints) -> Floats:
         return self.settings.cost_matrix(len(self.schema.classes))[classes][:, classes]

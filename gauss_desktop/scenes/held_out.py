@@ -3,12 +3,14 @@
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from gauss_desktop.document.study import TEST_FILE
 from gauss_desktop.document.validation import Plan, Trainer
+from gauss_desktop.models.arrays import Ints
 from gauss_desktop.models.evaluation import Evaluation
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
-
-TEST_FILE = -1  # In place of a number of folds.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,5 +35,14 @@ def held_out(frame: Frame, name: str) -> HeldOut | Refusal | None:
         evaluation = trainer.baseline(plan) if name == "baseline" else trainer.evaluate(plan)
         return HeldOut(evaluation, trainer.penalised)
 
-    key = settings.estimator, settings.priors, settings.costs, plan, frame.schema
+    key = replace(settings, cost_model="", text_model="", hand=None), plan, frame.schema
     return frame.slow_or_refused(f"held-out {name}", work, *key, passes=math.inf)
+
+
+def held_out_errors(frame: Frame) -> Ints | None:
+    """The rows that cross-validation gets wrong, or None while that is pending."""
+    if (found := held_out(frame, frame.model)) is None:
+        return None
+    if isinstance(found, Refusal) or frame.study.view.folds == TEST_FILE:
+        return np.zeros(0, np.intp)
+    return np.flatnonzero(found.evaluation.predicted != found.evaluation.labels)

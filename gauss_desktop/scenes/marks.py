@@ -34,6 +34,7 @@ class Lines(NamedTuple):
     colour: str
     width: float = 1.0
     dash: float = 0.0
+    role: str = ""  # What the working calls it.
 
 
 class Area(NamedTuple):
@@ -106,7 +107,7 @@ class Plot:
     draw: Callable[[Viewport], Iterable[Mark]]
     home: Callable[[], Limits]
     labels: tuple[str, str] | None
-    key: Hashable = None
+    key: str | None = None
     plane: Plane | None = None
     fixed_y: tuple[float, float] | None = None
     cell: Box = (0, 0, 1, 1)

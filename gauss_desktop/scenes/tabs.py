@@ -1,12 +1,14 @@
-"""The five tabs. Each is a record of what to fit, draw and list."""
+"""The five tabs, and the last one's Text mode. Each is a record of what to fit, draw and list."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from gauss_desktop.document.study import Settings
 from gauss_desktop.scenes import notices
 from gauss_desktop.scenes.controls import Notice, Section
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.listing import Listing, points_listing
 from gauss_desktop.scenes.marks import Plot
 from gauss_desktop.scenes.plots import diagnostics, operating
 from gauss_desktop.scenes.plots.charts import arranged, within
@@ -27,25 +29,30 @@ from gauss_desktop.scenes.sections import (
     results,
     view,
 )
+from gauss_desktop.scenes.text import sections as text
+from gauss_desktop.scenes.text.listings import message_listing, word_listing
+from gauss_desktop.scenes.text.plots import text_plots
+from gauss_desktop.scenes.text.reading import text_notice
+from gauss_desktop.scenes.working.sections import CHECK, WORKING
 
 MODES = {"plane": "Plane", "line": "1-D", "surface": "Surface", "both": "Both"}
 
 
 @dataclass(frozen=True, slots=True)
 class Tab:
-    """Tabs with one `study` share points and view. Without a `model`, the user chooses it.
-
-    `charts` are layers too: each has a title, and makes a plot of its own.
-    """
+    """`charts` are layers too: each has a title, and makes a plot of its own."""
 
     title: str
-    study: str
-    model: str | None
+    model: Callable[[Settings], str]
     main: Callable[[Frame], Sequence[Plot]]
     sections: Sequence[Section]
     notice: Callable[[Frame], Notice | None]
     layers: Mapping[str, str]
     charts: Mapping[str, tuple[str, Callable[[Frame], Plot]]] = field(default_factory=dict)
+    listings: Mapping[str, Callable[[Frame], Listing]] = field(
+        default_factory=lambda: {"Data": points_listing}
+    )
+    with_costs: bool = False
 
     def plots(self, frame: Frame) -> list[Plot]:
         charts = [make(frame) for layer, (_, make) in self.charts.items() if frame.shows(layer)]
@@ -66,11 +73,11 @@ def _classifier_plots(frame: Frame) -> list[Plot]:
     return [plane_plot(frame)]
 
 
-_MORE = compare.COMPARE, evaluation.CLASSIFIERS, compare.SAMPLE, compare.VARIANCE, results.DATA
+_LAST = WORKING, CHECK, results.DATA
+_MORE = compare.COMPARE, evaluation.CLASSIFIERS, compare.SAMPLE, compare.VARIANCE, *_LAST
 _LDA = Tab(
     "GDA / LDA",
-    "classes",
-    "lda",
+    lambda _: "lda",
     _classifier_plots,
     (
         view.VIEW,
@@ -108,13 +115,12 @@ _LDA = Tab(
 )
 _REGRESSION = Tab(
     "Regression",
-    "regression",
-    "regression",
+    lambda _: "regression",
     lambda frame: [regression_plot(frame)],
     (
         view.VIEW, regression.LINE, regression.JOINT, regression.PROBE, likelihood.MIXTURE,
         regression.FIT, likelihood.LINES, likelihood.INTERVALS, likelihood.LIKELIHOOD,
-        evaluation.REGRESSION, results.DATA,
+        evaluation.REGRESSION, *_LAST,
     ),
     notices.regression_notice,
     {
@@ -141,7 +147,8 @@ _REGRESSION = Tab(
 _COSTS = replace(
     _LDA,
     title="Costs",
-    model=None,
+    model=lambda settings: settings.cost_model,
+    with_costs=True,
     sections=(
         view.VIEW, costs.COSTS, model.MODEL, decisions.DECISIONS, results.FIT, results.PROBE,
         parameters.BOUNDARY, parameters.PARAMETERS, *_MORE,
@@ -153,10 +160,22 @@ _COSTS = replace(
         **_LDA.charts,
     },
 )  # fmt: skip
+_TEXT = Tab(
+    "Naive Bayes for text",
+    lambda settings: settings.text_model,
+    text_plots,
+    (text.VERDICT, text.MODEL, evaluation.CLASSIFIERS, costs.COSTS, *_LAST),
+    text_notice,
+    {"roc": "Held-out ROC curve"},
+    {"calibration": _LDA.charts["calibration"]},
+    {"Messages": message_listing, "Words": word_listing},
+    with_costs=True,
+)
 TABS = {
     "regression": _REGRESSION,
     "lda": _LDA,
-    "qda": replace(_LDA, title="QDA", model="qda"),
+    "qda": replace(_LDA, title="QDA", model=lambda _: "qda"),
     "costs": _COSTS,
-    "naive-bayes": replace(_LDA, title="Naive Bayes", model="gaussian-nb"),
+    "naive-bayes": replace(_LDA, title="Naive Bayes", model=lambda _: "gaussian-nb"),
+    "text": _TEXT,
 }

@@ -4,13 +4,14 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QObject, QSize
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from gauss_desktop.document.study import Study
 from gauss_desktop.locations import RESOURCES
-from gauss_desktop.ui import filing, style
+from gauss_desktop.ui import opening, style
+from gauss_desktop.ui.failures import Reporter
 from gauss_desktop.ui.window import Window
 
 
@@ -22,19 +23,37 @@ def prepare(app: QApplication) -> None:
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
 
 
+class _Finder(QObject):
+    """On macOS, files that are opened from outside arrive as events."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            opening.open_file(self.window, Path(event.file()))
+        return False
+
+
 def run(study: Study | None, tab: str | None, path: Path | None) -> int:
-    """Open the window on `study`, or else offer to open `path`."""
+    """Open the window on `study`, which came from `path`, or else offer to open `path`."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would hold back Ctrl+C.
     app = QApplication(sys.argv[:1])
     prepare(app)
     window = Window()
+    sys.excepthook = Reporter(window)
+    if sys.platform == "darwin":
+        app.installEventFilter(_Finder(window))
     window.session.set(tab=tab or window.session.tab)
-    if study:
+    if study and path:
         window.open_study(study, tab)
         window.session.history.done.clear()
+        window.sources.add(path)
     window.resize(QSize(1440, 880).boundedTo(window.screen().availableSize()))
-    window.show()
     window.session.flush()
-    if path:
-        filing.open_file(window, path)
+    window.show()
+    window.recovery.offer()
+    if path and not study:
+        opening.open_file(window, path)
     return QApplication.exec()

@@ -1,9 +1,11 @@
 """A message that floats over the top of the canvas, so that the plot never changes size."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
-from gauss_desktop.scenes.controls import Buttons, Notice
+from gauss_desktop.scenes.controls import Button, Buttons, Notice
 from gauss_desktop.ui.fields import Label, tool_button
 from gauss_desktop.ui.rows import ButtonsRow
 from gauss_desktop.ui.session import Session
@@ -18,29 +20,33 @@ class Banner(QFrame):
         self.label, self.buttons = Label(wrap=True), ButtonsRow(session)
         close = tool_button("✕", "quiet")
         close.setAccessibleName("Dismiss")
-        close.clicked.connect(self._dismiss)
+        close.clicked.connect(self.dismiss)
         line = QHBoxLayout(self)
         line.setContentsMargins(12, 6, 6, 6)
         line.addWidget(self.label, 1)
         line.addWidget(self.buttons)
         line.addWidget(close)
         self.session = session
-        self._told: tuple[str, object] | None = None
+        self._told: tuple[Notice, object] | None = None
         self._dismissed = ""
         self._shown: object = None
         self.hide()
 
-    def tell(self, text: str) -> None:
+    def tell(self, text: str, buttons: Sequence[Button] = ()) -> None:
         """Show a message of the moment, which lasts until the next change or change of tab."""
-        self._told = text, self._moment()
+        self._told = Notice(text, buttons), self._moment()
         self.session.touch()
 
     def present(self, notice: Notice | None, plot: QRect) -> None:
         if self._told and self._told[1] != self._moment():
             self._told = None
         if self._told:
-            text = self._told[0] + (f"\n{notice.text}" if notice else "")
-            notice = Notice(text, notice.buttons if notice else ())
+            told = self._told[0]
+            notice = (
+                Notice(f"{told.text}\n{notice.text}", [*told.buttons, *notice.buttons])
+                if notice
+                else told
+            )
         elif notice is None or notice.text != self._dismissed:
             self._dismissed = ""
         else:
@@ -67,7 +73,7 @@ class Banner(QFrame):
     def _moment(self) -> object:
         return self.session.study, self.session.tab
 
-    def _dismiss(self) -> None:
+    def dismiss(self) -> None:
         if not self._told:
             self._dismissed = self.label.text()
         self._told = None

@@ -7,8 +7,9 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QHBoxLayout,
-    QMenu,
+    QPushButton,
     QSizePolicy,
+    QTabBar,
     QToolBar,
     QToolButton,
     QVBoxLayout,
@@ -17,15 +18,20 @@ from PySide6.QtWidgets import (
 
 from gauss_desktop.document import edits
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.tabs import MODES, TABS
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.fields import Chooser, tool_button
+from gauss_desktop.ui.inspector import INSPECTOR_WIDTH
+from gauss_desktop.ui.menus import Menus
 from gauss_desktop.ui.painter import marker_icon
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import literal, tip
 
+_TABS = [name for name in TABS if name != "text"]
 
-def tool_rail(actions: Iterable[QAction]) -> QVBoxLayout:
-    rail = QVBoxLayout()
+
+def tool_rail(actions: Iterable[QAction]) -> QWidget:
+    rail = QVBoxLayout(widget := QWidget())
     rail.setContentsMargins(6, 6, 0, 0)
     rail.setSpacing(4)
     for action in actions:
@@ -37,7 +43,7 @@ def tool_rail(actions: Iterable[QAction]) -> QVBoxLayout:
         button.setFixedSize(48, 48)
         rail.addWidget(button)
     rail.addStretch()
-    return rail
+    return widget
 
 
 class Segments(QWidget):
@@ -55,23 +61,67 @@ class Segments(QWidget):
             line.addWidget(button)
 
 
-class PlotBar(QWidget):
-    def __init__(
-        self, session: Session, add_class: QAction, class_menu: QMenu, layers: QMenu
-    ) -> None:
+class TopBar(QWidget):
+    """The tabs, the views of the current one, and Export."""
+
+    def __init__(self, session: Session, menus: Menus) -> None:
         super().__init__()
-        self.session, self._class_menu = session, class_menu
+        self.session, self.tabs = session, QTabBar(drawBase=False, expanding=False)
+        self.tabs.setObjectName("tabs")
+        self.tabs.setAccessibleName("Model")
+        for name in _TABS:
+            self.tabs.addTab(TABS[name].title)
+        self.tabs.currentChanged.connect(self._change_tab)
+        self.modes = Segments(menus.actions[f"mode:{mode}"] for mode in MODES)
+        kinds = {"Gaussian": menus.actions["tab:naive-bayes"], "Text": menus.actions["tab:text"]}
+        for text, action in kinds.items():
+            action.setIconText(text)
+        self.kinds = Segments(kinds.values())
+        export = QPushButton("Export ▾")
+        export.setObjectName("primary")
+        export.setMenu(menus.menus["Export"])
+        line, right = QHBoxLayout(self), QHBoxLayout(corner := QWidget())
+        line.setContentsMargins(4, 0, 0, 0)
+        line.setSpacing(0)
+        line.addWidget(self.tabs)
+        line.addStretch()
+        line.addWidget(self.modes)
+        line.addWidget(corner)
+        corner.setFixedWidth(INSPECTOR_WIDTH + 14)
+        right.setContentsMargins(30, 0, 14, 0)
+        right.addWidget(self.kinds)
+        right.addStretch()
+        right.addWidget(export)
+
+    def present(self) -> None:
+        tab = "naive-bayes" if self.session.tab == "text" else self.session.tab
+        self.tabs.blockSignals(True)
+        self.tabs.setCurrentIndex(_TABS.index(tab))
+        self.tabs.blockSignals(False)
+        self.modes.setVisible(self.session.key == "classes")
+        self.kinds.setVisible(tab == "naive-bayes")
+
+    def _change_tab(self, index: int) -> None:
+        self.session.set(tab=_TABS[index])
+
+
+class PlotBar(QWidget):
+    def __init__(self, session: Session, menus: Menus) -> None:
+        super().__init__()
+        self.session, self._class_menu = session, menus.menus["Class"]
         # A tool bar, because it folds the chips that do not fit into a menu.
         self.classes = QToolBar(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.classes.setIconSize(QSize(16, 16))
         self.classes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._plus = self.classes.addAction("+ Class", add_class.trigger)
+        self._plus = self.classes.addAction("+ Class", menus.actions["add-class"].trigger)
         self.classes.widgetForAction(self._plus).setObjectName("link")
         self.chips: list[QAction] = []
         self.axes = Chooser("quiet"), Chooser("quiet")
         menu = tool_button("Layers ▾", "quiet")
         menu.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        menu.setMenu(layers)
+        menu.setMenu(menus.menus["Layers"])
+        table = tool_button("", "quiet")
+        table.setDefaultAction(menus.actions["layer:table"])
         line = QHBoxLayout(self)
         line.setContentsMargins(57, 6, 10, 2)
         line.addWidget(self.classes, 1)
@@ -80,13 +130,17 @@ class PlotBar(QWidget):
             chooser.chosen.connect(partial(self._choose_axis, axis))
             line.addWidget(chooser)
         line.addWidget(menu)
+        line.addWidget(table)
+        line.setSpacing(0)
+        self._line = line
         self.setFixedHeight(38)
         self._shown: object = None
 
     def present(self, frame: Frame) -> None:
         schema, counts, axes = frame.schema, frame.moments.counts.tolist(), frame.study.view.axes
+        plane = None if frame.study.library else frame.plane
         if self._shown == (
-            state := (schema, counts, frame.active, frame.theme, axes, frame.plane.labels)
+            state := (schema, counts, frame.active, frame.theme, axes, plane and plane.labels)
         ):
             return
         self._shown = state
@@ -101,14 +155,23 @@ class PlotBar(QWidget):
             chip.setText(
                 literal(clipped(name, 4) if brief else f"{clipped(name, room)} ({counts[k]:,})")
             )
-            chip.setToolTip(tip(f"{name}: {counts[k]:,} points" + f" (key {k + 1})" * (k < 9)))
+            chip.setToolTip(
+                tip(
+                    f"{name}: {counts[k]:,} {'points' if plane else 'messages'}"
+                    + f" (key {k + 1})" * (k < 9)
+                )
+            )
             chip.setIcon(marker_icon(frame.marker(k, 11)))
             chip.setChecked(k == frame.active)
         self._plus.setText("+ Group" if schema.regression else "+ Class")
+        self._line.setContentsMargins(57 if plane else 8, 6, 10, 2)
         for axis, chooser in enumerate(self.axes):
-            one = schema.regression or len(frame.plane.labels) == 1
+            if plane is None:
+                chooser.hide()
+                continue
+            one = schema.regression or len(plane.labels) == 1
             chooser.setVisible(
-                len(schema.features) > 1 and frame.plane.kind != "fisher" and not (axis and one)
+                len(schema.features) > 2 - one and plane.kind != "fisher" and not (axis and one)
             )
             chooser.present(
                 dict(enumerate(schema.columns if axis else schema.features)),

@@ -1,6 +1,6 @@
 """The one canvas. It draws any plots and starts gestures, and knows no statistics."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
@@ -16,8 +16,11 @@ from PySide6.QtGui import (
 
 from gauss_desktop.models.arrays import Floats
 from gauss_desktop.scenes import axes
+from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Mark, Marker, Markers, Plot
+from gauss_desktop.scenes.plots.spotlight import glow
 from gauss_desktop.scenes.viewport import Limits
+from gauss_desktop.scenes.working.readouts import chosen_marks
 from gauss_desktop.ui import gestures
 from gauss_desktop.ui.painter import paint
 from gauss_desktop.ui.panel import Panel
@@ -39,9 +42,9 @@ class Canvas(pg.GraphicsView):
         super().__init__(background=None)
         self.setObjectName("canvas")
         self.setAccessibleName("Plot")
-        self.setMinimumSize(420, 300)
+        self.setMinimumSize(420, 200)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.ranges: dict[Hashable, Limits] = {}
+        self.setAcceptDrops(False)  # The window takes them.
         self.panels: list[Panel] = []
         self.magnification = 1.0
         self._spare: list[Panel] = []
@@ -50,15 +53,22 @@ class Canvas(pg.GraphicsView):
         self._hover: tuple[Panel, Floats] | None = None
         self._nudged: Floats | None = None
 
-    def present(self, plots: Sequence[Plot]) -> None:
-        session, size = self.session, self.viewport().size() / self.magnification
+    def present(self, plots: Sequence[Plot], frame: Frame, magnification: float) -> None:
+        session, size, self.magnification = (
+            self.session,
+            self.viewport().size() / magnification,
+            magnification,
+        )
         self._use_panels(len(plots))
         for panel, plot in zip(self.panels, plots, strict=True):
-            if plot.key is not None and plot.key not in self.ranges:
-                self.ranges[plot.key] = plot.home()
-            limits = plot.home() if plot.key is None else self.ranges[plot.key]
+            if plot.key is not None and plot.key not in session.ranges:
+                session.ranges[plot.key] = plot.home()
+            limits = plot.home() if plot.key is None else Limits(*session.ranges[plot.key])
             corner, port = axes.arrange(plot, limits, size.width(), size.height(), session.square)
             marks = [*plot.draw(port), *axes.caption(plot.caption, port, session.theme)]
+            marks += glow(frame, plot, marks, port)
+            if panel is self.panels[0]:
+                marks += chosen_marks(frame)
             if session.snap and plot.plane:
                 marks.insert(1, axes.snap_grid(port, session.theme))
             panel.present(plot, corner, port, self.magnification, marks + self._overlay(panel))
@@ -80,7 +90,7 @@ class Canvas(pg.GraphicsView):
 
     def fit_to_data(self) -> None:
         for panel in self.panels:
-            self.ranges.pop(panel.plot.key, None)
+            self.session.ranges.pop(panel.plot.key or "", None)
         self.session.cancel()
 
     def zoom(self, factor: float) -> None:
@@ -92,7 +102,7 @@ class Canvas(pg.GraphicsView):
             self._spare.append(self.panels.pop())
             self.removeItem(self._spare[-1])
         while len(self.panels) < count:
-            self.panels.append(self._spare.pop() if self._spare else Panel(self.ranges))
+            self.panels.append(self._spare.pop() if self._spare else Panel(self.session))
             self.addItem(self.panels[-1])
 
     def _overlay(self, panel: Panel) -> list[Mark]:
@@ -144,6 +154,8 @@ class Canvas(pg.GraphicsView):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._grabbed:
+            self.session.flush()
         panel = self._grabbed[0] if self._grabbed else self._under(event)
         self._hover = (panel, self._pixel(panel, event)) if panel and panel.plot.plane else None
         if self.session.tool in gestures.BRUSHES:

@@ -3,7 +3,8 @@
 import numpy as np
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from gauss_desktop.document import classes, edits
+from gauss_desktop.document import classes, corpus, edits
+from gauss_desktop.document.lesson import Lesson
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import Schema, Study, named
 from gauss_desktop.scenes.frame import NO_ROWS
@@ -31,6 +32,29 @@ def relabel_selection(session: Session) -> None:
     session.do("Relabel", edits.relabel(session.selection, session.active))
 
 
+def add_here(session: Session) -> None:
+    """Add the typed message, or a point at the probe, so that the keyboard can add too."""
+    study, k = session.study, session.active
+    if study.library:
+        session.do("Add message", corpus.write_message(study.view.message, k))
+        return
+    row = list(study.view.probe)
+    if study.schema.regression:
+        line = session.frame().line
+        row.append(float(line.predict(np.array(row))) if line else 0.0)
+    session.do("Add point", edits.append(Points.of([row], k, study.points.class_count)))
+    session.select(np.array([len(study.points)]))
+
+
+def take_lesson(session: Session, lesson: Lesson) -> None:
+    own = session.lesson
+    session.set(lesson=Lesson(own.title or lesson.title, own.steps + lesson.steps))
+
+
+def next_class(session: Session) -> None:
+    session.pick((session.active + 1) % len(session.study.schema.classes))
+
+
 def clear(session: Session) -> None:
     """Remove the points, and keep the names, settings and axes."""
     empty = edits.assign(points=session.study.points.take(NO_ROWS))
@@ -39,6 +63,10 @@ def clear(session: Session) -> None:
 
 def blank(session: Session) -> None:
     """Start again with two plain axes."""
+    if session.study.library:
+        schema = Schema("Untitled", ("text",), "class", named("AB"))
+        session.do("Blank corpus", edits.become(corpus.make_corpus(schema, [], [])))
+        return
     regression = session.study.schema.regression
     features, target = (("x",), "y") if regression else (("x₁", "x₂"), "class")
     schema = Schema("Untitled", features, target, named("A" if regression else "AB"), regression)

@@ -178,7 +178,7 @@ def _carry(
     shown, target = np.resize(plane.show(anchor), 2), anchor
     while at is not None:
         target = plane.place(destination(shown, at), anchor)
-        hand.session.hold(Held(rest, held, target - anchor))
+        hand.session.hold(Held(rest, held, target - anchor, rows))
         at = yield
     if (target == anchor).all():
         return None

@@ -1,209 +1,108 @@
-"""Open a table: see what was understood, correct it, and choose the columns."""
+"""Open a table as a study: choose its target and features beside the preview."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QGridLayout,
-    QHBoxLayout,
-    QListWidget,
-    QListWidgetItem,
-    QPushButton,
-    QTableView,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QListWidget, QPushButton, QVBoxLayout, QWidget
 
-from gauss_desktop.document.study import Study
-from gauss_desktop.files import columns
-from gauss_desktop.files.delimited import SEPARATORS
-from gauss_desktop.files.reading import Dialect, read_table
+from gauss_desktop.files import columns, corpus
 from gauss_desktop.files.table import Table
-from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.fields import Label
-from gauss_desktop.ui.jobs import Task
+from gauss_desktop.ui.table_dialog import TableDialog, combo
 from gauss_desktop.words import count
 
-_ENCODINGS = (
-    "utf-8",
-    "windows-1252",
-    "utf-16",
-    "windows-1250",
-    "windows-1251",
-    "mac-roman",
-    "shift-jis",
-    "gb18030",
-    "euc-kr",
-)
-_DECIMALS = {".": "Point", ",": "Comma"}
-_HEADERS = {True: "Yes", False: "No"}
-_PREVIEW_ROWS = 50
+_KINDS = {
+    "classes": "Classes",
+    "regression": "A number (regression)",
+    "text": "Classes of text messages",
+}
 _CHECKED = Qt.CheckState.Checked
 
 
-def _combo(options: Mapping[Any, str]) -> QComboBox:
-    box = QComboBox()
-    for value, text in options.items():
-        box.addItem(text, value)
-    return box
+class ImportDialog(TableDialog):
+    """`kind` is that of the study on screen, which settles doubtful cases."""
 
-
-class ImportDialog(QDialog):
-    opened = Signal(object)
-
-    def __init__(self, parent: QWidget, path: Path, regression: bool) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(f"Open {path.name}")
-        self.resize(960, 580)
-        self.table: Table | None = None
-        self._path, self._prefer_regression = path, regression
-        self._task: Task | None = None
-        self.encoding = _combo({name: name for name in _ENCODINGS})
-        self.encoding.setEditable(True)
-        self.separator = _combo({"": "Automatic", **SEPARATORS})
-        self.decimal = _combo({"": "Automatic", **_DECIMALS})
-        self.header = _combo({None: "Automatic", **_HEADERS})
-        self.target, self.kind = (
-            QComboBox(),
-            _combo({False: "Classes", True: "A number (regression)"}),
-        )
-        self.features, self.preview = QListWidget(), QTableView()
-        self.preview.setModel(QStandardItemModel(self))
-        self.message = Label(wrap=True)
-        buttons = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(buttons.Open | buttons.Cancel)
-        self.ok = self.buttons.button(buttons.Open)
-        self._lay_out()
-
-        for box in (self.encoding, self.separator, self.decimal, self.header):
-            box.activated.connect(self._read)
-        self.target.activated.connect(self._choose_target)
-        self.kind.activated.connect(self._describe)
-        self.features.itemChanged.connect(self._describe)
-        self.buttons.accepted.connect(self._open)
-        self.buttons.rejected.connect(self.reject)
-        self.finished.connect(self._close)
-        self._read()
-
-    def _lay_out(self) -> None:
-        top = QGridLayout()
-        fields = {
-            "Encoding": self.encoding,
-            "Separator": self.separator,
-            "Decimal mark": self.decimal,
-            "Header": self.header,
-        }
-        for column, (text, box) in enumerate(fields.items()):
-            box.setAccessibleName(text)
-            top.addWidget(Label(text, muted=True), 0, column)
-            top.addWidget(box, 1, column)
+    def __init__(self, parent: QWidget, source: Path | str, kind: str) -> None:
+        super().__init__(parent, source, self._make)
+        self._preferred = kind
+        self.target, self.kind, self.identifier = QComboBox(), combo(_KINDS), QComboBox()
+        self.features = QListWidget()
         side, picks = QVBoxLayout(), QHBoxLayout()
-        for text, widget in {
+        fields = {
             "Target": self.target,
             "The target is": self.kind,
+            "Row names": self.identifier,
             "Features": self.features,
-        }.items():
+        }
+        for text, widget in fields.items():
             widget.setAccessibleName(text)
             widget.setFixedWidth(250)
             side.addWidget(Label(text, muted=True))
             side.addWidget(widget)
-        for text, pick in (("All numeric", self._default_features), ("None", list)):
+        for text, pick in (("The usual", self._usual_features), ("None", list)):
             button = QPushButton(text, autoDefault=False)
             button.clicked.connect(lambda _=False, pick=pick: self.tick(pick()))
             picks.addWidget(button)
         side.addLayout(picks)
-        self.preview.setAccessibleName("Preview")
-        self.preview.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
-        self.preview.setWordWrap(False)
-        self.preview.verticalHeader().setDefaultSectionSize(22)
-        middle, page = QHBoxLayout(), QVBoxLayout(self)
-        middle.addLayout(side)
-        middle.addWidget(self.preview, 1)
-        page.setSpacing(10)
-        page.addLayout(top)
-        page.addLayout(middle, 1)
-        page.addWidget(self.message)
-        page.addWidget(self.buttons)
-        self.ok.setDefault(True)
+        side.setSpacing(4)
+        self.middle.insertLayout(0, side)
+        self.target.activated.connect(self._choose_target)
+        self.kind.activated.connect(lambda: self.tick(self._usual_features()))
+        self.identifier.activated.connect(self.describe)
+        self.features.itemChanged.connect(self.describe)
 
-    def _start(self, text: str, work: Callable[[], object], then: Callable[..., None]) -> None:
-        def finish(result: Callable[[], object]) -> None:
-            self._task = None
-            try:
-                then(result())
-            except Refusal as refusal:
-                self._say(str(refusal), warning=True)
-
-        if self._task:
-            self._task.stop()
-        self._task = Task(self, text, work, finish)
-        self._task.canceled.connect(self.reject)
-
-    def _close(self) -> None:
-        if self._task:
-            self._task.stop()
-        self.deleteLater()
-
-    def _say(self, text: str, warning: bool = False) -> None:
-        role = QPalette.ColorRole
-        self.message.setForegroundRole(role.BrightText if warning else role.PlaceholderText)
-        self.message.setText(text)
-
-    def _read(self) -> None:
-        encoding = self.encoding.currentText().strip()
-        dialect = Dialect(
-            "" if encoding == "utf-8" else encoding,
-            self.separator.currentData(), self.decimal.currentData(), self.header.currentData(),
-        )  # fmt: skip
-
-        def work() -> Table:
-            table = read_table(self._path, dialect)
-            _ = table.decimal  # Worked out here, off the UI thread.
-            return table
-
-        self.table = None
-        self.ok.setEnabled(False)
-        self._start("Reading the table…", work, self._show)
-
-    def _show(self, table: Table) -> None:
-        self.table = table
-        for box, found in (
-            (self.separator, SEPARATORS.get(table.separator)),
-            (self.decimal, _DECIMALS[table.decimal or "."]),
-            (self.header, _HEADERS[table.has_header]),
+    def fill(self, table: Table) -> None:
+        names = [clipped(name, 40) for name in table.names]
+        for widget, items in (
+            (self.target, names),
+            (self.identifier, ["None", *names]),
+            (
+                self.features,
+                [
+                    name + f"  ({kind})" * (kind != "number")
+                    for name, kind in zip(names, table.kinds, strict=True)
+                ],
+            ),
         ):
-            if box.currentIndex() == 0:
-                box.setItemText(0, f"{found} (detected)")
-        model = QStandardItemModel(self)
-        for row in table.cells.head(_PREVIEW_ROWS).rows():
-            model.appendRow([QStandardItem(clipped(cell or "", 40)) for cell in row])
-        model.setVerticalHeaderLabels([str(line) for line in table.lines[:_PREVIEW_ROWS]])
-        self.preview.setModel(model)
-        self.target.clear()
-        self.target.addItems([clipped(name, 40) for name in table.names])
-        self.target.setCurrentIndex(columns.likely_target(table, self._prefer_regression))
-        self.features.blockSignals(True)
-        self.features.clear()
-        for name, kind in zip(table.names, table.kinds, strict=True):
-            self.features.addItem(
-                QListWidgetItem(clipped(name, 40) + f"  ({kind})" * (kind != "number"))
-            )
-        self.tick(self._default_features())
+            widget.clear()
+            widget.addItems(items)
+        self.target.setCurrentIndex(columns.likely_target(table, self._preferred == "regression"))
+        self.identifier.setCurrentIndex(
+            next((j + 1 for j in range(len(names)) if columns.looks_like_id(table, j)), 0)
+        )
         self._choose_target()
-        self.preview.resizeColumnsToContents()
 
-    def _default_features(self) -> list[int]:
-        if self.table is None:
-            return []
+    def _choose_target(self) -> None:
+        if (table := self.table) is None:
+            return
+        target = self.target.currentIndex()
+        numeric, words = table.kinds[target] == "number", corpus.wordiest(table, target)[1]
+        kind = "classes"
+        if words >= 1 if self._preferred == "text" else words >= 3 and not self._numeric_features():
+            kind = "text"
+        elif columns.looks_continuous(table, target) or (
+            numeric and self._preferred == "regression"
+        ):
+            kind = "regression"
+        self.kind.setCurrentIndex(list(_KINDS).index(kind))
+        for j in range(self.features.count()):
+            self.features.item(j).setHidden(j == target)
+        self.tick(self._usual_features())
+
+    def _numeric_features(self) -> list[int]:
+        assert self.table is not None
         numeric = columns.default_features(self.table, self.target.currentIndex())
         return [j for j in numeric if not columns.looks_like_id(self.table, j)]
+
+    def _usual_features(self) -> list[int]:
+        if self.table is None:
+            return []
+        if self.kind.currentData() == "text":
+            return [corpus.wordiest(self.table, self.target.currentIndex())[0]]
+        return self._numeric_features()
 
     def tick(self, chosen: list[int]) -> None:
         self.features.blockSignals(True)
@@ -212,7 +111,7 @@ class ImportDialog(QDialog):
                 _CHECKED if j in chosen else Qt.CheckState.Unchecked
             )
         self.features.blockSignals(False)
-        self._describe()
+        self.describe()
 
     def _chosen(self) -> list[int]:
         ticked = (
@@ -222,41 +121,34 @@ class ImportDialog(QDialog):
         )
         return [j for j in ticked if j != self.target.currentIndex()]
 
-    def _choose_target(self) -> None:
-        if self.table is None:
-            return
-        target = self.target.currentIndex()
-        numeric = self.table.kinds[target] == "number"
-        continuous = columns.looks_continuous(self.table, target)
-        self.kind.setCurrentIndex(int(continuous or (numeric and self._prefer_regression)))
-        for j in range(self.features.count()):
-            self.features.item(j).setHidden(j == target)
-        self._describe()
-
-    def _describe(self) -> None:
+    def describe(self) -> None:
         if (table := self.table) is None:
             return
-        chosen, model = self._chosen(), self.preview.model()
-        for j, name in enumerate(table.names):
-            role = (
-                "target"
-                if j == self.target.currentIndex()
-                else "feature"
-                if j in chosen
-                else "not used"
-            )
-            model.setHeaderData(j, Qt.Orientation.Horizontal, f"{clipped(name, 24)}\n{role}")
+        chosen = self._chosen()
+        roles = {
+            self.identifier.currentIndex() - 1: "row names",
+            **dict.fromkeys(chosen, "feature"),
+        }
+        roles[self.target.currentIndex()] = "target"
+        self.head(
+            [
+                f"{clipped(name, 24)}\n{roles.get(j, 'not used')}"
+                for j, name in enumerate(table.names)
+            ]
+        )
         summary = f"{count(len(table), 'row')}, {count(len(chosen), 'feature')}."
-        self._say(" ".join([summary, *table.notes]) if chosen else "Tick at least one feature.")
+        self.say(" ".join([summary, *table.notes]) if chosen else "Tick at least one feature.")
         self.ok.setEnabled(bool(chosen))
 
-    def _open(self) -> None:
-        if (table := self.table) is None:
-            return
-        choice = self.target.currentIndex(), self._chosen(), bool(self.kind.currentData())
-
-        def done(study: Study) -> None:
-            self.accept()
-            self.opened.emit(study)
-
-        self._start("Opening…", lambda: columns.make_study(table, *choice), done)
+    def _make(self, table: Table) -> Callable[[], object]:
+        target, kind, names = (
+            self.target.currentIndex(),
+            self.kind.currentData(),
+            self.identifier.currentIndex() - 1,
+        )
+        if kind == "text":
+            return partial(corpus.from_table, table, target, self._chosen())
+        identifier = None if names < 0 else names
+        return partial(
+            columns.make_study, table, target, self._chosen(), kind == "regression", identifier
+        )

@@ -6,20 +6,34 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
-from gauss_desktop.scenes.controls import Buttons, Choice, Control, Note, Section, Sheet, Slider
+from gauss_desktop.scenes.controls import (
+    Buttons,
+    Choice,
+    Control,
+    Derivation,
+    Entry,
+    Note,
+    Section,
+    Sheet,
+    Slider,
+)
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.ui.derivation import DerivationView
 from gauss_desktop.ui.fields import tool_button
-from gauss_desktop.ui.rows import ButtonsRow, ChoiceRow, NoteRow, SliderRow, discard
+from gauss_desktop.ui.rows import ButtonsRow, ChoiceRow, EntryRow, NoteRow, SliderRow, discard
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.sheet import SheetView
 from gauss_desktop.ui.style import icon
 
+INSPECTOR_WIDTH = 392
 _WIDGETS: dict[type, Any] = {
     Choice: ChoiceRow,
     Slider: SliderRow,
     Buttons: ButtonsRow,
     Note: NoteRow,
     Sheet: SheetView,
+    Entry: EntryRow,
+    Derivation: DerivationView,
 }
 
 
@@ -55,13 +69,12 @@ class Column(QWidget):
 class SectionView(QWidget):
     def __init__(self, session: Session, section: Section) -> None:
         super().__init__()
-        self.section, self.column = section, Column(session)
+        self.session, self.section, self.column = session, section, Column(session)
         self.heading = tool_button(section.title, "heading")
         self.heading.setCheckable(True)
-        self.heading.setChecked(section.open)
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.heading.setIconSize(QSize(15, 15))
-        self.heading.toggled.connect(session.touch)
+        self.heading.clicked.connect(self._flip)
         rule = QFrame()
         rule.setObjectName("rule")
         rule.setFixedHeight(1)
@@ -77,13 +90,18 @@ class SectionView(QWidget):
         self._look: object = None
 
     def present(self, frame: Frame) -> None:
-        is_open = self.heading.isChecked()
+        is_open = self.section.title in self.session.opened
         if is_open:
             self.column.present(list(self.section.controls(frame)))
         if self._look != (is_open, frame.theme):
             self._look = is_open, frame.theme
             self.heading.setIcon(icon("open" if is_open else "closed", frame.theme.ink))
+            self.heading.setChecked(is_open)
             self.column.setVisible(is_open)
+
+    def _flip(self) -> None:
+        self.session.opened ^= {self.section.title}
+        self.session.touch()
 
 
 class Inspector(QScrollArea):
@@ -91,7 +109,7 @@ class Inspector(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setObjectName("inspector")
         self.setAccessibleName("Inspector")
-        self.setFixedWidth(392)
+        self.setFixedWidth(INSPECTOR_WIDTH)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # A bar that came and went would make the contents jump.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -100,7 +118,7 @@ class Inspector(QScrollArea):
         self.views: dict[Section, SectionView] = {}
         self.shown: Sequence[Section] = ()
         body = QWidget()
-        body.setFixedWidth(383)
+        body.setFixedWidth(INSPECTOR_WIDTH - 9)
         self._stack = QVBoxLayout(body)
         self._stack.setContentsMargins(0, 0, 0, 0)
         self._stack.setSpacing(0)
@@ -109,10 +127,14 @@ class Inspector(QScrollArea):
 
     def reveal(self, title: str) -> None:
         """Open a section and bring it into view."""
-        view = next(self.views[section] for section in self.shown if section.title == title)
-        view.heading.setChecked(True)
+        self.session.opened.add(title)
+        self.session.touch()
         self.session.flush()
-        QTimer.singleShot(30, self, lambda: self.verticalScrollBar().setValue(view.y()))
+        for view in (self.views[section] for section in self.shown if section.title == title):
+            # Once the layout has caught up with its new height.
+            QTimer.singleShot(
+                30, self, lambda view=view: self.verticalScrollBar().setValue(view.y())
+            )
 
     def present(self, sections: Sequence[Section], frame: Frame) -> None:
         sections = [section for section in sections if section.when(frame)]

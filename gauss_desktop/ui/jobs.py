@@ -1,7 +1,7 @@
 """Work off the UI thread: results that follow a change, and tasks that the user waits for."""
 
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -11,7 +11,8 @@ from gauss_desktop import progress
 
 T = TypeVar("T")
 
-_POOL = ThreadPoolExecutor(4, "work")
+# Results that follow a change queue up, so that they never keep a task that the user awaits.
+_FOLLOWING, _AWAITED = ThreadPoolExecutor(2, "following"), ThreadPoolExecutor(4, "awaited")
 
 
 class _Cancelled(BaseException):
@@ -21,10 +22,12 @@ class _Cancelled(BaseException):
 class Job(Generic[T]):
     """Work on another thread. Once cancelled, it stops at its next report of progress."""
 
-    def __init__(self, work: Callable[[], T], finished: Callable[[], None]) -> None:
+    def __init__(
+        self, work: Callable[[], T], finished: Callable[[], None], pool: Executor = _AWAITED
+    ) -> None:
         self.share = 0.0
         self.cancelled = False
-        self.future: Future[T] = _POOL.submit(self._run, work)
+        self.future: Future[T] = pool.submit(self._run, work)
         self.future.add_done_callback(lambda _: None if self.cancelled else finished())
 
     def cancel(self) -> None:
@@ -50,6 +53,7 @@ class Background(QObject):
         super().__init__(parent)
         self.paused = False
         self._results: dict[str, tuple[Hashable, Any]] = {}
+        self.halted: dict[str, Hashable] = {}  # What the user cancelled, so is not started again.
         self._asked: set[str] = set()
         self._running: dict[str, tuple[Hashable, Job[Any]]] = {}
 
@@ -65,8 +69,9 @@ class Background(QObject):
             job.cancel()
         if name not in self._results or self._results[name][0] != key:
             if not cheap:
-                if not self.paused:
-                    self._running[name] = key, Job(work, self.finished.emit)
+                if not self.paused and self.halted.get(name) != key:
+                    self.halted.pop(name, None)
+                    self._running[name] = key, Job(work, self.finished.emit, _FOLLOWING)
                 return None
             self._results[name] = key, work()
         result: T = self._results[name][1]
@@ -81,11 +86,16 @@ class Background(QObject):
         """After a frame: cancel the work that it did not ask for."""
         for name in self._running.keys() - self._asked:
             self._running.pop(name)[1].cancel()
+        self.halted = {name: key for name, key in self.halted.items() if name in self._asked}
         self._asked.clear()
 
+    def halt(self) -> None:
+        while self._running:
+            name, (self.halted[name], job) = self._running.popitem()
+            job.cancel()
+
     def stop(self) -> None:
-        self._asked.clear()
-        self.sweep()
+        self.halt()
 
 
 class Task(QProgressDialog):

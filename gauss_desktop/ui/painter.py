@@ -163,6 +163,7 @@ def sprite(marker: Marker, scale: float) -> QPixmap:
     return pixmap
 
 
+@lru_cache(512)
 def marker_icon(marker: Marker) -> QIcon:
     return QIcon(sprite(marker, 4))
 

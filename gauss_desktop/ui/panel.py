@@ -1,7 +1,5 @@
 """One plot on the canvas."""
 
-from collections.abc import Hashable
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
@@ -11,6 +9,7 @@ from gauss_desktop.models.arrays import Floats
 from gauss_desktop.scenes.marks import Handle, Mark, Plot, Still
 from gauss_desktop.scenes.viewport import Limits, Viewport
 from gauss_desktop.ui.painter import Pictures, paint
+from gauss_desktop.ui.session import Session
 
 
 class Panel(pg.ViewBox):
@@ -18,13 +17,13 @@ class Panel(pg.ViewBox):
 
     plot: Plot
 
-    def __init__(self, ranges: dict[Hashable, Limits]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.port = Viewport(Limits(0, 1, 0, 1), 1, 1)
         self.corner: Floats = np.zeros(2)
         self.magnification = 1.0
         self.marks: list[Mark] = []
-        self._ranges = ranges
+        self._session = session
         self._pictures: Pictures = {}
 
     def present(
@@ -42,8 +41,9 @@ class Panel(pg.ViewBox):
 
     def move_to(self, limits: Limits) -> None:
         if self.plot.key is not None:
-            kept = self._ranges[self.plot.key][2:] if self.plot.fixed_y else limits[2:]
-            self._ranges[self.plot.key] = Limits(*limits[:2], *kept)
+            ranges = self._session.ranges
+            kept = ranges.get(self.plot.key, limits)[2:] if self.plot.fixed_y else limits[2:]
+            ranges[self.plot.key] = (*limits[:2], *kept)
 
     @property
     def handles(self) -> list[Handle]:

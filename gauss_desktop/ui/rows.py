@@ -4,9 +4,17 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QWheelEvent
-from PySide6.QtWidgets import QAbstractButton, QCheckBox, QHBoxLayout, QPushButton, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QCheckBox,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QSlider,
+    QWidget,
+)
 
-from gauss_desktop.scenes.controls import Button, Buttons, Choice, Note, Slider
+from gauss_desktop.scenes.controls import Button, Buttons, Choice, Entry, Note, Slider
 from gauss_desktop.scenes.typeset import short
 from gauss_desktop.ui.fields import Chooser, Label, NumberField, attempt
 from gauss_desktop.ui.session import Session
@@ -149,15 +157,36 @@ class ButtonsRow(_Row):
 class NoteRow(Label):
     def __init__(self, session: Session) -> None:
         super().__init__(wrap=True)
-        self.setFont(font(11))
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._note: Note | None = None
 
     def present(self, control: Note) -> None:
         if control != self._note:
             self._note, role = control, QPalette.ColorRole
+            self.setFont(font(control.size))
             self.setText(control.text)
             self.setForegroundRole(role.BrightText if control.warning else role.PlaceholderText)
+
+
+class EntryRow(_Row):
+    control: Entry
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.field = QLineEdit()
+        self.line.addWidget(self.field)
+        self.field.editingFinished.connect(self._enter)
+
+    def present(self, control: Entry) -> None:
+        self.control = control
+        self.head(control.label, self.field)
+        if not self.field.isModified() and self.field.text() != control.text:
+            self.field.setText(control.text)
+
+    def _enter(self) -> None:
+        if self.field.isModified():
+            self.field.setModified(False)
+            self.session.amend(self.control.change(self.field.text()))
 
 
 def discard(widget: QWidget) -> None:

@@ -1,14 +1,16 @@
 """The state of one window, and the one door through which it changes."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gauss_desktop.document import examples
+from gauss_desktop.document import corpus, examples
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.history import History, Step
-from gauss_desktop.document.study import Study
+from gauss_desktop.document.lesson import Lesson, Project, Range, Scene
+from gauss_desktop.document.study import TAB_STUDIES, Study
 from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import NO_ROWS, Frame, Held
@@ -27,6 +29,12 @@ class Outcome(NamedTuple):
 Gesture = Generator[None, Floats | None, Outcome | None]
 
 
+def first_project() -> Project:
+    studies = examples.three_classes(), examples.noisy_line(), corpus.spam()
+    sections = {section.title for tab in TABS.values() for section in tab.sections if section.open}
+    return Project({study.kind: study for study in studies}, sections=tuple(sorted(sections)))
+
+
 class Session(QObject):
     changed = Signal()  # Once for each turn of the event loop in which something did.
     refused = Signal(str)
@@ -34,24 +42,81 @@ class Session(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        studies = {"classes": examples.three_classes(), "regression": examples.noisy_line()}
-        self.history = History(studies)
-        self.tab, self.tool, self.theme = "lda", "add", LIGHT
-        self.snap = self.square = False
+        self.tool, self.theme, self.spotlight = "add", LIGHT, ""
         self.gesture: Gesture | None = None
         self.held: Held | None = None
         self.overlay: list[Mark] = []  # What the gesture draws for itself.
+        self.ranges: dict[str, Range] = {}
         self.jobs = Background(self)
         self.jobs.finished.connect(self.touch)
         self._draft: Study | None = None
-        self._active = dict.fromkeys(studies, 0)
-        self._selection = dict.fromkeys(studies, NO_ROWS)
+        self._aside: tuple[Project, History] | None = None
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self.changed)
+        self.load(first_project())
+
+    def load(self, project: Project) -> None:
+        """Start afresh from a project. Any study that it lacks is the usual example."""
+        self.cancel()
+        studies = (
+            project.studies
+            if len(project.studies) == 3
+            else first_project().studies | project.studies
+        )
+        self.history, self.lesson = History(studies), project.lesson
+        self.tab, self.snap, self.square = project.tab, project.snap, project.square
+        self.opened, self.ranges = set(project.sections), dict(project.ranges)
+        self._active = dict.fromkeys(studies, 0)
+        self._selection = dict.fromkeys(studies, NO_ROWS)
+
+    def project(self) -> Project:
+        """The user's own work, even while a lesson has the screen."""
+        if self._aside:
+            return replace(self._aside[0], lesson=self.lesson)
+        studies = dict(self.history.studies)
+        ranges = self._ranges_of(*studies.values())
+        return Project(
+            studies,
+            self.tab,
+            tuple(sorted(self.opened)),
+            ranges,
+            self.snap,
+            self.square,
+            self.lesson,
+        )
+
+    @property
+    def revision(self) -> tuple[object, Lesson]:
+        """Equal for two moments if the user's own work is the same."""
+        return (self._aside[1] if self._aside else self.history).revision, self.lesson
+
+    def scene(self) -> Scene:
+        shown = [
+            section.title for section in TABS[self.tab].sections if section.title in self.opened
+        ]
+        return Scene(self.tab, self.study, tuple(shown), self._ranges_of(self.study))
+
+    def set_aside(self) -> None:
+        self._aside = self._aside or (self.project(), self.history)
+
+    def stage(self, scene: Scene) -> None:
+        assert self._aside is not None
+        studies = self.history.studies | {scene.study.kind: scene.study}
+        self.load(Project(studies, scene.tab, scene.sections, scene.ranges, lesson=self.lesson))
+        self.tool = "add"
+
+    def take_back(self) -> None:
+        if self._aside:
+            self.load(self.project())
+            self.history, self._aside = self._aside[1], None
+
+    def _ranges_of(self, *studies: Study) -> dict[str, Range]:
+        identities = tuple(study.schema.identity for study in studies)
+        return {key: limits for key, limits in self.ranges.items() if key.startswith(identities)}
 
     @property
     def key(self) -> str:
-        return TABS[self.tab].study
+        return TAB_STUDIES[self.tab]
 
     @property
     def study(self) -> Study:
@@ -72,20 +137,12 @@ class Session(QObject):
 
     def frame(self) -> Frame:
         tab, study = TABS[self.tab], self._draft or self.study
-        model = tab.model or study.settings.cost_model
         selection = self.selection if len(study.points) == len(self.study.points) else NO_ROWS
         self.jobs.paused = self.live
         return Frame(
-            study,
-            model,
-            tab.model is None,
-            self.theme,
-            self.held,
-            selection,
-            self.active,
-            self.jobs,
-            self.study,
-        )
+            study, tab.model(study.settings), tab.with_costs, self.theme, self.held, selection,
+            self.active, self.jobs, self.study, self.spotlight,
+        )  # fmt: skip
 
     def touch(self) -> None:
         self._timer.start()
@@ -97,7 +154,7 @@ class Session(QObject):
             self.changed.emit()
 
     def set(self, **state: object) -> None:
-        """Change what is not part of the document: the tab, tool, theme, snapping or aspect."""
+        """Change what undo does not cover, such as the tab, tool or theme."""
         self.cancel()
         for name, value in state.items():
             setattr(self, name, value)
@@ -108,7 +165,13 @@ class Session(QObject):
             self.touch()
 
     def select(self, rows: Ints) -> None:
+        if self.held:  # The gesture's rows were chosen from the old selection.
+            self.cancel()
         self._selection[self.key] = rows
+        self.touch()
+
+    def light(self, spotlight: str) -> None:
+        self.spotlight = spotlight
         self.touch()
 
     def preview(self, edit: Edit) -> None:
@@ -125,6 +188,11 @@ class Session(QObject):
         before = self.study
         self.history.do(Step(name, self.key, edit))
         self._check_selection(before)
+
+    def amend(self, edit: Edit) -> None:
+        """For typing, which has its own undo."""
+        self.cancel()
+        self.history.studies[self.key] = edit(self.study)[0]
 
     def undo(self) -> None:
         if self.live:
@@ -161,14 +229,17 @@ class Session(QObject):
             gesture.close()
         self.touch()
 
+    def go_to(self, kind: str) -> None:
+        """Change tab, if need be, to one that shows this kind of study."""
+        if kind != self.key:
+            self.set(tab=next(tab for tab, shown in TAB_STUDIES.items() if shown == kind))
+
     def _travel(self, steps: list[Step], back: bool) -> None:
-        if not steps:
-            return
-        if steps[-1].study != self.key:  # Go to where the change can be seen.
-            self.tab = next(name for name, tab in TABS.items() if tab.study == steps[-1].study)
-        before = self.study
-        _ = self.history.undo() if back else self.history.redo()
-        self._check_selection(before)
+        if steps:
+            self.go_to(steps[-1].study)
+            before = self.study
+            _ = self.history.undo() if back else self.history.redo()
+            self._check_selection(before)
 
     def _check_selection(self, before: Study) -> None:
         """Row numbers mean nothing once rows have come or gone."""

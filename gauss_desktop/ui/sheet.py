@@ -22,7 +22,7 @@ from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.ui.fields import NumberField, attempt
 from gauss_desktop.ui.painter import draw_marker, metrics
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import colour, font, tip
+from gauss_desktop.ui.style import colour, font, spreadsheet_text, tip
 
 LINE = 18
 _SIZES = {"small": 11}
@@ -204,8 +204,7 @@ class SheetView(QWidget):
 def _copied(cell: Cell) -> str:
     if cell.value is not None:
         return f"{cell.value:.15g}"
-    text = " ".join(cell.text.split())
-    return "'" * text.startswith(("=", "+", "-", "@")) + text
+    return spreadsheet_text(cell.text)
 
 
 def _paint_cell(painter: QPainter, cell: Cell, box: QRectF, theme: Theme, selected: bool) -> None:

@@ -1,6 +1,7 @@
 """A theme as Qt takes it: palette, style sheet, fonts and icons."""
 
 import html
+import re
 from functools import cache
 from string import Template
 
@@ -73,6 +74,12 @@ def icon(name: str, off: str, on: str = "") -> QIcon:
 def literal(text: str) -> str:
     """Text for a button or menu, where & would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def spreadsheet_text(text: str) -> str:
+    """Text for one cell of the clipboard, which a spreadsheet must not run as a formula."""
+    line = " ".join(text.split())
+    return "'" * bool(re.match(r"[=@\"]|[-+](?![\d.]+(e[-+]?\d+)?$)", line)) + line
 
 
 def tip(text: str) -> str:

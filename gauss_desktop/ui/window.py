@@ -1,37 +1,45 @@
 """The main window: it lays out the parts, and hands each frame to them."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QGuiApplication
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
     QApplication,
     QHBoxLayout,
     QMainWindow,
-    QMessageBox,
-    QPushButton,
     QSizePolicy,
-    QTabBar,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
 
-from gauss_desktop import __version__
 from gauss_desktop.document import edits
 from gauss_desktop.document.study import Study
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections.results import count_parameters
-from gauss_desktop.scenes.tabs import MODES, TABS, Tab
+from gauss_desktop.scenes.tabs import TABS, Tab
 from gauss_desktop.scenes.theme import Theme
-from gauss_desktop.ui import style
+from gauss_desktop.ui import exporting, opening, style
 from gauss_desktop.ui.banner import Banner
-from gauss_desktop.ui.bars import PlotBar, Segments, tool_rail
+from gauss_desktop.ui.bars import PlotBar, TopBar, tool_rail
 from gauss_desktop.ui.canvas import Canvas
+from gauss_desktop.ui.composer import Composer
+from gauss_desktop.ui.drawer import Drawer
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.gestures import TOOLS
 from gauss_desktop.ui.inspector import Inspector
 from gauss_desktop.ui.jobs import Task
+from gauss_desktop.ui.menu_table import table
 from gauss_desktop.ui.menus import Menus
+from gauss_desktop.ui.player import Player
+from gauss_desktop.ui.progress import Working
+from gauss_desktop.ui.projects import Projects
+from gauss_desktop.ui.recovery import Recovery
 from gauss_desktop.ui.session import Session
 from gauss_desktop.words import count
+
+_PRESENTING = 1.5
 
 
 class Window(QMainWindow):
@@ -40,56 +48,62 @@ class Window(QMainWindow):
         self.session = session = Session(self)
         self.frame = session.frame()
         self.appearance: Theme | None = None
+        self.presenting = False
+        self.sources: set[Path] = set()  # Tables that were opened, which no export may overwrite.
         self.canvas, self.inspector = Canvas(session), Inspector(session)
-        self.banner = Banner(session, self.canvas)
-        self.menus = menus = Menus(self)
-        self.bar = PlotBar(
-            session, menus.actions["add-class"], menus.menus["Class"], menus.menus["Layers"]
+        self.drawer, self.composer, self.player = (
+            Drawer(session),
+            Composer(session),
+            Player(session),
         )
-        self.modes = Segments(menus.actions[f"mode:{mode}"] for mode in MODES)
-        self.tabs = QTabBar(drawBase=False, expanding=False)
-        self.hint, self.summary = Label(muted=True), Label(muted=True)
+        self.banner = Banner(session, self.canvas)
+        self.projects = Projects(self)
+        self.recovery = Recovery(self)
+        self.menus = Menus(self, table(self))
+        self.top, self.bar = TopBar(session, self.menus), PlotBar(session, self.menus)
+        self.rail = tool_rail(self.menus.actions[f"tool:{tool}"] for tool in TOOLS)
+        self.hint, self.summary, self.working = (
+            Label(muted=True),
+            Label(muted=True),
+            Working(session),
+        )
         self._lay_out()
         self.set_appearance(None)
-        self._was_live = False
+        self.setAcceptDrops(True)
+        self._was_live = self._leaving = False
 
         session.changed.connect(self._present)
         session.refused.connect(self.banner.tell)
         session.commanded.connect(self.command)
-        self.tabs.currentChanged.connect(self._change_tab)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.canvas.setFocus()
 
     def _lay_out(self) -> None:
-        self.tabs.setObjectName("tabs")
-        self.tabs.setAccessibleName("Model")
-        for tab in TABS.values():
-            self.tabs.addTab(tab.title)
-        export = QPushButton("Export…")
-        export.setObjectName("primary")
-        export.clicked.connect(self.menus.actions["export"].trigger)
-        top, middle, plot = QHBoxLayout(), QHBoxLayout(), QVBoxLayout()
-        top.setContentsMargins(4, 0, 14, 0)
-        top.addWidget(self.tabs)
-        top.addStretch()
-        top.addWidget(self.modes)
-        top.addSpacing(392 - 110)
-        export.setFixedWidth(110)
-        top.addWidget(export)
+        self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._split.addWidget(self.canvas)
+        self._split.addWidget(self.drawer)
+        self._split.setStretchFactor(0, 1)
+        self._split.setSizes([400, 200])
+        self.drawer.hide()
+        self.composer.hide()
+        plot, middle, centre = QVBoxLayout(), QHBoxLayout(), QWidget()
         plot.addWidget(self.bar)
-        plot.addWidget(self.canvas, 1)
-        middle.addLayout(tool_rail(self.menus.actions[f"tool:{tool}"] for tool in TOOLS))
+        plot.addWidget(self.composer)
+        plot.addWidget(self._split, 1)
+        middle.addWidget(self.rail)
         middle.addLayout(plot, 1)
         middle.addWidget(self.inspector)
-        self.setCentralWidget(centre := QWidget())
         page = QVBoxLayout(centre)
         page.setContentsMargins(0, 0, 0, 0)
         page.setSpacing(0)
-        page.addLayout(top)
+        page.addWidget(self.top)
         page.addLayout(middle, 1)
+        page.addWidget(self.player)
+        self.setCentralWidget(centre)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self.hint, 1)
+        self.statusBar().addPermanentWidget(self.working)
         self.statusBar().addPermanentWidget(self.summary)
 
     @property
@@ -97,38 +111,52 @@ class Window(QMainWindow):
         return TABS[self.session.tab]
 
     def _present(self) -> None:
-        session, tab = self.session, self.tab
+        session, tab, size = self.session, self.tab, _PRESENTING if self.presenting else 1.0
         self.frame = frame = session.frame()
-        self.canvas.present(tab.plots(frame))
-        self.inspector.present(tab.sections, frame)
+        text, table_shown = session.key == "text", frame.shows("table")
+        self.canvas.present(tab.plots(frame), frame, size)
+        if not self.presenting:
+            self.inspector.present(tab.sections, frame)
+        if table_shown:
+            self.drawer.present(tab.listings, frame)
+        if text:
+            self.composer.present(frame, size)
         self.bar.present(frame)
+        self.player.present(frame, size)
         self.banner.present(tab.notice(frame), self.canvas.main.geometry().toRect())
         self.summary.setText(_summary(frame))
         if not (session.live and self._was_live):
-            self.tabs.setCurrentIndex(list(TABS).index(session.tab))
-            self.modes.setVisible(session.key == "classes")
-            turning = self.canvas.main.plot.plane is None
-            self.hint.setText(
-                "Drag to turn the surface · wheel zooms" if turning else TOOLS[session.tool][2]
-            )
-            self.setWindowTitle(f"{frame.schema.title} – Gauss Desktop")
+            self.top.present()
+            self.drawer.setVisible(table_shown)
+            self.composer.setVisible(text)
+            self.rail.setVisible(not text and not self.presenting)
+            self.hint.setText(self._advice())
+            name = self.projects.path.name if self.projects.path else frame.schema.title
+            self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Gauss Desktop")
+            self.setWindowModified(self.projects.modified)
             self.menus.refresh()
         self._was_live = session.live
         session.jobs.sweep()
+        self.working.present()
 
-    def _change_tab(self, index: int) -> None:
-        if (tab := list(TABS)[index]) != self.session.tab:
-            self.session.set(tab=tab)
+    def _advice(self) -> str:
+        if self.session.key == "text":
+            return (
+                "Type a message to see its evidence · double-click a message or class in the "
+                "table to change it"
+            )
+        turning = self.canvas.main.plot.plane is None
+        return "Drag to turn the surface · wheel zooms" if turning else TOOLS[self.session.tool][2]
 
     def command(self, name: str) -> None:
+        self.session.flush()
         self.menus.actions[name].trigger()
 
     def open_study(self, study: Study, tab: str | None = None) -> None:
         """Show new data, on the current tab if that takes its kind. It can be undone."""
-        session, regression = self.session, study.schema.regression
-        if tab is None and regression != session.study.schema.regression:
-            tab = "regression" if regression else "lda"
+        session = self.session
         session.set(tab=tab or session.tab)
+        session.go_to(study.kind)
         session.do(f"Open {study.schema.title}", edits.become(study))
         session.pick(0)
         if study.schema.notes:
@@ -146,36 +174,54 @@ class Window(QMainWindow):
     def _follow_system(self) -> None:
         self.set_appearance(self.appearance)
 
+    def present_mode(self, on: bool) -> None:
+        """Full screen, with large type and markers, and the canvas all but alone."""
+        self.presenting = on
+        for part in (self.inspector, self.statusBar(), self.menuBar()):
+            part.setVisible(not on)
+        state, full = self.windowState(), Qt.WindowState.WindowFullScreen
+        self.setWindowState(state | full if on else state & ~full)
+        self.canvas.setFocus()
+        self.session.cancel()
+
     def copy(self) -> None:
+        """Whatever has the focus, or else the figure."""
         if copy := getattr(self.focusWidget(), "copy", None):
             copy()
+        else:
+            exporting.copy_figure(self)
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text, 5000)
 
-    def refuse(self, text: str) -> None:
-        self._message(QMessageBox.Icon.Warning, text)
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
 
-    def about(self) -> None:
-        self._message(
-            QMessageBox.Icon.NoIcon,
-            f"Gauss Desktop {__version__}\nFree software under the MIT licence.",
-        )
-
-    def _message(self, icon: QMessageBox.Icon, text: str) -> None:
-        box = QMessageBox(icon, "Gauss Desktop", text, parent=self)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.finished.connect(box.deleteLater)
-        box.open()
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # A move would have the source delete it.
+        event.accept()
+        opening.receive(self, event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.projects.modified and not self._leaving:
+            event.ignore()
+            self.projects.when_safe(lambda: QTimer.singleShot(0, self, self.leave))
+            return
         self.session.jobs.stop()
         for task in self.findChildren(Task):
             task.stop()
+        self.recovery.close()
+
+    def leave(self) -> None:
+        """Close without asking."""
+        self._leaving = True
+        self.close()
 
 
 def _summary(frame: Frame) -> str:
-    parts = [count(frame.moments.n, "point"), count(len(frame.schema.features), "feature")]
+    parts = [count(frame.moments.n, "message" if frame.study.library else "point")]
+    if not frame.study.library:
+        parts.append(count(len(frame.schema.features), "feature"))
     if len(frame.selection):
         parts.insert(0, f"{len(frame.selection):,} selected")
     if parameters := count_parameters(frame):

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QSettings, Qt
 
+from gauss_desktop.ui import recovery
 from gauss_desktop.ui.app import prepare
 from gauss_desktop.ui.window import Window
 from tests.ui.driver import Driver
@@ -14,7 +15,8 @@ def application(qapp):
 
 
 @pytest.fixture
-def user(application, qtbot, tmp_path):
+def user(application, qtbot, tmp_path, monkeypatch):
+    monkeypatch.setattr(recovery, "data_folder", lambda: tmp_path / "data")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(
         QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings")
@@ -26,5 +28,5 @@ def user(application, qtbot, tmp_path):
     driver = Driver(window, qtbot)
     driver.settle()
     yield driver
-    window.close()
+    window.leave()
     window.deleteLater()

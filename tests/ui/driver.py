@@ -115,9 +115,12 @@ class Driver:
             self.settle()
 
     def tab(self, name):
-        bar = self.window.tabs
+        if name == "text":
+            self.tab("naive-bayes")
+            return self.button("Text")
+        bar = self.window.top.tabs
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(list(TABS).index(name)).center())
-        self.settle()
+        return self.settle()
 
     def menu(self, name):
         self.window.command(name)

@@ -166,7 +166,7 @@ def test_classifier_tabs_share_points_and_view_and_undo_finds_its_tab(six):
     six.tab("regression")
     assert len(six.values) == 40
     six.keys("Ctrl+Z")
-    assert six.window.tabs.currentIndex() == 1 and len(six.values) == 6
+    assert six.window.top.tabs.currentIndex() == 1 and len(six.values) == 6
 
 
 def test_with_many_points_counts_are_pending_during_a_drag_and_then_follow(user):

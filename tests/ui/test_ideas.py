@@ -181,10 +181,9 @@ def test_every_view_layer_and_section_copes(user, case):
     user.open(study)
     for tab in ["regression"] if study.schema.regression else ["qda", "costs"]:
         user.tab(tab)
-        layers = frozenset({*TABS[tab].layers, *TABS[tab].charts} - {"learning"})
+        layers = frozenset({*TABS[tab].layers, *TABS[tab].charts, "table"} - {"learning"})
         user.session.do("All", edits.set_view(layers=layers))
-        for view in user.window.inspector.views.values():
-            view.heading.setChecked(True)
+        user.session.opened = {section.title for section in TABS[tab].sections}
         for mode in ["plane"] if study.schema.regression else MODES:
             user.menu(f"mode:{mode}")
             user.wait()

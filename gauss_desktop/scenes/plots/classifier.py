@@ -99,7 +99,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         yield from overlays.decomposition(frame, shown, view, keys)
     yield from overlays.boundaries(frame, terrain, view, keys)
     if terrain and frame.shows("boundary"):
-        yield Lines(terrain.boundary(fit.costs), theme.ink, 2)
+        yield Lines(terrain.boundary(fit.costs), theme.ink, 2, role="boundary")
         keys[:0] = [Key(MODEL_TITLES[frame.model], theme.ink, 2)] * bool(keys)
     if not common.crowded(frame):
         yield from dots

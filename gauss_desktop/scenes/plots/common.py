@@ -1,6 +1,6 @@
 """Layers that the plots share: points, means, ellipses and the probe."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -34,9 +34,9 @@ class Key(NamedTuple):
     dash: float = 0.0
 
 
-def range_key(frame: Frame) -> Hashable:
+def range_key(frame: Frame) -> str:
     plane = frame.plane
-    return frame.schema.identity, plane.kind, plane.labels
+    return " / ".join([frame.schema.identity, plane.kind, *plane.labels])
 
 
 def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
@@ -171,7 +171,12 @@ def ellipse_marks(
         return
     top = axes @ (-axes[1] / np.hypot(*axes[1]))
     for distance, width, opacity in ((1, 1.5, 0.95), (2, 1.0, 0.85), (3, 1.0, 0.5))[:rings]:
-        yield Lines(ellipse(centre, distance * axes, view), faded(colour, opacity), width)
+        yield Lines(
+            ellipse(centre, distance * axes, view),
+            faded(colour, opacity),
+            width,
+            role="ellipses" * (distance == 1),
+        )
         if labelled and top[1] < -16 and view.holds(at := centre + distance * top):
             text = f"{distance} · {100 * share_within(distance):.1f}%"
             yield Text(at, text, mix(colour, frame.theme.ink, 0.35), (0.5, 1), 10)

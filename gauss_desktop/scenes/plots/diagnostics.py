@@ -62,10 +62,7 @@ def quantile_chart(frame: Frame) -> Plot:
     squares = model.distances(some.values)[np.arange(len(some)), own] ** 2
     order = np.argsort(squares)
     shares = 1 - (np.arange(len(some)) + 0.5) / len(some)
-    expected = frame.jobs.result(
-        "quantiles", (freedom, len(some)), lambda: chdtri(freedom, shares), True
-    )
-    assert expected is not None
+    expected = frame.kept("quantiles", (freedom, len(some)), lambda: chdtri(freedom, shares))
     axes = f"χ² quantile, {freedom} d.f.", "Mahalanobis²"
     return _scatter(frame, expected, squares[order], some.labels[order], 1, axes)
 
@@ -84,9 +81,7 @@ def calibration_chart(frame: Frame) -> Plot:
             weights = (priors / np.maximum(evaluation.counts.sum(1), 1))[evaluation.labels]
         return calibration(np.exp(evaluation.log_posteriors[:, i]), evaluation.labels == i, weights)
 
-    bins = frame.jobs.result("calibration", (evaluation, i), work, True)
-    assert bins is not None
-    given, seen, sizes = bins
+    given, seen, sizes = frame.kept("calibration", (evaluation, i), work)
 
     def draw(view: Viewport) -> Iterator[Mark]:
         path = curve(view, given, seen)

@@ -142,7 +142,7 @@ def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
                 _uprights(view, regions(model, costs).cuts), key.colour, key.width, key.dash
             )
     if found and frame.shows("boundary"):
-        yield Lines(_uprights(view, found.regions.cuts), theme.ink, 2)
+        yield Lines(_uprights(view, found.regions.cuts), theme.ink, 2, role="boundary")
 
 
 def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
@@ -158,7 +158,7 @@ def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
             keys.append(Key("Mixture", theme.muted, 1.3, 3))
             yield Lines(_curve(view, x, bells.sum(0)), theme.muted, 1.3, 3)
         for k, bell in zip(fit.classes, bells, strict=True):
-            yield Lines(_curve(view, x, bell), frame.colour(k), 2)
+            yield Lines(_curve(view, x, bell), frame.colour(k), 2, role="ellipses")
     yield Lines(np.array([[0, floor], [view.width, floor]]), theme.muted)
     yield from _cut_lines(frame, view, keys)
     yield from common.point_marks(frame, plane, view)

@@ -22,7 +22,7 @@ _NEEDS = "Needs a fit, and points on both sides."
 
 def positive(frame: Frame) -> int:
     """Which of the fit's classes counts as positive: the second of two, or else the picked one."""
-    present = frame.fit.classes.tolist()
+    present = frame.present.tolist()
     return (
         present.index(frame.active)
         if len(present) > 2 and frame.active in present
@@ -81,6 +81,15 @@ def roc_marks(
         yield Handle(at, "Move operating point", move, 12)
 
 
+def operating_point(counts: Ints, i: int) -> Floats:
+    """The false and true positive rates of class i, from counts [true, predicted]."""
+    called, sizes = counts[:, i], counts.sum(1)
+    return np.asarray(
+        np.array([called.sum() - called[i], called[i]])
+        / np.maximum([sizes.sum() - sizes[i], sizes[i]], 1)
+    )
+
+
 def roc_chart(frame: Frame) -> Plot:
     if not isinstance(found := _roc(frame), Roc):
         return waiting(frame, *ROC_AXES, found)
@@ -88,10 +97,7 @@ def roc_chart(frame: Frame) -> Plot:
     if cut := _threshold(frame):
         point = np.array(found.at(np.log([cut / (1 - cut)])))[:, 0]
     elif audit := frame.audit:
-        called, sizes = audit.counts[:, i], audit.counts.sum(1)
-        point = np.array(
-            [(called.sum() - called[i]) / (sizes.sum() - sizes[i]), called[i] / sizes[i]]
-        )
+        point = operating_point(audit.counts, i)
 
     def choose(cut: float) -> Edit:
         return classes.set_threshold(frame.study, fit.classes, cut)

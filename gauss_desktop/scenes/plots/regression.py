@@ -97,7 +97,9 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
             _straight(view, reverse.intercept, reverse.coefficients[0], True), key.colour, key.width
         )
     if frame.shows("line"):
-        yield Lines(paths.cropped(curve(view, x, fitted)[[0, -1]], view.size), theme.ink, 2)
+        yield Lines(
+            paths.cropped(curve(view, x, fitted)[[0, -1]], view.size), theme.ink, 2, role="boundary"
+        )
     if not common.crowded(frame):
         yield from points
     if frame.shows("own"):
@@ -155,7 +157,9 @@ def _residuals(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]
         yield Area(path, faded(alarm, 0.12), sharp=True)
         yield Lines(path, faded(alarm, 0.4))
     if frame.shows("residuals"):
-        yield Lines(paths.cropped(paths.strokes(at, feet), view.size), faded(alarm, 0.6))
+        yield Lines(
+            paths.cropped(paths.strokes(at, feet), view.size), faded(alarm, 0.6), role="residuals"
+        )
 
 
 def _own(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:

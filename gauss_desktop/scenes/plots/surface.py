@@ -63,14 +63,10 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     yield from _axes(frame, ground, camera, top, title)
 
 
-def _picked(frame: Frame) -> int:
-    return next((i for i, k in enumerate(frame.fit.classes) if k == frame.active), 0)
-
-
 def _vertical(frame: Frame, model: Classifier) -> tuple[float, str]:
     """The value at the top of the vertical axis, and its title."""
     if (kind := frame.study.view.surface) == "posterior":
-        name = frame.schema.classes[frame.fit.classes[_picked(frame)]].name
+        name = frame.schema.classes[frame.fit.classes[frame.picked]].name
         return 1.0, f"P({clipped(name, 14)} | x)"
     logs = model.log_densities(model.mixture.means)
     peak = logs.max() if kind == "densities" else np.logaddexp.reduce(logs, axis=1).max()
@@ -92,7 +88,7 @@ def _relief(
         chances = odds(scores)
         chances /= (total := chances.sum(0))
         if kind == "posterior":
-            return chances[_picked(frame)], chances
+            return chances[frame.picked], chances
         tallest = np.exp(np.clip(best - float(np.log(top)), -25, 1))
         return np.minimum(tallest * total if kind == "mixture" else tallest, 1.1), chances
 

@@ -9,9 +9,10 @@ from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.factor import variances
+from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import Button, Buttons, Cell, Sheet, grid, label
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.typeset import number, subscript
+from gauss_desktop.scenes.typeset import fixed, number, subscript
 
 PENDING = Cell("…", style="muted", tip="Pending: it follows as soon as it has been worked out.")
 # Larger matrices are shown as heat maps, and larger ones still in part.
@@ -40,6 +41,32 @@ def switches(frame: Frame, layers: Mapping[str, str], disabled: str = "") -> But
             for layer, text in layers.items()
         ]
     )
+
+
+def set_whole(setter: Callable[..., Edit], name: str, least: int, most: int, value: float) -> Edit:
+    if value != int(value) or not least <= value <= most:
+        raise Refusal(f"That must be a whole number from {least:,} to {most:,}.")
+    return setter(**{name: int(value)})
+
+
+def whole_number(frame: Frame, name: str, least: int, most: int) -> Cell:
+    """A field for one of the view's numbers."""
+    value: int = getattr(frame.study.view, name)
+    return Cell(str(value), value, change=partial(set_whole, edits.set_view, name, least, most))
+
+
+def likeliest(posteriors: Floats) -> list[int]:
+    """As many classes as there is room to list, in their own order."""
+    return sorted(np.argsort(-posteriors, kind="stable")[:12].tolist())
+
+
+def posterior_row(frame: Frame, k: int, posterior: float, chosen: bool) -> list[Cell | None]:
+    name = class_label(frame, k)._replace(style="bold" if chosen else "plain")
+    return [
+        name,
+        Cell(fill=frame.colour(k), bar=round(posterior, 3)),
+        Cell(fixed(posterior, 3), posterior),
+    ]
 
 
 def symbols(frame: Frame) -> list[str]:

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from gauss_desktop.document import edits
 from gauss_desktop.document.study import MODEL_TITLES, MODELS, Ghost
 from gauss_desktop.models.classifier import Classifier, solve
-from gauss_desktop.models.evaluation import Evaluation, judge
 from gauss_desktop.models.logistic import Logistic
 from gauss_desktop.models.mixture import parameter_count
 from gauss_desktop.models.risk import error_rates
-from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import (
     Button,
     Buttons,
@@ -47,19 +43,7 @@ def _row(frame: Frame, name: str) -> list[Cell]:
         reason = str(frame.logistic) if name == "logistic" else problem.text if problem else ""
         return [model_label(frame, name), Cell("no fit", style="muted", tip=reason)]
 
-    def work() -> Evaluation:
-        points, priors = frame.points, frame.settings.prior_weights(classes)
-        labels = np.searchsorted(classes, points.labels)
-        return judge(model.scores(points.values), labels, frame.costs_among(classes), priors)
-
-    judged = frame.slow(
-        f"training {name}",
-        work,
-        frame.settings,
-        frame.shrunk(name)[0] if name in MODELS else None,
-        frame.model,
-        passes=3,
-    )
+    judged = frame.training(name)
     if isinstance(model, Classifier):
         count = parameter_count(MODELS[name], len(classes), int(model.used.sum()))
     else:
@@ -109,19 +93,11 @@ def _compare(frame: Frame) -> Iterator[Control]:
     )
 
 
-def _whole(least: int, most: int, name: str, value: float) -> edits.Edit:
-    if value != int(value) or not least <= value <= most:
-        raise Refusal(f"That must be a whole number from {least:,} to {most:,}.")
-    return edits.set_view(**{name: int(value)})
-
-
-def whole_number(frame: Frame, name: str, least: int, most: int) -> Cell:
-    value: int = getattr(frame.study.view, name)
-    return Cell(str(value), value, change=lambda typed: _whole(least, most, name, typed))
-
-
 def _sample(frame: Frame) -> Iterator[Control]:
-    size, seed = whole_number(frame, "sample_size", 1, 10**8), whole_number(frame, "seed", 0, 10**9)
+    size, seed = (
+        cells.whole_number(frame, "sample_size", 1, 10**8),
+        cells.whole_number(frame, "seed", 0, 10**9),
+    )
     yield Sheet(
         "Sample",
         grid(

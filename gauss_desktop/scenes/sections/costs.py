@@ -53,16 +53,20 @@ def _controls(frame: Frame) -> Iterator[Control]:
         rows += [[cells.class_label(frame, j), entry(frame.active, j)] for j in range(size)]
         widths = [0.8, 0.2]
     yield Sheet("Cost matrix", grid(rows, widths, height=1.35))
-    if classes.has_threshold(frame.fit.costs):
-        cut, name = threshold(frame.fit.costs), frame.schema.classes[frame.fit.classes[1]].name
+    if classes.has_threshold(frame.costs_among(frame.present)):
+        cut, name = (
+            threshold(frame.costs_among(frame.present)),
+            frame.schema.classes[frame.present[1]].name,
+        )
         yield Slider(
             "Threshold",
             cut,
             SHARES[1:-1],
-            partial(classes.set_threshold, frame.study, frame.fit.classes),
+            partial(classes.set_threshold, frame.study, frame.present),
         )
         yield Note(f"Predict {name} where its posterior is at least the threshold.")
-    yield Note("Costs move the boundary off the dashed line and leave the shading alone.")
+    if not frame.study.library:
+        yield Note("Costs move the boundary off the dashed line and leave the shading alone.")
     already = "The costs are equal already." * (frame.settings.costs is None)
     yield Buttons([Button("Make costs equal", edits.set_settings(costs=None), already)])
 

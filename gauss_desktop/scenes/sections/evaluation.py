@@ -7,13 +7,14 @@ from functools import partial
 import numpy as np
 
 from gauss_desktop.document import edits
-from gauss_desktop.document.study import MODEL_TITLES
+from gauss_desktop.document.study import MODEL_TITLES, TEST_FILE
 from gauss_desktop.document.validation import (
     LEAVE_ONE_OUT,
     held_out_residuals,
     root_mean_square,
 )
 from gauss_desktop.models.evaluation import Estimate
+from gauss_desktop.models.text import TEXT_MODELS
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import (
     Button,
@@ -29,9 +30,8 @@ from gauss_desktop.scenes.controls import (
     label,
 )
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.held_out import TEST_FILE, held_out, plan_of
+from gauss_desktop.scenes.held_out import held_out, plan_of
 from gauss_desktop.scenes.sections import cells
-from gauss_desktop.scenes.sections.compare import model_label, whole_number
 from gauss_desktop.scenes.sections.results import confusion_sheet
 from gauss_desktop.scenes.typeset import fixed, number
 
@@ -49,10 +49,10 @@ def _method(frame: Frame) -> Iterator[Control]:
     if view.folds > 0:
         fields = [
             label("Folds"),
-            whole_number(frame, "folds", 2, 1000),
+            cells.whole_number(frame, "folds", 2, 1000),
             None,
             label("Seed"),
-            whole_number(frame, "seed", 0, 10**9),
+            cells.whole_number(frame, "seed", 0, 10**9),
         ]
         yield Sheet("Folds", grid([fields], (0.16, 0.3, 0.08, 0.16, 0.3), height=1.3))
 
@@ -64,7 +64,8 @@ def _with_error(estimate: Estimate, text: str, error: str, best: bool) -> list[C
 
 def _classifiers(frame: Frame) -> Iterator[Control]:
     yield from _method(frame)
-    results = {name: held_out(frame, name) for name in (*MODEL_TITLES, "baseline")}
+    models = TEXT_MODELS if frame.study.library else MODEL_TITLES
+    results = {name: held_out(frame, name) for name in (*models, "baseline")}
     done = [
         found.evaluation for found in results.values() if found and not isinstance(found, Refusal)
     ]
@@ -75,11 +76,7 @@ def _classifiers(frame: Frame) -> Iterator[Control]:
     ]
     rows: list[list[Cell]] = []
     for name, found in results.items():
-        row = [
-            label("Priors alone")
-            if name == "baseline"
-            else model_label(frame, name)._replace(marker=None)
-        ]
+        row = [Cell(models.get(name, "Priors alone"), align="left")]
         if found is None:
             row.append(cells.PENDING)
         elif isinstance(found, Refusal):
@@ -101,7 +98,7 @@ def _classifiers(frame: Frame) -> Iterator[Control]:
         + grid(rows, widths, y=1.15),
     )
     notes = [
-        f"{MODEL_TITLES.get(name, 'All')}: {found}"
+        f"{models.get(name, 'All')}: {found}"
         for name, found in results.items()
         if isinstance(found, Refusal)
     ][:1]
@@ -117,19 +114,20 @@ def _classifiers(frame: Frame) -> Iterator[Control]:
         yield Note(" ".join(notes))
     own = results[frame.model]
     if not isinstance(own, Refusal):
-        yield Note(f"{MODEL_TITLES[frame.model]}, on held-out rows:")
+        yield Note(f"{models[frame.model]}, on held-out rows:")
         counts = own.evaluation.counts if own else None
         yield confusion_sheet(
             frame, np.flatnonzero(frame.moments.counts), counts, "Held-out confusion matrix"
         )
-    yield cells.switches(frame, {"calibration": "Calibration plot", "quantiles": "χ² Q–Q plot"})
+    second = {"roc": "ROC curve"} if frame.study.library else {"quantiles": "χ² Q–Q plot"}
+    yield cells.switches(frame, {"calibration": "Calibration plot", **second})
     missing = "This needs cross-validated results." * (
         not own or isinstance(own, Refusal) or frame.study.view.folds == TEST_FILE
     )
     yield Buttons(
         [
             Button("Test file…", "open-test"),
-            Button("Select held-out errors", "select-errors", missing),
+            Button("Show held-out errors", "show-errors", missing),
         ]
     )
 

@@ -58,7 +58,7 @@ def _controls(frame: Frame) -> Iterator[Control]:
     yield Slider(
         "Ridge λ", how.ridge, ridges, lambda r: edits.set_estimator(ridge=r), most=math.inf
     )
-    yield from _priors(frame)
+    yield from prior_controls(frame)
     shrunk = (how.shrinkage or how.ledoit_wolf) and frame.model != "gaussian-nb"
     if how.ridge or shrunk or (how.pooling and frame.model != "lda"):
         yield Note("Regularised: this is no longer the maximum-likelihood fit.", warning=True)
@@ -82,7 +82,7 @@ def _shrinkage(frame: Frame) -> Iterator[Control]:
         )
 
 
-def _priors(frame: Frame) -> Iterator[Control]:
+def prior_controls(frame: Frame) -> Iterator[Control]:
     priors, count = frame.settings.priors, len(frame.schema.classes)
 
     def choose(source: str) -> Edit:

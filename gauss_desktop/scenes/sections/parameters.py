@@ -38,7 +38,7 @@ def _parameters(frame: Frame) -> Iterator[Control]:
     columns, d = cells.featured(frame), len(frame.schema.features)
     scales, names = frame.spreads[columns], [frame.schema.features[j] for j in columns]
     shared, size = frame.model == "lda", len(columns)
-    picked = next((i for i, k in enumerate(fit.classes) if k == frame.active), 0)
+    picked = frame.picked
     everyone = d <= 2 and len(fit.classes) <= _MOST_CLASSES
     placed: list[Placed] = []
     y = 0.0
@@ -114,7 +114,7 @@ def _boundary(frame: Frame) -> Iterator[Control]:
     quadrics = fit.model.quadrics(np.zeros(d), np.eye(d))
     pairs = list(combinations(range(len(fit.classes)), 2))
     if len(pairs) > 3:
-        picked = next((i for i, k in enumerate(fit.classes) if k == frame.active), 0)
+        picked = frame.picked
         pairs = [pair for pair in pairs if picked in pair][:10]
     names = [clipped(frame.schema.classes[k].name, 14) for k in fit.classes]
     scales = np.append(1 / frame.spreads, 1)

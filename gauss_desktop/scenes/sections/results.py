@@ -21,9 +21,8 @@ from gauss_desktop.scenes.controls import (
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
+from gauss_desktop.scenes.text.reading import text_fit
 from gauss_desktop.scenes.typeset import fixed, number, percent
-
-_MOST_LISTED = 12
 
 
 def _probe(frame: Frame) -> Iterator[Control]:
@@ -37,16 +36,15 @@ def _probe(frame: Frame) -> Iterator[Control]:
         ["posterior", "distance", "exp. cost"] if frame.with_costs else ["posterior", "Mahalanobis"]
     )
     rows: list[list[Cell | None]] = [[None, None, *map(heading, titles)]]
-    for i in np.sort(np.argsort(-posteriors[0], kind="stable")[:_MOST_LISTED]):
-        k, p = int(fit.classes[i]), float(posteriors[0, i])
-        name = cells.class_label(frame, k)
-        rows.append([
-            name._replace(style="bold") if i == chosen else name,
-            Cell(fill=frame.colour(k), bar=round(p, 3)),
-            Cell(fixed(p, 3), p),
-            Cell(number(distances[i], max(distances[i], 10)), distances[i]),
-            cells.figure(risks[i], max(risks[i], 1)),
-        ])  # fmt: skip
+    for i in cells.likeliest(posteriors[0]):
+        row = cells.posterior_row(frame, int(fit.classes[i]), float(posteriors[0, i]), i == chosen)
+        rows.append(
+            [
+                *row,
+                cells.figure(distances[i], max(distances[i], 10)),
+                cells.figure(risks[i], max(risks[i], 1)),
+            ]
+        )
     widths = (0.27, 0.13, 0.2, 0.2, 0.2) if frame.with_costs else (0.29, 0.24, 0.2, 0.27)
     placed = grid(rows, widths)
     decision = cells.class_label(frame, int(fit.classes[chosen]))._replace(align="right")
@@ -81,6 +79,8 @@ def confusion_sheet(
 
 
 def count_parameters(frame: Frame) -> int | None:
+    if frame.study.library:
+        return words.model.parameter_count if (words := text_fit(frame)) else None
     if frame.schema.regression:
         return frame.line.parameter_count if frame.line else None
     fit = frame.fit

@@ -1,0 +1,49 @@
+"""A lesson is a list of steps, and a step is a saved scene with a note."""
+
+from dataclasses import dataclass, field
+
+from gauss_desktop.document.study import Study
+
+Range = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Scene:
+    """What is on screen: a tab, its study, the open sections, and the ranges of its plots."""
+
+    tab: str
+    study: Study
+    sections: tuple[str, ...] = ()
+    ranges: dict[str, Range] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LessonStep:
+    """The `note` asks for a prediction or a drag. The `answer` follows, perhaps with a new scene.
+
+    In both, {name} stands for a number that the models work out from what is on screen.
+    """
+
+    note: str
+    scene: Scene
+    answer: str = ""
+    result: Scene | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lesson:
+    title: str = ""
+    steps: tuple[LessonStep, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Project:
+    """All that a window holds. A file with a lesson and no studies is just that lesson."""
+
+    studies: dict[str, Study] = field(default_factory=dict)
+    tab: str = "lda"
+    sections: tuple[str, ...] = ()
+    ranges: dict[str, Range] = field(default_factory=dict)
+    snap: bool = False
+    square: bool = False
+    lesson: Lesson = field(default_factory=Lesson)

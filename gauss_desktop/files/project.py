@@ -1,0 +1,103 @@
+"""The .gauss file: JSON, followed by a NUL and the bytes of any large arrays."""
+
+import math
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_origin
+
+import msgspec
+import numpy as np
+
+from gauss_desktop.document.lesson import Project
+from gauss_desktop.document.library import Library
+from gauss_desktop.files import disk
+from gauss_desktop.files.project_checks import checked
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import quoted
+
+FORMAT, VERSION = "gauss-desktop-project", 1
+_MOST_WRITTEN_OUT = 2000
+_TYPES = {"f": "<f8", "i": "<i4"}
+
+
+@dataclass(frozen=True, slots=True)
+class _Array:
+    """In column order: written out in `numbers`, or else at `offset` after the JSON."""
+
+    kind: str
+    shape: tuple[int, ...]
+    numbers: str = ""
+    offset: int = -1
+    crc: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class _Envelope:
+    format: str
+    version: int
+    project: msgspec.Raw
+
+
+def encode(project: Project) -> list[bytes | memoryview]:
+    """The file's content, in parts, so that large arrays are not copied."""
+    blobs: list[memoryview] = []
+    stored: dict[int, dict[str, Any]] = {}  # Steps of a lesson often share their points.
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Library):
+            return list(value.texts)
+        if isinstance(value, np.generic):
+            return value.item()
+        if id(value) not in stored:
+            flat = value.astype(_TYPES[value.dtype.kind], copy=False).ravel("F")
+            entry = stored[id(value)] = {"kind": value.dtype.kind, "shape": value.shape}
+            if flat.size <= _MOST_WRITTEN_OUT:
+                entry["numbers"] = " ".join(repr(v).removesuffix(".0") for v in flat.tolist())
+            else:
+                entry |= {"offset": sum(map(len, blobs)), "crc": zlib.crc32(flat)}
+                blobs.append(flat.data.cast("B"))
+        return stored[id(value)]
+
+    body = msgspec.to_builtins(project, enc_hook=plain, order="deterministic")
+    text = msgspec.json.encode({"format": FORMAT, "version": VERSION, "project": body})
+    return [msgspec.json.format(text, indent=1), b"\n\0" if blobs else b"\n", *blobs]
+
+
+def decode(content: bytes, name: str) -> Project:
+    end = content.find(b"\0") % (len(content) + 1)
+    text, tail = memoryview(content)[:end], memoryview(content)[end + 1 :]
+    if FORMAT.encode() not in content[:200]:
+        raise Refusal(f"{quoted(name)} is not a Gauss Desktop project.")
+
+    def rich(wanted: Any, value: Any) -> Any:
+        if wanted is Library:
+            return Library(msgspec.convert(value, list[str]))
+        if np.ndarray not in (wanted, get_origin(wanted)):
+            raise NotImplementedError
+        array = msgspec.convert(value, _Array)
+        if array.offset < 0:
+            flat = np.array(array.numbers.split(), _TYPES[array.kind])
+        else:
+            flat = np.frombuffer(tail, _TYPES[array.kind], math.prod(array.shape), array.offset)
+            if zlib.crc32(flat.data) != array.crc:
+                raise ValueError("a checksum is wrong")
+        return np.require(flat.reshape(array.shape, order="F"), requirements="A")
+
+    try:
+        envelope = msgspec.json.decode(text, type=_Envelope)
+        if envelope.version != VERSION:
+            raise Refusal(
+                f"{quoted(name)} was saved by a later version of Gauss Desktop. Update to open it."
+            )
+        return checked(msgspec.json.decode(envelope.project, type=Project, dec_hook=rich))
+    except (msgspec.DecodeError, ValueError, KeyError, OverflowError, RecursionError) as error:
+        raise Refusal(f"{quoted(name)} is damaged: {str(error)[:200]}.") from error
+
+
+def save(path: Path, project: Project) -> None:
+    disk.write(path, *encode(project))
+
+
+def load(path: Path) -> Project:
+    return decode(disk.read_bytes(path), path.name)

@@ -1,0 +1,169 @@
+"""A project's types are checked as it is read. Here its parts are checked against each other."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gauss_desktop.document.classes import cost_fault
+from gauss_desktop.document.lesson import Project, Range, Scene
+from gauss_desktop.document.points import LARGEST, Points
+from gauss_desktop.document.study import MODELS, MOST_CLASSES, MOST_FEATURES, TAB_STUDIES, Study
+from gauss_desktop.models.factor import variances
+from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.text import TEXT_MODELS
+
+
+def checked(project: Project) -> Project:
+    """Raises ValueError, naming the part that is wrong."""
+    _need(
+        project.tab in TAB_STUDIES and all(key == s.kind for key, s in project.studies.items()),
+        "tab",
+    )
+    _need(bool(project.studies or project.lesson.steps), "list of studies")
+    _ranges(project.ranges)
+    steps = tuple(
+        replace(step, scene=_scene(step.scene), result=step.result and _scene(step.result))
+        for step in project.lesson.steps
+    )
+    studies = {key: _study(study) for key, study in project.studies.items()}
+    return replace(project, studies=studies, lesson=replace(project.lesson, steps=steps))
+
+
+def _need(condition: object, part: str) -> None:
+    if not condition:
+        raise ValueError(f"its {part} does not fit the rest")
+
+
+def _numbers(values: object, *shape: int, limit: float = LARGEST) -> bool:
+    array = np.asarray(values)
+    sound = (
+        array.dtype.kind == "f" and -limit < array.min(initial=0) <= array.max(initial=0) < limit
+    )
+    return array.shape == shape and bool(sound)
+
+
+def _ranges(ranges: dict[str, Range]) -> None:
+    for x0, x1, y0, y1 in ranges.values():
+        wide = all(b - a > max(abs(a) * 1e-14, 1e-150) for a, b in ((x0, x1), (y0, y1)))
+        _need(wide and _numbers([x0, x1, y0, y1], 4, limit=LARGEST * 100), "view range")
+
+
+def _scene(scene: Scene) -> Scene:
+    _need(TAB_STUDIES.get(scene.tab) == scene.study.kind, "lesson")
+    _ranges(scene.ranges)
+    return replace(scene, study=_study(scene.study))
+
+
+def _points(points: Points, columns: int, classes: int) -> Points:
+    labels, origins = points.labels, points.origins
+    _need(
+        labels.ndim == 1 and origins.shape == labels.shape and points.class_count == classes,
+        "list of classes",
+    )
+    _need(
+        labels.dtype.kind == origins.dtype.kind == "i"
+        and ((labels >= 0) & (labels < classes)).all(),
+        "list of classes",
+    )
+    _need(
+        _numbers(points.values, len(labels), columns) and (origins >= -1).all(), "table of points"
+    )
+    return Points.of(points.values, labels, classes, origins)
+
+
+def _mixture(mixture: Mixture | None, d: int, classes: int | None = None) -> None:
+    if mixture is None:
+        return
+    k = classes or mixture.priors.size
+    covariances = mixture.covariances
+    _need(
+        _numbers(mixture.priors, k)
+        and _numbers(mixture.means, k, d)
+        and k
+        and (mixture.priors > 0).all(),
+        "model",
+    )
+    _need(
+        _numbers(covariances, k, d, d, limit=LARGEST**2) and (variances(covariances) >= 0).all(),
+        "model",
+    )
+    sd = np.sqrt(variances(covariances)) + 1e-150
+    correlations = covariances / sd[..., None] / sd[:, None]
+    _need(
+        np.allclose(correlations, correlations.mT)
+        and np.linalg.eigvalsh(correlations).min() > -1e-14,
+        "model",
+    )
+
+
+def _study(study: Study) -> Study:
+    schema, settings, view = study.schema, study.settings, study.view
+    k, d, how = len(schema.classes), len(schema.features), settings.estimator
+    columns = 0 if study.library else len(schema.columns)
+    _need(0 < k <= MOST_CLASSES and 0 < d <= MOST_FEATURES, "list of names")
+    _need(
+        len(set(schema.class_names)) == k and all(0 <= c.style < 1000 for c in schema.classes),
+        "list of classes",
+    )
+    points = _points(study.points, columns, k)
+    if study.library:
+        sources = np.bincount(
+            points.origins.clip(-1, len(study.library.texts)) + 1,
+            minlength=len(study.library.texts) + 2,
+        )
+        _need(
+            sources[0] == sources[-1] == 0
+            and sources.max() <= 1
+            and not (settings.hand or schema.regression),
+            "corpus",
+        )
+    else:
+        _need(_numbers(view.probe, d) and all(0 <= j < columns for j in view.axes), "view")
+        _need(
+            view.axes[1] == d > view.axes[0]
+            if schema.regression
+            else d == 1 or view.axes[0] != view.axes[1],
+            "view",
+        )
+        _need(
+            not schema.row_names or points.origins.max(initial=0) < len(schema.row_names),
+            "list of names",
+        )
+    _need(
+        settings.priors is None or (_numbers(settings.priors, k) and min(settings.priors) > 0),
+        "list of priors",
+    )
+    _need(
+        settings.costs is None
+        or (_numbers(settings.costs, k, k) and not cost_fault(settings.cost_matrix(k))),
+        "cost matrix",
+    )
+    _need(
+        0 <= how.pooling <= 1 and 0 <= how.shrinkage <= 1 and 0 <= how.ridge < LARGEST**2,
+        "regularisation",
+    )
+    _need(
+        settings.cost_model in MODELS
+        and settings.text_model in TEXT_MODELS
+        and 0 <= settings.alpha < LARGEST,
+        "model",
+    )
+    _need(not (schema.regression and settings.hand), "model")
+    _mixture(settings.hand, d, k)
+    _mixture(settings.truth, d, k)
+    if ghost := view.ghost:
+        _mixture(ghost.mixture, d)
+        _need(_numbers(ghost.costs, *ghost.mixture.priors.shape * 2), "pinned boundary")
+    own = view.own_line
+    _need(not own or (_numbers(own, 4) and own[0] != own[2]), "view")
+    _need(
+        view.seed >= 0
+        and view.sample_size > 0
+        and 0 <= view.decimals <= 12
+        and 0 < view.turn[1] < 90,
+        "view",
+    )
+    _need(view.folds in (0, -1 if study.test else 0) or 2 <= view.folds <= 1000, "number of folds")
+    return replace(
+        study, points=points, test=None if study.test is None else _points(study.test, columns, k)
+    )

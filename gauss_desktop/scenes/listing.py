@@ -1,0 +1,182 @@
+"""Tables of any length. Only the rows on screen are ever worked out."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gauss_desktop.document import edits
+from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.points import Points
+from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.marks import Marker
+from gauss_desktop.scenes.typeset import fixed, number, parse
+from gauss_desktop.words import matches, quoted
+
+
+class Column(NamedTuple):
+    """`values` gives what the rows are sorted by, and `show` makes text of one such value."""
+
+    title: str
+    values: Callable[[Ints], Any]
+    show: Callable[[Any], str] = str
+    change: Callable[[int, str], Edit] | None = None
+    options: Sequence[str] = ()
+    marker: Callable[[Any], Marker | None] | None = None
+    width: int = 92  # Or zero for text that takes the room left.
+
+
+class Listing(NamedTuple):
+    """`key` changes whenever the content does. A filter gives its rows, or None while pending."""
+
+    name: str
+    key: Hashable
+    size: int
+    columns: Sequence[Column]
+    filters: Mapping[str, Callable[[], Ints | None]]
+    searched: Callable[[Ints], Sequence[str]] | None = None
+    of_points: bool = True
+
+
+def arrange(listing: Listing, rows: Ints, search: str, sort: int, descending: bool) -> Ints:
+    """Those of `rows` that match `search`, in the order of column `sort`."""
+    if search and listing.searched:
+        wanted = search.casefold()
+        rows = rows[np.array([wanted in text.casefold() for text in listing.searched(rows)], bool)]
+    if not 0 <= sort < len(listing.columns):
+        return rows
+    values = listing.columns[sort].values(rows)
+    if isinstance(values, list):
+        order = np.array(
+            sorted(range(len(rows)), key=values.__getitem__, reverse=descending), np.intp
+        )
+        return rows[order]
+    return rows[np.argsort(-values if descending else values)]
+
+
+def class_column(
+    frame: Frame, title: str, values: Callable[[Ints], Ints], editable: bool = False
+) -> Column:
+    """A value of −1 is no class."""
+    names = frame.schema.class_names
+
+    def change(row: int, text: str) -> Edit:
+        if len(found := matches(text, names)) != 1:
+            raise Refusal(f"There is no class {quoted(text)}.")
+        return edits.relabel(np.array([row]), found[0])
+
+    return Column(
+        title, values, lambda k: names[k] if k >= 0 else "none", change if editable else None,
+        names, lambda k: frame.marker(k, 10) if k >= 0 else None, 112,
+    )  # fmt: skip
+
+
+def points_listing(frame: Frame) -> Listing:
+    schema = frame.schema
+    last: list[Any] = [None, None]
+
+    def points(rows: Ints) -> Points:
+        asked, taken = last
+        if asked is not rows:
+            last[:] = rows, (taken := frame.rows(rows))
+        assert isinstance(taken, Points)
+        return taken
+
+    def change(j: int, row: int, text: str) -> Edit:
+        point = frame.study.points.take(rows := np.array([row]))
+        point.values[0, j] = parse(text)
+        return edits.put(rows, point)
+
+    def values(j: int, rows: Ints) -> Floats:
+        return points(rows).values[:, j]
+
+    def row_names(rows: Ints) -> list[str]:
+        return [schema.row_names[i] if i >= 0 else "" for i in points(rows).origins.tolist()]
+
+    columns = [Column(schema.row_title, row_names)] * bool(schema.row_names)
+    if not schema.regression or len(schema.classes) > 1:
+        title = "group" if schema.regression else schema.target
+        columns.append(class_column(frame, title, lambda rows: points(rows).labels, editable=True))
+    columns += (_fitted if schema.regression else _predicted)(frame, points)
+    columns += [
+        Column(
+            name, partial(values, j), partial(number, scale=frame.spreads[j]), partial(change, j)
+        )
+        for j, name in enumerate(schema.columns)
+    ]
+
+    def errors() -> Ints | None:
+        if frame.fit.model is None or not frame.moments.n:
+            return np.zeros(0, np.intp)
+        return (
+            np.flatnonzero(frame.audit.predicted != frame.study.points.labels)
+            if frame.audit
+            else None
+        )
+
+    filters = {} if schema.regression else {"Training errors": errors}
+    key = (
+        frame.study.points,
+        schema,
+        None if schema.regression else frame.recipe,
+        frame.settings.costs,
+    )
+    return Listing(
+        "Data",
+        key,
+        len(frame.study.points),
+        columns,
+        filters,
+        row_names if schema.row_names else None,
+    )
+
+
+def _predicted(frame: Frame, points: Callable[[Ints], Points]) -> list[Column]:
+    fit = frame.fit
+    if (model := fit.model) is None:
+        return []
+
+    def chances(rows: Ints) -> Floats:
+        return softmax(model.scores(points(rows).values))
+
+    def predicted(rows: Ints) -> Ints:
+        return fit.classes[decide(chances(rows), fit.costs)]
+
+    def own(table: Floats, rows: Ints) -> Floats:
+        return table[np.arange(len(rows)), np.searchsorted(fit.classes, points(rows).labels)]
+
+    def distances(rows: Ints) -> Floats:
+        return own(model.distances(points(rows).values), rows)
+
+    return [
+        class_column(frame, "predicted", predicted),
+        Column(
+            "P(own class)",
+            lambda rows: own(chances(rows), rows),
+            partial(fixed, decimals=3),
+            width=104,
+        ),
+        Column("Mahalanobis", distances, partial(fixed, decimals=2), width=104),
+    ]
+
+
+def _fitted(frame: Frame, points: Callable[[Ints], Points]) -> list[Column]:
+    if (line := frame.line) is None:
+        return []
+    show = partial(number, scale=frame.spreads[-1])
+
+    def fitted(rows: Ints) -> Floats:
+        return line.predict(points(rows).values[:, :-1])
+
+    def distances(rows: Ints) -> Floats:
+        return np.sqrt(np.maximum(line.n * line.leverage(points(rows).values[:, :-1]) - 1, 0))
+
+    return [
+        Column("fitted", fitted, show),
+        Column("residual", lambda rows: points(rows).values[:, -1] - fitted(rows), show),
+        Column("Mahalanobis", distances, partial(fixed, decimals=2), width=104),
+    ]

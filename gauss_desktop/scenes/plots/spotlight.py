@@ -1,0 +1,51 @@
+"""Light up the object on the canvas that a step of the working is about."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gauss_desktop.models.arrays import Floats
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.geometry import dots, paths
+from gauss_desktop.scenes.marks import Handle, Lines, Mark, Marker, Markers, Plot
+from gauss_desktop.scenes.theme import faded
+from gauss_desktop.scenes.viewport import Viewport
+
+
+def glow(frame: Frame, plot: Plot, marks: Sequence[Mark], view: Viewport) -> Iterator[Mark]:
+    wanted, accent = frame.spotlight, frame.theme.accent
+    if not wanted:
+        return
+    halo = Marker("circle", 30, faded(accent, 0.22), accent, 1.5)
+
+    def grips(*names: str) -> Floats:
+        return np.reshape(
+            [m.at for m in marks if isinstance(m, Handle) and m.name in names], (-1, 2)
+        )
+
+    means, probe = grips("Move class", "Move mean"), grips("Move probe")
+    for mark in marks:
+        if isinstance(mark, Lines) and mark.role == wanted:
+            yield Lines(mark.path, faded(accent, 0.3), mark.width + 7)
+    if wanted in ("means", "probe"):
+        yield Markers(means if wanted == "means" else probe, halo)
+    elif wanted == "distances" and len(probe):
+        spokes = paths.strokes(probe.repeat(len(means), axis=0), means)
+        yield Lines(paths.cropped(spokes, view.size), accent, 2, 4)
+    elif wanted in ("points", "scatter") and (plane := plot.plane):
+        some = frame.some_points(400)
+        at = dots.pixels(some, plane, view)
+        if wanted == "points":
+            yield Markers(at, halo._replace(size=15))
+            return
+        moments = frame.moments.total() if frame.schema.regression else frame.moments
+        centres = type(some).of(
+            moments.means[some.labels * (not frame.schema.regression)],
+            some.labels,
+            some.class_count,
+        )
+        yield Lines(
+            paths.cropped(paths.strokes(at, dots.pixels(centres, plane, view)), view.size),
+            accent,
+            1.3,
+        )

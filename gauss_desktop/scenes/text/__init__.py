@@ -1,0 +1,1 @@
+"""The Text mode of the Naive Bayes tab."""

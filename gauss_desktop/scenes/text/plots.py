@@ -1,0 +1,190 @@
+"""The waterfall of evidence, and the plot of word against word."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gauss_desktop.document.classes import has_threshold
+from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.models.decisions import threshold
+from gauss_desktop.models.roc import Roc, log_odds, roc
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.geometry import paths
+from gauss_desktop.scenes.held_out import HeldOut, held_out
+from gauss_desktop.scenes.marks import Area, Lines, Mark, Marker, Markers, Plot, Text
+from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting, within
+from gauss_desktop.scenes.plots.operating import ROC_AXES, operating_point, positive, roc_marks
+from gauss_desktop.scenes.text.reading import (
+    Reading,
+    counted,
+    library_of,
+    pair_classes,
+    reading,
+    text_fit,
+)
+from gauss_desktop.scenes.theme import faded
+from gauss_desktop.scenes.typeset import clipped, fixed
+from gauss_desktop.scenes.viewport import Limits, Viewport, padded
+from gauss_desktop.words import count
+
+_MOST_BARS = 10
+
+
+def text_plots(frame: Frame) -> list[Plot]:
+    if (found := reading(frame)) is None:
+        return [waiting(frame, "log-odds", "", "The evidence appears once there is a fit.")]
+    side = _roc(frame) if frame.shows("roc") else _word_plot(frame, found)
+    return [within(_waterfall(frame, found), (0, 0, 0.57, 1)), within(side, (0.57, 0, 0.43, 1))]
+
+
+def bars(frame: Frame, found: Reading, most: int = _MOST_BARS) -> list[tuple[str, float]]:
+    """The parts of the log-odds. The weakest words share one bar if there are too many."""
+    odds = found.odds(found.evidence.words)
+    own = np.sort(
+        np.argsort(-np.abs(odds), kind="stable")[: most if len(odds) <= most else most - 1]
+    )
+    repeats = found.times * (frame.model == "multinomial-nb")
+    parts = [("prior", float(found.odds(found.evidence.prior)))]
+    parts += [
+        (clipped(found.words[j], 14) + f" ×{repeats[j]}" * bool(repeats[j] > 1), float(odds[j]))
+        for j in own
+    ]
+    if len(own) < len(odds):
+        rest = found.odds(np.delete(found.evidence.words, own, axis=1).sum(1))
+        parts.append((count(len(odds) - len(own), "other word"), float(rest)))
+    if frame.model == "bernoulli-nb":
+        parts.append(("absent words", float(found.odds(found.evidence.absent))))
+    return parts
+
+
+def _signed(value: float) -> str:
+    return ("−" if value < 0 else "+") + ("∞" if np.isinf(value) else fixed(abs(value), 2))
+
+
+def _waterfall(frame: Frame, found: Reading) -> Plot:
+    theme, pair, parts = frame.theme, pair_classes(frame, found), bars(frame, found)
+    values = np.array([value for _, value in parts])
+    costs = frame.costs_among(counted(frame).classes)
+    cut = float(np.log(threshold(costs) / (1 - threshold(costs)))) if has_threshold(costs) else 0.0
+    levels = np.append(0, np.cumsum(np.where(np.isinf(values), 0, values)))
+    low, high = padded(min(levels.min(), cut, -1), max(levels.max(), cut, 1), 0.2)
+    total = sum(values.tolist())
+
+    def draw(view: Viewport) -> Iterator[Mark]:
+        pitch = min((view.height - 6) / (len(parts) + 1), 26)
+        size = min(12, max(pitch - 3, 8))
+        steps = [(text, value, levels[i]) for i, (text, value) in enumerate(parts)]
+        yield Lines(curve(view, [cut, cut], view.limits[2:]), theme.muted, 1, 3)
+        for i, (text, value, start) in enumerate([*steps, ("log-odds", total, 0.0)]):
+            y, last = 3 + pitch * (i + 0.5), i == len(parts)
+            part = "probe" if last else "evidence" if i else "prior"
+            if part == frame.spotlight or (part, frame.spotlight) == ("probe", "boundary"):
+                yield Area(
+                    paths.rectangle(0, y - pitch / 2, view.width, y + pitch / 2),
+                    faded(theme.accent, 0.14),
+                    True,
+                )
+            yield Text((6, y), text, theme.ink, (0, 0.5), size, bold=last)
+            if last and found.posteriors is None:
+                yield Text(
+                    (view.width / 2, y), "impossible under every class", theme.alarm, size=size
+                )
+                return
+            left, right = curve(view, np.clip([start, start + value], low, high), [0, 0])[:, 0]
+            colour = faded(frame.colour(pair[value > 0]), 1 if last else 0.7)
+            yield Area(
+                paths.rectangle(left - 0.5, y - pitch * 0.34, right + 0.5, y + pitch * 0.34),
+                colour,
+                True,
+            )
+            if not last and np.isfinite(value):
+                yield Lines(np.array([(right, y), (right, y + pitch)]), theme.muted)
+            yield Text((view.width - 6, y), _signed(value), theme.ink, (1, 0.5), size, bold=last)
+
+    names = [clipped(frame.schema.classes[k].name, 12) for k in pair]
+    span = high - low
+    return chart(
+        draw,
+        Limits(low - 0.36 * span, high + 0.12 * span, 0, 1),
+        f"← {names[0]}      log-odds      {names[1]} →",
+        "",
+    )
+
+
+def _word_plot(frame: Frame, found: Reading) -> Plot:
+    fit, theme, (i, j), pair = text_fit(frame), frame.theme, found.pair, pair_classes(frame, found)
+    assert fit is not None
+    x_title, y_title = (
+        f"log₁₀ P(word | {clipped(frame.schema.classes[k].name, 10)})" for k in pair
+    )
+    tally, chances = fit.counted.tally, fit.model.chances
+    if not chances[[i, j]].any():
+        return waiting(frame, x_title, y_title, "There are no words.")
+
+    def distinct() -> Ints:
+        """One word for each place on the plot, since words with equal counts coincide."""
+        counts = tally.presences if fit.model.bernoulli else tally.occurrences
+        return np.unique(counts[i] * (counts[j].max() + 1) + counts[j], return_index=True)[1]
+
+    shown = frame.kept("distinct words", (fit.counted, frame.model, found.pair), distinct)
+    table = chances[[i, j]].take(shown, axis=1)
+    floor = table[table > 0].min() / (1 if table.all() else 4)  # Zeros sit along the edge.
+
+    def logs(words: Ints) -> Floats:
+        return np.asarray(np.log10(np.maximum(chances[[i, j]].take(words, axis=1), floor)).T)
+
+    at = logs(shown)
+    low, high = padded(at.min(), at.max(), 0.1)
+
+    def draw(view: Viewport) -> Iterator[Mark]:
+        pixels, lean = view.to_pixels(at), at[:, 1] - at[:, 0]
+        yield Lines(curve(view, [low, high], [low, high]), theme.muted, 1, 3)
+        for side, k in enumerate(pair):
+            yield Markers(
+                pixels[(lean > 0) == side], Marker("circle", 5, faded(frame.colour(k), 0.55))
+            )
+        yield Markers(
+            view.to_pixels(logs(found.places)), Marker("circle", 8, edge=theme.ink, edge_width=1.3)
+        )
+        if frame.spotlight == "words":
+            yield Markers(
+                view.to_pixels(logs(found.places)), Marker("circle", 20, faded(theme.accent, 0.25))
+            )
+        words, taken = library_of(frame).index.words, list[Floats]()
+        telling = shown[np.argsort(-np.abs(lean) * (at.max(1) - low))[:12]]
+        for place in [*found.places[:12].tolist(), *telling.tolist()]:
+            spot = view.to_pixels(logs(np.array([place]))[0])
+            if all(abs(spot[0] - other[0]) > 48 or abs(spot[1] - other[1]) > 12 for other in taken):
+                taken.append(spot)
+                ink, flip = (
+                    theme.ink if place in found.places else theme.muted,
+                    spot[0] > view.width - 60,
+                )
+                text = clipped(words[fit.counted.vocabulary[place]], 12)
+                yield Text(spot + np.array([-6 if flip else 6, 0]), text, ink, (flip, 0.5), 11)
+
+    return chart(draw, Limits(low, high, low, high), x_title, y_title)
+
+
+def _roc(frame: Frame) -> Plot:
+    if not isinstance(found := held_out(frame, frame.model), HeldOut):
+        return waiting(frame, *ROC_AXES, found)
+    judged, i = found.evaluation, positive(frame)
+
+    if not 0 < judged.counts[i].sum() < len(judged.labels):
+        return waiting(frame, *ROC_AXES, "Needs messages on both sides.")
+
+    def work() -> Roc:
+        return roc(log_odds(judged.log_posteriors, i).clip(-1e300, 1e300), judged.labels == i)
+
+    line, name = (
+        frame.kept("text roc", (judged, i), work),
+        frame.schema.classes[frame.present[i]].name,
+    )
+    point = operating_point(judged.counts, i)
+    return chart(
+        lambda view: roc_marks("held-out", frame.theme, line, point, view),
+        UNIT,
+        ROC_AXES[0],
+        f"{ROC_AXES[1]}, {name}",
+    )

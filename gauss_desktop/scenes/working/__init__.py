@@ -1,0 +1,1 @@
+"""The calculation with the user's own numbers: derivations, readouts and the answer checker."""

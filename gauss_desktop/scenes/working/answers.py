@@ -1,0 +1,230 @@
+"""The value of each step, and what it would be after each of the usual mistakes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from gauss_desktop.document.study import MODELS
+from gauss_desktop.models.arrays import Floats
+from gauss_desktop.models.classifier import Classifier, solve
+from gauss_desktop.models.decisions import softmax, two_class_line
+from gauss_desktop.models.mixture import Mixture, estimate
+from gauss_desktop.models.text import TextModel
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.text.reading import reading, text_fit
+from gauss_desktop.scenes.working.gaussian import MOST_CLASSES, MOST_FEATURES, log_determinant
+
+Values = dict[str, Floats | float]
+Mistakes = Iterator[tuple[str, Values]]
+
+SWAPPED = "The classes are swapped."
+NO_PRIOR = "The prior is left out."
+UNNORMALISED = "That is not normalised: divide by the sum over the classes."
+SQUARED = "That is the square: a variance where a standard deviation or distance is wanted."
+ROOTED = "That is a standard deviation, where the variance is wanted."
+
+
+def values(frame: Frame) -> Values:
+    """By the name of the step."""
+    if frame.study.library:
+        fit = text_fit(frame)
+        return _text(frame, fit.model) if fit else {}
+    if frame.schema.regression:
+        return _regression(frame)
+    return _gaussian(frame, frame.fit.model) if frame.fit.model else {}
+
+
+def mistakes(frame: Frame) -> Mistakes:
+    """Each is carried through every later step, as it would be on paper."""
+    right = values(frame)
+    if right:
+        yield from (
+            _text_mistakes
+            if frame.study.library
+            else _regression_mistakes
+            if frame.schema.regression
+            else _gaussian_mistakes
+        )(frame)
+    yield (
+        SQUARED,
+        {
+            name: np.square(v)
+            for name, v in right.items()
+            if name.startswith(("standard deviation", "distance"))
+        },
+    )
+    yield ROOTED, {name: np.sqrt(np.abs(v)) for name, v in right.items() if "variance" in name}
+
+
+def _names(frame: Frame) -> dict[int, str]:
+    present = frame.present.tolist()
+    listed = range(len(present)) if len(present) <= MOST_CLASSES else [frame.picked]
+    return {i: frame.schema.classes[present[i]].name for i in listed}
+
+
+def _gaussian(
+    frame: Frame, model: Classifier, normalise: Callable[[Floats], Floats] = softmax
+) -> Values:
+    mixture, used, x = model.mixture, model.used, frame.probe[None]
+    distances = model.distances(x)[0]
+    scores = model.peaks - distances**2 / 2
+    posteriors = softmax(model.scores(x))[0] if normalise is softmax else normalise(scores)
+    found: Values = {}
+
+    def each(step: str, value: Callable[[int], Floats | float], shared: bool = False) -> None:
+        for i, name in _names(frame).items():
+            found[step if shared else f"{step} of {name}"] = value(i)
+
+    each("prior", lambda i: mixture.priors[i])
+    if 0 < used.sum() <= MOST_FEATURES:
+        shared, covariances = frame.model == "lda", mixture.covariances[:, used][:, :, used]
+        each("mean", lambda i: mixture.means[i, used])
+        each("scatter", lambda i: frame.fit.moments.scatters[i][used][:, used])
+        each("covariance", lambda i: covariances[i], shared)
+        each("standard deviations", lambda i: np.sqrt(covariances[i].diagonal()), shared)
+        each(
+            "inverse", lambda i: (model.whiteners[i].T @ model.whiteners[i])[used][:, used], shared
+        )
+        each("determinant", lambda i: np.exp(min(log_determinant(model, i), 700)), shared)
+        if shared and len(mixture.priors) == 2:
+            w, b = two_class_line(model, len(used))
+            found |= {"w": w[used], "b": b}
+    each("distance", lambda i: distances[i])
+    each("log score", lambda i: scores[i])
+    each("posterior", lambda i: posteriors[i])
+    return found
+
+
+def _gaussian_mistakes(frame: Frame) -> Mistakes:
+    fit, model, pooled = frame.fit, frame.fit.model, frame.model == "lda"
+    assert model is not None
+    mixture, moments, how = model.mixture, fit.moments, frame.shrunk(frame.model)[0].estimator
+    count = len(mixture.priors)
+    wrong: dict[str, Mixture] = {}
+
+    def sharing(covariance: Floats) -> Mixture:
+        return replace(mixture, covariances=np.repeat(covariance[None], count, axis=0))
+
+    if not frame.settings.hand:
+        other = estimate(
+            moments, MODELS[frame.model], replace(how, unbiased=not how.unbiased), mixture.priors
+        )
+        plain, less = ("N", "N − K") if pooled else ("Nₖ", "Nₖ − 1")
+        wanted, used = (less, plain) if how.unbiased else (plain, less)
+        wrong[f"That divides by {used}, where this fit divides by {wanted}."] = other
+        if pooled:
+            total, sizes = moments.total().scatters[0], moments.counts[:, None, None]
+            wrong[f"That divides by N − 1, where this fit divides by {wanted}."] = sharing(
+                moments.scatters.sum(0) / (moments.n - 1)
+            )
+            for less_one in (0, 1):
+                suffix = ", and divides by one less" * less_one
+                wrong[
+                    "That uses the total covariance, about the overall mean, "
+                    f"for the pooled one{suffix}."
+                ] = sharing(total / (moments.n - less_one))
+                average = (moments.scatters / np.maximum(sizes - less_one, 1)).mean(0)
+                wrong[
+                    f"That averages the class covariances without weighting them by size{suffix}."
+                ] = sharing(average)
+    if count == 2:
+        wrong[SWAPPED] = mixture.select(np.array([1, 0]))
+    for text, alternative in wrong.items():
+        if isinstance(solved := solve(alternative), Classifier):
+            yield text, _gaussian(frame, solved)
+    log_priors = np.log(mixture.priors)
+    for text, peaks in (
+        (NO_PRIOR, model.peaks - log_priors),
+        ("The log-determinant is left out.", log_priors),
+    ):
+        scored = _gaussian(frame, replace(model, peaks=peaks))
+        yield text, {name: v for name, v in scored.items() if not name.startswith("determinant")}
+    for constant in (model.summits - model.peaks, 0):
+        yield UNNORMALISED, _gaussian(frame, model, partial(_raw, constant))
+
+
+def _raw(constant: Floats | float, scores: Floats) -> Floats:
+    return np.exp(np.minimum(scores + constant, 700))
+
+
+def _regression(frame: Frame, divisor: float | None = None, reverse: bool = False) -> Values:
+    if (line := frame.line) is None:
+        return {}
+    stretch, slopes = line.n / (divisor or line.n), line.coefficients
+    if reverse:
+        slopes = line.covariance[0, 1:] / line.covariance[1, 1]
+    intercept = line.mean[-1] - line.mean[:-1] @ slopes if reverse else line.intercept
+    found: Values = {}
+    if len(slopes) < MOST_FEATURES:
+        found = {
+            "mean": line.mean,
+            "scatter": line.n * line.covariance,
+            "covariance": stretch * line.covariance,
+            "slope": slopes,
+        }
+    found |= {
+        "intercept": intercept,
+        "prediction": intercept + frame.probe @ slopes,
+        "SSE": line.sse,
+        "variance": stretch * line.variance,
+        "standard deviation": (stretch * line.variance) ** 0.5,
+    }
+    if line.unbiased_variance is not None:
+        found["unbiased variance"] = (
+            line.unbiased_variance if divisor is None else stretch * line.variance
+        )
+    return found
+
+
+def _regression_mistakes(frame: Frame) -> Mistakes:
+    line = frame.line
+    assert line is not None
+    yield "That divides by N, which is not unbiased.", _regression(frame, line.n)
+    for lost in {1, line.n - line.freedom}:
+        if lost < line.n:
+            yield (
+                f"That divides by N − {lost}, which is not the divisor of this step.",
+                _regression(frame, line.n - lost),
+            )
+    if len(line.used) == 1 and line.covariance[1, 1]:
+        yield (
+            "That regresses x on y: it divides by the variance of y.",
+            _regression(frame, reverse=True),
+        )
+
+
+def _text(frame: Frame, model: TextModel, normalised: bool = True) -> Values:
+    found, names = reading(frame), _names(frame)
+    assert found is not None
+    evidence = model.evidence(found.places, found.times)
+    scores = evidence.prior + evidence.words.sum(1) + evidence.absent
+    result: Values = {f"prior of {name}": model.priors[i] for i, name in names.items()}
+    for word, place in zip(found.words[:6], found.places, strict=False):
+        result |= {f"P({word} | {name})": model.chances[i, place] for i, name in names.items()}
+    result |= {f"log score of {name}": scores[i] for i, name in names.items()}
+    if np.isfinite(scores).any():
+        posteriors = softmax(scores[None])[0] if normalised else np.exp(scores)
+        result |= {f"posterior of {name}": posteriors[i] for i, name in names.items()}
+    return result
+
+
+def _text_mistakes(frame: Frame) -> Mistakes:
+    fit = text_fit(frame)
+    assert fit is not None
+    model, refit = fit.model, partial(TextModel.fit, fit.counted.tally, priors=fit.model.priors)
+    yield "Smoothing is left out: add α to each count.", _text(frame, refit(model.bernoulli, 0))
+    other = "multinomial" if model.bernoulli else "Bernoulli"
+    yield (
+        f"That is the {other} model’s value.",
+        _text(frame, refit(not model.bernoulli, frame.settings.alpha)),
+    )
+    if len(model.priors) == 2:
+        yield (
+            SWAPPED,
+            _text(frame, TextModel(model.bernoulli, model.priors[::-1], model.chances[::-1])),
+        )
+    scored = _text(frame, replace(model, priors=np.ones(len(model.priors))))
+    yield NO_PRIOR, {name: value for name, value in scored.items() if not name.startswith("prior")}
+    yield UNNORMALISED, _text(frame, model, normalised=False)

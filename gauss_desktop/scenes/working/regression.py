@@ -1,0 +1,119 @@
+"""The derivation of the regression line."""
+
+from functools import partial
+
+import numpy as np
+
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.working.formula import Node, Stage, array, formula
+from gauss_desktop.scenes.working.gaussian import MOST_FEATURES
+
+
+def regression_stages(frame: Frame) -> list[Stage]:
+    if (line := frame.line) is None:
+        return []
+    show, n, used = partial(array, decimals=frame.study.view.decimals), str(line.n), line.used
+    small, mean, covariance = len(used) < MOST_FEATURES, line.mean, line.covariance
+    shift, explained = mean[:-1] @ line.coefficients, covariance[-1, :-1] @ line.coefficients
+
+    def written(template: str, *values: Node, when: bool = small) -> list[list[Node]]:
+        return [formula(template, *values)] if when else []
+
+    def part(values: np.ndarray) -> Node:
+        return show(values) if small and values.size else ""
+
+    slope = written(
+        "β = #^{−1} # = #",
+        ["(", part(covariance[:-1, :-1][used][:, used]), ")"],
+        part(covariance[:-1, -1][used]),
+        part(line.coefficients[used]),
+        when=small and bool(used.any()),
+    )
+    unbiased = written(
+        r'\frac{"SSE"}{N − #} = \frac{#}{#} = #',
+        str(line.n - line.freedom),
+        show(line.sse),
+        str(line.freedom),
+        show(line.unbiased_variance or 0),
+        when=line.freedom > 0,
+    )
+    return [
+        Stage(
+            "Count and means",
+            [
+                formula(r"N = #,   μ = \frac{1}{N} ∑_{i} z_{i}", n),
+                *written(r"μ = \frac{1}{#} # = #", n, part(line.n * mean), part(mean)),
+            ],
+            "z is a whole row: the features, then y.",
+            "means",
+        ),
+        Stage(
+            "Scatter",
+            [
+                formula('S = ∑_{i} (z_{i} − μ)(z_{i} − μ)^{"T"}'),
+                *written("S = #", part(line.n * covariance)),
+            ],
+            "The rows are taken to be independent draws from one Gaussian.",
+            "scatter",
+        ),
+        Stage(
+            "Joint covariance",
+            [
+                formula(r"Σ = \frac{1}{N} S"),
+                *written(r"Σ = \frac{1}{#} S = #", n, part(covariance)),
+            ],
+            "Maximum likelihood. Dividing by N − 1 would give the same line.",
+            "ellipses",
+        ),
+        Stage(
+            "Slope and intercept",
+            [
+                formula("β = Σ_{xx}^{−1} Σ_{xy}"),
+                *slope,
+                formula(
+                    'a = μ_{y} − β^{"T"} μ_{x} = # − (#) = #',
+                    show(mean[-1]),
+                    show(shift),
+                    show(line.intercept),
+                ),
+            ],
+            "The features must vary, and not be combinations of each other; any such are left out.",
+            "boundary",
+        ),
+        Stage(
+            "Noise",
+            [
+                formula(
+                    "τ^{2} = Σ_{yy} − Σ_{yx} β = # − # = #",
+                    show(covariance[-1, -1]),
+                    show(explained),
+                    show(line.variance),
+                ),
+                formula(
+                    r'\frac{"SSE"}{N} = \frac{#}{#} = #', show(line.sse), n, show(line.variance)
+                ),
+                *unbiased,
+            ],
+            "The Schur complement is SSE / N. A density needs SSE above zero.",
+            "residuals",
+        ),
+        Stage(
+            "Prediction at the probe",
+            [
+                formula(
+                    'ŷ = a + β^{"T"} x = # + (#) = #',
+                    show(line.intercept),
+                    show(frame.probe @ line.coefficients),
+                    show(line.predict(frame.probe)),
+                ),
+                *written(
+                    "ŷ ± 1.96 τ = # ± #",
+                    show(line.predict(frame.probe)),
+                    show(1.96 * line.variance**0.5),
+                    when=bool(line.sse),
+                ),
+            ],
+            "A plug-in range: it ignores error in the fit, and is no confidence interval.",
+            "probe",
+        ),
+    ]

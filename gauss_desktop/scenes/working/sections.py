@@ -1,0 +1,73 @@
+"""The Working and Check my answer sections."""
+
+from collections.abc import Iterator
+
+from gauss_desktop.document import edits
+from gauss_desktop.scenes.controls import (
+    Button,
+    Buttons,
+    Choice,
+    Control,
+    Derivation,
+    Entry,
+    Note,
+    Section,
+)
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.working.answers import values
+from gauss_desktop.scenes.working.checker import check
+from gauss_desktop.scenes.working.formula import Stage
+from gauss_desktop.scenes.working.gaussian import MOST_CLASSES, MOST_FEATURES, gaussian_stages
+from gauss_desktop.scenes.working.regression import regression_stages
+from gauss_desktop.scenes.working.text import text_stages
+
+_DECIMALS = {n: f"{n} decimals" for n in (2, 3, 4, 5, 6, 8, 10)}
+
+
+def stages(frame: Frame) -> list[Stage]:
+    if frame.study.library:
+        return text_stages(frame)
+    return regression_stages(frame) if frame.schema.regression else gaussian_stages(frame)
+
+
+def _working(frame: Frame) -> Iterator[Control]:
+    if not (found := stages(frame)):
+        yield Note("The working appears once there is something to fit.")
+        return
+    decimals = frame.study.view.decimals
+    options = _DECIMALS | {decimals: f"{decimals} decimals"}
+    yield Choice("Precision", options, decimals, lambda n: edits.set_view(decimals=n))
+    yield Derivation(found)
+    if len(frame.schema.columns) > MOST_FEATURES or len(frame.present) > MOST_CLASSES:
+        yield Note(
+            f"Matrices are written out for up to {MOST_FEATURES} columns, "
+            f"and all classes for up to {MOST_CLASSES}."
+        )
+    yield Buttons([Button("Copy as LaTeX", "copy-latex")])
+
+
+def _check(frame: Frame) -> Iterator[Control]:
+    view = frame.study.view
+    if steps := {name: name for name in values(frame)}:
+        step = view.question if view.question in steps else next(iter(steps))
+        yield Choice("Step", steps, step, lambda name: edits.set_view(question=name, answer=""))
+        yield Entry(
+            "Your answer", view.answer, lambda text: edits.set_view(question=step, answer=text)
+        )
+        if view.answer.strip() and step == view.question:
+            verdict = check(frame, step, view.answer)
+            yield Note(verdict, warning=not verdict.startswith("Right"), size=13)
+        else:
+            at = (
+                ""
+                if frame.study.library
+                else " Scores, distances and predictions are at the probe."
+            )
+            yield Note(f"Decimals or fractions, and matrices row by row: 2/3 0; 0 2/9.{at}")
+    else:
+        yield Note("There is nothing to check without a fit.")
+    yield Buttons([Button("New problem", "new-problem")])
+
+
+WORKING = Section("Working", _working, open=False)
+CHECK = Section("Check my answer", _check, open=False)

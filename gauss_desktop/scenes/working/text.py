@@ -1,0 +1,97 @@
+"""The derivation of naive Bayes for text."""
+
+from functools import partial
+
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.text.reading import reading, text_fit
+from gauss_desktop.scenes.typeset import clipped
+from gauss_desktop.scenes.working.formula import Node, Stage, Word, array, formula, signed
+from gauss_desktop.scenes.working.gaussian import decision_stages
+
+_MOST_WORDS = 4
+
+
+def text_stages(frame: Frame) -> list[Stage]:
+    fit, found = text_fit(frame), reading(frame)
+    if fit is None or found is None:
+        return []
+    decimals, tally, model = frame.study.view.decimals, fit.counted.tally, fit.model
+    show, listed, size = (
+        partial(array, decimals=decimals),
+        sorted(found.pair),
+        model.chances.shape[1],
+    )
+    names: list[Node] = [
+        Word(clipped(frame.schema.classes[k].name, 8)) for k in fit.counted.classes
+    ]
+    alpha, evidence = show(frame.settings.alpha), found.evidence
+    counts = tally.presences if model.bernoulli else tally.occurrences
+    totals = tally.sizes if model.bernoulli else counts.sum(1)
+
+    priors = [
+        formula(
+            "N_{#} = #,   π_{#} = #", names[i], str(tally.sizes[i]), names[i], show(model.priors[i])
+        )
+        for i in listed
+    ]
+    chances = [
+        formula(
+            r"P(w | k) = \frac{n_{kw} + α}{#},   V = #",
+            formula("N_{k} + 2α" if model.bernoulli else "n_{k} + αV"),
+            str(size),
+        )
+    ]
+    chances += [
+        formula(
+            r"P(# | #) = \frac{# + #}{# + #·#} = #",
+            Word(clipped(word, 12)),
+            names[i],
+            str(counts[i, place]),
+            alpha,
+            str(totals[i]),
+            str(2 if model.bernoulli else size),
+            alpha,
+            show(model.chances[i, place]),
+        )
+        for word, place in zip(found.words[:_MOST_WORDS], found.places, strict=False)
+        for i in listed
+    ]
+    unit = (
+        "messages of the class that have the word"
+        if model.bernoulli
+        else "uses of the word in the class"
+    )
+    scores = evidence.prior + evidence.words.sum(1) + evidence.absent
+    sums = [formula('g_{k} = "log " π_{k} + ∑_{w∈x} "log " P(w | k)')]
+    sums += [formula('+ ∑_{w∉x} "log"(1 − P(w | k))')] * model.bernoulli
+    for i in listed:
+        absent = signed(evidence.absent[i], decimals) if model.bernoulli else ""
+        sums.append(
+            formula(
+                "g_{#} = ### = #",
+                names[i],
+                show(evidence.prior[i]),
+                signed(evidence.words[i].sum(), decimals),
+                absent,
+                show(scores[i]),
+            )
+        )
+    stages = [
+        Stage("Counts", priors, "Each class needs a message.", "prior"),
+        Stage(
+            "Word probabilities",
+            chances,
+            f"n counts {unit}. With α = 0, a count of zero rules the class out.",
+            "words",
+        ),
+        Stage(
+            "Log scores",
+            sums,
+            "Given the class, words are taken to be independent. Unknown words are ignored.",
+            "evidence",
+        ),
+    ]
+    if found.posteriors is None:
+        return [*stages, Stage("It stops here", [], "The message is impossible under every class.")]
+    costs = frame.costs_among(fit.counted.classes)
+    return [*stages, *decision_stages(frame, names, listed, scores, found.posteriors, costs)]

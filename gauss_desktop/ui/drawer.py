@@ -1,0 +1,208 @@
+"""The table under the canvas: it sorts, filters and searches, and shares the selection."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QLineEdit,
+    QTabBar,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gauss_desktop.document import edits
+from gauss_desktop.models.arrays import Ints
+from gauss_desktop.scenes.frame import NO_ROWS, Frame
+from gauss_desktop.scenes.held_out import held_out_errors
+from gauss_desktop.scenes.listing import Listing, arrange
+from gauss_desktop.ui.fields import Chooser, Label
+from gauss_desktop.ui.session import Session
+from gauss_desktop.ui.style import font, spreadsheet_text
+from gauss_desktop.ui.table_model import Editors, ListingModel
+from gauss_desktop.words import count
+
+ALL, HELD_OUT = "All rows", "Held-out errors"
+_QUICK, _MOST_COPIED = 60_000, 100_000
+
+
+class _Table(QTableView):
+    def __init__(self, model: ListingModel) -> None:
+        super().__init__(wordWrap=False, showGrid=False, cornerButtonEnabled=False)
+        self.source = model
+        self.setModel(model)
+        self.setAccessibleName("Table")
+        self.setItemDelegate(Editors(self))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setTabKeyNavigation(False)
+        self.setIconSize(QSize(14, 14))
+        self.setFont(font(12))
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(21)
+        self.verticalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        )
+        self.horizontalHeader().setSortIndicatorShown(True)
+        self.horizontalHeader().setSortIndicatorClearable(True)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        # A click on a heading sorts. Highlighting it would visit every row.
+        self.horizontalHeader().sectionPressed.disconnect()
+        self.horizontalHeader().sectionEntered.disconnect()
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setHighlightSections(False)
+
+    def chosen(self) -> Ints:
+        selection = self.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))
+        spans = (self.source.order[r.top() : r.bottom() + 1] for r in ranges)
+        return np.concatenate([NO_ROWS, *spans])
+
+    def copy(self) -> None:
+        rows, columns = self.chosen()[:_MOST_COPIED], self.source.listing.columns
+        texts = (map(c.show if c.marker else str, c.values(rows)) for c in columns)
+        lines = [[c.title for c in columns], *zip(*texts, strict=True)]
+        QGuiApplication.clipboard().setText(
+            "\n".join("\t".join(map(spreadsheet_text, line)) for line in lines)
+        )
+
+
+class Drawer(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.model = session, ListingModel(session)
+        self.table, self.filter, self.summary = (
+            _Table(self.model),
+            Chooser("quiet"),
+            Label(muted=True),
+        )
+        self.names = QTabBar(drawBase=False, expanding=False)
+        self.names.setObjectName("listings")
+        self.names.setAccessibleName("Table shown")
+        self.filter.setAccessibleName("Rows shown")
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search")
+        self.search.setFixedWidth(170)
+        bar, page = QHBoxLayout(), QVBoxLayout(self)
+        for widget in (self.names, self.filter, self.summary):
+            bar.addWidget(widget)
+        bar.addStretch()
+        bar.addWidget(self.search)
+        page.setContentsMargins(8, 0, 14, 6)
+        page.setSpacing(3)
+        page.addLayout(bar)
+        page.addWidget(self.table)
+        self._filter = ALL
+        self._own_selection: Ints | None = None
+        self._seen: tuple[Ints, object] = NO_ROWS, None
+        self.filter.chosen.connect(self.show_only)
+        self.search.textChanged.connect(session.touch)
+        self.names.currentChanged.connect(self._change_listing)
+        self.table.horizontalHeader().sortIndicatorChanged.connect(session.touch)
+        self.table.selectionModel().selectionChanged.connect(self._select)
+
+    def show_only(self, name: str) -> None:
+        self._filter = name
+        self.session.touch()
+
+    def show_held_out_errors(self) -> None:
+        if "table" not in self.session.study.view.layers:
+            self.session.do("Table", edits.toggle_layer("table"))
+        self.names.setCurrentIndex(0)
+        self.show_only(HELD_OUT)
+
+    def present(self, listings: Mapping[str, Callable[[Frame], Listing]], frame: Frame) -> None:
+        if [self.names.tabText(i) for i in range(self.names.count())] != list(listings):
+            while self.names.count():
+                self.names.removeTab(0)
+            for name in listings:
+                self.names.addTab(name)
+        listing = list(listings.values())[self.names.currentIndex()](frame)
+        steady = self.session.live and listing.size == self.model.listing.size
+        order = self.model.order if steady else self._order(listing, frame)
+        self.summary.setText("Pending…" if order is None else count(len(order), "row"))
+        if order is None:
+            order = self.model.order if listing.size == self.model.listing.size else NO_ROWS
+        titles = [column.title for column in self.model.listing.columns]
+        scrolled = self.table.verticalScrollBar().value()
+        if self.model.present(listing, order):
+            self.table.updateGeometries()
+            self.table.verticalScrollBar().setValue(scrolled)
+            if titles != [column.title for column in listing.columns]:
+                self._size_columns(listing)
+        self._mark(listing, frame.selection)
+        if self._seen[1] != (
+            look := (listing.key, frame.held, id(order), id(self.model.marked), frame.theme)
+        ):
+            self._seen = self._seen[0], look
+            self.table.viewport().update()
+            self.table.verticalHeader().viewport().update()
+
+    def _order(self, listing: Listing, frame: Frame) -> Ints | None:
+        filters = {ALL: lambda: np.arange(listing.size), **listing.filters}
+        if listing.of_points:
+            if not frame.schema.regression:
+                filters[HELD_OUT] = lambda: held_out_errors(frame)
+            filters["Selected"] = lambda: frame.selection
+        chosen = self._filter if self._filter in filters else ALL
+        self.filter.present({name: name for name in filters}, chosen)
+        self.search.setVisible(listing.searched is not None)
+        header, search = self.table.horizontalHeader(), self.search.text().strip()
+        sort, descending = (
+            header.sortIndicatorSection(),
+            header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
+        )
+        if chosen == "Selected" and frame.selection is self._own_selection:
+            return self.model.order  # Clicking one of the selected rows must not hide the others.
+        if (rows := filters[chosen]()) is None:
+            return None
+        key = listing.key, None if chosen == ALL else rows.tobytes(), search, sort, descending
+        cheap = len(rows) <= _QUICK or (sort < 0 and not search)
+        return frame.jobs.result(
+            "order", key, lambda: arrange(listing, rows, search, sort, descending), cheap
+        )
+
+    def _size_columns(self, listing: Listing) -> None:
+        header = self.table.horizontalHeader()
+        for j, column in enumerate(listing.columns):
+            header.setSectionResizeMode(
+                j,
+                QHeaderView.ResizeMode.Interactive
+                if column.width
+                else QHeaderView.ResizeMode.Stretch,
+            )
+            header.resizeSection(
+                j,
+                max(
+                    column.width, min(self.fontMetrics().horizontalAdvance(column.title) + 16, 170)
+                ),
+            )
+
+    def _mark(self, listing: Listing, selection: Ints) -> None:
+        """Show a selection made on the canvas. Qt's own would be slow for scattered rows."""
+        if not listing.of_points:
+            self.model.marked = np.zeros(0, bool)
+        elif selection is not self._seen[0] or len(self.model.marked) != listing.size:
+            self._seen = selection, self._seen[1]
+            self.model.marked = np.zeros(listing.size, bool)
+            self.model.marked[selection] = True
+            if selection is not self._own_selection:
+                self.table.selectionModel().reset()
+                if (places := self.model.marked[self.model.order]).any():
+                    self.table.scrollTo(
+                        self.model.index(int(places.argmax()), max(self.table.columnAt(0), 0))
+                    )
+
+    def _select(self) -> None:
+        if self.model.listing.of_points:
+            self._own_selection = np.unique(self.table.chosen())
+            self.session.select(self._own_selection)
+
+    def _change_listing(self) -> None:
+        self.search.clear()
+        self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.session.touch()

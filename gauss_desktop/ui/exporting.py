@@ -1,0 +1,192 @@
+"""Getting results out: parameters, data, predictions, figures and the working."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox
+
+from gauss_desktop.document.study import Study
+from gauss_desktop.files import disk
+from gauss_desktop.files.exports import FORMATS, export
+from gauss_desktop.files.parameters import Parameters, parameters
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.scenes.working.formula import document
+from gauss_desktop.scenes.working.sections import stages
+from gauss_desktop.ui import figure
+from gauss_desktop.ui.dialogs import ask_file, filters, run
+from gauss_desktop.words import quoted
+
+if TYPE_CHECKING:
+    from gauss_desktop.ui.window import Window
+
+_CSV = {".csv": "CSV table"}
+
+
+def _write(window: Window, path: Path, make: Callable[[], bytes]) -> None:
+    def work() -> None:
+        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
+            raise Refusal(
+                f"{quoted(path.name)} is a table that you opened, and is never changed. "
+                "Choose another name."
+            )
+        disk.write(path, make())
+
+    sources = list(window.sources)
+    run(window, "Saving…", work, lambda _: window.say(f"Saved {quoted(path.name)}."))
+
+
+def _offer(
+    window: Window, title: str, formats: Mapping[str, str], name: str, make: Callable[[str], bytes]
+) -> None:
+    """Ask where to save. `make` is given the suffix, on a worker thread."""
+    ask_file(
+        window,
+        title,
+        filters(formats),
+        lambda path: _write(window, path, partial(make, path.suffix)),
+        name,
+    )
+
+
+def _with_fit(window: Window, then: Callable[[Study, Parameters], None], model: str = "") -> None:
+    window.session.cancel()
+    frame = window.session.frame()
+    study = replace(frame.study, settings=frame.settings)
+    if model == "logistic":  # As in the window, where the ridge belongs to the covariances.
+        study = replace(
+            study,
+            settings=replace(study.settings, estimator=type(study.settings.estimator)(), hand=None),
+        )
+    run(window, "Fitting…", partial(parameters, study, model or frame.model), partial(then, study))
+
+
+def export_parameters(window: Window, model: str = "") -> None:
+    def offer(study: Study, record: Parameters) -> None:
+        formats = {
+            s: title for s, title in FORMATS.items() if s in (".json", ".csv") or not study.library
+        }
+        _offer(
+            window, "Export parameters", formats, f"{record['model']}.json", partial(export, record)
+        )
+
+    _with_fit(window, offer, model)
+
+
+def export_data(window: Window, predictions: bool = False) -> None:
+    from gauss_desktop.files.data import data_csv
+
+    def offer(study: Study, record: Parameters | None) -> None:
+        name = "predictions.csv" if record else "data.csv"
+        _offer(window, "Export data", _CSV, name, lambda _: data_csv(study, record))
+
+    if predictions:
+        _with_fit(window, offer)
+    else:
+        offer(window.session.study, None)
+
+
+def score_with_model(window: Window) -> None:
+    _with_fit(window, lambda _, record: _score(window, record))
+
+
+def score_with_file(window: Window, path: Path | None = None) -> None:
+    from gauss_desktop.files.predictions import read_parameters
+
+    if path is None:
+        ask_file(
+            window, "Open parameters", "JSON parameters (*.json)", partial(score_with_file, window)
+        )
+    else:
+        run(
+            window,
+            "Reading the parameters…",
+            partial(read_parameters, path),
+            partial(_score, window),
+        )
+
+
+def _score(window: Window, record: Parameters) -> None:
+    from gauss_desktop.files.predictions import predict, source_columns
+    from gauss_desktop.ui.table_dialog import TableDialog
+
+    def offer(result: tuple[bytes, list[str]]) -> None:
+        content, notes = result
+        if notes:
+            window.banner.tell(" ".join(notes))
+        _offer(window, "Save the predictions", _CSV, "predictions.csv", lambda _: content)
+
+    def preview(path: Path) -> None:
+        window.sources.add(path)
+        dialog = TableDialog(
+            window, path, lambda table: partial(predict, record, table), source_columns(record)
+        )
+        dialog.opened.connect(offer)
+        dialog.open()
+
+    ask_file(window, "Choose the table to score", "All files (*)", preview)
+
+
+def _composed(window: Window, size: QSize, then: Callable[[figure.Figure], None]) -> None:
+    session = window.session
+    session.cancel()
+    frame = session.frame()
+    legend = figure.class_legend(frame, size.width())
+    work = partial(
+        figure.compose, window.tab, frame, dict(session.ranges), size, session.square, legend
+    )
+    run(window, "Drawing the figure…", work, then)
+
+
+def copy_figure(window: Window) -> None:
+    def copy(made: figure.Figure) -> None:
+        QGuiApplication.clipboard().setImage(figure.image(made, made.size * 2))
+        window.say("Copied the figure.")
+
+    _composed(window, window.canvas.size(), copy)
+
+
+def export_figure(window: Window) -> None:
+    dialog, magnify = QDialog(window), QComboBox()
+    dialog.setWindowTitle("Export figure")
+    form, sides = QFormLayout(dialog), []
+    for text, length in (("Width", window.canvas.width()), ("Height", window.canvas.height())):
+        sides.append(box := QSpinBox(minimum=600, maximum=8000, suffix=" px", singleStep=100))
+        box.setValue(2 * length)
+        form.addRow(text, box)
+    for text, scale in (("As on screen, sharp", 2), ("Large, for slides", 3), ("Small", 1)):
+        magnify.addItem(text, scale)
+    form.addRow("Type and markers", magnify)
+    form.addRow(
+        buttons := QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+    )
+
+    def ask() -> None:
+        pixels, scale = QSize(sides[0].value(), sides[1].value()), magnify.currentData()
+
+        def save(path: Path) -> None:
+            def write(made: figure.Figure) -> None:
+                _write(window, path, partial(figure.encode, made, path.suffix.lower(), pixels))
+
+            _composed(window, pixels / scale, write)
+
+        ask_file(window, "Export figure", filters(figure.FORMATS), save, "figure.png")
+
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    dialog.accepted.connect(ask)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def copy_working(window: Window) -> None:
+    QGuiApplication.clipboard().setText(document(stages(window.frame)))
+    window.say("Copied the working as LaTeX.")

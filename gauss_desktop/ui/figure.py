@@ -1,0 +1,126 @@
+"""The canvas as a figure: PNG, or SVG and PDF with vector curves, markers and text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from gauss_desktop.document.lesson import Range
+from gauss_desktop.models.arrays import Floats
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.scenes import axes
+from gauss_desktop.scenes.frame import NO_ROWS, Frame, Immediately
+from gauss_desktop.scenes.marks import Mark, Markers, Text
+from gauss_desktop.scenes.tabs import Tab
+from gauss_desktop.scenes.typeset import clipped
+from gauss_desktop.scenes.viewport import Limits, Viewport
+from gauss_desktop.ui.painter import metrics, paint
+from gauss_desktop.ui.style import colour
+
+FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
+_DPI, _LINE = 96, 22
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """Each layer is a corner, a viewport, marks, and whether they are clipped to it."""
+
+    size: QSize
+    paper: str
+    layers: list[tuple[Floats, Viewport, list[Mark], bool]]
+
+
+def class_legend(frame: Frame, width: int) -> list[Mark]:
+    marks: list[Mark] = []
+    x, y = 64.0, _LINE * 0.7
+    for k in frame.present.tolist() if len(frame.present) > 1 else ():
+        name = clipped(frame.schema.classes[k].name, 24)
+        length = metrics(12).horizontalAdvance(name) + 34
+        if x + length > width and marks:
+            x, y = 64.0, y + _LINE
+        marks += [
+            Markers(np.array([[x, y]]), frame.marker(k, 11)),
+            Text((x + 10, y), name, frame.theme.ink, (0, 0.5)),
+        ]
+        x += length
+    return marks
+
+
+def compose(
+    tab: Tab,
+    frame: Frame,
+    ranges: Mapping[str, Range],
+    size: QSize,
+    square: bool,
+    legend: list[Mark],
+) -> Figure:
+    """Works out all that is pending, so is for a worker thread."""
+    frame = replace(frame, jobs=Immediately(), selection=NO_ROWS, spotlight="", _memory={})
+    top = max(
+        (float(mark.at[1]) + _LINE / 2 for mark in legend if isinstance(mark, Text)), default=6
+    )
+    layers = [
+        (np.zeros(2), Viewport(Limits(0, 1, 0, 1), size.width(), size.height()), legend, False)
+    ]
+    for plot in tab.plots(frame):
+        limits = Limits(*ranges.get(plot.key or "") or plot.home())
+        corner, view = axes.arrange(plot, limits, size.width(), size.height() - round(top), square)
+        corner = corner + np.array([0, round(top)])
+        layers.append(
+            (corner, view, [*plot.draw(view), *axes.caption(plot.caption, view, frame.theme)], True)
+        )
+        layers.append((corner, view, list(axes.frame(plot, view, frame.theme)), False))
+    return Figure(size, frame.theme.paper, layers)
+
+
+def _paint(figure: Figure, device: QPaintDevice, scale: float = 1) -> None:
+    with QPainter(device) as painter:
+        painter.scale(scale, scale)
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.fillRect(
+            QRectF(0, 0, figure.size.width(), figure.size.height()), colour(figure.paper)
+        )
+        for corner, view, marks, clip in figure.layers:
+            painter.save()
+            painter.translate(*corner.tolist())
+            if clip:
+                painter.setClipRect(0, 0, view.width, view.height)
+            paint(painter, marks, view)
+            painter.restore()
+
+
+def image(figure: Figure, pixels: QSize) -> QImage:
+    result = QImage(pixels, QImage.Format.Format_RGB32)
+    result.fill(colour(figure.paper))
+    _paint(figure, result, pixels.width() / figure.size.width())
+    return result
+
+
+def encode(figure: Figure, suffix: str, pixels: QSize) -> bytes:
+    if suffix not in FORMATS:
+        raise Refusal(f"A figure's name must end in {' or '.join(FORMATS)}.")
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if suffix == ".svg":
+        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The first with clipping.
+        drawing.setOutputDevice(buffer)
+        drawing.setResolution(_DPI)
+        drawing.setSize(figure.size)
+        drawing.setViewBox(QRect(0, 0, figure.size.width(), figure.size.height()))
+        drawing.setTitle("Gauss Desktop figure")
+        _paint(figure, drawing)
+    elif suffix == ".pdf":
+        document = QPdfWriter(buffer)
+        document.setResolution(_DPI)
+        page = QSizeF(figure.size) * (72 / _DPI)
+        document.setPageSize(
+            QPageSize(page, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+        )
+        document.setPageMargins(QMarginsF())
+        _paint(figure, document)
+    else:
+        image(figure, pixels).save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())

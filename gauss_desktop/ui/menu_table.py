@@ -1,0 +1,360 @@
+"""Every action of the window, menu by menu."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from gauss_desktop.document import edits
+from gauss_desktop.document.generators import GENERATORS
+from gauss_desktop.files.samples import SAMPLES
+from gauss_desktop.scenes.tabs import MODES, TABS
+from gauss_desktop.scenes.theme import DARK, LIGHT, Theme
+from gauss_desktop.scenes.working.readouts import readouts
+from gauss_desktop.ui import editing, exporting, opening
+from gauss_desktop.ui.about import about
+from gauss_desktop.ui.gestures import TOOLS
+from gauss_desktop.ui.lesson_editor import LessonEditor
+from gauss_desktop.ui.menus import Entries, Item, Key, Menu
+from gauss_desktop.ui.player import finished, shipped
+from gauss_desktop.ui.projects import recent
+from gauss_desktop.ui.session import Session
+from gauss_desktop.ui.style import literal
+
+if TYPE_CHECKING:
+    from gauss_desktop.ui.window import Window
+
+
+def table(window: Window) -> list[Menu]:
+    return [
+        Menu("&File", _file(window)),
+        Menu("&Edit", _edit(window)),
+        Menu("&Data", _data(window)),
+        Menu("&View", _view(window)),
+        Menu("&Lessons", _lessons(window)),
+        Menu("&Help", [Item("about", "&About Gauss Desktop", partial(about, window))]),
+    ]
+
+
+def _unless(condition: Callable[[], object], reason: str) -> Callable[[], str]:
+    return lambda: "" if condition() else reason
+
+
+def _toggle(session: Session, name: str, text: str, keys: str) -> Item:
+    def is_on() -> bool:
+        return bool(getattr(session, name))
+
+    return Item(name, text, lambda: session.set(**{name: not is_on()}), keys, is_on)
+
+
+def _option(session: Session, state: str, value: str, text: str, keys: str) -> Item:
+    choose = partial(session.set, **{state: value})
+    return Item(f"{state}:{value}", text, choose, keys, lambda: getattr(session, state) == value)
+
+
+def _file(window: Window) -> Entries:
+    projects, recovery = window.projects, window.recovery
+    lost = _unless(lambda: recovery.orphans, "No unsaved work was left behind.")
+    numeric = _unless(lambda: window.session.key == "classes", "This is for the classifier tabs.")
+
+    def item(
+        name: str, text: str, command: Callable[..., object], *more: Any, keys: str | Key = ""
+    ) -> Item:
+        return Item(name, text, partial(command, window, *more), keys)
+
+    def recent_files() -> list[Item]:
+        items = [item(str(path), literal(path.name), opening.open_file, path) for path in recent()]
+        return items or [Item("none", "None", list, obstacle=lambda: "No project has been saved.")]
+
+    samples: Entries = [item(f"sample:{name}", name, opening.open_sample, name) for name in SAMPLES]
+    samples += [
+        None,
+        *(item(f"sample:{name}", name, opening.open_example, name) for name in opening.EXAMPLES),
+    ]
+    export: Entries = [
+        item("export", "&Parameters…", exporting.export_parameters, keys="Ctrl+E"),
+        Item(
+            "export-logistic",
+            "Parameters of &logistic regression…",
+            partial(exporting.export_parameters, window, "logistic"),
+            obstacle=numeric,
+        ),
+        None,
+        item("export-data", "&Data…", exporting.export_data),
+        item("export-predictions", "Data with p&redictions…", exporting.export_data, True),
+        item("score", "Predictions for &another table…", exporting.score_with_model),
+        None,
+        item("export-figure", "&Figure…", exporting.export_figure, keys="Ctrl+Shift+E"),
+        item("copy-figure", "&Copy figure", exporting.copy_figure, keys="Ctrl+Shift+C"),
+        item("copy-latex", "Copy the &working as LaTeX", exporting.copy_working),
+    ]
+    return [
+        Item("blank", "&New blank canvas", partial(editing.blank, window.session), Key.New),
+        Item("new", "New &project", projects.new, "Ctrl+Shift+N"),
+        item("open", "&Open…", opening.choose_file, keys=Key.Open),
+        Menu("Open &recent", recent_files),
+        Menu("Open sa&mple", samples),
+        item("open-folder", "Open a &folder of messages…", opening.choose_folder),
+        item("open-test", "Open a &test file…", opening.open_test),
+        None,
+        Item("save", "&Save", projects.save, Key.Save),
+        Item("save-as", "Save &as…", projects.save_as, "Ctrl+Shift+S"),
+        Menu(
+            "&Unsaved work",
+            [
+                Item("recover", "&Recover", recovery.recover, obstacle=lost),
+                Item("discard-recovery", "&Discard", recovery.discard, obstacle=lost),
+            ],
+        ),
+        None,
+        Menu("&Export", export),
+        item("score-saved", "S&core a table with saved parameters…", exporting.score_with_file),
+        None,
+        Item("quit", "&Quit", window.close, "Ctrl+Q"),
+    ]
+
+
+def _edit(window: Window) -> Entries:
+    session = window.session
+    selected = _unless(lambda: len(session.selection), "No points are selected.")
+
+    def travel(name: str, steps: str, run: Callable[[], None], keys: Key) -> Item:
+        def text() -> str:
+            return " ".join([name, *(step.name for step in getattr(session.history, steps)[-1:])])
+
+        possible = _unless(
+            lambda: getattr(session.history, steps) or session.live,
+            f"There is nothing to {name.lower()}.",
+        )
+        return Item(name.lower(), text, run, keys, obstacle=possible)
+
+    def escape() -> None:
+        if window.presenting and not session.live and not len(session.selection):
+            window.present_mode(False)
+        editing.escape(session)
+
+    return [
+        travel("Undo", "done", session.undo, Key.Undo),
+        travel("Redo", "undone", session.redo, Key.Redo),
+        None,
+        Item("copy", "&Copy", window.copy, Key.Copy),
+        Item("paste", "&Paste a table…", partial(opening.paste, window), Key.Paste),
+        Item("select-all", "Select &all", partial(editing.select_all, session), Key.SelectAll),
+        Item("escape", "Cancel or select &none", escape, "Esc"),
+        Item(
+            "delete",
+            "&Delete selected",
+            partial(editing.delete_selection, session),
+            "Del; Backspace",
+            obstacle=selected,
+        ),
+        Item(
+            "relabel",
+            "&Give selected the picked class",
+            partial(editing.relabel_selection, session),
+            "Ctrl+L",
+            obstacle=selected,
+        ),
+        Item(
+            "add",
+            "Add a point at the p&robe, or the typed message",
+            partial(editing.add_here, session),
+            "Ctrl+Return; Ins",
+        ),
+        None,
+        Menu(
+            "&Tool",
+            [_option(session, "tool", tool, text, keys) for tool, (text, keys, _) in TOOLS.items()],
+        ),
+        _toggle(session, "snap", "&Snap to grid", "G"),
+    ]
+
+
+def _data(window: Window) -> Entries:
+    session = window.session
+    two = _unless(lambda: len(session.study.schema.classes) == 2, "This needs exactly two classes.")
+    fitted = _unless(
+        lambda: session.key == "classes" and window.frame.fit.model,
+        "This needs a fitted classifier.",
+    )
+    known = _unless(lambda: session.study.settings.truth, "Draw from a model first.")
+    some = _unless(lambda: len(session.study.points), "There are no points.")
+    labelled = _unless(lambda: session.key != "regression", "This is for classifiers.")
+    return [
+        Menu(
+            "C&lass",
+            [
+                Item("add-class", "&Add class", partial(editing.add_class, session), "Ctrl+K"),
+                Item(
+                    "rename-class",
+                    "Re&name class…",
+                    partial(editing.rename_class, session, window),
+                    "Ctrl+Shift+K",
+                ),
+                Item(
+                    "remove-class",
+                    "&Remove class and its points",
+                    partial(editing.remove_class, session),
+                ),
+                Item(
+                    "swap-classes",
+                    "&Swap the positive class",
+                    partial(editing.swap_classes, session),
+                    obstacle=two,
+                ),
+            ],
+        ),
+        Menu(
+            "&Pick class",
+            [
+                *(
+                    Item(f"pick:{k}", f"Class {k + 1}", partial(session.pick, k), str(k + 1))
+                    for k in range(9)
+                ),
+                Item("next-class", "The next class", partial(editing.next_class, session), "0"),
+                Item("second-class", "An empty class", partial(editing.second_class, session)),
+            ],
+        ),
+        None,
+        Menu(
+            "&Generate",
+            [
+                Item(f"generate:{name}", name, partial(opening.open_generated, window, name))
+                for name in GENERATORS
+            ],
+        ),
+        Item(
+            "draw-sample",
+            "&Draw a sample from this model",
+            partial(opening.draw_sample, window),
+            obstacle=fitted,
+        ),
+        Item(
+            "draw-again",
+            "Draw &again from the truth",
+            partial(opening.draw_sample, window, True),
+            "Ctrl+R",
+            obstacle=known,
+        ),
+        None,
+        Item(
+            "show-errors",
+            "Show the held-out &errors",
+            window.drawer.show_held_out_errors,
+            obstacle=labelled,
+        ),
+        Item("clear", "&Clear points", partial(editing.clear, session), obstacle=some),
+    ]
+
+
+def _view(window: Window) -> Entries:
+    session, canvas = window.session, window.canvas
+
+    def layer(name: str, text: str, keys: str = "") -> Item:
+        flip = partial(session.do, text.replace("&", ""), edits.toggle_layer(name))
+        return Item(f"layer:{name}", text, flip, keys, lambda: name in session.study.view.layers)
+
+    def layers() -> Iterator[Item | None]:
+        charts = {name: text for name, (text, _) in window.tab.charts.items()}
+        for name, text in {**window.tab.layers, **charts}.items():
+            if name in ("mixture", "own", next(iter(charts), "")):
+                yield None
+            if name != f"vs {window.frame.model}":
+                yield layer(name, text)
+
+    def mode(name: Any, text: str) -> Item:
+        def obstacle() -> str:
+            if session.key != "classes":
+                return "These views are for classifiers."
+            return "This needs two features." * (
+                name != "line" and len(session.study.schema.features) < 2
+            )
+
+        choose = partial(session.do, f"{text} view", edits.set_view(mode=name))
+        return Item(f"mode:{name}", text, choose, "", lambda: window.frame.mode == name, obstacle)
+
+    def sections() -> Iterator[Item]:
+        for section in window.inspector.shown:
+            yield Item(
+                section.title, section.title, partial(window.inspector.reveal, section.title)
+            )
+
+    def chosen_readouts() -> Iterator[Item]:
+        chosen = session.study.view.readouts
+        for name in readouts(window.frame):
+            after = tuple(n for n in chosen if n != name) if name in chosen else (*chosen, name)
+            flip = partial(session.do, "Readouts", edits.set_view(readouts=after))
+            yield Item(name, literal(name), flip, checked=partial(chosen.__contains__, name))
+
+    def appearance(text: str, theme: Theme | None) -> Item:
+        choose = partial(window.set_appearance, theme)
+        return Item(f"theme:{text}", text, choose, checked=lambda: window.appearance is theme)
+
+    def flip_presenting() -> None:
+        window.present_mode(not window.presenting)
+
+    return [
+        *(
+            _option(session, "tab", name, tab.title, f"Ctrl+{i}")
+            for i, (name, tab) in enumerate(TABS.items(), 1)
+        ),
+        None,
+        *(mode(name, text) for name, text in MODES.items()),
+        None,
+        Menu("&Layers", layers),
+        Menu("&Section", sections),
+        layer("table", "&Table", "Ctrl+T"),
+        None,
+        Item("fit", "&Fit to data", canvas.fit_to_data, "Ctrl+0; F"),
+        Item("zoom-in", "Zoom &in", partial(canvas.zoom, 1.25), "Ctrl++; Ctrl+="),
+        Item("zoom-out", "Zoom &out", partial(canvas.zoom, 0.8), Key.ZoomOut),
+        _toggle(session, "square", "&Equal aspect", "Q"),
+        None,
+        Item("present", "&Presenter mode", flip_presenting, "F5", lambda: window.presenting),
+        Menu("&Readouts on the canvas", chosen_readouts),
+        Menu(
+            "&Appearance",
+            [appearance("System", None), appearance("Light", LIGHT), appearance("Dark", DARK)],
+        ),
+    ]
+
+
+def _lessons(window: Window) -> Entries:
+    session, player = window.session, window.player
+    playing = _unless(lambda: player.place, "No lesson is open.")
+    own = _unless(lambda: session.lesson.steps, "Save a scene as a step first.")
+
+    def course() -> Iterator[Item]:
+        done = finished()
+        for i, lesson in enumerate(shipped().values(), 1):
+            start = partial(player.start, lesson)
+            yield Item(
+                lesson.title,
+                f"{i}. {lesson.title}",
+                start,
+                checked=partial(done.__contains__, lesson.title),
+            )
+
+    def editor(add_step: bool) -> None:
+        LessonEditor(window, session, add_step).open()
+
+    def copy_lesson() -> None:
+        assert player.place is not None
+        editing.take_lesson(session, player.place.lesson)
+        editor(False)
+
+    return [
+        Menu("&Start a lesson", course),
+        Item("step-on", "&Next step", player.forward, "PgDown", obstacle=playing),
+        Item("step-back", "&Previous step", player.back, "PgUp", obstacle=playing),
+        Item("leave-lesson", "&Leave the lesson", player.leave, obstacle=playing),
+        None,
+        Item("new-problem", "New p&roblem", partial(opening.open_problem, window)),
+        None,
+        Item("add-step", "Save this scene as a s&tep…", partial(editor, True), "Ctrl+M"),
+        Item("edit-lesson", "&Edit my lesson…", partial(editor, False)),
+        Item("copy-lesson", "&Copy this lesson into mine…", copy_lesson, obstacle=playing),
+        Item("play-lesson", "Pla&y my lesson", lambda: player.start(session.lesson), obstacle=own),
+        Item("share-lesson", "S&hare my lesson…", window.projects.share_lesson, obstacle=own),
+    ]

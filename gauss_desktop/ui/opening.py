@@ -1,0 +1,130 @@
+"""Getting data in. The table reader is imported when it is first needed."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog
+
+from gauss_desktop.document import corpus, edits, handmade
+from gauss_desktop.document.examples import WORKED
+from gauss_desktop.document.generators import generate
+from gauss_desktop.document.problems import new_problem
+from gauss_desktop.document.study import TEST_FILE, Study
+from gauss_desktop.files.samples import load_sample
+from gauss_desktop.ui import exporting
+from gauss_desktop.ui.dialogs import ask_file, message, run
+
+if TYPE_CHECKING:
+    from gauss_desktop.ui.window import Window
+
+TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.ods"
+EXAMPLES = WORKED | {"Spam or not": (corpus.spam, "text"), "Tea and sumo": (corpus.tea, "text")}
+
+
+def choose_file(window: Window) -> None:
+    kinds = f"Tables, projects and parameters ({TABLES} *.gauss *.json);;All files (*)"
+    ask_file(window, "Open", kinds, partial(open_file, window))
+
+
+def choose_folder(window: Window) -> None:
+    title = "Open a folder that has a folder for each class"
+    ask_file(window, title, "", partial(open_file, window), mode=QFileDialog.FileMode.Directory)
+
+
+def open_file(window: Window, path: Path) -> None:
+    if path.suffix.lower() == ".gauss":
+        window.projects.open(path)
+    elif path.suffix.lower() == ".json":
+        exporting.score_with_file(window, path)
+    elif path.is_dir():
+        from gauss_desktop.files.corpus import from_folders
+
+        run(window, "Reading the messages…", partial(from_folders, path), window.open_study)
+    else:
+        window.sources.add(path)
+        _import(window, path)
+
+
+def _import(window: Window, source: Path | str) -> None:
+    from gauss_desktop.ui.import_dialog import ImportDialog
+
+    dialog = ImportDialog(window, source, window.session.key)
+    dialog.opened.connect(window.open_study)
+    dialog.open()
+
+
+def receive(window: Window, data: QMimeData) -> None:
+    """What was dropped or pasted: a file, or cells from a spreadsheet."""
+    if files := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
+        open_file(window, Path(files[0]))
+    elif data.text().strip():
+        _import(window, data.text())
+    else:
+        message(window, "There is no table to paste. Copy some cells in a spreadsheet first.")
+
+
+def paste(window: Window) -> None:
+    receive(window, QGuiApplication.clipboard().mimeData() or QMimeData())
+
+
+def open_test(window: Window) -> None:
+    def use(result: tuple[Study, list[str]]) -> None:
+        tested, notes = result
+        keep = edits.assign(test=tested.test, library=tested.library)
+        window.session.do("Open test file", edits.chain(keep, edits.set_view(folds=TEST_FILE)))
+        window.inspector.reveal("Evaluation")
+        if notes:
+            window.banner.tell(" ".join(notes))
+
+    def preview(path: Path) -> None:
+        from gauss_desktop.files.testing import with_test
+        from gauss_desktop.ui.table_dialog import TableDialog
+
+        study = window.session.study
+        window.sources.add(path)
+        dialog = TableDialog(
+            window, path, lambda table: partial(with_test, study, table), [study.schema.target]
+        )
+        dialog.opened.connect(use)
+        dialog.open()
+
+    ask_file(window, "Open a test file", f"Tables ({TABLES});;All files (*)", preview)
+
+
+def open_sample(window: Window, name: str) -> None:
+    run(window, "Opening the sample…", lambda: load_sample(name), window.open_study)
+
+
+def open_example(window: Window, name: str) -> None:
+    make, tab = EXAMPLES[name]
+    window.open_study(make(), tab)
+
+
+def open_generated(window: Window, name: str) -> None:
+    """Choosing the same generator again gives the next seed."""
+    current = window.session.study
+    window.open_study(generate(name, current.view.seed + 1 if current.schema.title == name else 1))
+
+
+def open_problem(window: Window) -> None:
+    def show(study: Study) -> None:
+        window.open_study(study)
+        window.session.opened = {"Check my answer"}  # The other sections give the answers away.
+
+    work = partial(new_problem, window.frame.model, window.session.study)
+    run(window, "Making a problem…", work, show)
+
+
+def draw_sample(window: Window, again: bool = False) -> None:
+    """From the tab's model or, `again`, from the truth with the next seed."""
+    window.session.cancel()
+    study = window.session.study
+    mixture = study.settings.truth if again else window.session.frame().fit.mixture
+    assert mixture is not None
+    work = partial(handmade.draw_sample, study, mixture, study.view.seed + again)
+    run(window, "Drawing the sample…", work, partial(window.session.do, "Draw sample"))

@@ -1,0 +1,185 @@
+"""A preview of a table: what was understood of it, and the means to correct that."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QHBoxLayout,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gauss_desktop.files.delimited import SEPARATORS
+from gauss_desktop.files.reading import WORKBOOKS, Dialect, parse_table, read_table
+from gauss_desktop.files.table import Table
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.scenes.typeset import clipped
+from gauss_desktop.ui.fields import Label
+from gauss_desktop.ui.jobs import Task
+from gauss_desktop.words import count
+
+_ENCODINGS = (
+    "utf-8 windows-1252 utf-16 windows-1250 windows-1251 mac-roman shift-jis gb18030 euc-kr"
+)
+_DECIMALS = {".": "Point", ",": "Comma"}
+_HEADERS = {True: "Yes", False: "No"}
+_PREVIEW_CELLS = 4000
+
+
+def combo(options: Mapping[Any, str]) -> QComboBox:
+    box = QComboBox()
+    for value, text in options.items():
+        box.addItem(text, value)
+    return box
+
+
+class TableDialog(QDialog):
+    """`source` is a file or pasted text. `plan` gives the work whose result is emitted."""
+
+    opened = Signal(object)
+
+    def __init__(
+        self,
+        parent: QWidget,
+        source: Path | str,
+        plan: Callable[[Table], Callable[[], object]],
+        wanted: Sequence[str] = (),
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Open {source.name}" if isinstance(source, Path) else "Paste a table")
+        self.resize(980, 600)
+        self.table: Table | None = None
+        self._source, self._plan, self._wanted = source, plan, wanted
+        self._task: Task | None = None
+        self.encoding = combo({name: name for name in _ENCODINGS.split()})
+        self.encoding.setEditable(True)
+        self.separator = combo({"": "Automatic", **SEPARATORS})
+        self.decimal = combo({"": "Automatic", **_DECIMALS})
+        self.header = combo({None: "Automatic", **_HEADERS})
+        self.sheet, self.preview, self.message = QComboBox(), QTableView(), Label(wrap=True)
+        self._cells = QStandardItemModel(self)
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel
+        )
+        self.ok = buttons.button(QDialogButtonBox.StandardButton.Open)
+        self.middle = QHBoxLayout()
+        self._lay_out(buttons)
+        buttons.accepted.connect(self._open)
+        buttons.rejected.connect(self.reject)
+        self.finished.connect(self._close)
+        self._read()
+
+    def _lay_out(self, buttons: QDialogButtonBox) -> None:
+        fields = {"Decimal mark": self.decimal, "Header": self.header}
+        if isinstance(self._source, str):
+            fields = {"Separator": self.separator, **fields}
+        elif self._source.suffix.lower() in WORKBOOKS:
+            fields = {"Sheet": self.sheet, **fields}
+        else:
+            fields = {"Encoding": self.encoding, "Separator": self.separator, **fields}
+        top, page = QGridLayout(), QVBoxLayout(self)
+        top.setVerticalSpacing(4)
+        for column, (text, box) in enumerate(fields.items()):
+            box.setAccessibleName(text)
+            box.activated.connect(self._read)
+            top.addWidget(Label(text, muted=True), 0, column)
+            top.addWidget(box, 1, column)
+        self.preview.setModel(self._cells)
+        self.preview.setAccessibleName("Preview")
+        self.preview.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
+        self.preview.setWordWrap(False)
+        self.preview.setTabKeyNavigation(False)
+        self.preview.verticalHeader().setDefaultSectionSize(22)
+        self.middle.addWidget(self.preview, 1)
+        page.setSpacing(10)
+        page.addLayout(top)
+        page.addLayout(self.middle, 1)
+        page.addWidget(self.message)
+        page.addWidget(buttons)
+        self.ok.setDefault(True)
+
+    def say(self, text: str, warning: bool = False) -> None:
+        role = QPalette.ColorRole
+        self.message.setForegroundRole(role.BrightText if warning else role.PlaceholderText)
+        self.message.setText(text)
+
+    def head(self, titles: list[str]) -> None:
+        self._cells.setHorizontalHeaderLabels(titles)
+
+    def fill(self, table: Table) -> None:
+        self.head([clipped(name, 24) for name in table.names])
+        self.say(" ".join([f"{count(len(table), 'row')}.", *table.notes]))
+        self.ok.setEnabled(True)
+
+    def _start(self, text: str, work: Callable[[], object], then: Callable[..., None]) -> None:
+        def finish(result: Callable[[], object]) -> None:
+            self._task = None
+            try:
+                then(result())
+            except Refusal as refusal:
+                self.say(str(refusal), warning=True)
+
+        if self._task:
+            self._task.stop()
+        self._task = Task(self, text, work, finish)
+        self._task.canceled.connect(self.reject)
+
+    def _close(self) -> None:
+        if self._task:
+            self._task.stop()
+        self.deleteLater()
+
+    def _read(self) -> None:
+        encoding, source = self.encoding.currentText().strip(), self._source
+        dialect = Dialect(
+            "" if encoding == "utf-8" else encoding, self.separator.currentData(),
+            self.decimal.currentData(), self.header.currentData(), self.sheet.currentText(),
+        )  # fmt: skip
+
+        def work() -> Table:
+            if isinstance(source, Path):
+                table = read_table(source, dialect, self._wanted)
+            else:
+                table = parse_table(source, "Pasted table", dialect, self._wanted)
+            _ = table.decimal, table.kinds  # Worked out here, off the UI thread.
+            return table
+
+        self.table = None
+        self._cells.clear()
+        self.ok.setEnabled(False)
+        self._start("Reading the table…", work, self._show)
+
+    def _show(self, table: Table) -> None:
+        self.table = table
+        for box, found in (
+            (self.separator, SEPARATORS.get(table.separator)),
+            (self.decimal, _DECIMALS[table.decimal or "."]),
+            (self.header, _HEADERS[table.has_header]),
+        ):
+            if box.currentIndex() == 0:
+                box.setItemText(0, f"{found} (detected)")
+        self.sheet.clear()
+        self.sheet.addItems(list(table.sheets))
+        self.sheet.setCurrentText(table.sheet)
+        rows = table.cells.head(min(50, _PREVIEW_CELLS // len(table.names) + 2)).rows()
+        for row in rows:
+            self._cells.appendRow([QStandardItem(clipped(cell or "", 60)) for cell in row])
+        self._cells.setVerticalHeaderLabels([str(line) for line in table.lines[: len(rows)]])
+        self.fill(table)
+        self.preview.resizeColumnsToContents()
+
+    def _open(self) -> None:
+        def done(result: object) -> None:
+            self.accept()
+            self.opened.emit(result)
+
+        if self.table is not None:
+            self._start("Working…", self._plan(self.table), done)
