@@ -43,7 +43,7 @@ def spam() -> Study:
     labels, texts = zip(*(line.split("\t") for line in lines), strict=True)
     notes = ("These messages are model-written and model-labelled.",)
     schema = Schema("Spam or not", ("text",), "class", named(["not spam", "spam"]), notes=notes)
-    message = "Claim your free prize before lunch tomorrow"
+    message = "Click now to claim your free prize before lunch, darling"
     return make_corpus(schema, texts, [label == "spam" for label in labels], message)
 
 

@@ -13,6 +13,7 @@ from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.decisions import decide, softmax
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.held_out import HeldOut, held_out
 from gauss_desktop.scenes.marks import Marker
 from gauss_desktop.scenes.typeset import fixed, number, parse
 from gauss_desktop.words import matches, quoted
@@ -180,3 +181,15 @@ def _fitted(frame: Frame, points: Callable[[Ints], Points]) -> list[Column]:
         Column("residual", lambda rows: points(rows).values[:, -1] - fitted(rows), show),
         Column("Mahalanobis", distances, partial(fixed, decimals=2), width=104),
     ]
+
+
+def with_held_out(frame: Frame, listing: Listing) -> Listing:
+    """Beside each row's prediction, the one that was made without that row."""
+    found = held_out(frame, frame.model)
+    if not isinstance(found, HeldOut) or len(found.evaluation.predicted) != listing.size:
+        return listing
+    classes, predicted = np.flatnonzero(frame.moments.counts), found.evaluation.predicted
+    columns = list(listing.columns)
+    place = next(j for j, column in enumerate(columns) if column.options) + 1
+    columns.insert(place, class_column(frame, "held out", lambda rows: classes[predicted[rows]]))
+    return listing._replace(key=(listing.key, found), columns=columns)

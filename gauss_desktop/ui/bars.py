@@ -72,6 +72,7 @@ class TopBar(QWidget):
         for name in _TABS:
             self.tabs.addTab(TABS[name].title)
         self.tabs.currentChanged.connect(self._change_tab)
+        self._bayes = "naive-bayes"  # The mode that its tab was last in.
         self.modes = Segments(menus.actions[f"mode:{mode}"] for mode in MODES)
         kinds = {"Gaussian": menus.actions["tab:naive-bayes"], "Text": menus.actions["tab:text"]}
         for text, action in kinds.items():
@@ -95,6 +96,7 @@ class TopBar(QWidget):
 
     def present(self) -> None:
         tab = "naive-bayes" if self.session.tab == "text" else self.session.tab
+        self._bayes = self.session.tab if tab == "naive-bayes" else self._bayes
         self.tabs.blockSignals(True)
         self.tabs.setCurrentIndex(_TABS.index(tab))
         self.tabs.blockSignals(False)
@@ -102,7 +104,7 @@ class TopBar(QWidget):
         self.kinds.setVisible(tab == "naive-bayes")
 
     def _change_tab(self, index: int) -> None:
-        self.session.set(tab=_TABS[index])
+        self.session.set(tab=self._bayes if _TABS[index] == "naive-bayes" else _TABS[index])
 
 
 class PlotBar(QWidget):

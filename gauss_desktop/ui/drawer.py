@@ -19,7 +19,7 @@ from gauss_desktop.document import edits
 from gauss_desktop.models.arrays import Ints
 from gauss_desktop.scenes.frame import NO_ROWS, Frame
 from gauss_desktop.scenes.held_out import held_out_errors
-from gauss_desktop.scenes.listing import Listing, arrange
+from gauss_desktop.scenes.listing import Listing, arrange, with_held_out
 from gauss_desktop.ui.fields import Chooser, Label
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import font, spreadsheet_text
@@ -122,6 +122,8 @@ class Drawer(QWidget):
             for name in listings:
                 self.names.addTab(name)
         listing = list(listings.values())[self.names.currentIndex()](frame)
+        if self._filter == HELD_OUT and listing.of_points and not frame.schema.regression:
+            listing = with_held_out(frame, listing)
         steady = self.session.live and listing.size == self.model.listing.size
         order = self.model.order if steady else self._order(listing, frame)
         self.summary.setText("Pending…" if order is None else count(len(order), "row"))

@@ -117,6 +117,7 @@ class Inspector(QScrollArea):
         self.session = session
         self.views: dict[Section, SectionView] = {}
         self.shown: Sequence[Section] = ()
+        self._opened, self._wanted = frozenset[str](), ""
         body = QWidget()
         body.setFixedWidth(INSPECTOR_WIDTH - 9)
         self._stack = QVBoxLayout(body)
@@ -126,15 +127,15 @@ class Inspector(QScrollArea):
         self.setWidget(body)
 
     def reveal(self, title: str) -> None:
-        """Open a section and bring it into view."""
         self.session.opened.add(title)
         self.session.touch()
-        self.session.flush()
-        for view in (self.views[section] for section in self.shown if section.title == title):
-            # Once the layout has caught up with its new height.
-            QTimer.singleShot(
-                30, self, lambda view=view: self.verticalScrollBar().setValue(view.y())
-            )
+        self._wanted = title
+
+    def _bring_into_view(self, view: SectionView) -> None:
+        """As much of it as fits, from its top."""
+        bar = self.verticalScrollBar()
+        least = view.y() + view.height() - self.viewport().height()
+        bar.setValue(min(max(bar.value(), least), view.y()))
 
     def present(self, sections: Sequence[Section], frame: Frame) -> None:
         sections = [section for section in sections if section.when(frame)]
@@ -149,3 +150,9 @@ class Inspector(QScrollArea):
             self.shown = sections
         for section in sections:
             self.views[section].present(frame)
+        opened = frozenset(self.session.opened)
+        fresh = {self._wanted} if self._wanted else opened - self._opened
+        self._opened, self._wanted = opened, ""
+        if view := next((self.views[s] for s in sections if s.title in fresh), None):
+            # Once the layout has caught up with its new height.
+            QTimer.singleShot(30, self, lambda: self._bring_into_view(view))

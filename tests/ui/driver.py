@@ -46,13 +46,13 @@ class Driver:
             self.session.flush()
             QApplication.processEvents()
 
-    def wait(self):
+    def wait(self, background=True):
         """Until all background work is over and shown."""
 
         def idle():
             self.settle()
             tasks = [task for task in self.window.findChildren(Task) if task.running]
-            return not tasks and not self.session.jobs.pending
+            return not tasks and not (background and self.session.jobs.pending)
 
         self.qtbot.waitUntil(idle, timeout=60_000)
 
@@ -206,3 +206,31 @@ class Driver:
     def picture(self):
         image = self.canvas.viewport().grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
         return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
+
+    def cell(self, row, title):
+        """Where a cell of the table under the canvas is."""
+        table = self.window.drawer.table
+        index = table.model().index(
+            row, [c.title for c in table.model().listing.columns].index(title)
+        )
+        table.scrollTo(index)
+        return table.visualRect(index).center()
+
+    def column(self, title):
+        model = self.window.drawer.model
+        j = [c.title for c in model.listing.columns].index(title)
+        return [model.data(model.index(i, j)) for i in range(model.rowCount())]
+
+    def click_cell(self, row, title, keys=PLAIN):
+        QTest.mouseClick(self.window.drawer.table.viewport(), LEFT, keys, self.cell(row, title))
+        self.settle()
+
+    def edit_cell(self, row, title, text):
+        self.click_cell(row, title)
+        QTest.mouseDClick(self.window.drawer.table.viewport(), LEFT, pos=self.cell(row, title))
+        self.type_into(self.window.focusWidget(), text)
+
+    def sort_by(self, title):
+        header = self.window.drawer.table.horizontalHeader()
+        QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(self.cell(0, title).x(), 8))
+        self.wait()

@@ -106,7 +106,7 @@ def _waterfall(frame: Frame, found: Reading) -> Plot:
     return chart(
         draw,
         Limits(low - 0.36 * span, high + 0.12 * span, 0, 1),
-        f"← {names[0]}      log-odds      {names[1]} →",
+        f"← {names[0]} · log-odds · {names[1]} →",
         "",
     )
 

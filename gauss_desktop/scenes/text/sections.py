@@ -105,7 +105,7 @@ def _model(frame: Frame) -> Iterator[Control]:
         rows.append(("Without independence, 2ⱽ", Cell(sets)))
     yield facts("Vocabulary", rows)
     if settings.alpha:
-        yield Note("Smoothed: this is not the maximum-likelihood fit, which has α = 0.")
+        yield Note("Smoothed, so not the maximum-likelihood fit.")
 
 
 VERDICT = Section("Verdict", _verdict)

@@ -1,0 +1,162 @@
+import numpy as np
+import pytest
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from gauss_desktop.scenes.marks import Lines
+from gauss_desktop.ui.derivation import DerivationView
+from gauss_desktop.ui.lesson_editor import LessonEditor
+from gauss_desktop.ui.player import finished, shipped
+from gauss_desktop.ui.rows import NoteRow
+
+# What each lesson must say on the way, in order.
+NUMBERS = {
+    1: ["prior of B is 0.3.", "share of B is 0.305"],
+    2: [
+        "peak is −15.4575",
+        "[2/3, 0; 0, 2/9] with a log-likelihood of −15.4575",
+        "to −15.8903",
+        "[1, 0; 0, 1/3]",
+    ],
+    3: [
+        "(1.5, 2.5)",
+        "[1.25, 1.5; 1.5, 2.25]",
+        "It is 3.7.",
+        "= 1.2 and intercept 0.7",
+        "stays 0.45",
+        "It is 9 now",
+        "least is 1.8",
+    ],
+    4: ["−10.2008", "−4.0787 for y given x, and −6.1220", "x on y is 2/3", "θ = 0.", "θ = 5."],
+    5: ["all three are 6.07", "Its mean is 5.", "its mode 3."],
+    6: [
+        "(−1, −2/3) and (2, 2/3)",
+        "[35/12, 1; 1, 2/3]",
+        "It is 0.90465",
+        "w = (4.5, 6) and b = −2.25",
+    ],
+    7: [
+        "w = (5, 5/3) and b = 0",
+        "It chooses A.",
+        "cut is at 0, and the error is 0.158655",
+        "to −0.6931",
+    ],
+    8: ["(−1.3596, 1.3596)", "It chooses B."],
+    9: [
+        "is 0.7311, so the decision is 1",
+        "still 0.7311, but the decision is now 0",
+        "to 0.6931",
+        "drops to 0.1252",
+        "to 1.4722",
+    ],
+    10: ["It is 5: 1 within the groups, and 4 between"],
+    11: ["w is (", "training error is "],
+    12: ["training error of ", "posterior of 0.68976", "gives 0.19107", "It is 0."],
+}
+
+
+def start(user, number):
+    user.pick_from(user.window.menus.menus["Start a lesson"], f"{number}. ")
+
+
+def test_there_are_twelve_lessons():
+    assert len(shipped()) == len(NUMBERS) == 12
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_each_lesson_plays_with_the_right_numbers_and_gives_the_work_back(user, number):
+    user.click((4, -3))
+    own, player, said = user.study, user.window.player, ""
+    start(user, number)
+    title = player.place.lesson.title
+    while player.place:
+        user.wait()
+        said += player.text.toPlainText()
+        assert not player.text.verticalScrollBar().maximum()
+        user.keys("PgDown")
+    assert "…" not in said and "{" not in said
+    for piece in NUMBERS[number]:
+        assert piece in said
+        said = said[said.index(piece) :]
+    assert title in finished() and user.study is own
+    user.keys("Ctrl+Z")
+    assert len(user.values) == 100
+
+
+def test_a_note_follows_the_drag_and_saving_meanwhile_saves_the_user_s_own_work(user):
+    start(user, 3)
+    user.keys("PgDown", "PgDown")
+    user.keys("G")
+    user.drag(user.handle("Move own line", 0), (0, 1))
+    user.drag(user.handle("Move own line", 1), (3, 4))
+    assert "It is 2 now" in user.window.player.text.toPlainText()
+    assert (
+        len(user.session.project().studies["regression"].points) == 40
+        and not user.window.isWindowModified()
+    )
+    user.keys("PgUp")
+    assert user.window.player.place.index == 0
+
+
+def test_making_reordering_and_sharing_a_lesson(user, tmp_path):
+    for sample, note in (("Six points", "First b = {b}"), ("Four points", "Then {slope}")):
+        user.menu(f"sample:{sample}")
+        user.keys("Ctrl+M")
+        QTest.keyClicks(user.find(LessonEditor).note, note)
+        user.button("Move up")
+        user.button("OK")
+    user.menu("share-lesson")
+    user.give_file(tmp_path / "mine")
+    user.keys("Ctrl+O")
+    user.give_file(tmp_path / "mine.gauss")
+    assert user.window.player.text.toPlainText() == "Then 1.2"
+    user.button("Next")
+    assert (user.window.player.text.toPlainText(), user.session.tab) == ("First b = −2.25", "lda")
+
+
+def test_presenter_mode(user):
+    start(user, 6)
+    user.keys("PgDown")
+    user.pick_from(user.window.menus.menus["Readouts on the canvas"], "w")
+    user.keys("F5")
+    assert user.window.isFullScreen() and not user.window.inspector.isVisible()
+    assert user.canvas.magnification == 1.5 and "w  (4.5, 6)" in user.texts()
+    user.drag((3, 1), (4, 2))
+    assert np.allclose(user.values[5], (4, 2), atol=0.05) and "w  (4.5, 6)" not in user.texts()
+    user.keys("PgDown", "Esc")
+    assert user.window.player.place.index == 1 and user.window.inspector.isVisible()
+
+
+def test_the_working_costs_nothing_closed_and_lights_up_the_canvas(user):
+    user.menu("sample:Six points")
+    assert not user.window.findChildren(DerivationView)
+    user.button("Working")
+    user.qtbot.wait(60)
+    view, plain = user.find(DerivationView), user.picture()
+    for stage, area in zip(view.stages, view.areas, strict=True):
+        user.window.inspector.verticalScrollBar().setValue(
+            view.mapTo(user.window.inspector.widget(), area.topLeft().toPoint()).y()
+        )
+        QTest.mouseMove(
+            user.window.windowHandle(), view.mapTo(user.window, area.center().toPoint())
+        )
+        user.settle()
+        assert user.frame.spotlight == stage.spotlight and (user.picture() != plain).any()
+    assert any(mark.width == 9 for mark in user.marks(Lines))
+    user.choose("Precision", "6")
+    user.button("Copy as LaTeX")
+    assert "0.904651" in QGuiApplication.clipboard().text()
+
+
+def test_checking_an_answer_and_a_new_problem(user):
+    user.menu("sample:Six points")
+    user.button("Check my answer")
+    user.choose("Step", "covariance")
+    user.type_into(user.find(QLineEdit, lambda f: f.accessibleName() == "Your answer"), "1 0 0 1/3")
+    assert "N − K" in user.find(NoteRow, lambda note: note.text().startswith("Not yet")).text()
+    user.button("New problem")
+    user.wait()
+    assert user.study.schema.title.startswith("Problem") and user.session.opened == {
+        "Check my answer"
+    }

@@ -1,0 +1,120 @@
+import sys
+
+import numpy as np
+import pytest
+
+from gauss_desktop.files import disk
+from gauss_desktop.files.project import load
+from gauss_desktop.ui import failures, recovery
+from gauss_desktop.ui.projects import recent
+from gauss_desktop.ui.window import Window
+from tests.ui.driver import Driver
+
+
+@pytest.fixture(autouse=True)
+def quick_autosave(monkeypatch):
+    monkeypatch.setattr(recovery, "DELAY_MS", 10)
+
+
+@pytest.fixture
+def another(qtbot):
+    windows = []
+
+    def start():
+        windows.append(Window())
+        windows[-1].show()
+        return Driver(windows[-1], qtbot)
+
+    yield start
+    for window in windows:
+        window.leave()
+        window.deleteLater()
+
+
+def test_a_saved_project_opens_as_it_was(user, tmp_path):
+    user.tab("qda")
+    user.click((4, -3))
+    user.wheel((0, 0), 2)
+    user.layer("contours")
+    picture = user.picture()
+    assert user.window.isWindowModified()
+    user.keys("Ctrl+S")
+    user.give_file(path := tmp_path / "work.gauss")
+    user.keys("Ctrl+Z")
+    assert user.window.isWindowModified()
+    user.keys("Ctrl+Shift+Z")
+    assert not user.window.isWindowModified() and recent() == [path]
+    user.menu("new")
+    assert len(user.values) == 100
+    user.pick_from(user.window.menus.menus["Open recent"], "work.gauss")
+    user.wait()
+    assert np.array_equal(user.picture(), picture)
+
+
+def test_unsaved_work_is_not_discarded_without_asking(user, tmp_path):
+    user.click((4, -3))
+    user.keys("Ctrl+Q")
+    user.button("Cancel")
+    assert user.window.isVisible()
+    user.menu("new")
+    user.button("Save")
+    user.give_file(tmp_path / "kept.gauss")
+    assert (
+        len(load(tmp_path / "kept.gauss").studies["classes"].points) == 101
+        and len(user.values) == 100
+    )
+    user.click((4, -3))
+    user.keys("Ctrl+Q")
+    user.button("Discard")
+    user.qtbot.waitUntil(lambda: not user.window.isVisible())
+
+
+def test_a_damaged_project_leaves_the_open_work_alone(user, tmp_path):
+    user.click((4, -3))
+    (path := tmp_path / "bad.gauss").write_text('{"format": "gauss-desktop-project", "version": 1')
+    user.keys("Ctrl+O")
+    user.give_file(path)
+    assert "damaged" in user.message() and len(user.values) == 101
+
+
+def test_a_failed_save_keeps_the_old_file_and_the_modified_mark(user, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    user.keys("Ctrl+S")
+    user.give_file(path := tmp_path / "work.gauss")
+    before = path.read_bytes()
+    user.click((4, -3))
+    monkeypatch.setattr(disk.os, "fsync", full)
+    user.keys("Ctrl+S")
+    assert "No space left" in user.message()
+    assert path.read_bytes() == before and user.window.isWindowModified()
+    user.qtbot.waitUntil(lambda: "Autosave is not working" in user.notice)
+
+
+def test_work_is_recovered_after_a_crash_but_not_from_a_living_window(user, another):
+    user.click((4, -3))
+    autosave = user.window.recovery
+    user.qtbot.waitUntil(autosave.path.exists)
+    assert another().window.recovery.orphans == []
+    autosave._lock.unlock()  # As when its process dies.
+    after = another()
+    after.window.recovery.offer()
+    after.settle()
+    after.button("Recover")
+    after.wait()
+    assert np.array_equal(after.values, user.values) and after.window.isWindowModified()
+    after.window.leave()
+    assert not autosave.path.exists()
+
+
+def test_an_unexpected_error_is_shown_and_logged_once(user, tmp_path, monkeypatch):
+    monkeypatch.setattr(failures, "data_folder", lambda: tmp_path)
+    report, before = failures.Reporter(user.window), user.study
+    for _ in range(2):
+        try:
+            raise ZeroDivisionError("the cause")
+        except ZeroDivisionError:
+            report(*sys.exc_info())
+    assert "Your work is still here" in user.message() and user.study is before
+    assert (tmp_path / "errors.log").read_text().count("ZeroDivisionError: the cause") == 1
