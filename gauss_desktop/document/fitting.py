@@ -156,6 +156,8 @@ def _explain(schema: Schema, settings: Settings, fit: Fit, singular: Singular) -
     else:
         name = quoted(schema.classes[fit.classes[singular.owner]].name)
         text, have = f"{fault} within class {name}", int(moments.counts[singular.owner])
+        if d == 2 and not constant:
+            text = f"The points of class {name} lie in a line"
         need = d + 1 if structure == "full" else 2
     if have < need:
         text += f" ({count(have, 'point')}, where {title} needs {need})"

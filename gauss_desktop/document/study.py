@@ -97,7 +97,7 @@ class Settings:
 
 DEFAULT_LAYERS = frozenset(
     {"points", "shading", "boundary", "equal-cost", "ellipses", "means", "errors", "probe"}
-    | {"line", "residuals", "band", "truth", "groups"}
+    | {"line", "residuals", "band", "truth", "groups", "verdict"}
 )
 
 

@@ -30,6 +30,10 @@ class Column(NamedTuple):
     marker: Callable[[Any], Marker | None] | None = None
     width: int = 92  # Or zero for text that takes the room left.
 
+    @property
+    def textual(self) -> bool:
+        return bool(self.options) or self.show is str or not self.width
+
 
 class Listing(NamedTuple):
     """`key` changes whenever the content does. A filter gives its rows, or None while pending."""
@@ -102,13 +106,16 @@ def points_listing(frame: Frame) -> Listing:
     if not schema.regression or len(schema.classes) > 1:
         title = "group" if schema.regression else schema.target
         columns.append(class_column(frame, title, lambda rows: points(rows).labels, editable=True))
-    columns += (_fitted if schema.regression else _predicted)(frame, points)
-    columns += [
+    results = (_fitted if schema.regression else _predicted)(frame, points)
+    features = [
         Column(
             name, partial(values, j), partial(number, scale=frame.spreads[j]), partial(change, j)
         )
         for j, name in enumerate(schema.columns)
     ]
+
+    # Behind many features, the results would be out of sight.
+    columns += results + features if len(features) > 4 else features + results
 
     def errors() -> Ints | None:
         if frame.fit.model is None or not frame.moments.n:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QWidget
 
 from gauss_desktop.scenes.controls import Button, Buttons, Notice
 from gauss_desktop.ui.fields import Label, tool_button
@@ -21,10 +21,12 @@ class Banner(QFrame):
         close = tool_button("✕", "quiet")
         close.setAccessibleName("Dismiss")
         close.clicked.connect(self.dismiss)
+        self._body = QBoxLayout(QBoxLayout.Direction.LeftToRight)
+        self._body.addWidget(self.label, 1)
+        self._body.addWidget(self.buttons)
         line = QHBoxLayout(self)
         line.setContentsMargins(12, 6, 6, 6)
-        line.addWidget(self.label, 1)
-        line.addWidget(self.buttons)
+        line.addLayout(self._body, 1)
         line.addWidget(close)
         self.session = session
         self._told: tuple[Notice, object] | None = None
@@ -62,6 +64,9 @@ class Banner(QFrame):
 
     def _place(self, text: str, plot: QRect) -> None:
         self.label.setText(text)
+        self.buttons.setVisible(bool(self.buttons.widgets))
+        way = QBoxLayout.Direction
+        self._body.setDirection(way.LeftToRight if plot.width() > 600 else way.TopToBottom)
         for widget in self.buttons.widgets:
             widget.show()
         words = max(self.fontMetrics().horizontalAdvance(line) for line in text.split("\n"))

@@ -131,11 +131,11 @@ class Inspector(QScrollArea):
         self.session.touch()
         self._wanted = title
 
-    def _bring_into_view(self, view: SectionView) -> None:
+    def _bring_into_view(self, view: SectionView, afresh: bool) -> None:
         """As much of it as fits, from its top."""
         bar = self.verticalScrollBar()
         least = view.y() + view.height() - self.viewport().height()
-        bar.setValue(min(max(bar.value(), least), view.y()))
+        bar.setValue(min(max(0 if afresh else bar.value(), least), view.y()))
 
     def present(self, sections: Sequence[Section], frame: Frame) -> None:
         sections = [section for section in sections if section.when(frame)]
@@ -152,7 +152,8 @@ class Inspector(QScrollArea):
             self.views[section].present(frame)
         opened = frozenset(self.session.opened)
         fresh = {self._wanted} if self._wanted else opened - self._opened
+        afresh = bool(self._opened - opened)
         self._opened, self._wanted = opened, ""
         if view := next((self.views[s] for s in sections if s.title in fresh), None):
             # Once the layout has caught up with its new height.
-            QTimer.singleShot(30, self, lambda: self._bring_into_view(view))
+            QTimer.singleShot(30, self, lambda: self._bring_into_view(view, afresh))

@@ -34,6 +34,7 @@ _SHOWN, _TYPED, _ICON, _ALIGN, _FILL, _TIP = (
         _Role.ToolTipRole,
     )
 )
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -79,6 +80,8 @@ class ListingModel(QAbstractTableModel):
                 if role == _SHOWN and section < len(self.order)
                 else None
             )
+        if role == _ALIGN and section < len(self.listing.columns):
+            return _LEFT if self.listing.columns[section].textual else _RIGHT
         if role in (_SHOWN, _TIP) and section < len(self.listing.columns):
             title = self.listing.columns[section].title
             return title if role == _SHOWN else tip(title)
@@ -96,9 +99,7 @@ class ListingModel(QAbstractTableModel):
         if role == _SHOWN:
             return self.column(index).show(self.value(index))
         if role == _ALIGN:
-            return (
-                None if self.column(index).marker or isinstance(self.value(index), str) else _RIGHT
-            )
+            return _LEFT if self.column(index).textual else _RIGHT
         if (
             role == _FILL
             and len(self.marked) == self.listing.size

@@ -123,7 +123,8 @@ class Window(QMainWindow):
             self.composer.present(frame, size)
         self.bar.present(frame)
         self.player.present(frame, size)
-        self.banner.present(tab.notice(frame), self.canvas.main.geometry().toRect())
+        beneath = self.canvas.panels[-1] if text else self.canvas.main  # Never over the waterfall.
+        self.banner.present(tab.notice(frame), beneath.geometry().toRect())
         self.summary.setText(_summary(frame))
         if not (session.live and self._was_live):
             self.top.present()

@@ -20,7 +20,12 @@ def two(first, second):
     [
         (two([(0, 0)], [(1, 1)]), "lda", "“f0” is constant within each class (2 points", False),
         (two([(0, 0), (1, 0)], [(0, 1), (2, 1)]), "qda", "“f1” is constant within each", False),
-        (two(SQUARE, [(5, 1), (6, 2)]), "qda", "class “c1” (2 points, where QDA needs 3)", True),
+        (
+            two(SQUARE, [(5, 1), (6, 2)]),
+            "qda",
+            "class “c1” lie in a line (2 points, where QDA needs 3)",
+            True,
+        ),
         (two(SQUARE, [(5, 1), (5, 2)]), "gaussian-nb", "“f0” is constant within class “c1”", True),
     ],
 )

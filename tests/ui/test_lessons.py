@@ -42,7 +42,7 @@ NUMBERS = {
         "cut is at 0, and the error is 0.158655",
         "to −0.6931",
     ],
-    8: ["(−1.3596, 1.3596)", "It chooses B."],
+    8: ["−1.3596 and 1.3596", "It chooses B."],
     9: [
         "is 0.7311, so the decision is 1",
         "still 0.7311, but the decision is now 0",

@@ -128,7 +128,7 @@ def test_a_classifier_from_an_empty_canvas_one_click_at_a_time(user):
     user.keys("Ctrl+Z", "1")
     user.click((-2, 2))
     user.click((-3, 1))
-    assert "within class “B” (2 points, where QDA needs 3)" in user.notice
+    assert "class “B” (2 points, where QDA needs 3)" in user.notice
     assert any(mark.dash for mark in user.marks(Lines)) and not len(user.boundary())
     user.button("Add ridge")
     assert not user.notice and len(user.boundary())

@@ -67,7 +67,7 @@ def verdict(frame: Frame) -> str:
     posteriors = softmax(fit.model.scores(frame.probe[None]))
     k = decide(posteriors, fit.costs)[0]
     name = clipped(frame.schema.classes[fit.classes[k]].name, 18)
-    return f"P({name}) = {fixed(posteriors[0, k], 3)}"
+    return f"P({name} | x) = {fixed(posteriors[0, k], 3)}"
 
 
 def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:

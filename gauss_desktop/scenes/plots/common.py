@@ -196,7 +196,7 @@ def probe_marks(
         return
     yield Markers(at[None], Marker("circle", 15, theme.paper, theme.ink, 1.8))
     yield Markers(at[None], Marker("circle", 4.5, theme.ink))
-    if text:
+    if text and frame.shows("verdict"):
         left, below = at[0] > 9 * len(text) + 20, at[1] < view.height - 44
         corner = at + np.array([-11 if left else 11, 11 if below else -11])
         yield Text(

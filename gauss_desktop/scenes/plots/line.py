@@ -13,12 +13,13 @@ from gauss_desktop.document.study import MODEL_TITLES
 from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.classifier import Classifier, solve
 from gauss_desktop.models.cuts import Regions, regions
-from gauss_desktop.models.decisions import equal_costs, softmax
+from gauss_desktop.models.decisions import decide, equal_costs, softmax
 from gauss_desktop.models.factor import collapsed
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
-from gauss_desktop.scenes.marks import Area, Handle, Lines, Mark, Plot, Text
+from gauss_desktop.scenes.geometry.terrain import blend
+from gauss_desktop.scenes.marks import Area, Handle, Image, Lines, Mark, Plot, Text
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import classifier, common, handles, overlays
 from gauss_desktop.scenes.plots.common import Key
@@ -192,13 +193,10 @@ def _error_regions(
     edges = [-np.inf, *found.regions.cuts.tolist(), np.inf]
     spans = [(x >= low) & (x <= high) for low, high in pairwise(edges)]
     if frame.shows("shading"):
-        for span, choice in zip(spans, found.regions.choices, strict=True):
-            if span.any():
-                left, right = _curve(view, x[span][[0, -1]], np.zeros(2))[:, 0]
-                yield Area(
-                    paths.rectangle(left, 0, right, view.height),
-                    theme.tint(frame.colour(classes[choice]), 0.07),
-                )
+        across = view.limits.x0 + (np.arange(view.width) + 0.5) * view.unit[0]
+        weights = softmax(found.model.scores(across[:, None])).T[:, None] ** 3
+        strip = blend(weights, theme.paper, [theme.tint(frame.colour(k), 0.11) for k in classes])
+        yield Image(strip, (0, 0, view.width, view.height), opaque=True)
     if not frame.shows("errors"):
         return
     labels = []
@@ -261,7 +259,8 @@ def _posteriors(frame: Frame, view: Viewport) -> Iterator[Mark]:
         curves = (_curve(view, x, chances) for chances in softmax(logistic.scores(x[:, None])).T)
         yield Lines(paths.joined(curves), key.colour, key.width, key.dash)
     shown = frame.plane.show(frame.probe)
-    at = view.to_pixels((shown[0], softmax(found.model.scores(shown[None])).max()))
+    chances = softmax(found.model.scores(shown[None]))
+    at = view.to_pixels((shown[0], chances[0, decide(chances, frame.fit.costs)[0]]))
     yield from common.probe_marks(
         frame,
         at,

@@ -50,7 +50,7 @@ def _parameters(frame: Frame) -> Iterator[Control]:
         covariance = cells.covariance_cells(frame, matrix, scales, names, set_covariance)
         name = frame.schema.classes[k].name
         share = Cell(
-            f"π {fixed(prior, 2 if d <= 2 else 3)}",
+            f"π {fixed(prior, 3)}",
             prior,
             "left",
             marker=frame.marker(k, 11),

@@ -86,7 +86,10 @@ def _classifier(frame: Frame) -> Readouts:
     }
     if frame.mode == "line" and (axis := along(frame)):
         found |= {
-            "cuts": lambda: axis.regions.cuts if len(axis.regions.cuts) else "none",
+            "cuts": lambda: (
+                " and ".join(spoken(cut, frame.study.view.decimals) for cut in axis.regions.cuts)
+                or "none"
+            ),
             "error on this axis": axis.errors.sum,
         }
     return found
