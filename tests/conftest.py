@@ -1,5 +1,7 @@
 import os
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the command sets it.
+
 import numpy as np
 import pytest
 from hypothesis import settings

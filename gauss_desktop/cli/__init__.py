@@ -11,6 +11,8 @@ from gauss_desktop.refusal import Refusal
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = parse(sys.argv[1:] if argv is None else argv)
+        # Our products are small. On a busy machine, threads made them thirty times slower.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from gauss_desktop.cli import commands  # After parsing, so that --help is instant.
 
         return commands.run(args)

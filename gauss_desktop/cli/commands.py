@@ -97,7 +97,7 @@ def _table(args: Namespace, path: Path, wanted: list[str]) -> Table:
 
     separator = next((s for s, name in SEPARATORS.items() if name.lower() == args.separator), "")
     dialect = Dialect(args.encoding, separator, args.decimal, args.header, args.sheet)
-    return read_table(path, dialect, wanted)
+    return read_table(path, dialect, wanted, verbatim=args.command == "predict")
 
 
 def _study(args: Namespace, kind: str | None) -> Study:

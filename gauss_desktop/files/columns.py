@@ -115,7 +115,7 @@ def make_study(
         regression, coding, tuple(notes),
     )  # fmt: skip
     if identifier is not None:
-        row_names = tuple(table.cells.to_series(identifier).fill_null("").to_list())
+        row_names = tuple(table.text(identifier).fill_null("").to_list())
         schema = replace(schema, row_title=table.names[identifier], row_names=row_names)
     return Study.of(schema, Points.of(values, labels, len(classes), rows))
 

@@ -17,7 +17,9 @@ from gauss_desktop.words import count, natural_order, quoted, tidy
 def wordiest(table: Table, target: int) -> tuple[int, float]:
     """The other column with the most words to a cell, and how many that is."""
     means = [
-        float(np.mean(cells.head(500).fill_null("").str.count_matches(r"\p{L}+").to_numpy()))
+        float(
+            np.mean(cells.head(500).cast(str).fill_null("").str.count_matches(r"\p{L}+").to_numpy())
+        )
         * (j != target)
         for j, cells in enumerate(table.cells)
     ]
@@ -26,7 +28,7 @@ def wordiest(table: Table, target: int) -> tuple[int, float]:
 
 def texts_of(table: Table, j: int) -> list[str]:
     """An empty cell is an empty message, not a gap."""
-    return table.cells.to_series(j).fill_null("").to_list()
+    return table.text(j).fill_null("").to_list()
 
 
 def from_table(table: Table, target: int, features: list[int] | None) -> Study:

@@ -11,7 +11,7 @@ from gauss_desktop.files import numbers
 from gauss_desktop.words import matches, tidy
 
 Row = Sequence[str | None]
-_SUBTOTALS = ["Total", "TOTAL", "total", "Subtotal", "SUBTOTAL", "subtotal"]
+SUBTOTALS = ["Total", "TOTAL", "total", "Subtotal", "SUBTOTAL", "subtotal"]
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|median|sd|std):?", re.IGNORECASE)
 
 
@@ -90,7 +90,7 @@ class Head:
 
     def first_subtotal(self, cells: pl.DataFrame) -> int | None:
         labels = pl.nth([j for j, numeric in enumerate(self.numeric) if not numeric])
-        named = pl.any_horizontal(labels.is_in(_SUBTOTALS), False)
+        named = pl.any_horizontal(labels.is_in(SUBTOTALS), False)
         return next(iter(cells.select(named).to_series().arg_true()), None)
 
     def _in_numeric_columns(self, i: int) -> list[str]:

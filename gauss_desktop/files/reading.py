@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
 from gauss_desktop.files import delimited, disk
+from gauss_desktop.files.bulk import read_bulk
 from gauss_desktop.files.delimited import Grid
 from gauss_desktop.files.layout import Head, Row, reach
 from gauss_desktop.files.table import Table
@@ -32,8 +34,13 @@ class Dialect:
 AUTOMATIC = Dialect()
 
 
-def read_table(path: Path, dialect: Dialect = AUTOMATIC, wanted: Sequence[str] = ()) -> Table:
-    """`wanted` are column names that the caller will ask for; they help to find the header."""
+def read_table(
+    path: Path, dialect: Dialect = AUTOMATIC, wanted: Sequence[str] = (), verbatim: bool = False
+) -> Table:
+    """`wanted` are column names that the caller will ask for; they help to find the header.
+
+    Unless `verbatim`, a large table may hold its measurements as floats, not as typed.
+    """
     if path.suffix.lower() in WORKBOOKS:
         from gauss_desktop.files.sheets import read_sheet  # Text tables need not wait for calamine.
 
@@ -41,7 +48,9 @@ def read_table(path: Path, dialect: Dialect = AUTOMATIC, wanted: Sequence[str] =
         return _table(grid, path.name, dialect, wanted)
     if dialect.sheet:
         raise Refusal(f"{quoted(path.name)} is no workbook, so it has no sheets.")
-    return parse_table(disk.read_text(path, dialect.encoding), path.name, dialect, wanted)
+    understand = partial(parse_table, title=path.name, dialect=dialect, wanted=wanted)
+    table = None if verbatim or dialect.encoding else read_bulk(path, understand)
+    return table or understand(disk.read_text(path, dialect.encoding))
 
 
 def parse_table(

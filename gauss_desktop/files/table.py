@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from gauss_desktop.document.points import LARGEST
+from gauss_desktop.document.study import MOST_CLASSES
 from gauss_desktop.files import numbers
 from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.refusal import Refusal
@@ -35,6 +36,7 @@ class Table:
     notes: tuple[str, ...]
     sheets: tuple[str, ...] = ()
     sheet: str = ""
+    found_decimal: str = ""  # What the columns that are already floats were written with.
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -65,7 +67,8 @@ class Table:
     def decimal(self) -> str:
         """The table's decimal mark, or "" if no cell settles it."""
         columns = (s for s, kind in zip(self._samples, self.kinds, strict=True) if kind == "number")
-        return self.chosen_decimal or numbers.decimal_mark(c for s in columns for c in s[:50])
+        known = self.chosen_decimal or self.found_decimal
+        return known or numbers.decimal_mark(c for s in columns for c in s[:50])
 
     @cached_property
     def _samples(self) -> list[list[str]]:
@@ -74,6 +77,8 @@ class Table:
         def sample(cells: pl.Series) -> list[str]:
             filled = cells.drop_nulls()
             spread = filled.gather_every(len(filled) // _SAMPLE + 1)
+            if cells.dtype == pl.Float64:  # Spelled so as to say nothing of the decimal mark.
+                return ["0"]
             if found := [cell for cell in spread if not numbers.is_gap(cell)]:
                 return found
             return filled.filter(~_is_gap(filled)).head(_SAMPLE).to_list()
@@ -96,9 +101,19 @@ class Table:
             known = f"It has no header, so its columns are known by position, 1 to {positions[-1]}"
         raise Refusal(f"{quoted(self.title)} has no column {quoted(name)}. {known}.")
 
+    def text(self, j: int) -> pl.Series:
+        return self.cells.to_series(j).cast(pl.String)
+
+    def is_measurement(self, j: int) -> bool:
+        """Fractions in the table's own notation, and too varied to be labels."""
+        varied = self.kinds[j] == "number" and self.cells.to_series(j).n_unique() > MOST_CLASSES
+        return varied and numbers.decimal_mark(self._samples[j]) == self.decimal != ""
+
     def numbers(self, j: int) -> Floats:
         """Column j with NaN for its gaps. Any other cell that is no number is refused."""
         cells = self.cells.to_series(j)
+        if cells.dtype == pl.Float64:
+            return cells.to_numpy()
         values = numbers.parse(cells, self._mark(j))
         result: Floats = values.to_numpy()
         if not -LARGEST < result.min(initial=0) <= result.max(initial=0) < LARGEST:
@@ -115,7 +130,7 @@ class Table:
 
     def labels(self, j: int, most: int) -> tuple[list[str], Ints]:
         """Column j's distinct labels in natural order, and each row's number, −1 for a gap."""
-        cells = self.cells.to_series(j)
+        cells = self.text(j)
         spellings = cells.unique().drop_nulls()
         names = {tidy(cell) for cell in spellings.head(4 * most)} - set(numbers.LABEL_GAPS)
         if len(names) > most or len(spellings) > 4 * most:
@@ -128,7 +143,7 @@ class Table:
 
     def codes(self, j: int, levels: Sequence[str]) -> Ints:
         """Each row's place in `levels`: −1 for a gap, and −2 for any other text."""
-        cells = self.cells.to_series(j)
+        cells = self.text(j)
         places = dict.fromkeys(numbers.LABEL_GAPS, -1) | {v: k for k, v in enumerate(levels)}
         codes = {cell: places.get(tidy(cell), -2) for cell in cells.unique().drop_nulls()}
         return cells.replace_strict(codes, default=-1, return_dtype=pl.Int16).to_numpy()

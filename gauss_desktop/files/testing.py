@@ -44,7 +44,7 @@ def with_test(study: Study, table: Table) -> tuple[Study, list[str]]:
         row = int((labels == -2).argmax())
         raise Refusal(
             f"Line {table.lines[row]:,} of {quoted(table.title)} has the class "
-            f"{quoted(table.cells[row, target])}, which the training rows lack."
+            f"{quoted(table.text(target)[row])}, which the training rows lack."
         )
     rows = complete_rows(table, {target: labels < 0}, notes)
     if (gaps := np.isnan(values[rows]).any(1)).all():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -31,11 +31,12 @@ class Classifier:
     used: Mask
     whiteners: Floats
     peaks: Floats  # log πₖ − ½ log|Σₖ|
+    _known: dict[int, Floats] = field(default_factory=dict)
 
     def scores(self, x: Floats) -> Floats:
         """Log posteriors (N, K) of the rows (N, d), each up to a constant of its own."""
         scores = np.empty((len(self.peaks), len(x)))
-        for block in blocks(len(x), x.shape[1] * len(self.peaks)):
+        for block in blocks(len(x), x.shape[1] + len(self.peaks)):
             scores[:, block] = self._against(0, x[block].T)
         return scores.T
 
@@ -66,8 +67,8 @@ class Classifier:
         """Symmetric Q (K, m+1, m+1): at origin + basis @ s, class k scores (s, 1)ᵀ Qₖ (s, 1)."""
         k = int(self.scores(origin[None])[0].argmax())
         frame = np.column_stack([basis, origin - self.mixture.means[k]])
-        gap = (self.whiteners - self.whiteners[k]) @ frame
-        gap[..., -1] -= self._means_seen_from(k)
+        gap = self._gaps(k)[..., :-1] @ frame
+        gap[..., -1] += self._gaps(k)[..., -1]
         product = gap.mT @ (gap + 2 * self.whiteners[k] @ frame)
         quadrics = (product + product.mT) / -4
         quadrics[:, -1, -1] += self.peaks - self.peaks[k]
@@ -81,22 +82,30 @@ class Classifier:
         constant = moments.n * self.used.sum() * np.log(2 * np.pi)
         return float(moments.counts @ self.peaks - (squares + constant) / 2)
 
-    def _means_seen_from(self, k: int) -> Floats:
-        means = self.mixture.means
-        return np.asarray((self.whiteners @ (means - means[k])[..., None])[..., 0])
+    def _gaps(self, k: int) -> Floats:
+        """Maps (K, r, d+1) from (x − μₖ, 1) to uⱼ − uₖ, where u is x whitened for a class."""
+        if k not in self._known:
+            shifts = self.whiteners @ (self.mixture.means[k] - self.mixture.means)[..., None]
+            self._known[k] = np.concatenate([self.whiteners - self.whiteners[k], shifts], axis=2)
+        return self._known[k]
 
     def _against(self, k: int, columns: Floats, tries: int = 3) -> Floats:
-        """Scores (K, n) less class k's, as −½ (uⱼ − uₖ)·(uⱼ + uₖ) with u whitened.
+        """Scores (K, n) less class k's, as −½ (uⱼ − uₖ)·(uⱼ + uₖ).
 
         What two classes share then cancels exactly, however far away the point lies.
         """
-        centred = columns - self.mixture.means[k][:, None]
-        means, change = self._means_seen_from(k), self.whiteners - self.whiteners[k]
-        if change.any():
-            gap = change @ centred - means[..., None]
-            squares = np.einsum("krn,krn->kn", gap, gap + 2 * (self.whiteners[k] @ centred))
+        centred = np.ones((len(columns) + 1, columns.shape[1]))
+        np.subtract(columns, self.mixture.means[k][:, None], out=centred[:-1])
+        gaps, own = self._gaps(k), self.whiteners[k]
+        if gaps[..., :-1].any():
+            twice, squares = 2 * own @ centred[:-1], np.zeros((len(gaps), columns.shape[1]))
+            for j in range(len(gaps)):
+                if j != k:
+                    gap = gaps[j] @ centred
+                    squares[j] = np.einsum("rn,rn->n", gap, gap + twice)
         else:
-            squares = (means**2).sum(1)[:, None] - 2 * (means @ self.whiteners[k]) @ centred
+            shifts = gaps[..., -1]
+            squares = np.column_stack([2 * shifts @ own, (shifts**2).sum(1)]) @ centred
         scores: Floats = (self.peaks - self.peaks[k])[:, None] - squares / 2
         if tries and scores.max() > _FAR:
             far = np.flatnonzero(scores.max(0) > _FAR)
@@ -111,6 +120,8 @@ def solve(mixture: Mixture) -> Classifier | Singular:
     """Leave out the columns that add nothing, and factorise the covariances of the rest."""
     means, covariances = mixture.means, mixture.covariances
     magnitude = np.abs(means).max(0)
+    if not collapsed(covariances, magnitude)[0].any():
+        return _factorised(mixture, np.ones(len(magnitude), bool), covariances)
     flat, remainders = collapsed(covariances.mean(0), magnitude)
     if flat.any():
         # No spread within the classes, yet a difference between them: a perfect separator.
@@ -123,11 +134,15 @@ def solve(mixture: Mixture) -> Classifier | Singular:
     if len(owners):
         shared = len(np.unique(owners)) > 1 and (covariances == covariances[0]).all()
         return Singular(int(columns[places[0]]), None if shared else int(owners[0]))
+    return _factorised(mixture, ~flat, covariances)
+
+
+def _factorised(mixture: Mixture, used: Mask, covariances: Floats) -> Classifier:
     triangles = whitener(covariances)
-    whiteners = np.zeros((len(means), len(columns), len(flat)))
-    whiteners[..., columns] = triangles
+    whiteners = np.zeros((*triangles.shape[:2], len(used)))
+    whiteners[..., used] = triangles
     peaks = np.log(mixture.priors) + np.log(triangles.diagonal(0, 1, 2)).sum(1)
-    return Classifier(mixture, ~flat, whiteners, peaks)
+    return Classifier(mixture, used, whiteners, peaks)
 
 
 def share_within(distance: float) -> float:

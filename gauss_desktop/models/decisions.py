@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.models.arrays import Floats, Ints, blocks
 
 # Expected costs within this ratio of each other are a tie, which goes to the later class.
 _TIE = 1e-10
@@ -24,6 +24,17 @@ def softmax(scores: Floats) -> Floats:
     """Posteriors from scores (N, K)."""
     odds = np.exp(scores - scores.max(1, keepdims=True))
     return np.asarray(odds / odds.sum(1, keepdims=True))
+
+
+def posteriors(model: Scorer, x: Floats) -> Floats:
+    """Of any number of rows (N, d), block by block."""
+    first = softmax(model.scores(x[:1]))
+    if len(x) <= 1:
+        return first
+    result = np.empty((len(x), first.shape[1]), order="F")
+    for rows in blocks(len(x), x.shape[1] + first.shape[1]):
+        result[rows] = softmax(model.scores(x[rows]))
+    return result
 
 
 def log_softmax(scores: Floats) -> Floats:

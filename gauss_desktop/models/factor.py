@@ -21,7 +21,7 @@ def whitener(covariances: Floats) -> Floats:
     """Lower-triangular W with W Σ Wᵀ = I, for each positive definite Σ in (..., d, d)."""
     scale = np.sqrt(variances(covariances))
     lower = np.linalg.cholesky(covariances / scale[..., :, None] / scale[..., None, :])
-    return np.tril(np.linalg.inv(lower)) / scale[..., None, :]
+    return np.linalg.inv(lower) / scale[..., None, :]
 
 
 def all_noise(whitening: Floats, noise: Floats) -> Mask:

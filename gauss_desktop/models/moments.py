@@ -62,7 +62,9 @@ def _summarise(values: Floats, labels: Ints, classes: int) -> Moments:
     counts = np.bincount(labels, minlength=classes)
     means, scatters = np.zeros((classes, d)), np.zeros((classes, d, d))
     for k in np.flatnonzero(counts):
-        columns = values.T.compress(labels == k, axis=1)
+        columns = (
+            values.T.take(np.flatnonzero(labels == k), axis=1) if classes > 1 else values.T.copy()
+        )
         # Measuring from the first row makes the scatter of a constant column exactly zero.
         first = columns[:, 0].copy()
         columns -= first[:, None]

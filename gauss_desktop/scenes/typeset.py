@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from gauss_desktop.document.points import LARGEST
 from gauss_desktop.refusal import Refusal
@@ -16,6 +17,7 @@ def fixed(value: float, decimals: int) -> str:
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 
+@lru_cache(1024)  # Most numbers are the same as on the last frame.
 def number(value: float, scale: float = 0.0) -> str:
     """About four digits of `scale`, the size that such a number naturally has.
 

@@ -125,7 +125,11 @@ def _score(window: Window, record: Parameters) -> None:
     def preview(path: Path) -> None:
         window.sources.add(path)
         dialog = TableDialog(
-            window, path, lambda table: partial(predict, record, table), source_columns(record)
+            window,
+            path,
+            lambda table: partial(predict, record, table),
+            source_columns(record),
+            verbatim=True,
         )
         dialog.opened.connect(offer)
         dialog.open()

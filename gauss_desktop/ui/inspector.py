@@ -148,12 +148,15 @@ class Inspector(QScrollArea):
                 self._stack.insertWidget(i, self.views[section])
                 self.views[section].show()
             self.shown = sections
-        for section in sections:
-            self.views[section].present(frame)
+        top = self.verticalScrollBar().value()
+        for view in map(self.views.__getitem__, sections):
+            # What is out of sight catches up on release, before anyone can scroll to it.
+            if not self.session.live or top - view.height() < view.y() < top + self.height():
+                view.present(frame)
         opened = frozenset(self.session.opened)
         fresh = {self._wanted} if self._wanted else opened - self._opened
         afresh = bool(self._opened - opened)
         self._opened, self._wanted = opened, ""
-        if view := next((self.views[s] for s in sections if s.title in fresh), None):
+        if first := next((self.views[s] for s in sections if s.title in fresh), None):
             # Once the layout has caught up with its new height.
-            QTimer.singleShot(30, self, lambda: self._bring_into_view(view, afresh))
+            QTimer.singleShot(30, self, lambda: self._bring_into_view(first, afresh))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 from pyqtgraph import arrayToQPath
@@ -26,6 +27,24 @@ from gauss_desktop.ui.style import colour, font
 
 Pictures = dict[str, tuple[Hashable, QImage]]
 _Hint = QPainter.RenderHint
+
+
+class _Buffer:
+    """Memory that Qt reads as an array of primitives, so that no Python object is made for each."""
+
+    def __init__(self, kind: type, fields: int) -> None:
+        self._array, self._room = PrimitiveArray(kind, fields), 0
+
+    def holding(self, rows: np.ndarray) -> tuple[Any, int]:
+        if len(rows) > self._room:
+            self._room = 2 * len(rows)
+            self._array.resize(self._room)
+            self._memory, self._pointer = self._array.ndarray(), self._array.drawargs()[0]
+        self._memory[: len(rows)] = rows
+        return self._pointer, len(rows)
+
+
+_LINES, _FRAGMENTS = _Buffer(QLineF, 4), _Buffer(QPainter.PixmapFragment, 10)
 
 
 def paint(
@@ -100,14 +119,11 @@ def _lines(painter: QPainter, mark: Lines, fast: bool) -> None:
     # Qt strokes separate wide lines several times faster than one wide path.
     pairs = paths.segments(paths.dashed(mark.path, mark.dash) if mark.dash else mark.path)
     if len(pairs):
-        lines = PrimitiveArray(QLineF, 4)
-        lines.resize(len(pairs))
-        lines.ndarray()[:] = pairs
         if mark.width * _scale(painter) > 1:  # A little overlap hides the seams.
             run = pairs[:, 2:] - pairs[:, :2]
-            lines.ndarray()[:, 2:] += run * (0.3 / (np.hypot(*run.T) + 0.1))[:, None]
+            pairs[:, 2:] += run * (0.3 / (np.hypot(*run.T) + 0.1))[:, None]
         painter.setPen(_pen(mark.colour, mark.width))
-        painter.drawLines(*lines.drawargs())
+        painter.drawLines(*_LINES.holding(pairs))
 
 
 @cache
@@ -173,12 +189,10 @@ def _stamp(painter: QPainter, mark: Markers) -> None:
         return
     scale = _scale(painter)
     pixmap = sprite(mark.marker, scale)
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(mark.at))
-    fields = fragments.ndarray()
+    fields = np.empty((len(mark.at), 10))
     fields[:, :2] = (np.floor(mark.at * scale) + 0.5) / scale
     fields[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / scale, 1 / scale, 0, 1
-    painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
+    painter.drawPixmapFragments(*_FRAGMENTS.holding(fields), pixmap)
 
 
 @cache

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import polars as pl
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import (
@@ -52,12 +53,13 @@ class TableDialog(QDialog):
         source: Path | str,
         plan: Callable[[Table], Callable[[], object]],
         wanted: Sequence[str] = (),
+        verbatim: bool = False,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Open {source.name}" if isinstance(source, Path) else "Paste a table")
         self.resize(980, 600)
         self.table: Table | None = None
-        self._source, self._plan, self._wanted = source, plan, wanted
+        self._source, self._plan, self._wanted, self._verbatim = source, plan, wanted, verbatim
         self._task: Task | None = None
         self.encoding = combo({name: name for name in _ENCODINGS.split()})
         self.encoding.setEditable(True)
@@ -146,7 +148,7 @@ class TableDialog(QDialog):
 
         def work() -> Table:
             if isinstance(source, Path):
-                table = read_table(source, dialect, self._wanted)
+                table = read_table(source, dialect, self._wanted, self._verbatim)
             else:
                 table = parse_table(source, "Pasted table", dialect, self._wanted)
             _ = table.decimal, table.kinds  # Worked out here, off the UI thread.
@@ -169,7 +171,9 @@ class TableDialog(QDialog):
         self.sheet.clear()
         self.sheet.addItems(list(table.sheets))
         self.sheet.setCurrentText(table.sheet)
-        rows = table.cells.head(min(50, _PREVIEW_CELLS // len(table.names) + 2)).rows()
+        rows = (
+            table.cells.head(min(50, _PREVIEW_CELLS // len(table.names) + 2)).cast(pl.String).rows()
+        )
         for row in rows:
             self._cells.appendRow([QStandardItem(clipped(cell or "", 60)) for cell in row])
         self._cells.setVerticalHeaderLabels([str(line) for line in table.lines[: len(rows)]])

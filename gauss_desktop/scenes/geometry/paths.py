@@ -1,5 +1,6 @@
 """Paths: arrays (n, 2) of pixels, in which a row of NaN lifts the pen."""
 
+import math
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -25,7 +26,9 @@ def rectangle(x0: float, y0: float, x1: float, y1: float) -> Floats:
 def segments(path: Floats) -> Floats:
     """Rows of x0, y0, x1, y1."""
     pairs = np.concatenate([path[:-1], path[1:]], axis=1)
-    return np.asarray(pairs[np.isfinite(pairs[:, 0] + pairs[:, 3] + pairs[:, 1])])
+    if math.isfinite(path.sum()):
+        return pairs
+    return pairs.compress(np.isfinite(pairs.sum(1)), axis=0)
 
 
 def cropped(path: Floats, size: Floats, margin: float = 20) -> Floats:

@@ -17,7 +17,7 @@ from gauss_desktop.scenes.marks import Image
 from gauss_desktop.scenes.theme import rgb
 from gauss_desktop.scenes.viewport import Viewport
 
-_SHADING_STEP = 3
+_SHADING_STEP = 4
 _CONTOUR_STEP = 6
 
 

@@ -1,0 +1,1 @@
+"""Data and timing that the parts of the benchmark share."""

@@ -1,0 +1,161 @@
+"""Fitting, scoring and evaluating beside scikit-learn, and how each job grows with its size."""
+
+import tempfile
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from threadpoolctl import ThreadpoolController
+
+from build_scripts.benchmark.common import (
+    clouds,
+    corpus_of,
+    heading,
+    medians,
+    messages,
+    row,
+    study_of,
+)
+from gauss_desktop.document import edits
+from gauss_desktop.document.corpus import Counted
+from gauss_desktop.document.fitting import fit_classifier
+from gauss_desktop.document.lesson import Project
+from gauss_desktop.document.study import Study
+from gauss_desktop.document.validation import LEAVE_ONE_OUT, Plan, Trainer
+from gauss_desktop.files import project
+from gauss_desktop.files.columns import make_study
+from gauss_desktop.files.data import data_csv
+from gauss_desktop.files.parameters import parameters
+from gauss_desktop.files.predictions import predict
+from gauss_desktop.files.reading import read_table
+from gauss_desktop.models import regression
+from gauss_desktop.models.arrays import Ints
+from gauss_desktop.models.classifier import Classifier
+from gauss_desktop.models.decisions import posteriors
+
+
+def _fit(study: Study, name: str) -> Classifier:
+    moments = replace(study.points).moments  # A copy, which has not got them yet.
+    model = fit_classifier(study.schema, study.settings, moments, name).model
+    assert model is not None
+    return model
+
+
+def _fit_text(texts: list[str], labels: Ints) -> object:
+    study = corpus_of(texts, labels)
+    assert study.library is not None
+    counted = Counted.of(study.library, study.library.tally(study.points), study.settings)
+    return counted.fit("multinomial-nb", study.settings)
+
+
+def models() -> None:
+    """scikit-learn gets the rows in whichever memory order it is faster with."""
+    heading("Work", "Ours, ms", "scikit-learn, ms", "Times faster")
+
+    one_thread = ThreadpoolController()  # As the app sets itself; scikit-learn keeps all cores.
+
+    def compare(
+        title: str, ours: Callable[[], object], *theirs: Callable[[], object], runs: int = 5
+    ) -> None:
+        mine, *others = medians(
+            one_thread.wrap(limits=1, user_api="blas")(ours), *theirs, runs=runs
+        )
+        row(title, mine, min(others), min(others) / mine)
+
+    x, y = clouds(1_000_000, 20)
+    study, orders = study_of(x, y), (x, np.asfortranarray(x))
+    rivals = {
+        "lda": [LinearDiscriminantAnalysis(solver="lsqr")],
+        "qda": [QuadraticDiscriminantAnalysis(solver="eigen")],
+        "gaussian-nb": [GaussianNB()],
+    }
+    for name, (rival,) in rivals.items():
+        compare(
+            f"Fit {name}, a million × 20",
+            partial(_fit, study, name),
+            *(partial(rival.fit, v, y) for v in orders),
+        )
+        ours = partial(posteriors, _fit(study, name), study.points.values)
+        compare(f"Posteriors of {name}", ours, *(partial(rival.predict_proba, v) for v in orders))
+    points = study_of(np.column_stack([x, x.sum(1) + 3 * np.sin(np.arange(len(x)))])).points
+    response = points.values[:, -1].copy()
+    compare(
+        "Fit regression, a million × 20",
+        lambda: regression.from_rows(points.values, replace(points).moments),
+        *(partial(LinearRegression().fit, v, response) for v in orders),
+    )
+    x, y = clouds(2000, 10)
+    compare(
+        "Leave-one-out LDA, 2,000 × 10",
+        lambda: Trainer(study_of(x, y), "lda").evaluate(Plan(LEAVE_ONE_OUT)),
+        partial(cross_val_predict, rivals["lda"][0], x, y, cv=LeaveOneOut()),
+        runs=3,
+    )
+    for n in (5_500, 100_000):
+        texts, labels = messages(n)
+        compare(
+            f"Tokenise and fit {n:,} messages",
+            partial(_fit_text, texts, labels),
+            lambda texts=texts, labels=labels: MultinomialNB().fit(
+                CountVectorizer().fit_transform(texts), labels
+            ),  # type: ignore[misc]
+        )
+
+
+def write_csv(path: Path, n: int, d: int, european: bool = False) -> Path:
+    x, y = clouds(n, d)
+    table = pl.DataFrame(x, [f"x{j}" for j in range(d)]).with_columns(y=y)
+    table.write_csv(
+        path, float_precision=6, separator=";" if european else ",", decimal_comma=european
+    )
+    return path
+
+
+def _jobs(folder: Path, n: int) -> dict[str, Callable[[], object]]:
+    path, saved = write_csv(folder / f"{n}.csv", n, 10), folder / f"{n}.gauss"
+    study = make_study(read_table(path), 10, None, False)
+    record = parameters(study, "qda")
+    moved, undo = edits.delete(np.arange(0, n, 100))(study)
+    return {
+        "Import": lambda: make_study(read_table(path), 10, None, False),
+        "Fit": partial(_fit, study, "qda"),
+        "10-fold evaluation": partial(Trainer(study, "qda").evaluate, Plan()),
+        "Undo a deletion": partial(undo, moved),
+        "Save": partial(project.save, saved, Project({"classes": study})),
+        "Open": partial(project.load, saved),
+        "Export predictions": partial(data_csv, study, record),
+        "`predict`": lambda: predict(record, read_table(path, verbatim=True)),
+    }
+
+
+def _peak(work: Callable[[], object]) -> int:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def growth() -> None:
+    """The memory is Python's and NumPy's; `processes` measures a whole process."""
+    heading(
+        "Job, 10 features",
+        "100,000 rows, ms",
+        "A million, ms",
+        "Growth of time",
+        "Growth of memory",
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = (_jobs(Path(folder), n) for n in (100_000, 1_000_000))
+        for name in small:
+            first, second = medians(small[name], large[name], runs=3)
+            row(name, first, second, second / first, _peak(large[name]) / _peak(small[name]))
