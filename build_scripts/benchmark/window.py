@@ -28,7 +28,7 @@ from build_scripts.benchmark.stock import Stock
 from gauss_desktop.document import edits, handmade
 from gauss_desktop.document.study import Study
 from gauss_desktop.ui.app import prepare
-from gauss_desktop.ui.rows import SliderRow
+from gauss_desktop.ui.inspector.rows import SliderRow
 from gauss_desktop.ui.session import first_project
 from gauss_desktop.ui.window import Window
 
@@ -83,14 +83,14 @@ class Rig:
         return at_window
 
     @contextmanager
-    def dragging(self, start: QPoint) -> Iterator[Step]:
+    def dragging(self, origin: QPoint) -> Iterator[Step]:
         def step(i: int) -> None:
-            self.mouse(QTest.mouseMove, start + QPoint(-8 - 3 * abs(i % 24 - 12), 5 + i % 2 * 6))
+            self.mouse(QTest.mouseMove, origin + QPoint(-8 - 3 * abs(i % 24 - 12), 5 + i % 2 * 6))
 
-        self.grab = milliseconds(partial(self.mouse, QTest.mousePress, start, LEFT, PLAIN))
+        self.grab = milliseconds(partial(self.mouse, QTest.mousePress, origin, LEFT, PLAIN))
         self.grab += milliseconds(partial(step, 5))
         yield step
-        self.release = milliseconds(lambda: self.mouse(QTest.mouseRelease, start, LEFT, PLAIN))
+        self.release = milliseconds(lambda: self.mouse(QTest.mouseRelease, origin, LEFT, PLAIN))
         self.settle()
 
     def drag(self, name: str = "") -> float:
@@ -120,7 +120,7 @@ def frames(step: Step, count: int = 80) -> tuple[float, float]:
     return float(np.median(times[1:])), float(np.percentile(times[1:], 95))
 
 
-def _rig() -> Rig:
+def start() -> Rig:
     qInstallMessageHandler(lambda *_: None)
     os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = (
         tempfile.gettempdir() + "/gauss-benchmark"
@@ -130,7 +130,7 @@ def _rig() -> Rig:
 
 
 def drag() -> None:
-    rig = _rig()
+    rig = start()
     heading("Tab", "Points", "Frame, ms", "95th percentile", "Stock, ms", "Times faster")
     for tab in ("lda", "qda", "costs", "naive-bayes"):
         for n in (300, 10_000, 100_000, 1_000_000):
@@ -145,7 +145,7 @@ def drag() -> None:
 
 
 def gestures() -> None:
-    rig = _rig()
+    rig = start()
     small, large = study_of(*clouds(300)), study_of(*clouds(1_000_000))
     rig.open(small, "qda")
     unit = rig.drag()
@@ -236,7 +236,7 @@ def _resident_mb() -> float:
 
 def rest() -> None:
     """Needs Linux, for the resident size."""
-    rig = _rig()
+    rig = start()
     rig.open(study_of(*clouds(300)), "qda")
     loop, before = QEventLoop(), time.process_time()
     QTimer.singleShot(3000, loop.quit)

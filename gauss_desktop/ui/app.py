@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from gauss_desktop.document.study import Study
 from gauss_desktop.locations import RESOURCES
-from gauss_desktop.ui import opening, style
+from gauss_desktop.ui import style
 from gauss_desktop.ui.failures import Reporter
+from gauss_desktop.ui.filing import opening
 from gauss_desktop.ui.window import Window
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QWidget
 
 from gauss_desktop.scenes.controls import Button, Buttons, Notice
 from gauss_desktop.ui.fields import Label, tool_button
-from gauss_desktop.ui.rows import ButtonsRow
+from gauss_desktop.ui.inspector.rows import ButtonsRow
 from gauss_desktop.ui.session import Session
 
 

@@ -20,10 +20,10 @@ from gauss_desktop.document import edits
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.tabs import MODES, TABS
 from gauss_desktop.scenes.typeset import clipped
+from gauss_desktop.ui.canvas.painter import marker_icon
 from gauss_desktop.ui.fields import Chooser, tool_button
-from gauss_desktop.ui.inspector import INSPECTOR_WIDTH
+from gauss_desktop.ui.inspector.view import INSPECTOR_WIDTH
 from gauss_desktop.ui.menus import Menus
-from gauss_desktop.ui.painter import marker_icon
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import literal, tip
 

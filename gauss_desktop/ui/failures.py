@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from gauss_desktop import __version__
 from gauss_desktop.ui.dialogs import message
-from gauss_desktop.ui.recovery import data_folder
+from gauss_desktop.ui.filing.recovery import data_folder
 
 if TYPE_CHECKING:
     from gauss_desktop.ui.window import Window

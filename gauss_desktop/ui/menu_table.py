@@ -12,15 +12,16 @@ from gauss_desktop.files.samples import SAMPLES
 from gauss_desktop.scenes.tabs import MODES, TABS
 from gauss_desktop.scenes.theme import DARK, LIGHT, Theme
 from gauss_desktop.scenes.working.readouts import readouts
-from gauss_desktop.ui import editing, exporting, opening
+from gauss_desktop.ui import editing
 from gauss_desktop.ui.about import about
-from gauss_desktop.ui.gestures import TOOLS
-from gauss_desktop.ui.lesson_editor import LessonEditor
+from gauss_desktop.ui.canvas.gestures import TOOLS
+from gauss_desktop.ui.filing import exporting, opening
+from gauss_desktop.ui.filing.projects import recent
 from gauss_desktop.ui.menus import Entries, Item, Key, Menu
-from gauss_desktop.ui.player import finished, shipped
-from gauss_desktop.ui.projects import recent
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import literal
+from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
+from gauss_desktop.ui.teaching.player import finished, shipped
 
 if TYPE_CHECKING:
     from gauss_desktop.ui.window import Window

@@ -20,23 +20,24 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections.results import count_parameters
 from gauss_desktop.scenes.tabs import TABS, Tab
 from gauss_desktop.scenes.theme import Theme
-from gauss_desktop.ui import exporting, opening, style
+from gauss_desktop.ui import style
 from gauss_desktop.ui.banner import Banner
 from gauss_desktop.ui.bars import PlotBar, TopBar, tool_rail
-from gauss_desktop.ui.canvas import Canvas
+from gauss_desktop.ui.canvas.gestures import TOOLS
+from gauss_desktop.ui.canvas.view import Canvas
 from gauss_desktop.ui.composer import Composer
-from gauss_desktop.ui.drawer import Drawer
 from gauss_desktop.ui.fields import Label
-from gauss_desktop.ui.gestures import TOOLS
-from gauss_desktop.ui.inspector import Inspector
+from gauss_desktop.ui.filing import exporting, opening
+from gauss_desktop.ui.filing.projects import Projects
+from gauss_desktop.ui.filing.recovery import Recovery
+from gauss_desktop.ui.inspector.view import Inspector
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.menu_table import table
 from gauss_desktop.ui.menus import Menus
-from gauss_desktop.ui.player import Player
 from gauss_desktop.ui.progress import Working
-from gauss_desktop.ui.projects import Projects
-from gauss_desktop.ui.recovery import Recovery
 from gauss_desktop.ui.session import Session
+from gauss_desktop.ui.tables.drawer import Drawer
+from gauss_desktop.ui.teaching.player import Player
 from gauss_desktop.words import count
 
 _PRESENTING = 1.5

@@ -205,3 +205,27 @@ def test_a_sample_has_the_model_s_moments():
     for field in ("priors", "means", "covariances"):
         assert getattr(again, field) == approx(getattr(mixture, field), abs=0.03)
     assert (mixture.sample(9, 1)[0] == mixture.sample(9, 1)[0]).all()
+
+
+@given(seeds, st.sampled_from(NAMES))
+def test_row_order_class_numbers_and_rotation_change_nothing(seed, name):
+    (x, y), rng = clouds(seed, d=3), np.random.default_rng(seed)
+    rows, renamed = rng.permutation(90), rng.permutation(3)
+    turn = np.eye(3) if name == "gaussian-nb" else np.linalg.qr(rng.normal(size=(3, 3)))[0]
+    other = fitted(x[rows] @ turn, renamed[y[rows]], name)
+    assert posterior(other, x @ turn)[:, renamed] == approx(
+        posterior(fitted(x, y, name), x), abs=1e-10
+    )
+
+
+@given(
+    seeds, st.sampled_from(NAMES), st.integers(2, 9), st.integers(1, 12), st.sampled_from([0, 0.1])
+)
+def test_duplicates_lines_and_more_features_than_rows_fit_or_are_named(seed, name, n, d, ridge):
+    rng = np.random.default_rng(seed)
+    model = fitted(rng.integers(0, 3, (n, d)) / 10, np.arange(n) % 2, name, ridge=ridge)
+    if isinstance(model, Singular):
+        assert not ridge and 0 <= model.column < d
+    else:
+        chances = posterior(model, rng.normal(size=(20, d)) * 10.0 ** rng.integers(0, 100, (20, 1)))
+        assert chances.sum(1) == approx(1) and (chances >= 0).all()

@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import QSettings, Qt
 
-from gauss_desktop.ui import recovery
 from gauss_desktop.ui.app import prepare
+from gauss_desktop.ui.filing import recovery
 from gauss_desktop.ui.window import Window
 from tests.ui.driver import Driver
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineE
 
 from gauss_desktop.scenes.marks import Lines, Text
 from gauss_desktop.scenes.tabs import TABS
+from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
+from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.jobs import Task
-from gauss_desktop.ui.rows import ChoiceRow, SliderRow
-from gauss_desktop.ui.sheet import SheetView
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier

@@ -5,10 +5,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from gauss_desktop.scenes.marks import Lines
-from gauss_desktop.ui.derivation import DerivationView
-from gauss_desktop.ui.lesson_editor import LessonEditor
-from gauss_desktop.ui.player import finished, shipped
-from gauss_desktop.ui.rows import NoteRow
+from gauss_desktop.ui.inspector.derivation import DerivationView
+from gauss_desktop.ui.inspector.rows import NoteRow
+from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
+from gauss_desktop.ui.teaching.player import finished, shipped
 
 # What each lesson must say on the way, in order.
 NUMBERS = {

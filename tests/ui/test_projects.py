@@ -5,8 +5,9 @@ import pytest
 
 from gauss_desktop.files import disk
 from gauss_desktop.files.project import load
-from gauss_desktop.ui import failures, recovery
-from gauss_desktop.ui.projects import recent
+from gauss_desktop.ui import failures
+from gauss_desktop.ui.filing import recovery
+from gauss_desktop.ui.filing.projects import recent
 from gauss_desktop.ui.window import Window
 from tests.ui.driver import Driver
 

@@ -16,9 +16,9 @@ from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import Sheet
 from gauss_desktop.scenes.frame import Immediately
 from gauss_desktop.scenes.marks import Lines
-from gauss_desktop.ui.player import shipped
-from gauss_desktop.ui.rows import ChoiceRow, SliderRow
-from gauss_desktop.ui.sheet import SheetView
+from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
+from gauss_desktop.ui.inspector.sheet import SheetView
+from gauss_desktop.ui.teaching.player import shipped
 from tests.files.test_project import plain
 from tests.support import clouds, study_of
 from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT

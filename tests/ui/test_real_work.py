@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QSpinBox
 from pytest import approx
 
 from gauss_desktop.document import examples
-from gauss_desktop.ui.import_dialog import ImportDialog
+from gauss_desktop.ui.filing.import_dialog import ImportDialog
 from tests.support import clouds, study_of
 from tests.ui.driver import LEFT, PLAIN, SHIFT
 
@@ -102,7 +102,7 @@ def test_data_and_predictions_export_and_the_source_is_never_changed(user, tmp_p
         3, 4
     ]
     assert sum(row["predicted"] != row["ill"] for row in rows) == len(user.frame.audit.wrong)
-    from gauss_desktop.ui.exporting import _write
+    from gauss_desktop.ui.filing.exporting import _write
 
     _write(user.window, source, bytes)
     assert "never changed" in user.message() and source.read_bytes() == before

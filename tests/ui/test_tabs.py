@@ -12,7 +12,7 @@ from gauss_desktop.document import examples
 from gauss_desktop.files.samples import SAMPLES
 from gauss_desktop.scenes.marks import Area, Image, Lines
 from gauss_desktop.scenes.tabs import TABS
-from gauss_desktop.ui.import_dialog import ImportDialog
+from gauss_desktop.ui.filing.import_dialog import ImportDialog
 from tests.ui.driver import LEFT
 
 

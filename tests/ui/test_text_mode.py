@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from pytest import approx
 
-from gauss_desktop.ui.import_dialog import ImportDialog
+from gauss_desktop.ui.filing.import_dialog import ImportDialog
 
 
 def write(user, text):

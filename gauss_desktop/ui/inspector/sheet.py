@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from gauss_desktop.scenes.controls import Cell, Placed, Sheet
 from gauss_desktop.scenes.theme import Theme
+from gauss_desktop.ui.canvas.painter import draw_marker, metrics
 from gauss_desktop.ui.fields import NumberField, attempt
-from gauss_desktop.ui.painter import draw_marker, metrics
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour, font, spreadsheet_text, tip
 

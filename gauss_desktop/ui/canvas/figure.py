@@ -17,7 +17,7 @@ from gauss_desktop.scenes.marks import Mark, Markers, Text
 from gauss_desktop.scenes.tabs import Tab
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.scenes.viewport import Limits, Viewport
-from gauss_desktop.ui.painter import metrics, paint
+from gauss_desktop.ui.canvas.painter import metrics, paint
 from gauss_desktop.ui.style import colour
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}

@@ -11,7 +11,7 @@ from gauss_desktop.files import columns, corpus
 from gauss_desktop.files.table import Table
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.fields import Label
-from gauss_desktop.ui.table_dialog import TableDialog, combo
+from gauss_desktop.ui.filing.table_dialog import TableDialog, combo
 from gauss_desktop.words import count
 
 _KINDS = {

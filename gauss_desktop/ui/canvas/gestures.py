@@ -17,7 +17,7 @@ from gauss_desktop.scenes.marks import Area, Handle, Lines
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.viewport import to_multiple
-from gauss_desktop.ui.panel import Panel
+from gauss_desktop.ui.canvas.panel import Panel
 from gauss_desktop.ui.session import Gesture, Outcome, Session
 
 TOOLS = {

@@ -18,11 +18,18 @@ from gauss_desktop.scenes.controls import (
     Slider,
 )
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.ui.derivation import DerivationView
 from gauss_desktop.ui.fields import tool_button
-from gauss_desktop.ui.rows import ButtonsRow, ChoiceRow, EntryRow, NoteRow, SliderRow, discard
+from gauss_desktop.ui.inspector.derivation import DerivationView
+from gauss_desktop.ui.inspector.rows import (
+    ButtonsRow,
+    ChoiceRow,
+    EntryRow,
+    NoteRow,
+    SliderRow,
+    discard,
+)
+from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.sheet import SheetView
 from gauss_desktop.ui.style import icon
 
 INSPECTOR_WIDTH = 392

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from gauss_desktop.models.arrays import Floats
 from gauss_desktop.scenes.marks import Handle, Mark, Plot, Still
 from gauss_desktop.scenes.viewport import Limits, Viewport
-from gauss_desktop.ui.painter import Pictures, paint
+from gauss_desktop.ui.canvas.painter import Pictures, paint
 from gauss_desktop.ui.session import Session
 
 

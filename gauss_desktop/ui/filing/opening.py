@@ -16,8 +16,8 @@ from gauss_desktop.document.generators import generate
 from gauss_desktop.document.problems import new_problem
 from gauss_desktop.document.study import TEST_FILE, Study
 from gauss_desktop.files.samples import load_sample
-from gauss_desktop.ui import exporting
 from gauss_desktop.ui.dialogs import ask_file, message, run
+from gauss_desktop.ui.filing import exporting
 
 if TYPE_CHECKING:
     from gauss_desktop.ui.window import Window
@@ -51,7 +51,7 @@ def open_file(window: Window, path: Path) -> None:
 
 
 def _import(window: Window, source: Path | str) -> None:
-    from gauss_desktop.ui.import_dialog import ImportDialog
+    from gauss_desktop.ui.filing.import_dialog import ImportDialog
 
     dialog = ImportDialog(window, source, window.session.key)
     dialog.opened.connect(window.open_study)
@@ -83,7 +83,7 @@ def open_test(window: Window) -> None:
 
     def preview(path: Path) -> None:
         from gauss_desktop.files.testing import with_test
-        from gauss_desktop.ui.table_dialog import TableDialog
+        from gauss_desktop.ui.filing.table_dialog import TableDialog
 
         study = window.session.study
         window.sources.add(path)

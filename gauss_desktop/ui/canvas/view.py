@@ -21,9 +21,9 @@ from gauss_desktop.scenes.marks import Mark, Marker, Markers, Plot
 from gauss_desktop.scenes.plots.spotlight import glow
 from gauss_desktop.scenes.viewport import Limits
 from gauss_desktop.scenes.working.readouts import chosen_marks
-from gauss_desktop.ui import gestures
-from gauss_desktop.ui.painter import paint
-from gauss_desktop.ui.panel import Panel
+from gauss_desktop.ui.canvas import gestures
+from gauss_desktop.ui.canvas.painter import paint
+from gauss_desktop.ui.canvas.panel import Panel
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour
 

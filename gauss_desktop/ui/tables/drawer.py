@@ -23,7 +23,7 @@ from gauss_desktop.scenes.listing import Listing, arrange, with_held_out
 from gauss_desktop.ui.fields import Chooser, Label
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import font, spreadsheet_text
-from gauss_desktop.ui.table_model import Editors, ListingModel
+from gauss_desktop.ui.tables.table_model import Editors, ListingModel
 from gauss_desktop.words import count
 
 ALL, HELD_OUT = "All rows", "Held-out errors"

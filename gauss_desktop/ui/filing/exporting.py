@@ -19,7 +19,7 @@ from gauss_desktop.files.parameters import Parameters, parameters
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.working.formula import document
 from gauss_desktop.scenes.working.sections import stages
-from gauss_desktop.ui import figure
+from gauss_desktop.ui.canvas import figure
 from gauss_desktop.ui.dialogs import ask_file, filters, run
 from gauss_desktop.words import quoted
 
@@ -114,7 +114,7 @@ def score_with_file(window: Window, path: Path | None = None) -> None:
 
 def _score(window: Window, record: Parameters) -> None:
     from gauss_desktop.files.predictions import predict, source_columns
-    from gauss_desktop.ui.table_dialog import TableDialog
+    from gauss_desktop.ui.filing.table_dialog import TableDialog
 
     def offer(result: tuple[bytes, list[str]]) -> None:
         content, notes = result

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 from gauss_desktop.models.arrays import Ints, Mask
 from gauss_desktop.scenes.frame import NO_ROWS
 from gauss_desktop.scenes.listing import Column, Listing
+from gauss_desktop.ui.canvas.painter import marker_icon
 from gauss_desktop.ui.fields import attempt
-from gauss_desktop.ui.painter import marker_icon
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour, tip
 

@@ -1,0 +1,1 @@
+"""The canvas: its plots, their painting, and the gestures on them."""

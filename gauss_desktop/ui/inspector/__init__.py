@@ -1,0 +1,1 @@
+"""The inspector, and a widget for each kind of control."""

@@ -1,0 +1,98 @@
+"""Damaged input may be refused, but must raise nothing else. GAUSS_FUZZ sets how much is tried."""
+
+import os
+import re
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+from gauss_desktop.document import corpus
+from gauss_desktop.files.columns import make_study
+from gauss_desktop.files.parameters import parameters, to_json
+from gauss_desktop.files.predictions import predict, read_parameters
+from gauss_desktop.files.project import decode
+from gauss_desktop.files.reading import parse_table, read_table
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.tabs import TABS
+from gauss_desktop.scenes.typeset import parse
+from gauss_desktop.scenes.viewport import Limits, Viewport
+from tests.files.test_project import CONTENT
+from tests.support import clouds, study_of
+
+CASES = int(os.environ.get("GAUSS_FUZZ", "150"))
+TABLE = b'Title\n\nid;a;b;y\n1;0,5;"1.200,5";u\n2;1,5;NA;u\n3;2,5;7;v\n4;3;8%;v\n5;1;2;u\n6;4;1;v\n'
+TOKENS = [b"0", b"-1", b"1", b"2", b"7", b"1e308", b"1e-320", b"99999999999", b"null", b"true", b"[]", b"{}", b'""', b'"x"', b"nan", b"\xff", b"\0", b"\n", b'"', b";", b""]  # fmt: skip
+
+
+def damaged(content, seed):
+    rng = np.random.default_rng(seed)
+    words = list(re.finditer(rb'(?<=": )[^,\s\[{]+|[-\d.]+', content[: content.find(b"\0")]))
+    for _ in range(CASES):
+        word, place, token = (
+            words[rng.integers(len(words))],
+            rng.integers(len(content)),
+            TOKENS[rng.integers(len(TOKENS))],
+        )
+        start, end = [*[word.span()] * 4, (place, place + rng.integers(3)), (place, len(content))][
+            rng.integers(6)
+        ]
+        yield content[:start] + token + content[end:]
+
+
+def survivors(contents, use):
+    count = 0
+    for content in contents:
+        with suppress(Refusal):
+            use(content)
+            count += 1
+    return count
+
+
+def test_projects_that_open_can_also_be_shown():
+    def use(content):
+        project = decode(content, "p")
+        for name, kind in (("costs", "classes"), ("regression", "regression"), ("text", "text")):
+            if study := project.studies.get(kind):
+                tab = TABS[name]
+                frame = Frame(study, tab.model(study.settings), tab.with_costs)
+                for plot in tab.plots(frame):
+                    list(plot.draw(Viewport(Limits(*plot.home()), 200, 150)))
+                for section in tab.sections:
+                    list(section.controls(frame) if section.open and section.when(frame) else ())
+
+    assert 0 < survivors(damaged(CONTENT, 1), use) < CASES
+
+
+def test_tables(tmp_path):
+    def use(content):
+        (path := tmp_path / "table.csv").write_bytes(content)
+        table = read_table(path)
+        parameters(make_study(table, table.find("y"), None, False), "lda")
+
+    assert 0 < survivors(damaged(TABLE.replace(b"8%", b"8"), 2), use) < CASES
+
+
+@pytest.mark.parametrize("model", ["qda", "regression", "logistic", "bernoulli-nb"])
+def test_parameters(model, tmp_path):
+    x, y = clouds(1, 40, classes=2, apart=0.3)
+    study = (
+        corpus.tea()
+        if model == "bernoulli-nb"
+        else study_of(x, None if model == "regression" else y)
+    )
+    table = parse_table("f0,f1,text\n1,2,tea\n3,,sumo\n", "new")
+
+    def use(content):
+        (path := tmp_path / "model.json").write_bytes(content)
+        assert b"NaN" not in predict(read_parameters(path), table)[0]
+
+    assert 0 < survivors(damaged(to_json(parameters(study, model)), 3), use) < CASES
+
+
+def test_typed_numbers():
+    def use(content):
+        assert np.isfinite(parse(content.decode(errors="replace")))
+
+    assert 0 < survivors(damaged(b"-12.5e3/7.25%", 4), use) < CASES

@@ -1,0 +1,65 @@
+"""Kill the real process while it edits and saves. GAUSS_KILLS sets how often."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gauss_desktop.files.project import load
+
+ROWS = 200_000
+# Adds a point every 20 ms, with the time as its x. Given a file, it also saves without a pause.
+BUSY_USER = f"""
+import sys, time
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from gauss_desktop.document import edits
+from gauss_desktop.document.points import Points
+from gauss_desktop.ui.app import prepare
+from gauss_desktop.ui.filing import recovery
+from gauss_desktop.ui.window import Window
+from tests.support import clouds, study_of
+
+folder = Path(sys.argv[1])
+recovery.data_folder = lambda: folder
+prepare(app := QApplication([]))
+window = Window()
+window.open_study(study_of(*clouds(0, {ROWS})))
+timer = QTimer(interval=20)
+timer.timeout.connect(lambda: window.session.do("Add", edits.append(Points.of([[time.time(), 0]], 0, 3))))
+timer.start()
+def save():
+    window.projects.save(save)
+if sys.argv[2] == "saving":
+    window.projects.path = folder / "work.gauss"
+    save()
+app.exec()
+"""
+
+
+@pytest.mark.parametrize("turn", range(int(os.environ.get("GAUSS_KILLS", "2"))))
+def test_a_kill_leaves_a_whole_file(turn, tmp_path):
+    saving = turn % 2
+    pattern, root = "work.gauss" if saving else "recovery/*.gauss", Path(__file__).parents[2]
+    command = [sys.executable, "-c", BUSY_USER, tmp_path, "saving" if saving else "editing"]
+    with subprocess.Popen(
+        command, cwd=root, env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+    ) as app:
+        try:
+            while not list(tmp_path.glob(pattern)):
+                assert app.poll() is None
+                time.sleep(0.02)
+            time.sleep(np.random.default_rng(turn).uniform(0, 0.5 if saving else 3.5))
+        finally:
+            app.kill()
+            killed = time.time()
+    points = load(next(tmp_path.glob(pattern))).studies["classes"].points
+    assert len(points) >= ROWS
+    if not saving:
+        print(f"lost {killed - points.values[-1, 0]:.2f} s")
+        assert len(points) > ROWS and (np.diff(points.values[ROWS:, 0]) > 0).all()
