@@ -35,11 +35,8 @@ def read_parameters(path: Path) -> Parameters:
         raise Refusal(f"{quoted(path.name)} needs a later version of Gauss Desktop.")
     try:
         source_columns(record)
-        with np.errstate(over="raise", invalid="raise"):
-            score(
-                record,
-                [""] if record["model"] in TEXT_MODELS else np.zeros((1, len(record["features"]))),
-            )
+        text = record["model"] in TEXT_MODELS
+        score(record, [""] if text else np.zeros((1, len(record["features"]))))
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise Refusal(f"{quoted(path.name)} is damaged: {error}.") from error
     return record
@@ -58,7 +55,7 @@ def predict(record: Parameters, table: Table) -> tuple[bytes, list[str]]:
         reason = "that no class can have produced (α = 0)"
     else:
         added = score(record, feature_values(table, record["features"], record["coding"]))
-        reason = "with a gap or an unknown level"
+        reason = "with a gap, an unknown level or an overflow"
     notes, unscored = list(table.notes), added["predicted"].is_null().arg_true()
     if len(unscored):
         first = table.lines[unscored[0]]
@@ -122,25 +119,19 @@ def _text_scores(record: Parameters, k: int, texts: list[str]) -> Floats:
     return model.scores(count_words(texts, words)[:, :size])
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def score(record: Parameters, inputs: Floats | list[str]) -> pl.DataFrame:
     """The columns of predictions for rows of features, or for texts. Null where there is none."""
     if isinstance(inputs, list):
-        scores = _text_scores(record, len(record["classes"]), inputs)
-        scored = np.isfinite(scores).any(1)
-        scores[~scored] = 0
-        added = _decided(record, scores)
+        added = _decided(record, _text_scores(record, len(record["classes"]), inputs))
+    elif record["model"] == "regression":
+        added = _regressed(record, inputs)
     else:
-        scored, d = ~np.isnan(inputs).any(1), inputs.shape[1]
-        inputs = inputs if scored.all() else np.nan_to_num(inputs)
-        if record["model"] == "regression":
-            added = _regressed(record, inputs)
-        else:
-            added = _decided(record, _scorer(record, len(record["classes"]), d).scores(inputs))
-    return (
-        added
-        if scored.all()
-        else added.select(pl.when(pl.Series(np.asarray(scored))).then(pl.all()))
-    )
+        added = _decided(
+            record, _scorer(record, len(record["classes"]), inputs.shape[1]).scores(inputs)
+        )
+    # A gap, an impossible message and an overflow all end as a number that is not finite.
+    return added.select(pl.when(pl.all_horizontal(pl.col(pl.Float64).is_finite())).then(pl.all()))
 
 
 def _regressed(record: Parameters, values: Floats) -> pl.DataFrame:

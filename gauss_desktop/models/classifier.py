@@ -107,7 +107,7 @@ class Classifier:
             shifts = gaps[..., -1]
             squares = np.column_stack([2 * shifts @ own, (shifts**2).sum(1)]) @ centred
         scores: Floats = (self.peaks - self.peaks[k])[:, None] - squares / 2
-        if tries and scores.max() > _FAR:
+        if tries and (scores > _FAR).any():
             far = np.flatnonzero(scores.max(0) > _FAR)
             winners = scores[:, far].argmax(0)
             for winner in np.unique(winners):

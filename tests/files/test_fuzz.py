@@ -23,7 +23,29 @@ from tests.support import clouds, study_of
 
 CASES = int(os.environ.get("GAUSS_FUZZ", "150"))
 TABLE = b'Title\n\nid;a;b;y\n1;0,5;"1.200,5";u\n2;1,5;NA;u\n3;2,5;7;v\n4;3;8%;v\n5;1;2;u\n6;4;1;v\n'
-TOKENS = [b"0", b"-1", b"1", b"2", b"7", b"1e308", b"1e-320", b"99999999999", b"null", b"true", b"[]", b"{}", b'""', b'"x"', b"nan", b"\xff", b"\0", b"\n", b'"', b";", b""]  # fmt: skip
+TOKENS = [
+    b"0",
+    b"-1",
+    b"1",
+    b"2",
+    b"7",
+    b"1e308",
+    b"1e-320",
+    b"99999999999",
+    b"null",
+    b"true",
+    b"[]",
+    b"{}",
+    b'""',
+    b'"x"',
+    b"nan",
+    b"\xff",
+    b"\0",
+    b"\n",
+    b'"',
+    b";",
+    b"",
+]
 
 
 def damaged(content, seed):

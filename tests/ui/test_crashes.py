@@ -31,7 +31,9 @@ prepare(app := QApplication([]))
 window = Window()
 window.open_study(study_of(*clouds(0, {ROWS})))
 timer = QTimer(interval=20)
-timer.timeout.connect(lambda: window.session.do("Add", edits.append(Points.of([[time.time(), 0]], 0, 3))))
+def add():
+    window.session.do("Add", edits.append(Points.of([[time.time(), 0]], 0, 3)))
+timer.timeout.connect(add)
 timer.start()
 def save():
     window.projects.save(save)

@@ -80,7 +80,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     if terrain and frame.shows("shading"):
         yield terrain.shading(theme.paper, [theme.tint(colour, 0.22) for colour in colours])
     dots = [*common.point_marks(frame, plane, view), *common.error_marks(frame, plane, view)]
-    if common.crowded(frame):
+    if common.buried(frame):
         yield from dots
     if terrain and frame.shows("contours"):
         for i, colour in enumerate(colours):
@@ -101,7 +101,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     if terrain and frame.shows("boundary"):
         yield Lines(terrain.boundary(fit.costs), theme.ink, 2, role="boundary")
         keys[:0] = [Key(MODEL_TITLES[frame.model], theme.ink, 2)] * bool(keys)
-    if not common.crowded(frame):
+    if not common.buried(frame):
         yield from dots
     if shown:
         for i, k in enumerate(fit.classes.tolist()):

@@ -74,8 +74,12 @@ def legend(frame: Frame, keys: Sequence[Key], view: Viewport, top: bool = False)
 
 
 def crowded(frame: Frame) -> bool:
-    """Curves then go over the points, which would otherwise bury them."""
     return frame.moments.n > 1500
+
+
+def buried(frame: Frame) -> bool:
+    """Curves then go over the points, which would otherwise hide them."""
+    return frame.moments.n > 150
 
 
 def cloud(
@@ -177,9 +181,10 @@ def ellipse_marks(
             width,
             role="ellipses" * (distance == 1),
         )
-        if labelled and top[1] < -16 and view.holds(at := centre + distance * top):
+        if labelled and top[1] < -22 and view.holds(at := centre + distance * top):
             text = f"{distance} · {100 * share_within(distance):.1f}%"
-            yield Text(at, text, mix(colour, frame.theme.ink, 0.35), (0.5, 1), 10)
+            ink, fill = mix(colour, frame.theme.ink, 0.35), faded(frame.theme.paper, 0.7)
+            yield Text(at, text, ink, (0.5, 0.5), 10, fill)
 
 
 def probe_marks(

@@ -86,7 +86,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     fitted = line.predict(rows)
     yield from _bands(frame, line, rows, x, view, keys)
     points = list(common.point_marks(frame, plane, view))
-    if common.crowded(frame):
+    if common.buried(frame):
         yield from points
     if frame.shows("ellipses"):
         yield from bells.ellipses(frame, simple, view)
@@ -100,7 +100,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         yield Lines(
             paths.cropped(curve(view, x, fitted)[[0, -1]], view.size), theme.ink, 2, role="boundary"
         )
-    if not common.crowded(frame):
+    if not common.buried(frame):
         yield from points
     if frame.shows("own"):
         yield from _own(frame, view, keys)

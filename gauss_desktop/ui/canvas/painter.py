@@ -201,7 +201,7 @@ def metrics(size: float, bold: bool = False) -> QFontMetricsF:
 
 
 def _text(painter: QPainter, mark: Text) -> None:
-    measure, pad = metrics(mark.size, mark.bold), 3 * bool(mark.fill)
+    measure, pad = metrics(mark.size, mark.bold), min(max(mark.size - 9, 1), 3) * bool(mark.fill)
     width, height = measure.horizontalAdvance(mark.text) + 4 * pad, measure.height() + 2 * pad
     x, y = float(mark.at[0]), float(mark.at[1])
     if not mark.upright:
