@@ -1,5 +1,6 @@
 """Whole processes: `fit` on a large file, launch, and peak memory. Needs a Unix, for the memory."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import gauss_desktop
 from build_scripts.benchmark.common import heading, medians, row
 from build_scripts.benchmark.models import write_csv
 
@@ -48,6 +50,7 @@ def _peak_mb(*arguments: str | Path) -> float:
 
 
 def processes() -> None:
+    compileall.compile_dir(Path(gauss_desktop.__file__).parent, quiet=1)  # As installing does.
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
         heading(

@@ -14,10 +14,11 @@ from gauss_desktop.refusal import Refusal
 _REPEATS, _SIZES, _MOST_TRAINING, _MOST_TEST = 24, 7, 1000, 1500
 
 
-def learning_curves(study: Study, names: Sequence[str]) -> tuple[Ints, Floats]:
+def learning_curves(study: Study, names: Sequence[str]) -> tuple[Ints, Floats, bool]:
     """Training sizes, and the mean error (models, sizes) over seeded stratified draws.
 
-    All models get the same draws. A mean is NaN where a model often has no fit.
+    All models get the same draws. A mean is NaN where a model often has no fit. The flag says
+    whether logistic regression ever needed its light penalty.
     """
     points, rng = study.points, np.random.default_rng(study.view.seed)
     members = [
@@ -53,6 +54,5 @@ def learning_curves(study: Study, names: Sequence[str]) -> tuple[Ints, Floats]:
                     scores = trainer.fit(training).scores(test.values)
                     errors[repeat, i, j] = trainer.judge(scores, test).error.value
     fits = np.isfinite(errors).sum(0)
-    return takes.sum(1), np.where(
-        fits >= 0.8 * _REPEATS, np.nansum(errors, 0) / np.maximum(fits, 1), np.nan
-    )
+    means = np.where(fits >= 0.8 * _REPEATS, np.nansum(errors, 0) / np.maximum(fits, 1), np.nan)
+    return takes.sum(1), means, any(trainer.penalised for trainer in trainers)

@@ -19,6 +19,7 @@ from gauss_desktop.models.evaluation import Evaluation, judge
 from gauss_desktop.models.factor import variances
 from gauss_desktop.models.logistic import Logistic
 from gauss_desktop.models.moments import Moments
+from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.marks import Marker
 from gauss_desktop.scenes.plane import Plane, plane_for
@@ -273,7 +274,7 @@ class Frame:
         def work() -> Audit:
             points = self.points
             predicted = np.empty(len(points), np.int16)
-            for rows in blocks(len(points), len(fit.classes)):
+            for rows in steps(list(blocks(len(points), len(fit.classes)))):
                 posteriors = softmax(model.scores(points.values[rows]))
                 predicted[rows] = fit.classes[decide(posteriors, fit.costs)]
             counts = confusion(points.labels, predicted, points.class_count)

@@ -52,8 +52,8 @@ def run(study: Study | None, tab: str | None, path: Path | None) -> int:
         window.session.history.done.clear()
         window.sources.add(path)
     window.resize(QSize(1440, 880).boundedTo(window.screen().availableSize()))
-    window.session.flush()
     window.show()
+    window.session.flush()
     window.recovery.offer()
     if path and not study:
         opening.open_file(window, path)

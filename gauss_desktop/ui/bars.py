@@ -25,7 +25,7 @@ from gauss_desktop.ui.fields import Chooser, tool_button
 from gauss_desktop.ui.inspector.view import INSPECTOR_WIDTH
 from gauss_desktop.ui.menus import Menus
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import literal, tip
+from gauss_desktop.ui.style import icon, literal, tip
 
 _TABS = [name for name in TABS if name != "text"]
 
@@ -165,6 +165,9 @@ class PlotBar(QWidget):
             )
             chip.setIcon(marker_icon(frame.marker(k, 11)))
             chip.setChecked(k == frame.active)
+        if more := self.classes.findChild(QToolButton, "qt_toolbar_ext_button"):
+            more.setIcon(icon("more", frame.theme.accent))
+            more.setAccessibleName("More classes")
         self._plus.setText("+ Group" if schema.regression else "+ Class")
         self._line.setContentsMargins(57 if plane else 8, 6, 10, 2)
         for axis, chooser in enumerate(self.axes):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from threading import Event
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -13,6 +14,7 @@ T = TypeVar("T")
 
 # Results that follow a change queue up, so that they never keep a task that the user awaits.
 _FOLLOWING, _AWAITED = ThreadPoolExecutor(2, "following"), ThreadPoolExecutor(4, "awaited")
+_PAUSE = 0.04  # Seconds for the frame that asked to be painted, before work competes with it.
 
 
 class _Cancelled(BaseException):
@@ -26,15 +28,21 @@ class Job(Generic[T]):
         self, work: Callable[[], T], finished: Callable[[], None], pool: Executor = _AWAITED
     ) -> None:
         self.share = 0.0
-        self.cancelled = False
-        self.future: Future[T] = pool.submit(self._run, work)
+        self._stop = Event()
+        self.future: Future[T] = pool.submit(self._run, work, _PAUSE * (pool is _FOLLOWING))
         self.future.add_done_callback(lambda _: None if self.cancelled else finished())
 
+    @property
+    def cancelled(self) -> bool:
+        return self._stop.is_set()
+
     def cancel(self) -> None:
-        self.cancelled = True
+        self._stop.set()
         self.future.cancel()
 
-    def _run(self, work: Callable[[], T]) -> T:
+    def _run(self, work: Callable[[], T], pause: float) -> T:
+        self._stop.wait(pause)
+        self._report(0)
         progress.watcher.set(self._report)
         return work()
 

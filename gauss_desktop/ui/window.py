@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
     QApplication,
@@ -124,8 +124,7 @@ class Window(QMainWindow):
             self.composer.present(frame, size)
         self.bar.present(frame)
         self.player.present(frame, size)
-        beneath = self.canvas.panels[-1] if text else self.canvas.main  # Never over the waterfall.
-        self.banner.present(tab.notice(frame), beneath.geometry().toRect())
+        self.banner.present(tab.notice(frame), self._room_for_notices())
         self.summary.setText(_summary(frame))
         if not (session.live and self._was_live):
             self.top.present()
@@ -140,6 +139,13 @@ class Window(QMainWindow):
         self._was_live = session.live
         session.jobs.sweep()
         self.working.present()
+
+    def _room_for_notices(self) -> QRect:
+        """Clear of the caption, and of the waterfall that a notice may be about."""
+        first, last = self.canvas.panels[0], self.canvas.panels[-1]
+        if self.session.key == "text":
+            return QRect(last.geometry().toRect())
+        return QRect(self.canvas.rect().adjusted(58, 26 if first.plot.caption else 4, -14, 0))
 
     def _advice(self) -> str:
         if self.session.key == "text":

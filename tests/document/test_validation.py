@@ -108,5 +108,5 @@ def test_held_out_residuals(rng, folds):
 
 
 def test_learning_curves_show_where_assumptions_cost():
-    sizes, (lda, qda) = learning_curves(generate("Concentric"), ["lda", "qda"])
+    sizes, (lda, qda), _ = learning_curves(generate("Concentric"), ["lda", "qda"])
     assert sizes[0] == 4 and np.isnan(qda[0]) and qda[-1] < 0.2 < 0.35 < lda[-1]

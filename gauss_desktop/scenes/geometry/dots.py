@@ -59,7 +59,7 @@ def draw(
     if len(markers) == 1:
         yield Markers(at[inside], markers[0])
         return
-    for k in np.unique(points.labels):
+    for k in np.flatnonzero(np.bincount(points.labels)).tolist():
         yield Markers(at[inside & (points.labels == k)], markers[k])
 
 

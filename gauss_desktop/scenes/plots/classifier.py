@@ -53,7 +53,7 @@ def caption(frame: Frame) -> str:
         parts.append(f"Exactly the model on all {d} features.")
     else:
         parts.append(
-            f"Marginal on {len(plane.matrix)} of {d} dimensions. Rings, "
+            f"Marginal on {len(plane.matrix)} of {d} dimensions. Errors, "
             f"probe and readouts use all {d}."
         )
     return " ".join(parts)

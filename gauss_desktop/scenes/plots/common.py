@@ -141,10 +141,14 @@ def error_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
         alarm = frame.theme.alarm
         size = 8 if crowded(frame) else 14 if frame.moments.n > 400 else 18
         ring = [Marker("circle", size, edge=alarm, edge_width=0.8 if crowded(frame) else 1.3)]
+        specks = [
+            frame.theme.tint(mix(frame.colour(k), alarm, 0.55), 0.8)
+            for k in range(len(frame.schema.classes))
+        ]
         if frame.held:
-            yield from dots.draw(frame.audit.wrong, plane, view, ring, [alarm])
+            yield from dots.draw(frame.audit.wrong, plane, view, ring, specks)
         else:
-            yield from cloud("errors", frame.audit.wrong, plane, view, ring, [alarm])
+            yield from cloud("errors", frame.audit.wrong, plane, view, ring, specks)
 
 
 def mean_marks(frame: Frame, k: int, at: Floats, view: Viewport) -> Iterator[Mark]:
@@ -183,7 +187,7 @@ def ellipse_marks(
         )
         if labelled and top[1] < -22 and view.holds(at := centre + distance * top):
             text = f"{distance} · {100 * share_within(distance):.1f}%"
-            ink, fill = mix(colour, frame.theme.ink, 0.35), faded(frame.theme.paper, 0.7)
+            ink, fill = mix(colour, frame.theme.ink, 0.35), faded(frame.theme.paper, 0.85)
             yield Text(at, text, ink, (0.5, 0.5), 10, fill)
 
 

@@ -33,13 +33,14 @@ def learning_chart(frame: Frame) -> Plot:
     )
     if not isinstance(found, tuple):
         return waiting(frame, *_AXES, found)
-    sizes, errors = found
+    sizes, errors, penalised = found
+    titles = MODEL_TITLES | {"logistic": "Logistic*"} if penalised else MODEL_TITLES
     if not np.isfinite(errors).any():
         return waiting(frame, *_AXES, "No model can be fitted to so few points.")
     x = np.log10(sizes)
 
     def draw(view: Viewport) -> Iterator[Mark]:
-        keys = [common.Key(MODEL_TITLES[name], model_colour(frame, name), 1.8) for name in names]
+        keys = [common.Key(titles[name], model_colour(frame, name), 1.8) for name in names]
         for key, row in zip(keys, errors, strict=True):
             path = curve(view, x, row)
             yield Lines(path, key.colour, key.width)
@@ -51,5 +52,6 @@ def learning_chart(frame: Frame) -> Plot:
         low, high + 0.2 * (high - low), *padded(np.nanmin(errors), np.nanmax(errors), 0.1)
     )
     return replace(
-        chart(draw, limits, *_AXES), x_ticks=tuple(zip(x.tolist(), map(str, sizes), strict=True))
+        chart(draw, limits, _AXES[0] + " (* penalised where separable)" * penalised, _AXES[1]),
+        x_ticks=tuple(zip(x.tolist(), map(str, sizes), strict=True)),
     )

@@ -168,9 +168,15 @@ def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
         yield from _grips(frame, shown, view)
     if found and frame.shows("boundary"):
         for i, cut in enumerate(found.regions.cuts.tolist()):
-            at = (view.to_pixels((cut, 0))[0], 32 + 22 * (i % 3))
+            at = (view.to_pixels((cut, 0))[0], 32 + 22 * (i % 4))
             yield Text(
-                at, number(cut, found.scale / 20), theme.ink, (0.5, 0), 12, theme.paper, theme.rule
+                at,
+                number(cut, found.scale * (0.05 if len(found.regions.cuts) < 5 else 20)),
+                theme.ink,
+                (0.5, 0),
+                12,
+                theme.paper,
+                theme.rule,
             )
     if found and not len(found.regions.cuts):
         name = frame.schema.classes[fit.classes[found.regions.choices[0]]].name

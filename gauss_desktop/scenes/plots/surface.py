@@ -39,7 +39,7 @@ def surface_plot(frame: Frame) -> Plot:
         lambda: common.home(frame, frame.plane),
         None,
         common.range_key(frame),
-        caption=classifier.caption(frame),
+        caption=classifier.caption(frame) * (frame.mode == "surface"),
     )
 
 
@@ -122,13 +122,15 @@ def _axes(frame: Frame, ground: Viewport, camera: Camera, top: float, title: str
         outwards = camera.project(np.array([[0, 2 * side]])[:, :: 1 - 2 * axis], 0.0)[
             0
         ] - ends.mean(0)
-        outwards /= np.hypot(*outwards)
+        along = (ends[1] - ends[0]) / (np.hypot(*(ends[1] - ends[0])) + 1e-9)
+        outwards -= along * (outwards @ along)
+        outwards /= np.hypot(*outwards) + 1e-9
         anchor = (float(0.5 - outwards[0] / 2), float(0.5 - outwards[1] / 2))
         feet = ends[0] + np.outer((values - low) / (high - low), ends[1] - ends[0])
         yield Lines(paths.strokes(feet, feet + 5 * outwards), ink)
         for foot, text in zip(feet, texts, strict=True):
             yield Text(foot + 8 * outwards, text, ink, anchor, 11)
-        yield Text(ends.mean(0) + 30 * outwards + (0, 16), name, frame.theme.ink, (0.5, 0.5))
+        yield Text(ends.mean(0) + outwards * (40, 26), name, frame.theme.ink, anchor)
     if title:
         corner = _CORNERS[[(_CORNERS @ camera.turn[0]).argmin()]]
         values, texts, name = ticks(0, top, 4 * camera.tilt[1], title)

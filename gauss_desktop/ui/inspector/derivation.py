@@ -109,7 +109,7 @@ def _row(nodes: list[Node], size: int) -> Box:
 
 def _matrix(cells: list[list[Box]]) -> Box:
     widths = [max(box.width for box in column) + 10 for column in zip(*cells, strict=True)]
-    reaches = [max(max(box.above, box.below) for box in row) + 1.5 for row in cells]
+    reaches = [max(max(box.above, box.below) for box in row) + 2.5 for row in cells]
     width, half = sum(widths) + 6, sum(reaches)
     parts: list[tuple[float, float, Box | QLineF | tuple[str, QFont]]] = []
     y = -half

@@ -174,6 +174,7 @@ class EntryRow(_Row):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.field = QLineEdit()
+        self.field.setObjectName("text")
         self.line.addWidget(self.field)
         self.field.editingFinished.connect(self._enter)
 

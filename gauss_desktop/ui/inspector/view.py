@@ -26,7 +26,6 @@ from gauss_desktop.ui.inspector.rows import (
     EntryRow,
     NoteRow,
     SliderRow,
-    discard,
 )
 from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.session import Session
@@ -51,6 +50,7 @@ class Column(QWidget):
         super().__init__()
         self.session = session
         self.rows: dict[tuple[type, str, int], Any] = {}
+        self._made = dict(self.rows)  # Those of other tabs too, so that a switch builds nothing.
         self.stack = QVBoxLayout(self)
         self.stack.setContentsMargins(0, 0, 0, 8)
         self.stack.setSpacing(4)
@@ -61,14 +61,15 @@ class Column(QWidget):
             kind = type(control), getattr(control, "label", getattr(control, "name", ""))
             keys.append((*kind, sum(key[:2] == kind for key in keys)))
         if keys != list(self.rows):
-            old = self.rows
-            self.rows = {key: old.pop(key, None) or _WIDGETS[key[0]](self.session) for key in keys}
-            for row in old.values():
-                self.stack.removeWidget(row)
-                discard(row)
+            for key in self.rows.keys() - set(keys):
+                self.stack.removeWidget(self.rows[key])
+                self.rows[key].hide()
+            self.rows = {key: self._made.get(key) or _WIDGETS[key[0]](self.session) for key in keys}
+            self._made |= self.rows
             for i, row in enumerate(self.rows.values()):
                 if self.stack.indexOf(row) != i:
                     self.stack.insertWidget(i, row)
+                    row.show()
         for row, control in zip(self.rows.values(), controls, strict=True):
             row.present(control)
 

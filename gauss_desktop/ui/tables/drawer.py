@@ -85,6 +85,7 @@ class Drawer(QWidget):
         self.names.setAccessibleName("Table shown")
         self.filter.setAccessibleName("Rows shown")
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setObjectName("text")
         self.search.setAccessibleName("Search")
         self.search.setFixedWidth(170)
         bar, page = QHBoxLayout(), QVBoxLayout(self)
