@@ -88,7 +88,11 @@ def insert(rows: Ints, new: Points) -> Edit:
 
 
 def append(new: Points) -> Edit:
-    return derive(lambda study: insert(len(study.points) + np.arange(len(new)), new))
+    def edit(study: Study) -> tuple[Study, Edit]:
+        rows = len(study.points) + np.arange(len(new))
+        return replace(study, points=study.points.joined(new)), delete(rows)
+
+    return edit
 
 
 def delete(rows: Ints) -> Edit:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -42,7 +42,43 @@ class Points:
 
     @cached_property
     def moments(self) -> Moments:
-        return Moments.of(self.values, self.labels, self.class_count)
+        return self.moments_without(np.zeros(0, np.intp))
+
+    @cached_property
+    def _chunks(self) -> dict[int, Moments]:
+        """Moments of runs of rows, so that changing a few rows does not read all the rest."""
+        return {}
+
+    @property
+    def _chunk_size(self) -> int:
+        d = self.values.shape[1]
+        return max(1 << 16, 20 * self.class_count * d)  # Far larger than its own moments.
+
+    def moments_without(self, rows: Ints) -> Moments:
+        """`rows` must be in rising order."""
+        size, parts = self._chunk_size, []
+        for start in range(0, max(len(self), 1), size):
+            values, labels = self.values[start : start + size], self.labels[start : start + size]
+            if len(gone := rows[slice(*np.searchsorted(rows, (start, start + size)))] - start):
+                kept = _others(len(labels), gone)
+                parts.append(
+                    Moments.of(values.T.compress(kept, axis=1).T, labels[kept], self.class_count)
+                )
+                continue
+            if start not in self._chunks:
+                self._chunks[start] = Moments.of(values, labels, self.class_count)
+            parts.append(self._chunks[start])
+        return reduce(Moments.merge, parts)
+
+    def _sharing(self, changed: Ints, other: Points) -> Points:
+        """Hand on the moments of the runs in which no row has changed."""
+        stale = set(
+            (np.flatnonzero(np.bincount(changed // self._chunk_size)) * self._chunk_size).tolist()
+        )
+        other._chunks.update(
+            {start: m for start, m in list(self._chunks.items()) if start not in stale}
+        )
+        return other
 
     def take(self, rows: Ints) -> Points:
         values = self.values.T.take(rows, axis=1).T
@@ -58,15 +94,16 @@ class Points:
     def replacing(self, rows: Ints, new: Points) -> Points:
         values, labels, origins = self.values.copy("F"), self.labels.copy(), self.origins.copy()
         values[rows], labels[rows], origins[rows] = new.values, new.labels, new.origins
-        return Points(values, labels, origins, self.class_count)
+        return self._sharing(rows, Points(values, labels, origins, self.class_count))
 
     def joined(self, more: Points) -> Points:
-        return Points(
+        grown = Points(
             np.concatenate([self.values.T, more.values.T], axis=1).T,
             np.concatenate([self.labels, more.labels]),
             np.concatenate([self.origins, more.origins]),
             self.class_count,
         )
+        return self._sharing(np.array([len(self)]), grown)
 
     def inserting(self, rows: Ints, new: Points) -> Points:
         """Add `new` so that it ends up at `rows`."""

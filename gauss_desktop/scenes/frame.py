@@ -44,12 +44,19 @@ class Immediately:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Held:
-    """The points during a gesture: those at rest, and those in hand, moved by `shift` (d,)."""
+    """The points in hand during a gesture, moved by `shift` (d,).
 
-    rest: Points
+    `rows` is where they stand in the study, and is empty if they are new.
+    """
+
+    rows: Ints
+    rest: Moments  # Of all the other rows.
     points: Points
     shift: Floats
-    rows: Ints | None = None  # Where the held points stand in the study, unless they are new.
+
+    @property
+    def moved(self) -> Points:
+        return replace(self.points, values=self.points.values + self.shift)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -145,14 +152,17 @@ class Frame:
     def moments(self) -> Moments:
         if self.held is None:
             return self.study.points.moments
-        return self.held.rest.moments.merge(self.held.points.moments.shifted(self.held.shift))
+        return self.held.rest.merge(self.held.points.moments.shifted(self.held.shift))
 
     @cached_property
     def points(self) -> Points:
         """All the points as they are now. During a gesture this costs O(N): see `slow`."""
         if (held := self.held) is None:
             return self.study.points
-        return held.rest.joined(replace(held.points, values=held.points.values + held.shift))
+        points = self.study.points
+        return (
+            points.replacing(held.rows, held.moved) if len(held.rows) else points.joined(held.moved)
+        )
 
     @cached_property
     def plane(self) -> Plane:
@@ -245,7 +255,7 @@ class Frame:
     def rows(self, rows: Ints) -> Points:
         """Some of the study's rows, as they are now."""
         points = self.study.points.take(rows)
-        if self.held and self.held.rows is not None:
+        if self.held and len(self.held.rows):
             places = np.searchsorted(self.held.rows, rows).clip(0, len(self.held.rows) - 1)
             points.values[self.held.rows[places] == rows] += self.held.shift
         return points
@@ -297,8 +307,5 @@ class Frame:
         """At most about `most` of the points, the same ones throughout a gesture."""
         if self.moments.n <= most:
             return self.points
-        stride = -(-self.moments.n // most)
-        if (held := self.held) is None:
-            return self.points.take(np.arange(0, len(self.points), stride))
-        rest, moved = (p.take(np.arange(0, len(p), stride)) for p in (held.rest, held.points))
-        return rest.joined(replace(moved, values=moved.values + held.shift))
+        count = len(self.study.points)
+        return self.rows(np.arange(0, count, -(-count // most))) if count else self.points

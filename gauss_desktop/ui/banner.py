@@ -24,7 +24,7 @@ class Banner(QFrame):
         self._body = QBoxLayout(QBoxLayout.Direction.LeftToRight)
         self._body.addWidget(self.label, 1)
         self._body.addWidget(self.buttons)
-        line = QHBoxLayout(self)
+        self._line = line = QHBoxLayout(self)
         line.setContentsMargins(12, 6, 6, 6)
         line.addLayout(self._body, 1)
         line.addWidget(close)
@@ -36,6 +36,8 @@ class Banner(QFrame):
 
     def tell(self, text: str, buttons: Sequence[Button] = ()) -> None:
         """Show a message of the moment, which lasts until the next change or change of tab."""
+        if buttons and self._told and self._told[1] == self._moment():
+            text = f"{self._told[0].text}\n{text}"  # An offer does not displace a report.
         self._told = Notice(text, buttons), self._moment()
         self.session.touch()
 
@@ -69,6 +71,8 @@ class Banner(QFrame):
         self._body.setDirection(way.LeftToRight if plot.width() > 600 else way.TopToBottom)
         for widget in self.buttons.widgets:
             widget.show()
+        self._body.invalidate()  # Or it would answer for the last text.
+        self._line.invalidate()
         words = max(self.fontMetrics().horizontalAdvance(line) for line in text.split("\n"))
         width = min(words + self.buttons.line.sizeHint().width() + 70, plot.width() - 20)
         self.setGeometry(

@@ -80,3 +80,16 @@ def test_bad_values_are_refused(make):
 def test_labels_sort_naturally():
     labels = ["-10", "-1", "0.25", "0.5", "9", "10", "a9", "A10", "b"]
     assert natural_order(labels[::-1]) == labels
+
+
+def test_moments_that_are_handed_on_are_those_of_the_rows():
+    x, y = clouds(1, 140_000)
+    study, rows = study_of(x, y), np.array([5, 70_000])
+    far = Points.of([[1e6, 0]] * 2, 1, 3)
+    assert study.points.moments_without(rows).scatters == pytest.approx(
+        study.points.without(rows).moments.scatters
+    )
+    for edit in (edits.put(rows, far), edits.append(far), edits.relabel(rows + 1, 0)):
+        study = edited(study, edit)
+        fresh = Points.of(study.points.values, study.points.labels, 3).moments
+        assert np.array_equal(study.points.moments.scatters, fresh.scatters)

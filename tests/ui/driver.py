@@ -39,7 +39,11 @@ class Driver:
 
     @property
     def notice(self):
-        return self.window.banner.label.text() if self.window.banner.isVisible() else ""
+        label = self.window.banner.label
+        if not label.isVisible():
+            return ""
+        assert label.visibleRegion().boundingRect().height() >= label.heightForWidth(label.width())
+        return label.text()
 
     def settle(self):
         for _ in range(2):

@@ -1,6 +1,7 @@
 """Layers that the plots share: points, means, ellipses and the probe."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -54,7 +55,8 @@ def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
         padded(values.min(initial=low), values.max(initial=high))
         for values, low, high in zip(plane.positions(points), lows, highs, strict=False)
     ]
-    return Limits(*ranges[0], *ranges[-1])
+    bottom, top = ranges[-1]
+    return Limits(*ranges[0], bottom, top + 0.05 * (top - bottom))  # Room for a notice.
 
 
 def legend(frame: Frame, keys: Sequence[Key], view: Viewport, top: bool = False) -> Iterator[Mark]:
@@ -110,7 +112,16 @@ def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     markers = [frame.marker(k, size) for k in range(points.class_count)]
     specks = [theme.tint(marker.fill, 0.62) for marker in markers]
     halo = [Marker("circle", size + 7, faded(theme.accent, 0.2), theme.accent, 1.2)]
-    yield from cloud("rest", held.rest if held else points, plane, view, markers, specks)
+    if held and len(held.rows):
+
+        def resting() -> Iterator[Mark]:
+            """Only the two columns that are shown are copied."""
+            shown = replace(points, values=np.array(plane.positions(points)).T).without(held.rows)
+            return dots.draw(shown, Plane.of_columns("xy", (0, 1)), view, markers, specks)
+
+        yield Still("rest", (held.rest, plane.key, tuple(markers)), resting)
+    else:
+        yield from cloud("rest", points, plane, view, markers, specks)
     if held:
         yield from cloud("held", held.points, plane, view, markers, specks, held.shift)
         if len(frame.selection) == len(held.points):

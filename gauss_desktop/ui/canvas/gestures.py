@@ -174,11 +174,11 @@ def _carry(
     destination: Callable[[Floats, Floats], Floats],
 ) -> Gesture:
     """Move `rows` as one with the row `anchor`. Only the press and release read the other rows."""
-    plane, held, rest = hand.plane, hand.points.take(rows), hand.points.without(rows)
+    plane, held, rest = hand.plane, hand.points.take(rows), hand.points.moments_without(rows)
     shown, target = np.resize(plane.show(anchor), 2), anchor
     while at is not None:
         target = plane.place(destination(shown, at), anchor)
-        hand.session.hold(Held(rest, held, target - anchor, rows))
+        hand.session.hold(Held(rows, rest, held, target - anchor))
         at = yield
     if (target == anchor).all():
         return None
@@ -261,7 +261,7 @@ def _spray(hand: Hand) -> Gesture:
     while at is not None:
         if count := count or min(int(math.dist(at, last) / 7), 5):
             sprayed = sprayed.joined(hand.fresh(at + rng.normal(0, radius / 2, (count, 2))))
-            hand.session.hold(Held(rest, sprayed, still))
+            hand.session.hold(Held(NO_ROWS, rest.moments, sprayed, still))
             last, count = at, 0
         at = yield
     return Outcome("Spray", edits.append(sprayed))
