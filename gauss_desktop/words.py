@@ -44,3 +44,8 @@ def natural_order(labels: Iterable[str]) -> list[str]:
         return 1, [float(p) if i % 2 else p for i, p in enumerate(parts)], label
 
     return sorted(labels, key=key)
+
+
+def without_flags(text: str) -> str:
+    """A message for the window, where the command's (--options) mean nothing."""
+    return re.sub(r" \(--[a-z][^()]*\)", "", text)

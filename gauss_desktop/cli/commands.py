@@ -59,7 +59,8 @@ def _fit(args: Namespace) -> None:
 def _evaluate(args: Namespace) -> None:
     from gauss_desktop.document.validation import Plan
     from gauss_desktop.files.parameters import to_json
-    from gauss_desktop.files.testing import report, with_test
+    from gauss_desktop.files.report import report
+    from gauss_desktop.files.testing import with_test
 
     _check_output(args, [".json"])
     study = _configured(args)

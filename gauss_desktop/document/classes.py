@@ -11,7 +11,7 @@ import numpy as np
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import MOST_CLASSES, Class, Study
+from gauss_desktop.document.study import MOST_CLASSES, TEST_FILE, Class, Study, View
 from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.decisions import costs_for, equal_costs
 from gauss_desktop.models.factor import variances
@@ -43,10 +43,14 @@ def arrange(study: Study, classes: Sequence[Class]) -> Edit:
     settings = replace(
         settings, hand=_carried(settings.hand, source), truth=_carried(truth, source)
     )
+    test, view = (study.test and renumbered(study.test)) or None, study.view
+    if test is None and view.folds == TEST_FILE:
+        view = replace(view, folds=View().folds)
     return edits.assign(
+        view=view,
         schema=replace(study.schema, classes=tuple(classes)),
         points=renumbered(study.points),
-        test=None if study.test is None else renumbered(study.test),
+        test=test,
         settings=settings,
     )
 

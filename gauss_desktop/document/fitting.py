@@ -61,7 +61,7 @@ def fit_classifier(schema: Schema, settings: Settings, moments: Moments, name: s
     classes = (
         np.flatnonzero(moments.counts) if settings.hand is None else np.arange(len(schema.classes))
     )
-    costs = settings.cost_matrix(len(schema.classes))[classes][:, classes]
+    costs = settings.costs_among(classes)
     fit = Fit(name, classes, moments.select(classes), costs)
     if not len(classes):
         return replace(fit, problem=Problem("There are no points yet. A fit needs two classes."))
@@ -95,15 +95,23 @@ def with_shrinkage(settings: Settings, points: Points, name: str) -> Settings:
     return replace(settings, estimator=replace(settings.estimator, shrinkage=amount))
 
 
-def fit_discriminative(settings: Settings, points: Points, ridge: float = 0.0) -> Logistic:
-    """Logistic regression on the classes that have points."""
+def fit_discriminative(settings: Settings, points: Points, strict: bool = False) -> Logistic:
+    """Logistic regression on the classes that have points.
+
+    If `strict`, as for the command, it takes the settings' ridge and refuses separable classes.
+    Otherwise the ridge belongs to the covariances, and separable classes get a light penalty.
+    """
     classes = np.flatnonzero(points.moments.counts)
     if len(classes) < 2:
         raise Refusal("Logistic regression needs two classes with points.")
     if (len(classes) - 1) * (points.values.shape[1] + 1) > MOST_WEIGHTS:
         raise Refusal(f"Logistic regression is limited to {MOST_WEIGHTS:,} coefficients.")
     labels = np.searchsorted(classes, points.labels)
-    return fit_logistic(points.values, labels, len(classes), ridge, settings.prior_weights(classes))
+    ridge, priors = settings.estimator.ridge * strict, settings.prior_weights(classes)
+    model = fit_logistic(points.values, labels, len(classes), ridge, priors)
+    if model.separable and strict:
+        raise Refusal(f"{SEPARABLE} Try a ridge (--ridge 0.01).")
+    return model
 
 
 def regression_notes(schema: Schema, fit: Regression, moments: Moments) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """A lesson is a list of steps, and a step is a saved scene with a note."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from gauss_desktop.document.study import Study
 
@@ -47,3 +48,20 @@ class Project:
     snap: bool = False
     square: bool = False
     lesson: Lesson = field(default_factory=Lesson)
+
+    @property
+    def scenes(self) -> list[Scene]:
+        return [scene for step in self.lesson.steps for scene in (step.scene, step.result) if scene]
+
+    def with_studies(self, change: Callable[[Study], Study]) -> "Project":
+        """With each study changed, those of the lesson too."""
+
+        def changed(scene: Scene) -> Scene:
+            return replace(scene, study=change(scene.study))
+
+        steps = (
+            replace(s, scene=changed(s.scene), result=s.result and changed(s.result))
+            for s in self.lesson.steps
+        )
+        studies = {kind: change(study) for kind, study in self.studies.items()}
+        return replace(self, studies=studies, lesson=replace(self.lesson, steps=tuple(steps)))

@@ -91,6 +91,11 @@ class Settings:
     def prior_weights(self, classes: Ints) -> Floats | None:
         return None if self.priors is None else np.array(self.priors)[classes]
 
+    def costs_among(self, classes: Ints) -> Floats:
+        if self.costs is None:
+            return equal_costs(len(classes))
+        return np.array(self.costs, float)[classes][:, classes]
+
     def cost_matrix(self, classes: int) -> Floats:
         return equal_costs(classes) if self.costs is None else np.array(self.costs, float)
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from gauss_desktop.document.corpus import Counted
 from gauss_desktop.document.fitting import (
-    SEPARABLE,
     fit_classifier,
     fit_discriminative,
     with_shrinkage,
@@ -48,9 +47,7 @@ class Trainer:
         self.study, self.name, self.strict = study, name, strict
         self.settings = replace(study.settings, hand=None)
         self.classes = np.flatnonzero(study.points.moments.counts)
-        self.costs = self.settings.cost_matrix(study.points.class_count)[self.classes][
-            :, self.classes
-        ]
+        self.costs = self.settings.costs_among(self.classes)
         self.priors = self.settings.prior_weights(self.classes)
         self.needs_rows = name not in MODELS or self.settings.estimator.ledoit_wolf
         self.penalised = False
@@ -59,9 +56,7 @@ class Trainer:
         settings = self.settings
         if isinstance(part, Points):
             if self.name == "logistic":
-                model = fit_discriminative(settings, part, settings.estimator.ridge * self.strict)
-                if model.separable and self.strict:
-                    raise Refusal(SEPARABLE + " Try a ridge (--ridge 0.01).")
+                model = fit_discriminative(settings, part, self.strict)
                 self.penalised |= model.separable
                 return model
             settings, part = with_shrinkage(settings, part, self.name), part.moments

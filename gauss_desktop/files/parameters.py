@@ -26,14 +26,17 @@ FORMAT, VERSION = "gauss-desktop-parameters", 1
 Parameters = dict[str, Any]
 
 
-def parameters(study: Study, model: str) -> Parameters:
-    """Fit `model` to the study. Columns that the fit left out appear only under `left_out`."""
+def parameters(study: Study, model: str, strict: bool = True) -> Parameters:
+    """Fit `model` to the study. Columns that the fit left out appear only under `left_out`.
+
+    For `strict`, see `fit_discriminative`.
+    """
     if model in MODELS:
         specific = _gaussian(study, model)
     elif model in TEXT_MODELS:
         specific = _text(study, model)
     else:
-        specific = _logistic(study) if model == "logistic" else _regression(study)
+        specific = _logistic(study, strict) if model == "logistic" else _regression(study)
     common = {"format": FORMAT, "version": VERSION, "model": model}
     return common | {"target": study.schema.target, "n": len(study.points)} | specific
 
@@ -82,7 +85,7 @@ def _classes(study: Study, classes: Ints, priors: Floats) -> Parameters:
         "counts": study.points.moments.counts[classes].tolist(),
         "priors": (priors / priors.sum()).tolist(),
         "priors_from": "counts" if settings.priors is None and not settings.hand else "user",
-        "costs": settings.cost_matrix(len(study.schema.classes))[classes][:, classes].tolist(),
+        "costs": settings.costs_among(classes).tolist(),
     }
 
 
@@ -119,11 +122,9 @@ def _gaussian(study: Study, name: str) -> Parameters:
     return record | {"notes": list(fit.notes)}
 
 
-def _logistic(study: Study) -> Parameters:
-    moments, ridge = study.points.moments, study.settings.estimator.ridge
-    model = fit_discriminative(study.settings, study.points, ridge)
-    if model.separable:
-        raise Refusal(SEPARABLE + " Try a ridge (--ridge 0.01).")
+def _logistic(study: Study, strict: bool) -> Parameters:
+    moments, ridge = study.points.moments, study.settings.estimator.ridge * strict
+    model = fit_discriminative(study.settings, study.points, strict)
     classes, used = np.flatnonzero(moments.counts), model.used
     priors = study.settings.prior_weights(classes)
     record = _columns(study.schema, used)
@@ -132,13 +133,14 @@ def _logistic(study: Study) -> Parameters:
     )
     record |= {
         "ridge": ridge,
-        "maximum_likelihood": not ridge,
+        "maximum_likelihood": not (ridge or model.separable),
         "intercepts": model.scores(np.zeros((1, len(used))))[0].tolist(),
         "weights": model.weights[:, used].tolist(),
     }
     if len(classes) == 2:
         record |= _line(model, used)
-    return record | {"notes": list(left_out(study.schema, used, moments))}
+    penalised = [f"{SEPARABLE} This is a lightly penalised fit."] * model.separable
+    return record | {"notes": [*left_out(study.schema, used, moments), *penalised]}
 
 
 def _text(study: Study, name: str) -> Parameters:

@@ -15,7 +15,7 @@ from gauss_desktop.files.parameters import FORMAT, VERSION, Parameters
 from gauss_desktop.files.table import Table
 from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.classifier import Classifier, solve
-from gauss_desktop.models.decisions import Scorer, decide, softmax
+from gauss_desktop.models.decisions import Scorer, decide, posteriors, softmax
 from gauss_desktop.models.logistic import Logistic
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.text import TEXT_MODELS, TextModel
@@ -123,12 +123,12 @@ def _text_scores(record: Parameters, k: int, texts: list[str]) -> Floats:
 def score(record: Parameters, inputs: Floats | list[str]) -> pl.DataFrame:
     """The columns of predictions for rows of features, or for texts. Null where there is none."""
     if isinstance(inputs, list):
-        added = _decided(record, _text_scores(record, len(record["classes"]), inputs))
+        added = _decided(record, softmax(_text_scores(record, len(record["classes"]), inputs)))
     elif record["model"] == "regression":
         added = _regressed(record, inputs)
     else:
         added = _decided(
-            record, _scorer(record, len(record["classes"]), inputs.shape[1]).scores(inputs)
+            record, posteriors(_scorer(record, len(record["classes"]), inputs.shape[1]), inputs)
         )
     # A gap, an impossible message and an overflow all end as a number that is not finite.
     return added.select(pl.when(pl.all_horizontal(pl.col(pl.Float64).is_finite())).then(pl.all()))
@@ -143,11 +143,10 @@ def _regressed(record: Parameters, values: Floats) -> pl.DataFrame:
     return pl.DataFrame({"predicted": predicted, "sd": np.full(len(values), np.sqrt(variance))})
 
 
-def _decided(record: Parameters, scores: Floats) -> pl.DataFrame:
+def _decided(record: Parameters, table: Floats) -> pl.DataFrame:
     classes = pl.Series(record["classes"], dtype=pl.String)
     if (k := len(classes)) > classes.drop_nulls().n_unique():
         raise ValueError("each class needs a name of its own")
-    posteriors = softmax(scores)
-    chances = {f"p_{name}": p for name, p in zip(classes, posteriors.T, strict=True)}
-    chosen = decide(posteriors, _array(record, "costs", k, k))
+    chances = {f"p_{name}": p for name, p in zip(classes, table.T, strict=True)}
+    chosen = decide(table, _array(record, "costs", k, k))
     return pl.DataFrame({"predicted": classes.gather(chosen), **chances})

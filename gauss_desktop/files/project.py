@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, get_origin
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from gauss_desktop.document.lesson import Project
 from gauss_desktop.document.library import Library
+from gauss_desktop.document.study import Study
 from gauss_desktop.files import disk
 from gauss_desktop.files.project_checks import checked
 from gauss_desktop.refusal import Refusal
@@ -59,9 +60,20 @@ def encode(project: Project) -> list[bytes | memoryview]:
                 blobs.append(flat.data.cast("B"))
         return stored[id(value)]
 
-    body = msgspec.to_builtins(project, enc_hook=plain, order="deterministic")
+    body = msgspec.to_builtins(
+        project.with_studies(_without_deleted_texts), enc_hook=plain, order="deterministic"
+    )
     text = msgspec.json.encode({"format": FORMAT, "version": VERSION, "project": body})
     return [msgspec.json.format(text, indent=1), b"\n\0" if blobs else b"\n", *blobs]
+
+
+def _without_deleted_texts(study: Study) -> Study:
+    """Undo needs them, but a file that is handed on must not give them away."""
+    if study.library is None:
+        return study
+    used = {i for points in (study.points, study.test) if points for i in points.origins.tolist()}
+    texts = [text if i in used else "" for i, text in enumerate(study.library.texts)]
+    return replace(study, library=Library(texts))
 
 
 def decode(content: bytes, name: str) -> Project:
@@ -96,6 +108,12 @@ def decode(content: bytes, name: str) -> Project:
 
 
 def save(path: Path, project: Project) -> None:
+    try:
+        checked(project)
+    except ValueError as error:  # Never put a file that cannot be opened in place of one that can.
+        raise Refusal(
+            f"The project cannot be saved: {error}. Undo the last change and try again."
+        ) from error
     disk.write(path, *encode(project))
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from gauss_desktop.document.classes import cost_fault
-from gauss_desktop.document.lesson import Project, Range, Scene
+from gauss_desktop.document.lesson import Project, Range
 from gauss_desktop.document.points import LARGEST, Points
 from gauss_desktop.document.study import MODELS, MOST_CLASSES, MOST_FEATURES, TAB_STUDIES, Study
-from gauss_desktop.models.factor import variances
+from gauss_desktop.models.factor import squares_noise, variances
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.text import TEXT_MODELS
 
@@ -21,12 +21,10 @@ def checked(project: Project) -> Project:
     )
     _need(bool(project.studies or project.lesson.steps), "list of studies")
     _ranges(project.ranges)
-    steps = tuple(
-        replace(step, scene=_scene(step.scene), result=step.result and _scene(step.result))
-        for step in project.lesson.steps
-    )
-    studies = {key: _study(study) for key, study in project.studies.items()}
-    return replace(project, studies=studies, lesson=replace(project.lesson, steps=steps))
+    for scene in project.scenes:
+        _need(TAB_STUDIES.get(scene.tab) == scene.study.kind, "lesson")
+        _ranges(scene.ranges)
+    return project.with_studies(_study)
 
 
 def _need(condition: object, part: str) -> None:
@@ -46,12 +44,6 @@ def _ranges(ranges: dict[str, Range]) -> None:
     for x0, x1, y0, y1 in ranges.values():
         wide = all(b - a > max(abs(a) * 1e-14, 1e-150) for a, b in ((x0, x1), (y0, y1)))
         _need(wide and _numbers([x0, x1, y0, y1], 4, limit=LARGEST * 100), "view range")
-
-
-def _scene(scene: Scene) -> Scene:
-    _need(TAB_STUDIES.get(scene.tab) == scene.study.kind, "lesson")
-    _ranges(scene.ranges)
-    return replace(scene, study=_study(scene.study))
 
 
 def _points(points: Points, columns: int, classes: int) -> Points:
@@ -91,7 +83,7 @@ def _mixture(mixture: Mixture | None, d: int, classes: int | None = None) -> Non
     correlations = covariances / sd[..., None] / sd[:, None]
     _need(
         np.allclose(correlations, correlations.mT)
-        and np.linalg.eigvalsh(correlations).min() > -1e-14,
+        and np.linalg.eigvalsh(correlations).min() > -squares_noise(d) / 2,
         "model",
     )
 

@@ -14,7 +14,7 @@ import polars as pl
 from gauss_desktop.document.points import LARGEST
 from gauss_desktop.document.study import MOST_CLASSES
 from gauss_desktop.files import numbers
-from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.models.arrays import Floats, Ints, Mask
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import listed, matches, natural_order, quoted, tidy
 
@@ -103,6 +103,15 @@ class Table:
 
     def text(self, j: int) -> pl.Series:
         return self.cells.to_series(j).cast(pl.String)
+
+    def gaps(self, j: int) -> Mask:
+        cells = self.text(j)
+        found = (
+            cells.is_in(numbers.LABEL_GAPS).fill_null(True)
+            if self.kinds[j] == "text"
+            else _is_gap(cells)
+        )
+        return found.to_numpy()
 
     def is_measurement(self, j: int) -> bool:
         """Fractions in the table's own notation, and too varied to be labels."""

@@ -1,24 +1,14 @@
-"""Held-out evaluation in and out: a separate test table, and the report."""
+"""A separate table of test rows."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import Study
-from gauss_desktop.document.validation import (
-    LEAVE_ONE_OUT,
-    Plan,
-    Trainer,
-    held_out_residuals,
-    root_mean_square,
-)
 from gauss_desktop.files.columns import complete_rows, feature_values
 from gauss_desktop.files.corpus import texts_of
-from gauss_desktop.files.parameters import Parameters
 from gauss_desktop.files.table import Table
-from gauss_desktop.models.evaluation import Estimate, Evaluation
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, quoted
 
@@ -56,43 +46,3 @@ def with_test(study: Study, table: Table) -> tuple[Study, list[str]]:
         )
     test = Points.of(values, labels, len(schema.classes), origins).take(rows[~gaps])
     return replace(study, test=test, library=library), notes
-
-
-def report(study: Study, model: str, plan: Plan) -> Parameters:
-    record: Parameters = {"model": model}
-    if plan.test is not None:
-        record["method"] = "test file"
-    elif plan.folds == LEAVE_ONE_OUT:
-        record["method"] = "leave-one-out"
-    else:
-        record |= {"method": "k-fold", "folds": plan.folds, "seed": plan.seed}
-    if model == "regression":
-        ours, plain = held_out_residuals(study.points, plan)
-        baseline = _figures(rmse=root_mean_square(plain))
-        return (
-            record
-            | {"n": len(ours)}
-            | _figures(rmse=root_mean_square(ours))
-            | {"baseline": baseline}
-        )
-    trainer = Trainer(study, model, strict=True)
-    found = trainer.evaluate(plan)
-    return record | {
-        "n": len(found.labels),
-        "errors": int((found.predicted != found.labels).sum()),
-        "classes": [study.schema.classes[k].name for k in trainer.classes],
-        "confusion": found.counts.tolist(),
-        **_losses(found),
-        "baseline": _losses(trainer.baseline(plan)),
-    }
-
-
-def _losses(found: Evaluation) -> Parameters:
-    return _figures(error_rate=found.error, cost=found.cost, log_loss=found.log_loss)
-
-
-def _figures(**estimates: Estimate) -> Parameters:
-    pairs = (
-        zip((name, f"{name}_se"), estimate, strict=True) for name, estimate in estimates.items()
-    )
-    return {key: value if math.isfinite(value) else None for pair in pairs for key, value in pair}

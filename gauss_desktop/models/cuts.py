@@ -8,7 +8,7 @@ import numpy as np
 
 from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.classifier import Classifier
-from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.decisions import decide, pair_handicap, softmax
 from gauss_desktop.models.mixture import Mixture
 
 
@@ -52,10 +52,9 @@ def regions(model: Classifier, costs: Floats) -> Regions:
     found: list[float] = []
     closed_form = True
     for i, j in combinations(range(len(costs)), 2):
-        saving = (costs[:, i] - costs[:, j]).tolist()
-        if sum(map(bool, saving)) == 2 and saving[j] > 0 > saving[i]:
+        if (handicap := pair_handicap(costs, i, j)) is not None:
             (a, half_b), (_, c) = (quadrics[j] - quadrics[i]).tolist()
-            found += roots(a, half_b, c + math.log(saving[j] / -saving[i]))
+            found += roots(a, half_b, c + handicap)
         else:
             closed_form = False
     if not closed_form:

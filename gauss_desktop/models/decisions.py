@@ -59,6 +59,16 @@ def threshold(costs: Floats) -> float:
     return float(false_alarm / (false_alarm + miss))
 
 
+def pair_handicap(costs: Floats, i: int, j: int) -> float | None:
+    """Class j beats class i where their log-odds plus this is positive.
+
+    None if the other classes' posteriors bear on that choice too.
+    """
+    saving = costs[:, i] - costs[:, j]
+    alone = np.count_nonzero(saving) == 2 and saving[j] > 0 > saving[i]
+    return float(np.log(saving[j] / -saving[i])) if alone else None
+
+
 def costs_for(cut: float) -> Floats:
     """Two-class costs whose threshold is `cut`, the smaller of them being 1."""
     return np.asarray(np.array([[0, cut], [1 - cut, 0]]) / min(cut, 1 - cut))

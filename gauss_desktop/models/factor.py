@@ -4,8 +4,10 @@ import numpy as np
 
 from gauss_desktop.models.arrays import EPS, Floats, Mask
 
-# The share of a variance that summing squares in float64 can get wrong.
-_SQUARES_NOISE = 256 * EPS
+
+def squares_noise(d: int) -> float:
+    """The share of a variance that summing squares and factorising in float64 can get wrong."""
+    return (256 + 16 * d) * EPS
 
 
 def rounding(magnitude: Floats) -> Floats:
@@ -38,6 +40,6 @@ def collapsed(covariances: Floats, magnitude: Floats) -> tuple[Mask, Floats]:
     Returns that mask (..., d), and as rows (..., d, d) each column's remainder in units of noise.
     """
     d = covariances.shape[-1]
-    noise = np.hypot(np.sqrt(_SQUARES_NOISE * variances(covariances)), rounding(magnitude))
+    noise = np.hypot(np.sqrt(squares_noise(d) * variances(covariances)), rounding(magnitude))
     remainders = whitener(covariances + noise[..., None] ** 2 * np.eye(d))
     return all_noise(remainders, noise), remainders

@@ -56,6 +56,8 @@ def frame(plot: Plot, view: Viewport, theme: Theme) -> Iterator[Mark]:
         for x, text in zip((values - x0) / view.unit[0], texts, strict=True):
             yield Text((x, height + 4), text, theme.muted, (0.5, 0))
         yield Text((width / 2, height + 22), title, theme.muted, (0.5, 0))
+        if plot.footnote and 3.6 * len(title) + 6 * len(plot.footnote) < width / 2:
+            yield Text((width, height + 23), plot.footnote, theme.muted, (1, 0), 11)
     if labels[1]:
         values, texts, title = ticks(y0, y1, height / 52 + 1, clipped(labels[1], height // 6))
         for y, text in zip((values - y1) / view.unit[1], texts, strict=True):
@@ -66,7 +68,7 @@ def frame(plot: Plot, view: Viewport, theme: Theme) -> Iterator[Mark]:
 
 def caption(text: str, view: Viewport, theme: Theme) -> Iterator[Mark]:
     if text:
-        fill = faded(theme.paper, 0.85)
+        fill = theme.paper
         yield Text((6, 6), clipped(text, view.width // 6), theme.muted, (0, 0), 11, fill)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -33,12 +34,16 @@ NO_ROWS: Ints = np.zeros(0, np.intp)
 
 
 class Jobs(Protocol):
-    def result(self, name: str, key: Hashable, work: Callable[[], T], cheap: bool) -> T | None:
+    def result(
+        self, name: str, key: Hashable, work: Callable[[], T], cheap: bool, long: bool = False
+    ) -> T | None:
         """What `work` gives for `key`, or None while that is pending."""
 
 
 class Immediately:
-    def result(self, name: str, key: Hashable, work: Callable[[], T], cheap: bool) -> T:
+    def result(
+        self, name: str, key: Hashable, work: Callable[[], T], cheap: bool, long: bool = False
+    ) -> T:
         return work()
 
 
@@ -122,7 +127,9 @@ class Frame:
         `key` is all that the result depends on, besides the points.
         """
         cheap = self.moments.n * max(self.moments.means.size, 1) * passes <= LIVE_WORK
-        return self.jobs.result(name, (self.held or self.study.points, key), work, cheap)
+        return self.jobs.result(
+            name, (self.held or self.study.points, key), work, cheap, passes == math.inf
+        )
 
     def slow_or_refused(
         self, name: str, work: Callable[[], T], *key: Hashable, passes: float = 1
@@ -166,7 +173,17 @@ class Frame:
 
     @cached_property
     def plane(self) -> Plane:
-        return plane_for(self.base, self.study.view)
+        base, view = self.base, self.study.view
+        if base.settings.estimator.ledoit_wolf and self.study.view.coordinates != "columns":
+            self.shrunk("lda")
+            base = replace(
+                base, settings=_shrinking(base.settings, self._last_shrinkage.get("lda", 0.0))
+            )
+        return self.kept(
+            "plane",
+            (self.base.points, base.settings, self.schema, view.axes, view.mode, view.coordinates),
+            lambda: plane_for(base, self.study.view),
+        )
 
     @property
     def mode(self) -> str:
@@ -181,22 +198,24 @@ class Frame:
         if not self.settings.estimator.ledoit_wolf or name == "gaussian-nb":
             return self.settings, True
 
-        def amount(points: Points) -> float:
-            return with_shrinkage(self.settings, points, name).estimator.shrinkage
+        def amount() -> float:
+            return with_shrinkage(self.settings, self.points, name).estimator.shrinkage
 
-        now = self.slow(f"shrinkage {name}", lambda: amount(self.points))
-        before = None
-        if now is None or not self.held:
-            points = self.base.points
-            before = self.jobs.result(
-                f"last shrinkage {name}",
-                points,
-                lambda: amount(points) if now is None else now,
-                now is not None,
-            )
-        chosen = (before or 0.0) if now is None else now
-        estimator = replace(self.settings.estimator, shrinkage=chosen)
-        return replace(self.settings, estimator=estimator), now is not None
+        def work() -> tuple[Settings, bool]:
+            now, last = self.slow(f"shrinkage {name}", amount), self._last_shrinkage
+            if now is not None and not self.held and self.study.points is self.base.points:
+                last[name] = now
+            return _shrinking(
+                self.settings, last.get(name, 0.0) if now is None else now
+            ), now is not None
+
+        # Asked once, since a job that ended mid-frame would otherwise split the frame in two.
+        return self.once(("shrunk", name), work)
+
+    @property
+    def _last_shrinkage(self) -> dict[str, float]:
+        """For each model, the latest amount for committed points."""
+        return self.kept("last shrinkage", self.schema.identity, dict[str, float])
 
     @property
     def fit(self) -> Fit:
@@ -208,7 +227,12 @@ class Frame:
         def work() -> Fit:
             settings = self.shrunk(name)[0]
             settings = settings if name == self.model else replace(settings, hand=None)
-            return fit_classifier(self.schema, settings, self.moments, name)
+            key = self.held or self.study.points, settings, self.schema
+            return self.kept(
+                f"fit {name}",
+                key,
+                lambda: fit_classifier(self.schema, settings, self.moments, name),
+            )
 
         return self.once(("fit", name), work)
 
@@ -239,13 +263,17 @@ class Frame:
         return int((self.present == self.active).argmax()) if len(self.present) else 0
 
     def training(self, name: str) -> Evaluation | None:
-        """How any model does on the points themselves."""
+        """How any model does on the points themselves, at any deployment priors."""
         model, classes = self.scorer(name)
         if model is None or not self.moments.n:
             return None
 
+        priors = self.deployment
+        if priors is not None:
+            priors = priors[np.searchsorted(self.fit.classes, classes)]
+
         def work() -> Evaluation:
-            points, priors = self.points, self.settings.prior_weights(classes)
+            points = self.points
             labels = np.searchsorted(classes, points.labels)
             return judge(model.scores(points.values), labels, self.costs_among(classes), priors)
 
@@ -261,7 +289,7 @@ class Frame:
         return points
 
     def costs_among(self, classes: Ints) -> Floats:
-        return self.settings.cost_matrix(len(self.schema.classes))[classes][:, classes]
+        return self.settings.costs_among(classes)
 
     @cached_property
     def deployment(self) -> Floats | None:
@@ -309,3 +337,7 @@ class Frame:
             return self.points
         count = len(self.study.points)
         return self.rows(np.arange(0, count, -(-count // most))) if count else self.points
+
+
+def _shrinking(settings: Settings, amount: float) -> Settings:
+    return replace(settings, estimator=replace(settings.estimator, shrinkage=amount))

@@ -39,10 +39,12 @@ def held_out(frame: Frame, name: str) -> HeldOut | Refusal | None:
     return frame.slow_or_refused(f"held-out {name}", work, *key, passes=math.inf)
 
 
-def held_out_errors(frame: Frame) -> Ints | None:
-    """The rows that cross-validation gets wrong, or None while that is pending."""
+def held_out_errors(frame: Frame) -> Ints | str | None:
+    """The rows that cross-validation gets wrong, or why not, or None while pending."""
     if (found := held_out(frame, frame.model)) is None:
         return None
-    if isinstance(found, Refusal) or frame.study.view.folds == TEST_FILE:
-        return np.zeros(0, np.intp)
+    if isinstance(found, Refusal):
+        return str(found)
+    if frame.study.view.folds == TEST_FILE:
+        return "The test file’s rows are not listed here. Choose folds instead."
     return np.flatnonzero(found.evaluation.predicted != found.evaluation.labels)

@@ -9,13 +9,15 @@ import numpy as np
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.points import Points
+from gauss_desktop.document.study import TEST_FILE
 from gauss_desktop.models.arrays import Floats, Ints
-from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.decisions import decide, posteriors
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.held_out import HeldOut, held_out
 from gauss_desktop.scenes.marks import Marker
-from gauss_desktop.scenes.typeset import fixed, number, parse
+from gauss_desktop.scenes.typed import parse
+from gauss_desktop.scenes.typeset import fixed, number
 from gauss_desktop.words import matches, quoted
 
 
@@ -36,13 +38,15 @@ class Column(NamedTuple):
 
 
 class Listing(NamedTuple):
-    """`key` changes whenever the content does. A filter gives its rows, or None while pending."""
+    """`key` changes whenever the content does. A filter gives its rows, or why not,
+    or None while pending.
+    """
 
     name: str
     key: Hashable
     size: int
     columns: Sequence[Column]
-    filters: Mapping[str, Callable[[], Ints | None]]
+    filters: Mapping[str, Callable[[], Ints | str | None]]
     searched: Callable[[Ints], Sequence[str]] | None = None
     of_points: bool = True
 
@@ -149,7 +153,7 @@ def _predicted(frame: Frame, points: Callable[[Ints], Points]) -> list[Column]:
         return []
 
     def chances(rows: Ints) -> Floats:
-        return softmax(model.scores(points(rows).values))
+        return posteriors(model, points(rows).values)
 
     def predicted(rows: Ints) -> Ints:
         return fit.classes[decide(chances(rows), fit.costs)]
@@ -193,7 +197,7 @@ def _fitted(frame: Frame, points: Callable[[Ints], Points]) -> list[Column]:
 def with_held_out(frame: Frame, listing: Listing) -> Listing:
     """Beside each row's prediction, the one that was made without that row."""
     found = held_out(frame, frame.model)
-    if not isinstance(found, HeldOut) or len(found.evaluation.predicted) != listing.size:
+    if not isinstance(found, HeldOut) or frame.study.view.folds == TEST_FILE:
         return listing
     classes, predicted = np.flatnonzero(frame.moments.counts), found.evaluation.predicted
     columns = list(listing.columns)

@@ -112,5 +112,6 @@ class Plot:
     fixed_y: tuple[float, float] | None = None
     cell: Box = (0, 0, 1, 1)
     caption: str = ""
+    footnote: str = ""  # Beside the x title, if there is room.
     square: bool = False
     x_ticks: tuple[tuple[float, str], ...] = ()  # In place of round values.

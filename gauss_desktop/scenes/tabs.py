@@ -152,8 +152,9 @@ _COSTS = replace(
     model=lambda settings: settings.cost_model,
     with_costs=True,
     sections=(
-        view.VIEW, costs.COSTS, model.MODEL, decisions.DECISIONS, results.FIT, results.PROBE,
-        parameters.BOUNDARY, parameters.PARAMETERS, *_MORE,
+        costs.COSTS, results.FIT, model.MODEL, evaluation.CLASSIFIERS, decisions.DECISIONS,
+        view.VIEW, results.PROBE, parameters.BOUNDARY, parameters.PARAMETERS, compare.COMPARE,
+        compare.SAMPLE, compare.VARIANCE, *_LAST,
     ),
     layers={**_LDA.layers, "equal-cost": "Equal-cost boundary"},
     charts={

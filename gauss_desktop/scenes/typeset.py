@@ -1,13 +1,8 @@
-"""Numbers as they are shown, and as they may be typed."""
+"""Numbers and names as they are shown."""
 
 import math
 import re
-from fractions import Fraction
 from functools import lru_cache
-
-from gauss_desktop.document.points import LARGEST
-from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import quoted
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -54,19 +49,3 @@ def superscript(n: int) -> str:
 def clipped(text: str, most: int) -> str:
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1] + "…"
-
-
-def parse(text: str) -> float:
-    """A typed number: 0.25, 0,25, −1e−3, 1/4 or 25%."""
-    plain = text.strip().replace("−", "-")
-    if re.search(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)", plain):
-        raise Refusal(f"{quoted(text)} could have decimals or thousands. Type it without a comma.")
-    top, slash, bottom = plain.removesuffix("%").replace(",", ".").partition("/")
-    try:
-        exact = Fraction(repr(float(top))) / Fraction(repr(float(bottom if slash else 1)))
-        value = float(exact / (100 if plain.endswith("%") else 1))
-    except (ValueError, ArithmeticError):
-        raise Refusal(f"{quoted(text)} is not a number.") from None
-    if abs(value) >= LARGEST:
-        raise Refusal(f"{quoted(text)} is beyond the limit of {LARGEST:g}.")
-    return value

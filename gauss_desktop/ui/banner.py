@@ -9,6 +9,7 @@ from gauss_desktop.scenes.controls import Button, Buttons, Notice
 from gauss_desktop.ui.fields import Label, tool_button
 from gauss_desktop.ui.inspector.rows import ButtonsRow
 from gauss_desktop.ui.session import Session
+from gauss_desktop.words import without_flags
 
 
 class Banner(QFrame):
@@ -38,7 +39,7 @@ class Banner(QFrame):
         """Show a message of the moment, which lasts until the next change or change of tab."""
         if buttons and self._told and self._told[1] == self._moment():
             text = f"{self._told[0].text}\n{text}"  # An offer does not displace a report.
-        self._told = Notice(text, buttons), self._moment()
+        self._told = Notice(without_flags(text), buttons), self._moment()
         self.session.touch()
 
     def present(self, notice: Notice | None, plot: QRect) -> None:

@@ -25,7 +25,8 @@ from gauss_desktop.ui.fields import Chooser, tool_button
 from gauss_desktop.ui.inspector.view import INSPECTOR_WIDTH
 from gauss_desktop.ui.menus import Menus
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import icon, literal, tip
+from gauss_desktop.ui.style import icon
+from gauss_desktop.ui.text import literal, tip
 
 _TABS = [name for name in TABS if name != "text"]
 

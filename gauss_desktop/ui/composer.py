@@ -15,7 +15,8 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.text.reading import library_of, tints
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import colour, font, literal, tip
+from gauss_desktop.ui.style import colour, font
+from gauss_desktop.ui.text import literal, tip
 
 _MOST_TINTED = 1200  # Runs of text; far more than the box shows at once.
 

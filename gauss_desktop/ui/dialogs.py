@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.ui.jobs import Task
+from gauss_desktop.words import without_flags
 
 T = TypeVar("T")
 
@@ -16,7 +17,9 @@ T = TypeVar("T")
 def message(
     parent: QWidget, text: str, buttons: QMessageBox.StandardButton = QMessageBox.StandardButton.Ok
 ) -> QMessageBox:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "Gauss Desktop", text, buttons, parent)
+    box = QMessageBox(
+        QMessageBox.Icon.NoIcon, "Gauss Desktop", without_flags(text), buttons, parent
+    )
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.finished.connect(box.deleteLater)
     box.open()

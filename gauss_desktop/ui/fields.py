@@ -3,15 +3,17 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPalette
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPalette
 from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QToolButton, QWidget
 
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.scenes.typeset import clipped, parse
+from gauss_desktop.scenes.typed import parse
+from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import font, literal
+from gauss_desktop.ui.style import font
+from gauss_desktop.ui.text import literal
 
 
 def attempt(session: Session, name: str, make: Callable[[], Edit]) -> None:
@@ -68,6 +70,13 @@ class NumberField(QLineEdit):
                 self.abandoned.emit()
             return True
         return super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if (
+            event.reason() == Qt.FocusReason.MouseFocusReason
+        ):  # Once the click has placed its caret.
+            QTimer.singleShot(0, self, self.selectAll)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)

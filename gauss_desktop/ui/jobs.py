@@ -12,8 +12,8 @@ from gauss_desktop import progress
 
 T = TypeVar("T")
 
-# Results that follow a change queue up, so that they never keep a task that the user awaits.
-_FOLLOWING, _AWAITED = ThreadPoolExecutor(2, "following"), ThreadPoolExecutor(4, "awaited")
+# Apart, so that an evaluation never holds up a confusion matrix, nor either of them a save.
+_LONG, _FOLLOWING, _AWAITED = ThreadPoolExecutor(2), ThreadPoolExecutor(1), ThreadPoolExecutor(4)
 _PAUSE = 0.04  # Seconds for the frame that asked to be painted, before work competes with it.
 
 
@@ -29,7 +29,7 @@ class Job(Generic[T]):
     ) -> None:
         self.share = 0.0
         self._stop = Event()
-        self.future: Future[T] = pool.submit(self._run, work, _PAUSE * (pool is _FOLLOWING))
+        self.future: Future[T] = pool.submit(self._run, work, _PAUSE * (pool is not _AWAITED))
         self.future.add_done_callback(lambda _: None if self.cancelled else finished())
 
     @property
@@ -65,7 +65,9 @@ class Background(QObject):
         self._asked: set[str] = set()
         self._running: dict[str, tuple[Hashable, Job[Any]]] = {}
 
-    def result(self, name: str, key: Hashable, work: Callable[[], T], cheap: bool) -> T | None:
+    def result(
+        self, name: str, key: Hashable, work: Callable[[], T], cheap: bool, long: bool = False
+    ) -> T | None:
         self._asked.add(name)
         if name in self._running:
             started_for, job = self._running[name]
@@ -79,7 +81,10 @@ class Background(QObject):
             if not cheap:
                 if not self.paused and self.halted.get(name) != key:
                     self.halted.pop(name, None)
-                    self._running[name] = key, Job(work, self.finished.emit, _FOLLOWING)
+                    self._running[name] = (
+                        key,
+                        Job(work, self.finished.emit, _LONG if long else _FOLLOWING),
+                    )
                 return None
             self._results[name] = key, work()
         result: T = self._results[name][1]

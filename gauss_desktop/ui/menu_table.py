@@ -19,9 +19,9 @@ from gauss_desktop.ui.filing import exporting, opening
 from gauss_desktop.ui.filing.projects import recent
 from gauss_desktop.ui.menus import Entries, Item, Key, Menu
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import literal
 from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
 from gauss_desktop.ui.teaching.player import finished, shipped
+from gauss_desktop.ui.text import literal
 
 if TYPE_CHECKING:
     from gauss_desktop.ui.window import Window

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from gauss_desktop.ui.style import literal
+from gauss_desktop.ui.text import literal
 
 Key = QKeySequence.StandardKey
 

@@ -1,7 +1,5 @@
 """A theme as Qt takes it: palette, style sheet, fonts and icons."""
 
-import html
-import re
 from functools import cache
 from string import Template
 
@@ -69,19 +67,3 @@ def icon(name: str, off: str, on: str = "") -> QIcon:
             QSvgRenderer(source.replace("currentColor", ink).encode()).render(painter)
         result.addPixmap(pixmap, QIcon.Mode.Normal, state)
     return result
-
-
-def literal(text: str) -> str:
-    """Text for a button or menu, where & would mark a shortcut."""
-    return text.replace("&", "&&")
-
-
-def spreadsheet_text(text: str) -> str:
-    """Text for one cell of the clipboard, which a spreadsheet must not run as a formula."""
-    line = " ".join(text.split())
-    return "'" * bool(re.match(r"[=@\"]|[-+](?![\d.]+(e[-+]?\d+)?$)", line)) + line
-
-
-def tip(text: str) -> str:
-    """Text for a tooltip, which would be read as HTML."""
-    return text and f"<qt>{html.escape(text)}</qt>"

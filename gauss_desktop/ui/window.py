@@ -114,7 +114,8 @@ class Window(QMainWindow):
     def _present(self) -> None:
         session, tab, size = self.session, self.tab, _PRESENTING if self.presenting else 1.0
         self.frame = frame = session.frame()
-        text, table_shown = session.key == "text", frame.shows("table")
+        text = session.key == "text"
+        table_shown = frame.shows("table") and not (text and self.presenting)
         self.canvas.present(tab.plots(frame), frame, size)
         if not self.presenting:
             self.inspector.present(tab.sections, frame)
@@ -200,7 +201,7 @@ class Window(QMainWindow):
             exporting.copy_figure(self)
 
     def say(self, text: str) -> None:
-        self.statusBar().showMessage(text, 5000)
+        self.statusBar().showMessage(f"  {text}", 5000)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())

@@ -16,7 +16,7 @@ from gauss_desktop.files.reading import parse_table, read_table
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.tabs import TABS
-from gauss_desktop.scenes.typeset import parse
+from gauss_desktop.scenes.typed import parse
 from gauss_desktop.scenes.viewport import Limits, Viewport
 from tests.files.test_project import CONTENT
 from tests.support import clouds, study_of

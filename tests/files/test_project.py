@@ -11,7 +11,7 @@ from gauss_desktop.document.generators import generate
 from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene
 from gauss_desktop.document.library import Library
 from gauss_desktop.document.study import Ghost
-from gauss_desktop.files.project import decode, encode, load
+from gauss_desktop.files.project import decode, encode, load, save
 from gauss_desktop.refusal import Refusal
 from tests.support import clouds, edited, study_of
 
@@ -113,3 +113,16 @@ def test_a_version_1_file_opens_whole():
 def test_a_wrong_file_is_refused_clearly(content, words):
     with pytest.raises(Refusal, match=words):
         decode(content, "p")
+
+
+def test_a_deleted_message_is_not_saved():
+    study = edited(corpus.tea(), corpus.write_message("my secret", 0), edits.delete(np.array([4])))
+    project = Project({"text": study}, lesson=Lesson("", (LessonStep("", Scene("text", study)),)))
+    assert b"secret" not in b"".join(encode(project))
+
+
+def test_a_project_that_could_not_be_opened_is_never_written(tmp_path):
+    study = edited(examples.six_points(), edits.set_settings(cost_model="none"))
+    with pytest.raises(Refusal, match="cannot be saved"):
+        save(tmp_path / "p.gauss", Project({"classes": study}))
+    assert not list(tmp_path.iterdir())

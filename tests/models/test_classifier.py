@@ -229,3 +229,9 @@ def test_duplicates_lines_and_more_features_than_rows_fit_or_are_named(seed, nam
     else:
         chances = posterior(model, rng.normal(size=(20, d)) * 10.0 ** rng.integers(0, 100, (20, 1)))
         assert chances.sum(1) == approx(1) and (chances >= 0).all()
+
+
+@pytest.mark.parametrize("name", ["lda", "qda"])
+def test_a_thousand_nearly_equal_columns_do_not_break_the_factorisation(rng, name):
+    x = rng.normal(size=(40, 1)) + 1e-3 * rng.normal(size=(40, 1000))
+    assert isinstance(fitted(x, np.arange(40) % 2, name), Singular)

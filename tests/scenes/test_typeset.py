@@ -1,7 +1,8 @@
 import pytest
 
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.scenes.typeset import number, parse
+from gauss_desktop.scenes.typed import parse
+from gauss_desktop.scenes.typeset import number
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,12 @@ from pytest import approx
 
 from gauss_desktop.document import edits, examples
 from gauss_desktop.document.generators import GENERATORS
+from gauss_desktop.files.project import load, save
+from gauss_desktop.models.classifier import solve
+from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Image, Lines
 from gauss_desktop.scenes.tabs import MODES, TABS
+from gauss_desktop.ui.inspector.rows import ChoiceRow
 from tests.support import clouds, edited, posterior, study_of
 
 
@@ -189,3 +193,43 @@ def test_every_view_layer_and_section_copes(user, case):
             user.wait()
             assert len(np.unique(user.picture())) > 20
             assert not any("nan" in text for text in user.texts())
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_every_option_of_every_list_works_and_can_be_saved(user, tab, tmp_path):
+    if tab not in ("regression", "text"):
+        user.open(edited(study_of(*clouds(1, 40, 3)), edits.set_view(mode="both")))
+    user.tab(tab)
+    user.session.opened = {section.title for section in TABS[tab].sections} - {"Check my answer"}
+    user.session.touch()
+    user.settle()
+    lists = [row.control for row in user.window.findChildren(ChoiceRow) if row.isVisible()]
+    for choice in lists:
+        for value, text in choice.options.items():
+            if value != choice.value:
+                user.choose(choice.label, text)
+                save(tmp_path / "project.gauss", user.session.project())
+                user.keys("Ctrl+Z")
+    assert lists and load(tmp_path / "project.gauss").tab == tab
+
+
+def test_ledoit_wolf_in_the_background_leaves_nothing_stale(user):
+    x, y = clouds(1, 400, 60, apart=0.15)
+    user.open(edited(study_of(x, y), edits.set_view(coordinates="fisher")), "qda")
+    user.button("LW")
+    for tab in ("qda", "lda"):
+        user.tab(tab)
+        user.session.do("Delete", edits.delete(np.arange(2)))
+        user.wait()
+        fresh = Frame(user.study, tab)
+        assert user.numbers("Confusion matrix") == fresh.audit.counts.ravel().tolist()
+    plane = user.frame.plane  # LDA in its own Fisher coordinates is the whole model.
+    shown = solve(plane.marginal(fresh.fit.mixture))
+    assert posterior(shown, plane.show(x)) == approx(posterior(fresh.fit.model, x))
+
+
+def test_a_sample_that_arrives_late_does_not_land_in_another_tab(user):
+    user.window.command("draw-sample")
+    user.session.set(tab="regression")
+    user.wait()
+    assert len(user.values) == 40

@@ -169,7 +169,7 @@ class Monkey:
             self.user.wait(background=len(self.user.values) < 1000 and self.rng.random() < 0.2)
         for dialog in self.user.window.findChildren(QDialog):
             if dialog.isVisible() and not hasattr(dialog, "running"):
-                dialog.reject()
+                dialog.done(0)
         self.user.settle()
 
     def fresh(self):
@@ -218,6 +218,13 @@ class Monkey:
                 assert record["means"] == model.mixture.means[:, model.used].tolist()
 
 
+def spelled_out(study):
+    """With just the texts that are in use, which are all that a file keeps."""
+    return replace(
+        study, library=study.library and [study.library.texts[i] for i in study.points.origins]
+    )
+
+
 def undoable(session):
     """All but what typing has changed, and the texts that only undone messages use."""
     studies = session.history.studies.values()
@@ -237,7 +244,8 @@ def test_random_actions(user, seed):
     user.wait(background=False)
     user.window.player.leave()
     project = session.project()
-    assert plain(decode(b"".join(encode(project)), "p")) == plain(project)
+    again = decode(b"".join(encode(project)), "p")
+    assert plain(again.with_studies(spelled_out)) == plain(project.with_studies(spelled_out))
     while session.history.done:
         session.undo()
     assert undoable(session) == start

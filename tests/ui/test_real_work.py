@@ -149,7 +149,10 @@ def test_pasting_and_dropping(user, tmp_path):
         event = kind(QPointF(400, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
         QApplication.sendEvent(user.window.windowHandle(), event)
     user.wait()
-    assert user.find(ImportDialog).message.text() == "200 rows, 13 features."
+    assert (
+        user.find(ImportDialog).message.text()
+        == "200 rows, 13 features. 2 rows with a gap will be skipped."
+    )
 
 
 def test_the_table_is_editable_linked_sorted_and_filtered(user):
@@ -226,3 +229,61 @@ def test_logistic_regression_exports(user, tmp_path):
     assert json.loads((tmp_path / "model.json").read_text())["w"] == approx(
         user.frame.logistic.weights[1]
     )
+
+
+def test_the_table_copies_and_filters_by_the_one_selection(user):
+    user.open(examples.six_points(), "lda")
+    user.keys("Ctrl+T")
+    user.click_cell(3, "class")
+    user.sort_by("x₂")
+    user.keys("Ctrl+C")
+    assert [line[:9] for line in QGuiApplication.clipboard().text().splitlines()[1:]] == [
+        "1\t1.0\t1.0"
+    ]
+    user.pick_from(user.window.drawer.filter.menu(), "Selected")
+    assert user.column("x₁") == ["1.000"]
+    user.tab("regression")
+    user.keys("Ctrl+T")
+    user.menu("select-all")
+    user.click_cell(0, "x")
+    assert len(user.column("x")) == 40
+    user.tab("lda")
+    assert user.column("x₁") == ["1.000"]
+
+
+def test_removing_the_class_of_all_test_rows_goes_back_to_folds(user, tmp_path):
+    (path := tmp_path / "test.csv").write_text("x₁,x₂,class\n1,-2,A\n0,-1,A\n", "utf-8")
+    user.menu("open-test")
+    user.give_file(path)
+    user.button("Open")
+    user.wait()
+    user.menu("show-errors")
+    assert "not listed" in user.window.drawer.summary.text()
+    user.menu("remove-class")
+    assert (user.study.test, user.study.view.folds) == (None, 10)
+
+
+def test_a_table_that_is_opened_during_a_lesson_is_the_user_s_own(user, tmp_path):
+    user.pick_from(user.window.menus.menus["Start a lesson"], "1. ")
+    open_table(user, awkward_table(tmp_path / "clinic.csv"))
+    assert user.window.player.place is None and user.window.isWindowModified()
+    assert len(user.session.project().studies["classes"].points) == 198
+
+
+def test_separable_classes_export_the_penalised_fit_and_say_so(user, tmp_path):
+    user.menu("sample:Six points")
+    user.menu("export-logistic")
+    user.give_file(tmp_path / "model")
+    record = json.loads((tmp_path / "model.json").read_text())
+    assert not record["maximum_likelihood"] and "penalised" in record["notes"][0]
+
+
+@pytest.mark.parametrize("answer, cost", [("My costs", 10), ("Equal costs", 1)])
+def test_an_export_never_drops_costs_silently(user, tmp_path, answer, cost):
+    user.open(examples.six_points(), "costs")
+    user.enter("Cost matrix", 2, "10")
+    user.tab("naive-bayes")
+    user.keys("Ctrl+E")
+    user.button(answer)
+    user.give_file(tmp_path / "model")
+    assert json.loads((tmp_path / "model.json").read_text())["costs"][1][0] == cost

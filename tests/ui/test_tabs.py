@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from pytest import approx
@@ -33,7 +33,7 @@ def test_the_six_points_in_the_inspector(user):
     assert user.numbers("Confusion matrix") == [3, 0, 0, 3]
     assert user.reading("Fit", "Free parameters") == 8
     assert user.boundary() @ [4.5, 6] == approx(2.25)
-    assert "2 · 86.5%" in user.texts()
+    assert "39.3%, 86.5%, 98.9%" in user.canvas.main.plot.footnote and "2" in user.texts()
     user.choose("Divide by", "N − K")
     assert user.numbers("Boundary") == approx([3, 4, -1.5])
     user.enter("Probe", 0, "1/2")
@@ -206,3 +206,29 @@ def test_a_bad_table_is_explained_and_the_work_is_kept(user, tmp_path):
     user.button("Open")
     user.wait()
     assert "Line 3" in user.find(ImportDialog).message.text() and user.study is before
+
+
+def test_a_click_selects_a_slider_s_number_for_typing_over(user):
+    user.open(examples.six_points(), "costs")
+    field = user.slider("Threshold").field
+    QTest.mouseClick(
+        user.window.windowHandle(), LEFT, pos=field.mapTo(user.window, field.rect().center())
+    )
+    user.settle()
+    QTest.keyClicks(field, "0.2\r")
+    assert user.study.settings.costs == ((0, 1), (4, 0))
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_tab_goes_down_the_inspector_through_named_controls(user, tab):
+    user.tab(tab)
+    inspector, heights = user.window.inspector, []
+    inspector.views[inspector.shown[0]].heading.setFocus()
+    for _ in range(25):
+        widget = user.window.focusWidget()
+        if not inspector.isAncestorOf(widget):
+            break
+        assert widget.accessibleName() or widget.text()
+        heights.append(widget.mapTo(inspector.widget(), widget.rect().center()).y())
+        QTest.keyClick(widget, Qt.Key.Key_Tab)
+    assert len(heights) > len(inspector.shown) and (np.diff(heights) > -5).all()

@@ -25,6 +25,7 @@ def plane_plot(frame: Frame) -> Plot:
         (plane.labels[0], plane.labels[1]),
         common.range_key(frame),
         plane,
+        footnote=common.contour_note(frame),
         caption=caption(frame),
         square=not plane.columns,
     )

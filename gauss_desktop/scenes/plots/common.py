@@ -64,7 +64,10 @@ def legend(frame: Frame, keys: Sequence[Key], view: Viewport, top: bool = False)
     if not keys:
         return
     width, height = 48 + 6.3 * max(len(key.text) for key in keys), 17 * len(keys) + 8
-    left, y = view.width - width - 6, 6 if top else view.height - height - 6
+    left, y = (
+        view.width - width - 6,
+        6 if top else view.height - height - 6,
+    )
     yield Area(rectangle(left, y, left + width, y + height), faded(frame.theme.paper, 0.88), True)
     for i, key in enumerate(keys):
         middle = y + 12.5 + 17 * i
@@ -196,10 +199,13 @@ def ellipse_marks(
             width,
             role="ellipses" * (distance == 1),
         )
-        if labelled and top[1] < -22 and view.holds(at := centre + distance * top):
-            text = f"{distance} · {100 * share_within(distance):.1f}%"
-            ink, fill = mix(colour, frame.theme.ink, 0.35), faded(frame.theme.paper, 0.85)
-            yield Text(at, text, ink, (0.5, 0.5), 10, fill)
+        if labelled and top[1] < -14 and view.holds(at := centre + distance * top):
+            yield Text(at, str(distance), mix(colour, frame.theme.ink, 0.35), (0.5, 1), 10)
+
+
+def contour_note(frame: Frame) -> str:
+    shares = ", ".join(f"{100 * share_within(distance):.1f}%" for distance in (1, 2, 3))
+    return f"Distances 1, 2, 3 hold {shares}" * frame.shows("ellipses")
 
 
 def probe_marks(

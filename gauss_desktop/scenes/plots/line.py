@@ -148,13 +148,14 @@ def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
 
 def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     theme, fit, found, keys = frame.theme, frame.fit, along(frame), []
+    labels: list[Mark] = []
     floor = float(view.to_pixels((0, 0))[1])
     shown = plane.marginal(fit.mixture) if fit.mixture else None
     x = _places(view, shown, found.regions.cuts if found else None)
     if shown:
         bells = _bells(shown, x)
         if found:
-            yield from _error_regions(frame, found, x, bells, view)
+            yield from _error_regions(frame, found, x, bells, view, labels)
         if len(bells) > 1:
             keys.append(Key("Mixture", theme.muted, 1.3, 3))
             yield Lines(_curve(view, x, bells.sum(0)), theme.muted, 1.3, 3)
@@ -162,6 +163,7 @@ def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
             yield Lines(_curve(view, x, bell), frame.colour(k), 2, role="ellipses")
     yield Lines(np.array([[0, floor], [view.width, floor]]), theme.muted)
     yield from _cut_lines(frame, view, keys)
+    yield from labels if len(labels) <= 3 else ()
     yield from common.point_marks(frame, plane, view)
     yield from common.error_marks(frame, plane, view)
     if shown:
@@ -193,7 +195,7 @@ def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
 
 
 def _error_regions(
-    frame: Frame, found: Along, x: Floats, bells: Floats, view: Viewport
+    frame: Frame, found: Along, x: Floats, bells: Floats, view: Viewport, labels: list[Mark]
 ) -> Iterator[Mark]:
     theme, classes = frame.theme, frame.fit.classes
     edges = [-np.inf, *found.regions.cuts.tolist(), np.inf]
@@ -205,7 +207,6 @@ def _error_regions(
         yield Image(strip, (0, 0, view.width, view.height), opaque=True)
     if not frame.shows("errors"):
         return
-    labels = []
     for i, (k, bell) in enumerate(zip(classes, bells, strict=True)):
         wrong = [
             span for span, choice in zip(spans, found.regions.choices, strict=True) if choice != i
@@ -222,10 +223,7 @@ def _error_regions(
             weights = largest[0, 1] - largest[:, 1] + 1e-9
             at = (float(np.average(largest[:, 0], weights=weights)), largest[0, 1] - 5)
             ink = mix(frame.colour(k), theme.ink, 0.45)
-            labels.append(
-                Text(at, number(found.errors[i], 0.05), ink, (0.5, 1), 11, faded(theme.paper, 0.85))
-            )
-    yield from labels if len(labels) <= 3 else ()
+            labels.append(Text(at, number(found.errors[i], 0.05), ink, (0.5, 1), 11, theme.paper))
 
 
 def _grips(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:

@@ -40,6 +40,7 @@ def regression_plot(frame: Frame) -> Plot:
         (plane.labels[0], plane.labels[1]),
         common.range_key(frame),
         plane,
+        footnote=common.contour_note(frame),
         caption=" ".join(captions),
     )
 

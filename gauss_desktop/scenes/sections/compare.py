@@ -68,7 +68,10 @@ def _compare(frame: Frame) -> Iterator[Control]:
     )
     if chosen := rivals(frame):
         titles = [
-            heading("on training points", "left"),
+            heading(
+                "on training points" if frame.deployment is None else "training, at these priors",
+                "left",
+            ),
             *map(heading, ("error", "log-loss", "parameters")),
         ]
         rows = [titles, *(_row(frame, name) for name in (frame.model, *chosen))]

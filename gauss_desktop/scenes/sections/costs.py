@@ -67,8 +67,9 @@ def _controls(frame: Frame) -> Iterator[Control]:
         yield Note(f"Predict {name} where its posterior is at least the threshold.")
     if not frame.study.library:
         yield Note("Costs move the boundary off the dashed line and leave the shading alone.")
+    swap = [Button("Swap the positive class", "swap-classes")] * (size == 2)
     already = "The costs are equal already." * (frame.settings.costs is None)
-    yield Buttons([Button("Make costs equal", edits.set_settings(costs=None), already)])
+    yield Buttons([Button("Make costs equal", edits.set_settings(costs=None), already), *swap])
 
 
 COSTS = Section("Costs", _controls)

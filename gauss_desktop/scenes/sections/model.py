@@ -6,7 +6,7 @@ from functools import partial
 
 from gauss_desktop.document import classes, edits, handmade
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.study import MODEL_TITLES
+from gauss_desktop.document.study import MODEL_TITLES, MODELS
 from gauss_desktop.scenes.controls import (
     Button,
     Cell,
@@ -30,7 +30,10 @@ def _controls(frame: Frame) -> Iterator[Control]:
     how = frame.settings.estimator
     if frame.with_costs:
         yield Choice(
-            "Model", MODEL_TITLES, frame.model, lambda name: edits.set_settings(cost_model=name)
+            "Model",
+            {name: MODEL_TITLES[name] for name in MODELS},
+            frame.model,
+            lambda name: edits.set_settings(cost_model=name),
         )
     hand = frame.settings.hand is not None
     yield Choice(

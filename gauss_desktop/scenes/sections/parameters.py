@@ -1,6 +1,5 @@
 """π, μ and Σ of each class, and the equations of the boundaries."""
 
-import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations
@@ -11,6 +10,7 @@ from gauss_desktop.document import handmade
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.study import MODELS
 from gauss_desktop.models.arrays import Floats
+from gauss_desktop.models.decisions import pair_handicap
 from gauss_desktop.scenes.controls import (
     Cell,
     Control,
@@ -121,13 +121,12 @@ def _boundary(frame: Frame) -> Iterator[Control]:
     placed: list[Placed] = []
     y = 0.0
     for i, j in pairs:
-        # What choosing j over i saves, for each true class.
-        saving = fit.costs[:, i] - fit.costs[:, j]
-        if np.count_nonzero(saving) == 2 and saving[j] > 0 > saving[i]:
+        if (handicap := pair_handicap(fit.costs, i, j)) is not None:
             odds = quadrics[j] - quadrics[i]
-            odds[-1, -1] += math.log(saving[j] / -saving[i])
+            odds[-1, -1] += handicap
             terms = _terms(frame, odds, scales)
         else:
+            saving = fit.costs[:, i] - fit.costs[:, j]  # By choosing j, for each true class.
             terms = [
                 (float(s), 1.0, f"p{subscript(k + 1)}")
                 for k, s in zip(fit.classes, saving, strict=True)
@@ -144,6 +143,8 @@ def _boundary(frame: Frame) -> Iterator[Control]:
         f"{symbols[j]} is {features[j]}" for j in cells.featured(frame) if symbols[j] != features[j]
     ]
     text = "The boundary is where this is 0." + f" {'; '.join(legend)}." * bool(legend)
+    if any(pair_handicap(fit.costs, i, j) is None for i, j in pairs):
+        text += " pₖ is the posterior of the kth class."
     if frame.model != "lda" and d > 3:
         text += (
             " xᵀAx is the quadratic part, with A half the difference of the inverse covariances."

@@ -23,6 +23,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.text.reading import text_fit
 from gauss_desktop.scenes.typeset import fixed, number, percent
+from gauss_desktop.words import without_flags
 
 
 def _probe(frame: Frame) -> Iterator[Control]:
@@ -119,7 +120,7 @@ def _fit(frame: Frame) -> Iterator[Control]:
 
 
 def _data(frame: Frame) -> Iterator[Control]:
-    yield Note(" ".join([f"{frame.schema.title}.", *frame.schema.notes]))
+    yield Note(without_flags(" ".join([f"{frame.schema.title}.", *frame.schema.notes])))
 
 
 PROBE = Section("Probe", _probe)

@@ -27,7 +27,7 @@ from gauss_desktop.scenes.typeset import clipped, fixed
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 from gauss_desktop.words import count
 
-_MOST_BARS = 10
+_MOST_BARS = 9
 
 
 def text_plots(frame: Frame) -> list[Plot]:
@@ -71,7 +71,7 @@ def _waterfall(frame: Frame, found: Reading) -> Plot:
     total = sum(values.tolist())
 
     def draw(view: Viewport) -> Iterator[Mark]:
-        pitch = min((view.height - 6) / (len(parts) + 1), 26)
+        pitch = min((view.height - 6) / (len(parts) + 2), 26)
         size = min(12, max(pitch - 3, 8))
         steps = [(text, value, levels[i]) for i, (text, value) in enumerate(parts)]
         yield Lines(curve(view, [cut, cut], view.limits[2:]), theme.muted, 1, 3)
@@ -100,6 +100,12 @@ def _waterfall(frame: Frame, found: Reading) -> Plot:
             if not last and np.isfinite(value):
                 yield Lines(np.array([(right, y), (right, y + pitch)]), theme.muted)
             yield Text((view.width - 6, y), _signed(value), theme.ink, (1, 0.5), size, bold=last)
+        assert found.posteriors is not None
+        name = clipped(frame.schema.classes[frame.present[found.decision]].name, 16)
+        verdict = f"Verdict: {name}, with posterior {fixed(found.posteriors[found.decision], 3)}"
+        yield Text(
+            (6, 3 + pitch * (len(parts) + 1.5)), verdict, theme.ink, (0, 0.5), size, theme.paper
+        )
 
     names = [clipped(frame.schema.classes[k].name, 12) for k in pair]
     span = high - low
@@ -161,7 +167,14 @@ def _word_plot(frame: Frame, found: Reading) -> Plot:
                     spot[0] > view.width - 60,
                 )
                 text = clipped(words[fit.counted.vocabulary[place]], 12)
-                yield Text(spot + np.array([-6 if flip else 6, 0]), text, ink, (flip, 0.5), 11)
+                yield Text(
+                    spot + np.array([-6 if flip else 6, 0]),
+                    text,
+                    ink,
+                    (flip, 0.5),
+                    10,
+                    faded(theme.paper, 0.8),
+                )
 
     return chart(draw, Limits(low, high, low, high), x_title, y_title)
 

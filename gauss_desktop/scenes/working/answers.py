@@ -113,7 +113,12 @@ def _gaussian_mistakes(frame: Frame) -> Mistakes:
         )
         plain, less = ("N", "N − K") if pooled else ("Nₖ", "Nₖ − 1")
         wanted, used = (less, plain) if how.unbiased else (plain, less)
-        wrong[f"That divides by {used}, where this fit divides by {wanted}."] = other
+        who = "scikit-learn" if how.unbiased else "R’s MASS"
+        text = (
+            f"That divides by {used}, as {who} does. This fit divides by {wanted}: "
+            "see Model ▸ Divide by."
+        )
+        wrong[text] = other
         if pooled:
             total, sizes = moments.total().scatters[0], moments.counts[:, None, None]
             wrong[f"That divides by N − 1, where this fit divides by {wanted}."] = sharing(

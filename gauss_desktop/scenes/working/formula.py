@@ -56,7 +56,7 @@ _COMMANDS = {
     "⇒": r"\Rightarrow ", "∞": r"\infty ", "±": r"\pm ", "ŷ": r"\hat y", "∈": r"\in ",
     "∉": r"\notin ", "≥": r"\ge ", "…": r"\dots ", "ℓ": r"\ell ",
 }  # fmt: skip
-_MOST_DENOMINATOR = 400
+_MOST_DENOMINATOR = 100
 
 
 @cache

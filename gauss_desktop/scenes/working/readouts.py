@@ -66,7 +66,7 @@ def _classifier(frame: Frame) -> Readouts:
 
     def error(name: str) -> str | None:
         judged = frame.training(name)
-        return percent(judged.error.value) if judged else None
+        return percent(1 - judged.counts.trace() / judged.counts.sum()) if judged else None
 
     def weights(scorer: Scorer | None) -> object:
         return two_class_line(scorer, d)[0] if scorer and len(fit.classes) == 2 else None

@@ -269,7 +269,8 @@ def _spray(hand: Hand) -> Gesture:
 
 def _brush(hand: Hand, name: str, make: Callable[[Ints], Edit]) -> Gesture:
     radius, port = BRUSHES[hand.session.tool], hand.panel.port
-    rows, last = NO_ROWS, hand.start
+    rows, last, trail = NO_ROWS, hand.start, [hand.start]
+    live = hand.points.values.size <= 200_000  # Refitting reads every row, so may have to wait.
     at: Floats | None = hand.start
     while at is not None:
         # All that the brush swept over since the last event, however fast the hand.
@@ -278,7 +279,14 @@ def _brush(hand: Hand, name: str, make: Callable[[Ints], Edit]) -> Gesture:
         offsets = dots.pixels(hand.points, hand.plane, port, close) - last
         along = np.clip(offsets @ run / max(float(run @ run), 1), 0, 1)
         touched = np.union1d(rows, close[np.hypot(*(offsets - np.outer(along, run)).T) <= radius])
-        if len(touched) > len(rows):
-            hand.session.preview(make(rows := touched))
+        if not live:
+            trail.append(at + 0.5 * (len(trail) == 1))
+            hand.session.overlay = [
+                Lines(np.array(trail), faded(hand.session.theme.ink, 0.25), 2 * radius)
+            ]
+            hand.session.touch()
+        elif len(touched) > len(rows):
+            hand.session.preview(make(touched))
+        rows = touched
         last, at = at, (yield)
     return Outcome(name, make(rows)) if len(rows) else None

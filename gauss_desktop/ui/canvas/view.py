@@ -74,7 +74,10 @@ class Canvas(pg.GraphicsView):
             panel.present(plot, corner, port, self.magnification, marks + self._overlay(panel))
         backdrop = (
             session.theme,
-            [(p.plot.labels, p.plot.x_ticks, p.port, p.geometry()) for p in self.panels],
+            [
+                (p.plot.labels, p.plot.x_ticks, p.plot.footnote, p.port, p.geometry())
+                for p in self.panels
+            ],
         )
         if backdrop != self._backdrop:
             self._backdrop = backdrop

@@ -8,11 +8,18 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSettings, QSize
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QMessageBox,
+    QSpinBox,
+)
 
-from gauss_desktop.document.study import Study
+from gauss_desktop.document.study import Settings, Study
 from gauss_desktop.files import disk
 from gauss_desktop.files.exports import FORMATS, export
 from gauss_desktop.files.parameters import Parameters, parameters
@@ -20,7 +27,7 @@ from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.working.formula import document
 from gauss_desktop.scenes.working.sections import stages
 from gauss_desktop.ui.canvas import figure
-from gauss_desktop.ui.dialogs import ask_file, filters, run
+from gauss_desktop.ui.dialogs import ask_file, filters, message, run
 from gauss_desktop.words import quoted
 
 if TYPE_CHECKING:
@@ -58,13 +65,20 @@ def _offer(
 def _with_fit(window: Window, then: Callable[[Study, Parameters], None], model: str = "") -> None:
     window.session.cancel()
     frame = window.session.frame()
-    study = replace(frame.study, settings=frame.settings)
-    if model == "logistic":  # As in the window, where the ridge belongs to the covariances.
-        study = replace(
-            study,
-            settings=replace(study.settings, estimator=type(study.settings.estimator)(), hand=None),
-        )
-    run(window, "Fitting…", partial(parameters, study, model or frame.model), partial(then, study))
+
+    def fit(settings: Settings) -> None:
+        study = replace(frame.study, settings=replace(settings, hand=None) if model else settings)
+        work = partial(parameters, study, model or frame.model, strict=False)
+        run(window, "Fitting…", work, partial(then, study))
+
+    if frame.settings.costs == frame.study.settings.costs:
+        fit(frame.settings)
+        return
+    text = "This tab treats all mistakes alike, but you have set costs. Which should the model use?"
+    box = message(window, text, QMessageBox.StandardButton.Cancel)
+    for label, settings in (("My costs", frame.study.settings), ("Equal costs", frame.settings)):
+        button = box.addButton(label, QMessageBox.ButtonRole.AcceptRole)
+        button.clicked.connect(lambda _=False, settings=settings: fit(settings))
 
 
 def export_parameters(window: Window, model: str = "") -> None:
@@ -166,6 +180,7 @@ def export_figure(window: Window) -> None:
         form.addRow(text, box)
     for text, scale in (("As on screen, sharp", 2), ("Large, for slides", 3), ("Small", 1)):
         magnify.addItem(text, scale)
+    magnify.setCurrentText(str(QSettings().value("figure type", "")))
     form.addRow("Type and markers", magnify)
     form.addRow(
         buttons := QDialogButtonBox(
@@ -175,6 +190,8 @@ def export_figure(window: Window) -> None:
 
     def ask() -> None:
         pixels, scale = QSize(sides[0].value(), sides[1].value()), magnify.currentData()
+
+        QSettings().setValue("figure type", magnify.currentText())
 
         def save(path: Path) -> None:
             def write(made: figure.Figure) -> None:

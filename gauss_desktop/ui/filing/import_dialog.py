@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QListWidget, QPushButton, QVBoxLayout, QWidget
 
@@ -19,6 +20,7 @@ _KINDS = {
     "regression": "A number (regression)",
     "text": "Classes of text messages",
 }
+_QUICK_CELLS = 300_000  # Larger tables have their gaps counted on opening.
 _CHECKED = Qt.CheckState.Checked
 
 
@@ -137,6 +139,10 @@ class ImportDialog(TableDialog):
             ]
         )
         summary = f"{count(len(table), 'row')}, {count(len(chosen), 'feature')}."
+        used = [*chosen, self.target.currentIndex()]
+        if len(table) * len(used) <= _QUICK_CELLS and self.kind.currentData() != "text":
+            skipped = int(np.any([table.gaps(j) for j in used], axis=0).sum())
+            summary += f" {count(skipped, 'row')} with a gap will be skipped." * bool(skipped)
         self.say(" ".join([summary, *table.notes]) if chosen else "Tick at least one feature.")
         self.ok.setEnabled(bool(chosen))
 

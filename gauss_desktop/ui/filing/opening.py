@@ -44,17 +44,22 @@ def open_file(window: Window, path: Path) -> None:
     elif path.is_dir():
         from gauss_desktop.files.corpus import from_folders
 
-        run(window, "Reading the messages…", partial(from_folders, path), window.open_study)
+        run(window, "Reading the messages…", partial(from_folders, path), partial(_adopt, window))
     else:
         window.sources.add(path)
         _import(window, path)
+
+
+def _adopt(window: Window, study: Study) -> None:
+    window.player.leave()  # A lesson's scenes are thrown away, and the user's own data must not be.
+    window.open_study(study)
 
 
 def _import(window: Window, source: Path | str) -> None:
     from gauss_desktop.ui.filing.import_dialog import ImportDialog
 
     dialog = ImportDialog(window, source, window.session.key)
-    dialog.opened.connect(window.open_study)
+    dialog.opened.connect(partial(_adopt, window))
     dialog.open()
 
 
@@ -127,4 +132,9 @@ def draw_sample(window: Window, again: bool = False) -> None:
     mixture = study.settings.truth if again else window.session.frame().fit.mixture
     assert mixture is not None
     work = partial(handmade.draw_sample, study, mixture, study.view.seed + again)
-    run(window, "Drawing the sample…", work, partial(window.session.do, "Draw sample"))
+
+    def use(edit: edits.Edit) -> None:
+        if window.session.study is study:  # Else the user has moved on in the meantime.
+            window.session.do("Draw sample", edit)
+
+    run(window, "Drawing the sample…", work, use)

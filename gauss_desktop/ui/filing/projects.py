@@ -110,6 +110,10 @@ class Projects:
 
         def done() -> None:
             self.path, self.saved = path, revision
+            if self.window.player.place:
+                self.window.banner.tell(
+                    "Your own work is saved. A lesson’s scenes are not part of it."
+                )
             self.session.touch()
             then()
 

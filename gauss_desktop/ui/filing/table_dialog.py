@@ -25,7 +25,7 @@ from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.jobs import Task
-from gauss_desktop.words import count
+from gauss_desktop.words import count, without_flags
 
 _ENCODINGS = (
     "utf-8 windows-1252 utf-16 windows-1250 windows-1251 mac-roman shift-jis gb18030 euc-kr"
@@ -61,6 +61,7 @@ class TableDialog(QDialog):
         self.table: Table | None = None
         self._source, self._plan, self._wanted, self._verbatim = source, plan, wanted, verbatim
         self._task: Task | None = None
+        self._shown_once = False
         self.encoding = combo({name: name for name in _ENCODINGS.split()})
         self.encoding.setEditable(True)
         self.separator = combo({"": "Automatic", **SEPARATORS})
@@ -111,7 +112,7 @@ class TableDialog(QDialog):
     def say(self, text: str, warning: bool = False) -> None:
         role = QPalette.ColorRole
         self.message.setForegroundRole(role.BrightText if warning else role.PlaceholderText)
-        self.message.setText(text)
+        self.message.setText(without_flags(text))
 
     def head(self, titles: list[str]) -> None:
         self._cells.setHorizontalHeaderLabels(titles)
@@ -160,7 +161,7 @@ class TableDialog(QDialog):
         self._start("Reading the table…", work, self._show)
 
     def _show(self, table: Table) -> None:
-        self.table = table
+        self.table, first, self._shown_once = table, not self._shown_once, True
         for box, found in (
             (self.separator, SEPARATORS.get(table.separator)),
             (self.decimal, _DECIMALS[table.decimal or "."]),
@@ -179,6 +180,8 @@ class TableDialog(QDialog):
         self._cells.setVerticalHeaderLabels([str(line) for line in table.lines[: len(rows)]])
         self.fill(table)
         self.preview.resizeColumnsToContents()
+        if first:
+            self.ok.setFocus()
 
     def _open(self) -> None:
         def done(result: object) -> None:

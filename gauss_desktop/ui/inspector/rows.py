@@ -18,7 +18,8 @@ from gauss_desktop.scenes.controls import Button, Buttons, Choice, Entry, Note, 
 from gauss_desktop.scenes.typeset import short
 from gauss_desktop.ui.fields import Chooser, Label, NumberField, attempt
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import font, literal, tip
+from gauss_desktop.ui.style import font
+from gauss_desktop.ui.text import literal, tip
 
 
 class _Row(QWidget):

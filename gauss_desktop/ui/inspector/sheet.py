@@ -22,7 +22,8 @@ from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.ui.canvas.painter import draw_marker, metrics
 from gauss_desktop.ui.fields import NumberField, attempt
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import colour, font, spreadsheet_text, tip
+from gauss_desktop.ui.style import colour, font
+from gauss_desktop.ui.text import spreadsheet_text, tip
 
 LINE = 18
 _SIZES = {"small": 11}

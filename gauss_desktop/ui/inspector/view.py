@@ -1,9 +1,10 @@
 """The inspector: it keeps a widget for each control of each open section, and updates them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from gauss_desktop.scenes.controls import (
@@ -112,6 +113,11 @@ class SectionView(QWidget):
         self.session.touch()
 
 
+def _row_of(widget: QWidget) -> QWidget:
+    parent = widget.parentWidget()
+    return widget if parent is None or isinstance(parent, Column | SectionView) else _row_of(parent)
+
+
 class Inspector(QScrollArea):
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
@@ -126,6 +132,7 @@ class Inspector(QScrollArea):
         self.views: dict[Section, SectionView] = {}
         self.shown: Sequence[Section] = ()
         self._opened, self._wanted = frozenset[str](), ""
+        self._identity = ""
         body = QWidget()
         body.setFixedWidth(INSPECTOR_WIDTH - 9)
         self._stack = QVBoxLayout(body)
@@ -138,6 +145,18 @@ class Inspector(QScrollArea):
         self.session.opened.add(title)
         self.session.touch()
         self._wanted = title
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Controls are made as they are needed, so Tab would otherwise follow their ages."""
+        body, tab = self.widget(), Qt.FocusPolicy.TabFocus
+        assert body is not None
+        stops = [w for w in body.findChildren(QWidget) if w.isVisible() and w.focusPolicy() & tab]
+        stops.sort(
+            key=lambda w: (_row_of(w).mapTo(body, QPoint()).y(), w.mapTo(body, QPoint()).x())
+        )
+        for first, second in pairwise(stops):
+            QWidget.setTabOrder(first, second)
+        return super().focusNextPrevChild(forwards)
 
     def _bring_into_view(self, view: SectionView, afresh: bool) -> None:
         """As much of it as fits, from its top."""
@@ -161,6 +180,9 @@ class Inspector(QScrollArea):
             # What is out of sight catches up on release, before anyone can scroll to it.
             if not self.session.live or top - view.height() < view.y() < top + self.height():
                 view.present(frame)
+        if frame.schema.identity != self._identity:
+            self._identity = frame.schema.identity
+            self.verticalScrollBar().setValue(0)
         opened = frozenset(self.session.opened)
         fresh = {self._wanted} if self._wanted else opened - self._opened
         afresh = bool(self._opened - opened)

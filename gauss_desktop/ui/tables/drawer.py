@@ -20,10 +20,12 @@ from gauss_desktop.models.arrays import Ints
 from gauss_desktop.scenes.frame import NO_ROWS, Frame
 from gauss_desktop.scenes.held_out import held_out_errors
 from gauss_desktop.scenes.listing import Listing, arrange, with_held_out
+from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.fields import Chooser, Label
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import font, spreadsheet_text
+from gauss_desktop.ui.style import font
 from gauss_desktop.ui.tables.table_model import Editors, ListingModel
+from gauss_desktop.ui.text import spreadsheet_text
 from gauss_desktop.words import count
 
 ALL, HELD_OUT = "All rows", "Held-out errors"
@@ -63,7 +65,13 @@ class _Table(QTableView):
         return np.concatenate([NO_ROWS, *spans])
 
     def copy(self) -> None:
-        rows, columns = self.chosen()[:_MOST_COPIED], self.source.listing.columns
+        model, columns = self.source, self.source.listing.columns
+        rows = model.order[model.marked[model.order]] if model.listing.of_points else self.chosen()
+        if len(rows) * len(columns) > _MOST_COPIED:
+            model.session.refused.emit(
+                f"At most {_MOST_COPIED:,} cells can be copied. Export the data instead."
+            )
+            return
         texts = (map(c.show if c.marker else str, c.values(rows)) for c in columns)
         lines = [[c.title for c in columns], *zip(*texts, strict=True)]
         QGuiApplication.clipboard().setText(
@@ -98,6 +106,7 @@ class Drawer(QWidget):
         page.addLayout(bar)
         page.addWidget(self.table)
         self._filter = ALL
+        self._listed: tuple[object, Ints] = None, NO_ROWS
         self._own_selection: Ints | None = None
         self._seen: tuple[Ints, object] = NO_ROWS, None
         self.filter.chosen.connect(self.show_only)
@@ -107,7 +116,7 @@ class Drawer(QWidget):
         self.table.selectionModel().selectionChanged.connect(self._select)
 
     def show_only(self, name: str) -> None:
-        self._filter = name
+        self._filter, self._listed = name, (None, NO_ROWS)
         self.session.touch()
 
     def show_held_out_errors(self) -> None:
@@ -125,11 +134,18 @@ class Drawer(QWidget):
         listing = list(listings.values())[self.names.currentIndex()](frame)
         if self._filter == HELD_OUT and listing.of_points and not frame.schema.regression:
             listing = with_held_out(frame, listing)
-        steady = self.session.live and listing.size == self.model.listing.size
-        order = self.model.order if steady else self._order(listing, frame)
-        self.summary.setText("Pending…" if order is None else count(len(order), "row"))
-        if order is None:
-            order = self.model.order if listing.size == self.model.listing.size else NO_ROWS
+        same_rows = (listing.name, listing.size) == (
+            self.model.listing.name,
+            self.model.listing.size,
+        )
+        order = self.model.order if self.session.live and same_rows else self._order(listing, frame)
+        if order is None or isinstance(order, str):
+            self.summary.setText(clipped(order or "Pending…", 70))
+            order = self.model.order if same_rows and order is None else NO_ROWS
+        else:
+            self.summary.setText(count(len(order), "row"))
+        if order is not self.model.order and not np.array_equal(order, self.model.order):
+            self.table.selectionModel().reset()  # It is of places, which now hold other rows.
         titles = [column.title for column in self.model.listing.columns]
         scrolled = self.table.verticalScrollBar().value()
         if self.model.present(listing, order):
@@ -145,12 +161,15 @@ class Drawer(QWidget):
             self.table.viewport().update()
             self.table.verticalHeader().viewport().update()
 
-    def _order(self, listing: Listing, frame: Frame) -> Ints | None:
-        filters = {ALL: lambda: np.arange(listing.size), **listing.filters}
+    def _order(self, listing: Listing, frame: Frame) -> Ints | str | None:
+        filters: dict[str, Callable[[], Ints | str | None]] = {
+            ALL: lambda: np.arange(listing.size),
+            **listing.filters,
+        }
         if listing.of_points:
             if not frame.schema.regression:
                 filters[HELD_OUT] = lambda: held_out_errors(frame)
-            filters["Selected"] = lambda: frame.selection
+            filters["Selected"] = lambda: self._listed_selection(listing, frame.selection)
         chosen = self._filter if self._filter in filters else ALL
         self.filter.present({name: name for name in filters}, chosen)
         self.search.setVisible(listing.searched is not None)
@@ -159,15 +178,20 @@ class Drawer(QWidget):
             header.sortIndicatorSection(),
             header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
         )
-        if chosen == "Selected" and frame.selection is self._own_selection:
-            return self.model.order  # Clicking one of the selected rows must not hide the others.
-        if (rows := filters[chosen]()) is None:
-            return None
+        if (rows := filters[chosen]()) is None or isinstance(rows, str):
+            return rows
         key = listing.key, None if chosen == ALL else rows.tobytes(), search, sort, descending
         cheap = len(rows) <= _QUICK or (sort < 0 and not search)
         return frame.jobs.result(
             "order", key, lambda: arrange(listing, rows, search, sort, descending), cheap
         )
+
+    def _listed_selection(self, listing: Listing, selection: Ints) -> Ints:
+        """A click on one of the listed rows selects it, and must not hide the others."""
+        owner = self.session.key, listing.size
+        if self._listed[0] != owner or selection is not self._own_selection:
+            self._listed = owner, selection
+        return self._listed[1]
 
     def _size_columns(self, listing: Listing) -> None:
         header = self.table.horizontalHeader()

@@ -19,7 +19,8 @@ from gauss_desktop.scenes.listing import Column, Listing
 from gauss_desktop.ui.canvas.painter import marker_icon
 from gauss_desktop.ui.fields import attempt
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import colour, tip
+from gauss_desktop.ui.style import colour
+from gauss_desktop.ui.text import tip
 
 Index = QModelIndex | QPersistentModelIndex
 _Role, _ROOT, _PAGE = Qt.ItemDataRole, QModelIndex(), 32

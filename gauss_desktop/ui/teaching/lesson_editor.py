@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QListWidget,
+    QMessageBox,
     QPlainTextEdit,
     QPushButton,
     QVBoxLayout,
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
 from gauss_desktop.document.lesson import Lesson, LessonStep
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.scenes.working.readouts import readouts
+from gauss_desktop.ui.dialogs import message
 from gauss_desktop.ui.fields import Chooser, Label
 from gauss_desktop.ui.session import Session
 
@@ -83,6 +85,14 @@ class LessonEditor(QDialog):
         middle.addLayout(right, 3)
         page.addLayout(middle)
         page.addWidget(buttons)
+
+    def reject(self) -> None:
+        if self.steps == list(self.session.lesson.steps):
+            super().reject()
+            return
+        choices = QMessageBox.StandardButton
+        box = message(self, "Discard the changes to this lesson?", choices.Discard | choices.Cancel)
+        box.button(choices.Discard).clicked.connect(lambda: self.done(0))
 
     def _label(self, i: int) -> str:
         step = self.steps[i]
