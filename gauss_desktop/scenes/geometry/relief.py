@@ -98,6 +98,7 @@ class Relief:
         rays, height = self.rays, self.rays.camera.height
         ground = rays.camera.screen_y(rays.near, 0.0)
         tops = np.column_stack([ground, self.horizon]).astype(np.int32).clip(0, height)
+        tops = np.minimum.accumulate(tops, axis=1)  # Rounding can put the front edge underground.
         high, low = int(tops.min()), int(tops.max())
         counts = -np.diff(tops, axis=1, prepend=low, append=high)
         clear = np.zeros(len(walls), np.uint32)
