@@ -38,6 +38,13 @@ def from_table(table: Table, target: int, features: list[int] | None) -> Study:
         raise Refusal("A text model needs one column of text, besides the target.")
     notes, (classes, labels) = list(table.notes), table.labels(target, MOST_CLASSES)
     rows, texts = complete_rows(table, {target: labels < 0}, notes), texts_of(table, features[0])
+    written = np.bincount(labels[rows], table.text(features[0]).is_not_null().to_numpy()[rows])
+    if not written.all():  # The usual cause is a message that runs over two lines.
+        k = int(written.argmin())
+        line = table.lines[(labels == k).argmax()]
+        raise Refusal(
+            f"Line {line:,} has the class {quoted(classes[k])}, which never has any text."
+        )
     notes += lookalikes(table.names[target], classes)
     schema = Schema(
         table.title,

@@ -96,3 +96,8 @@ def test_a_folder_for_each_class_gives_what_its_table_gives(run, tmp_path):
         for source in ("mail", "tea.csv")
     ]
     assert records[0] | {"target": "y"} == records[1]
+
+
+def test_a_stray_line_does_not_become_a_class(run, tmp_path):
+    (tmp_path / "stray.csv").write_text(TEA.replace("tea jade", "tea\njade") + "N,\n")
+    assert "Line 5 has the class “jade”" in run("fit stray.csv --model bernoulli-nb --target y", 2)
