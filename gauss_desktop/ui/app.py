@@ -2,17 +2,20 @@
 
 import signal
 import sys
+from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QSize
+from PySide6.QtCore import QEvent, QObject, QSize, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from gauss_desktop.document.study import Study
 from gauss_desktop.locations import RESOURCES
+from gauss_desktop.progress import steps
 from gauss_desktop.ui import style
 from gauss_desktop.ui.failures import Reporter
 from gauss_desktop.ui.filing import opening
+from gauss_desktop.ui.jobs import Job
 from gauss_desktop.ui.window import Window
 
 
@@ -37,6 +40,12 @@ class _Finder(QObject):
         return False
 
 
+def _load_libraries() -> None:
+    """Those that the first frame does without, so that their first use stalls nothing."""
+    for name in steps(("polars", "scipy.sparse", "scipy.special", "contourpy")):
+        import_module(name)
+
+
 def run(study: Study | None, tab: str | None, path: Path | None) -> int:
     """Open the window on `study`, which came from `path`, or else offer to open `path`."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would hold back Ctrl+C.
@@ -54,6 +63,7 @@ def run(study: Study | None, tab: str | None, path: Path | None) -> int:
     window.resize(QSize(1440, 880).boundedTo(window.screen().availableSize()))
     window.show()
     window.session.flush()
+    QTimer.singleShot(150, window, lambda: Job(_load_libraries, lambda: None))
     window.recovery.offer()
     if path and not study:
         opening.open_file(window, path)

@@ -174,6 +174,12 @@ AWKWARD = {
     "eleven classes": lambda: study_of(*clouds(1, 110, 4, 11)),
     "no data": lambda: edited(examples.six_points(), edits.delete(np.arange(6))),
     "singular": lambda: study_of([(0, 0), (0, 1), (1, 0), (1, 2)], [0, 0, 1, 1]),
+    "all in one place": lambda: study_of([(1, 2)] * 4, [0, 0, 1, 1]),
+    "one class": lambda: study_of([(0, 0), (1, 3), (2, 1)], [1, 1, 1]),
+    "a constant feature": lambda: study_of([(0, 5), (1, 5), (3, 5), (5, 5)], [0, 0, 1, 1]),
+    "tiny and far away": lambda: study_of(
+        clouds(1, 30)[0] * (1e-30, 1) + (0, 1e9), clouds(1, 30)[1]
+    ),
     "one pair": lambda: study_of([(10, 0)]),
     "wide regression": lambda: study_of(clouds(1, 30, 6)[0]),
 }
@@ -183,7 +189,7 @@ AWKWARD = {
 def test_every_view_layer_and_section_copes(user, case):
     study = AWKWARD[case]()
     user.open(study)
-    for tab in ["regression"] if study.schema.regression else ["qda", "costs"]:
+    for tab in ["regression"] if study.schema.regression else ["naive-bayes", "qda", "costs"]:
         user.tab(tab)
         layers = frozenset({*TABS[tab].layers, *TABS[tab].charts, "table"} - {"learning"})
         user.session.do("All", edits.set_view(layers=layers))

@@ -138,9 +138,8 @@ class _Working:
         lines: list[list[Node]] = []
         for i in self.written[:1] if self.shared else self.written:
             precision = (model.whiteners[i].T @ model.whiteners[i])[self.used][:, self.used]
-            lines += [formula("#^{−1} = #", self._sigma(i), self.show(precision))] * bool(
-                precision.size
-            )
+            if precision.size:
+                lines.append(formula("#^{−1} = #", self._sigma(i), self.show(precision)))
             lines.append(
                 formula(
                     "|#| = #",

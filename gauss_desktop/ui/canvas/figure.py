@@ -1,7 +1,8 @@
 """The canvas as a figure: PNG, or SVG and PDF with vector curves, markers and text."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF
@@ -99,7 +100,8 @@ def image(figure: Figure, pixels: QSize) -> QImage:
     return result
 
 
-def encode(figure: Figure, suffix: str, pixels: QSize) -> bytes:
+def render(figure: Figure, suffix: str, pixels: QSize) -> Callable[[], bytes]:
+    """Paints now, since fonts belong to the UI thread. The result can be called on any."""
     if suffix not in FORMATS:
         raise Refusal(f"A figure's name must end in {' or '.join(FORMATS)}.")
     buffer = QBuffer()
@@ -122,5 +124,13 @@ def encode(figure: Figure, suffix: str, pixels: QSize) -> bytes:
         document.setPageMargins(QMarginsF())
         _paint(figure, document)
     else:
-        image(figure, pixels).save(buffer, "PNG")  # type: ignore[call-overload]
+        return partial(_png, image(figure, pixels))
+    content = bytes(buffer.data().data())
+    return lambda: content
+
+
+def _png(picture: QImage) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    picture.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())

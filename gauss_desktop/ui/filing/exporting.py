@@ -195,7 +195,7 @@ def export_figure(window: Window) -> None:
 
         def save(path: Path) -> None:
             def write(made: figure.Figure) -> None:
-                _write(window, path, partial(figure.encode, made, path.suffix.lower(), pixels))
+                _write(window, path, figure.render(made, path.suffix.lower(), pixels))
 
             _composed(window, pixels / scale, write)
 
