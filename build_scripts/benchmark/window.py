@@ -223,6 +223,11 @@ def gestures() -> None:
         return rig.repeat(lambda i: QTest.keyClicks(rig.window.composer.box, keys[i]))
 
     both("Typing", lambda study: on("text", typing)(corpora[study]))
+
+    def adding() -> float:
+        return rig.repeat(lambda _: rig.window.command("add"))
+
+    both("Adding a message", lambda study: on("text", adding)(corpora[study]))
     both(
         "Smoothing slider",
         lambda study: on("text", partial(rig.slide, "Smoothing α"))(corpora[study]),

@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     from gauss_desktop.ui.window import Window
 
 
+_WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
+
+
 def table(window: Window) -> list[Menu]:
     return [
         Menu("&File", _file(window)),
@@ -310,6 +313,13 @@ def _view(window: Window) -> Entries:
         Item("fit", "&Fit to data", canvas.fit_to_data, "Ctrl+0; F"),
         Item("zoom-in", "Zoom &in", partial(canvas.zoom, 1.25), "Ctrl++; Ctrl+="),
         Item("zoom-out", "Zoom &out", partial(canvas.zoom, 0.8), Key.ZoomOut),
+        Menu(
+            "Pa&n",
+            [
+                Item(f"pan:{way}", way, partial(canvas.pan, *by), f"Alt+{way}")
+                for way, by in _WAYS.items()
+            ],
+        ),
         _toggle(session, "square", "&Equal aspect", "Q"),
         None,
         Item("present", "&Presenter mode", flip_presenting, "F5", lambda: window.presenting),

@@ -239,3 +239,32 @@ def test_a_sample_that_arrives_late_does_not_land_in_another_tab(user):
     user.session.set(tab="regression")
     user.wait()
     assert len(user.values) == 40
+
+
+def test_what_is_dragged_can_also_be_done_by_keyboard(user):
+    left = user.canvas.main.port.limits.x0
+    user.keys("Alt+Right")
+    assert user.canvas.main.port.limits.x0 > left
+    user.menu("mode:surface")
+    user.keys("Right")
+    assert user.study.view.turn == approx((329, 30))
+    user.menu("sample:Four points")
+    user.button("Other lines")
+    user.button("Your line")
+    user.enter("Lines", 0, "1")
+    user.enter("Lines", 1, "1")
+    assert user.numbers("Lines")[5] == approx(2)
+
+
+def test_a_rare_class_at_its_own_mean(user):
+    user.menu("sample:N(0, 1) at 0.8 against N(2, 1) at 0.2")
+    assert user.numbers("Posteriors at the probe")[2] == approx(0.649, abs=1e-3)
+
+
+def test_erasing_among_many_points_takes_effect_on_release(user):
+    x, y = clouds(1, 110_000)
+    x[0] = 12
+    user.open(study_of(x, y))
+    user.keys("E")
+    user.drag((11, 12), (12.5, 12))
+    assert np.array_equal(user.values, x[1:])

@@ -19,7 +19,7 @@ from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.geometry.terrain import blend
-from gauss_desktop.scenes.marks import Area, Handle, Image, Lines, Mark, Plot, Text
+from gauss_desktop.scenes.marks import Area, Handle, Image, Lines, Mark, Markers, Plot, Text
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import classifier, common, handles, overlays
 from gauss_desktop.scenes.plots.common import Key
@@ -235,6 +235,9 @@ def _grips(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
         mean, sd = float(shown.means[i, 0]), float(shown.covariances[i, 0, 0]) ** 0.5
         at = view.to_pixels((mean, min(peaks[i], view.limits.y1 * 0.97)))
         yield from common.mean_marks(frame, k, at, view)
+        yield Markers(
+            at[None] + (15, -8), frame.marker(k)
+        )  # Tells the curves apart without colour.
         if frame.settings.hand:
             at = view.to_pixels((mean + sd, peaks[i] * np.exp(-0.5)))
             yield handles.knob(frame, k, at)
@@ -253,7 +256,9 @@ def _posteriors(frame: Frame, view: Viewport) -> Iterator[Mark]:
     for k, chances in zip(
         frame.fit.classes, softmax(found.model.scores(x[:, None])).T, strict=True
     ):
-        yield Lines(_curve(view, x, chances), frame.colour(k), 2)
+        yield Lines(path := _curve(view, x, chances), frame.colour(k), 2)
+        highest = np.flatnonzero(chances >= 0.97 * chances.max())
+        yield Markers(path[[highest[len(highest) // 2]]], frame.marker(k))
     if "logistic" in overlays.rivals(frame) and (logistic := overlays.shown_logistic(frame)):
         keys.append(
             key := Key(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gauss_desktop.document import edits
 from gauss_desktop.models.conditional import Conditional
 from gauss_desktop.models.regression import noise_log_likelihood
 from gauss_desktop.scenes.controls import (
@@ -24,6 +25,11 @@ from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.regression import likelihood_cell, plus_or_minus
 
 
+def _set_own(frame: Frame, intercept: float, slope: float) -> edits.Edit:
+    x0, x1 = own_line(frame)[0][:, 0].tolist()
+    return edits.set_view(own_line=(x0, intercept + slope * x0, x1, intercept + slope * x1))
+
+
 def _lines(frame: Frame) -> Iterator[Control]:
     yield cells.switches(frame, {"own": "Your line", "reverse": "x on y", "squares": "Squares"})
     if frame.line is None:
@@ -36,6 +42,9 @@ def _lines(frame: Frame) -> Iterator[Control]:
     rows = [[Cell(), *map(heading, lines)]]
     rows.append([label("Intercept"), *(cells.figure(a, y) for a, _, _ in lines.values())])
     rows.append([label("Slope"), *(cells.figure(b, y / x) for _, b, _ in lines.values())])
+    if frame.shows("own"):
+        rows[1][2] = rows[1][2]._replace(change=lambda a: _set_own(frame, a, slope))
+        rows[2][2] = rows[2][2]._replace(change=lambda b: _set_own(frame, intercept, b))
     rows.append([label("SSE"), *(cells.figure(sse) for _, _, sse in lines.values())])
     rows.append(
         [

@@ -221,7 +221,7 @@ def _place_probe(hand: Hand) -> Gesture:
 
 
 def nudge(hand: Hand) -> Gesture:
-    """Move the selection, or else the probe. It is sent the number of steps, not a pixel."""
+    """Move the selection or else the probe, or turn a surface. It is sent steps, not a pixel."""
     session, port, steps = hand.session, hand.panel.port, (yield)
     stride = np.multiply(port.steps(SNAP_PIXELS if session.snap else 1), (1, -1))
 
@@ -236,6 +236,10 @@ def nudge(hand: Hand) -> Gesture:
     if probe := _probe(hand):
         shown = hand.spot(probe.at)
         return (yield from _steer(hand, probe, steps, lambda count: destination(shown, count)))
+    for grip in (handle for handle in hand.panel.handles if handle.reach == math.inf):
+        return (
+            yield from _steer(hand, grip, steps, lambda count: port.to_data(grip.at + 10 * count))
+        )
     return None
 
 

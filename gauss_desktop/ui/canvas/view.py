@@ -100,6 +100,10 @@ class Canvas(pg.GraphicsView):
         self.session.cancel()
         self.main.move_to(self.main.port.zoomed(factor, self.main.port.size / 2))
 
+    def pan(self, across: int, down: int) -> None:
+        self.session.cancel()
+        self.main.move_to(self.main.port.panned(self.main.port.size * (-across, -down) / 10))
+
     def _use_panels(self, count: int) -> None:
         while len(self.panels) > count:
             self._spare.append(self.panels.pop())
