@@ -236,7 +236,7 @@ def nudge(hand: Hand) -> Gesture:
     if probe := _probe(hand):
         shown = hand.spot(probe.at)
         return (yield from _steer(hand, probe, steps, lambda count: destination(shown, count)))
-    for grip in (handle for handle in hand.panel.handles if handle.reach == math.inf):
+    if grip := next((h for h in hand.panel.handles if h.reach == math.inf), None):
         return (
             yield from _steer(hand, grip, steps, lambda count: port.to_data(grip.at + 10 * count))
         )
