@@ -1,0 +1,1 @@
+"""Freezing the app, and wrapping it in an installer for each platform."""

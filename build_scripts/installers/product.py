@@ -1,0 +1,20 @@
+"""What the product is called, and where its build goes."""
+
+from pathlib import Path
+
+from gauss_desktop import __version__
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+BUILD, DIST = ROOT / "build", ROOT / "dist"
+ART = BUILD / "icons"
+
+NAME, COMMAND = "Gauss Desktop", "gauss-desktop"
+IDENTIFIER = "org.gauss-desktop.GaussDesktop"
+AUTHORS = "The Gauss Desktop contributors"
+SUMMARY = "Drag points and watch Gaussian models refit"
+MEDIA_TYPE = "application/x-gauss-desktop-project"
+VERSION = __version__
+
+BUNDLE = BUILD / "bundle" / COMMAND
+MAC_APP = BUNDLE.with_name(f"{NAME}.app")
