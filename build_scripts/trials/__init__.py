@@ -1,0 +1,1 @@
+"""Trying a built bundle from the outside, as its users would."""
