@@ -9,6 +9,7 @@ from gauss_desktop.scenes.controls import Button, Buttons, Notice
 from gauss_desktop.ui.fields import Label, tool_button
 from gauss_desktop.ui.inspector.rows import ButtonsRow
 from gauss_desktop.ui.session import Session
+from gauss_desktop.words import without_flags
 
 
 class Banner(QFrame):
@@ -24,7 +25,7 @@ class Banner(QFrame):
         self._body = QBoxLayout(QBoxLayout.Direction.LeftToRight)
         self._body.addWidget(self.label, 1)
         self._body.addWidget(self.buttons)
-        line = QHBoxLayout(self)
+        self._line = line = QHBoxLayout(self)
         line.setContentsMargins(12, 6, 6, 6)
         line.addLayout(self._body, 1)
         line.addWidget(close)
@@ -36,7 +37,9 @@ class Banner(QFrame):
 
     def tell(self, text: str, buttons: Sequence[Button] = ()) -> None:
         """Show a message of the moment, which lasts until the next change or change of tab."""
-        self._told = Notice(text, buttons), self._moment()
+        if buttons and self._told and self._told[1] == self._moment():
+            text = f"{self._told[0].text}\n{text}"  # An offer does not displace a report.
+        self._told = Notice(without_flags(text), buttons), self._moment()
         self.session.touch()
 
     def present(self, notice: Notice | None, plot: QRect) -> None:
@@ -69,6 +72,8 @@ class Banner(QFrame):
         self._body.setDirection(way.LeftToRight if plot.width() > 600 else way.TopToBottom)
         for widget in self.buttons.widgets:
             widget.show()
+        self._body.invalidate()  # Or it would answer for the last text.
+        self._line.invalidate()
         words = max(self.fontMetrics().horizontalAdvance(line) for line in text.split("\n"))
         width = min(words + self.buttons.line.sizeHint().width() + 70, plot.width() - 20)
         self.setGeometry(

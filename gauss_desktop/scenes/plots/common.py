@@ -1,6 +1,7 @@
 """Layers that the plots share: points, means, ellipses and the probe."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -54,7 +55,8 @@ def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
         padded(values.min(initial=low), values.max(initial=high))
         for values, low, high in zip(plane.positions(points), lows, highs, strict=False)
     ]
-    return Limits(*ranges[0], *ranges[-1])
+    bottom, top = ranges[-1]
+    return Limits(*ranges[0], bottom, top + 0.05 * (top - bottom))  # Room for a notice.
 
 
 def legend(frame: Frame, keys: Sequence[Key], view: Viewport, top: bool = False) -> Iterator[Mark]:
@@ -62,7 +64,10 @@ def legend(frame: Frame, keys: Sequence[Key], view: Viewport, top: bool = False)
     if not keys:
         return
     width, height = 48 + 6.3 * max(len(key.text) for key in keys), 17 * len(keys) + 8
-    left, y = view.width - width - 6, 6 if top else view.height - height - 6
+    left, y = (
+        view.width - width - 6,
+        6 if top else view.height - height - 6,
+    )
     yield Area(rectangle(left, y, left + width, y + height), faded(frame.theme.paper, 0.88), True)
     for i, key in enumerate(keys):
         middle = y + 12.5 + 17 * i
@@ -110,7 +115,16 @@ def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     markers = [frame.marker(k, size) for k in range(points.class_count)]
     specks = [theme.tint(marker.fill, 0.62) for marker in markers]
     halo = [Marker("circle", size + 7, faded(theme.accent, 0.2), theme.accent, 1.2)]
-    yield from cloud("rest", held.rest if held else points, plane, view, markers, specks)
+    if held and len(held.rows):
+
+        def resting() -> Iterator[Mark]:
+            """Only the two columns that are shown are copied."""
+            shown = replace(points, values=np.array(plane.positions(points)).T).without(held.rows)
+            return dots.draw(shown, Plane.of_columns("xy", (0, 1)), view, markers, specks)
+
+        yield Still("rest", (held.rest, plane.key, tuple(markers)), resting)
+    else:
+        yield from cloud("rest", points, plane, view, markers, specks)
     if held:
         yield from cloud("held", held.points, plane, view, markers, specks, held.shift)
         if len(frame.selection) == len(held.points):
@@ -185,10 +199,13 @@ def ellipse_marks(
             width,
             role="ellipses" * (distance == 1),
         )
-        if labelled and top[1] < -22 and view.holds(at := centre + distance * top):
-            text = f"{distance} · {100 * share_within(distance):.1f}%"
-            ink, fill = mix(colour, frame.theme.ink, 0.35), faded(frame.theme.paper, 0.85)
-            yield Text(at, text, ink, (0.5, 0.5), 10, fill)
+        if labelled and top[1] < -14 and view.holds(at := centre + distance * top):
+            yield Text(at, str(distance), mix(colour, frame.theme.ink, 0.35), (0.5, 1), 10)
+
+
+def contour_note(frame: Frame) -> str:
+    shares = ", ".join(f"{100 * share_within(distance):.1f}%" for distance in (1, 2, 3))
+    return f"Distances 1, 2, 3 hold {shares}" * frame.shows("ellipses")
 
 
 def probe_marks(

@@ -174,11 +174,11 @@ def _carry(
     destination: Callable[[Floats, Floats], Floats],
 ) -> Gesture:
     """Move `rows` as one with the row `anchor`. Only the press and release read the other rows."""
-    plane, held, rest = hand.plane, hand.points.take(rows), hand.points.without(rows)
+    plane, held, rest = hand.plane, hand.points.take(rows), hand.points.moments_without(rows)
     shown, target = np.resize(plane.show(anchor), 2), anchor
     while at is not None:
         target = plane.place(destination(shown, at), anchor)
-        hand.session.hold(Held(rest, held, target - anchor, rows))
+        hand.session.hold(Held(rows, rest, held, target - anchor))
         at = yield
     if (target == anchor).all():
         return None
@@ -261,7 +261,7 @@ def _spray(hand: Hand) -> Gesture:
     while at is not None:
         if count := count or min(int(math.dist(at, last) / 7), 5):
             sprayed = sprayed.joined(hand.fresh(at + rng.normal(0, radius / 2, (count, 2))))
-            hand.session.hold(Held(rest, sprayed, still))
+            hand.session.hold(Held(NO_ROWS, rest.moments, sprayed, still))
             last, count = at, 0
         at = yield
     return Outcome("Spray", edits.append(sprayed))
@@ -269,7 +269,8 @@ def _spray(hand: Hand) -> Gesture:
 
 def _brush(hand: Hand, name: str, make: Callable[[Ints], Edit]) -> Gesture:
     radius, port = BRUSHES[hand.session.tool], hand.panel.port
-    rows, last = NO_ROWS, hand.start
+    rows, last, trail = NO_ROWS, hand.start, [hand.start]
+    live = hand.points.values.size <= 200_000  # Refitting reads every row, so may have to wait.
     at: Floats | None = hand.start
     while at is not None:
         # All that the brush swept over since the last event, however fast the hand.
@@ -278,7 +279,14 @@ def _brush(hand: Hand, name: str, make: Callable[[Ints], Edit]) -> Gesture:
         offsets = dots.pixels(hand.points, hand.plane, port, close) - last
         along = np.clip(offsets @ run / max(float(run @ run), 1), 0, 1)
         touched = np.union1d(rows, close[np.hypot(*(offsets - np.outer(along, run)).T) <= radius])
-        if len(touched) > len(rows):
-            hand.session.preview(make(rows := touched))
+        if not live:
+            trail.append(at + 0.5 * (len(trail) == 1))
+            hand.session.overlay = [
+                Lines(np.array(trail), faded(hand.session.theme.ink, 0.25), 2 * radius)
+            ]
+            hand.session.touch()
+        elif len(touched) > len(rows):
+            hand.session.preview(make(touched))
+        rows = touched
         last, at = at, (yield)
     return Outcome(name, make(rows)) if len(rows) else None
