@@ -174,6 +174,12 @@ AWKWARD = {
     "eleven classes": lambda: study_of(*clouds(1, 110, 4, 11)),
     "no data": lambda: edited(examples.six_points(), edits.delete(np.arange(6))),
     "singular": lambda: study_of([(0, 0), (0, 1), (1, 0), (1, 2)], [0, 0, 1, 1]),
+    "all in one place": lambda: study_of([(1, 2)] * 4, [0, 0, 1, 1]),
+    "one class": lambda: study_of([(0, 0), (1, 3), (2, 1)], [1, 1, 1]),
+    "a constant feature": lambda: study_of([(0, 5), (1, 5), (3, 5), (5, 5)], [0, 0, 1, 1]),
+    "tiny and far away": lambda: study_of(
+        clouds(1, 30)[0] * (1e-30, 1) + (0, 1e9), clouds(1, 30)[1]
+    ),
     "one pair": lambda: study_of([(10, 0)]),
     "wide regression": lambda: study_of(clouds(1, 30, 6)[0]),
 }
@@ -183,7 +189,7 @@ AWKWARD = {
 def test_every_view_layer_and_section_copes(user, case):
     study = AWKWARD[case]()
     user.open(study)
-    for tab in ["regression"] if study.schema.regression else ["qda", "costs"]:
+    for tab in ["regression"] if study.schema.regression else ["naive-bayes", "qda", "costs"]:
         user.tab(tab)
         layers = frozenset({*TABS[tab].layers, *TABS[tab].charts, "table"} - {"learning"})
         user.session.do("All", edits.set_view(layers=layers))
@@ -233,3 +239,32 @@ def test_a_sample_that_arrives_late_does_not_land_in_another_tab(user):
     user.session.set(tab="regression")
     user.wait()
     assert len(user.values) == 40
+
+
+def test_what_is_dragged_can_also_be_done_by_keyboard(user):
+    left = user.canvas.main.port.limits.x0
+    user.keys("Alt+Right")
+    assert user.canvas.main.port.limits.x0 > left
+    user.menu("mode:surface")
+    user.keys("Right")
+    assert user.study.view.turn == approx((329, 30))
+    user.menu("sample:Four points")
+    user.button("Other lines")
+    user.button("Your line")
+    user.enter("Lines", 0, "1")
+    user.enter("Lines", 1, "1")
+    assert user.numbers("Lines")[5] == approx(2)
+
+
+def test_a_rare_class_at_its_own_mean(user):
+    user.menu("sample:N(0, 1) at 0.8 against N(2, 1) at 0.2")
+    assert user.numbers("Posteriors at the probe")[2] == approx(0.649, abs=1e-3)
+
+
+def test_erasing_among_many_points_takes_effect_on_release(user):
+    x, y = clouds(1, 110_000)
+    x[0] = 12
+    user.open(study_of(x, y))
+    user.keys("E")
+    user.drag((11, 12), (12.5, 12))
+    assert np.array_equal(user.values, x[1:])
