@@ -40,6 +40,13 @@ def collapsed(covariances: Floats, magnitude: Floats) -> tuple[Mask, Floats]:
     Returns that mask (..., d), and as rows (..., d, d) each column's remainder in units of noise.
     """
     d = covariances.shape[-1]
-    noise = np.hypot(np.sqrt(squares_noise(d) * variances(covariances)), rounding(magnitude))
+    summing = np.sqrt(squares_noise(d) * variances(covariances))
+    noise = np.hypot(summing, rounding(magnitude))
     remainders = whitener(covariances + noise[..., None] ** 2 * np.eye(d))
-    return all_noise(remainders, noise), remainders
+    flat = all_noise(remainders, noise)
+    if (noise > 2 * summing).any():
+        # Coarse rounding in earlier columns can hide that a later one is their exact combination.
+        kept = np.where(flat[..., None] | flat[..., None, :], 0, covariances)
+        noise = np.where(flat, 1, summing)
+        flat = all_noise(whitener(kept + noise[..., None] ** 2 * np.eye(d)), noise)
+    return flat, remainders

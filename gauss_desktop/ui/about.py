@@ -49,7 +49,6 @@ def about(parent: QWidget) -> None:
     text.setFont(fixed)  # Licences are laid out for a typewriter.
     text.setAccessibleName("Licence text")
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    buttons.button(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
     buttons.rejected.connect(dialog.reject)
 
     heading, page = QHBoxLayout(), QGridLayout(dialog)

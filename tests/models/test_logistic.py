@@ -61,3 +61,10 @@ def test_separation_agrees_with_linear_programming(seed):
     )
     widest = linprog(-margins.sum(0), A_ub=-margins, b_ub=np.zeros(len(margins)), bounds=(-1, 1))
     assert fit_logistic(x, y, classes).separable == (widest.fun < -1e-6)
+
+
+def test_few_rows_that_differ_only_in_their_last_digits_keep_no_more_columns_than_they_span():
+    rng = np.random.default_rng(0)
+    for _ in range(500):
+        x = 1e6 + 1e-9 * rng.normal(size=(4, 7))
+        assert fit_logistic(x, np.array([0, 1, 0, 1]), 2).used.sum() <= 3

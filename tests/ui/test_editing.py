@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QInputDialog, QLineEdit
 from pytest import approx
 
 from gauss_desktop.document import examples
+from gauss_desktop.scenes.marks import Lines
 from tests.support import clouds, study_of
 from tests.ui.driver import RIGHT, SHIFT
 
@@ -109,6 +110,21 @@ def test_spray(six):
     six.drag((-2, 1), (-1.5, 1), (-1, 1))
     assert len(six.values) > 12 and six.values[6:].mean(0) == approx([-1.5, 1], abs=0.4)
     one_step(six, before)
+
+
+def test_a_dialog_that_opens_during_a_stroke_ends_it(six):
+    six.keys("Y")
+    six.press((-2, 1))
+    six.menu("about")
+    six.qtbot.waitUntil(lambda: six.session.gesture is None)
+    six.release((-2, 1))
+    assert len(six.values) > 6 and len(six.session.history.done) == 1
+
+
+def test_a_dashed_line_far_longer_than_the_plot_is_drawn(six):
+    before, panel = six.picture(), six.canvas.main
+    panel.marks.append(Lines(np.array([[40, -1e19], [40, 50], [90, 50]]), "#ff0000", 2, dash=4))
+    assert not np.array_equal(six.picture(), before)
 
 
 @pytest.mark.parametrize("tool, labels", [("E", [0, 0, 0, 1]), ("L", [0, 0, 0, 0, 1, 0])])

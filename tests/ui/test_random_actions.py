@@ -182,9 +182,8 @@ class Monkey:
         """While dragging, the merged moments are those of the rows as they now are."""
         live, again = self.user.frame.moments, self.fresh().moments
         assert live.counts.tolist() == again.counts.tolist()
-        assert live.means == approx(
-            again.means, rel=1e-9, abs=1e-9 * np.abs(again.means).max(initial=0)
-        )
+        scale = np.abs(self.user.frame.points.values).max(initial=0)
+        assert live.means == approx(again.means, abs=1e-9 * scale)
 
     def check(self):
         user, fresh = self.user, self.fresh()

@@ -57,7 +57,7 @@ def paint(
             case Image():
                 _image(painter, mark)
             case Lines():
-                _lines(painter, mark, pictures is not None)
+                _lines(painter, mark, view, pictures is not None)
             case Area():
                 _area(painter, mark)
             case Markers() if pictures is None:
@@ -107,17 +107,19 @@ def _pen(ink: str, width: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.FlatCap) -
     return QPen(colour(ink), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
 
 
-def _lines(painter: QPainter, mark: Lines, fast: bool) -> None:
-    if len(mark.path) < 2:
+def _lines(painter: QPainter, mark: Lines, view: Viewport, fast: bool) -> None:
+    # Each dash costs time and memory, even far outside the plot.
+    path = paths.cropped(mark.path, view.size) if mark.dash else mark.path
+    if len(path) < 2:
         return
     if not fast:
         pen = QPen(_pen(mark.colour, mark.width))
         if mark.dash:
             pen.setDashPattern([mark.dash / mark.width] * 2)
-        painter.strokePath(_path(mark.path), pen)
+        painter.strokePath(_path(path), pen)
         return
     # Qt strokes separate wide lines several times faster than one wide path.
-    pairs = paths.segments(paths.dashed(mark.path, mark.dash) if mark.dash else mark.path)
+    pairs = paths.segments(paths.dashed(path, mark.dash) if mark.dash else path)
     if len(pairs):
         if mark.width * _scale(painter) > 1:  # A little overlap hides the seams.
             run = pairs[:, 2:] - pairs[:, :2]

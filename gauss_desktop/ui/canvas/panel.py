@@ -1,8 +1,11 @@
 """One plot on the canvas."""
 
+import sys
+from functools import partial
+
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QPainter
 
 from gauss_desktop.models.arrays import Floats
@@ -52,4 +55,7 @@ class Panel(pg.ViewBox):
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.scale(self.magnification, self.magnification)
         painter.setClipRect(0, 0, self.port.width, self.port.height)
-        paint(painter, self.marks, self.port, self._pictures)
+        try:
+            paint(painter, self.marks, self.port, self._pictures)
+        except Exception as error:  # PySide can crash on an exception that leaves this method.
+            QTimer.singleShot(0, partial(sys.excepthook, type(error), error, error.__traceback__))

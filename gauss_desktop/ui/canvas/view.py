@@ -216,6 +216,9 @@ class Canvas(pg.GraphicsView):
 
     def focusOutEvent(self, event: QEvent) -> None:
         self._end_nudge()
+        if self._grabbed:  # A dialog has opened, and will take the button's release.
+            self._grabbed = None
+            self.session.drive(None)
 
     def _end_nudge(self) -> None:
         if self._nudged is not None:
