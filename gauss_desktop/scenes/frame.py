@@ -212,7 +212,7 @@ class Frame:
         # Asked once, since a job that ended mid-frame would otherwise split the frame in two.
         return self.once(("shrunk", name), work)
 
-    @property
+    @cached_property
     def _last_shrinkage(self) -> dict[str, float]:
         """For each model, the latest amount for committed points."""
         return self.kept("last shrinkage", self.schema.identity, dict[str, float])

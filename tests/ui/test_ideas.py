@@ -230,6 +230,7 @@ def test_ledoit_wolf_in_the_background_leaves_nothing_stale(user):
         fresh = Frame(user.study, tab)
         assert user.numbers("Confusion matrix") == fresh.audit.counts.ravel().tolist()
     plane = user.frame.plane  # LDA in its own Fisher coordinates is the whole model.
+    assert fresh.plane.matrix == approx(plane.matrix)  # An exported figure is drawn afresh.
     shown = solve(plane.marginal(fresh.fit.mixture))
     assert posterior(shown, plane.show(x)) == approx(posterior(fresh.fit.model, x))
 

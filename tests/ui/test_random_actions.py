@@ -176,7 +176,10 @@ class Monkey:
         """The current frame, worked out from its rows alone and with nothing remembered."""
         frame = self.user.frame
         study = replace(frame.study, points=replace(frame.points))
-        return replace(frame, study=study, held=None, jobs=Immediately(), _memory={})
+        base = replace(frame.base, points=study.points)
+        return replace(
+            frame, study=study, committed=base, held=None, jobs=Immediately(), _memory={}
+        )
 
     def check_drawing(self):
         """While dragging, the merged moments are those of the rows as they now are."""
