@@ -170,6 +170,7 @@ class Monkey:
         for dialog in self.user.window.findChildren(QDialog):
             if dialog.isVisible() and not hasattr(dialog, "running"):
                 dialog.done(0)
+        self.user.window.activateWindow()  # As a window manager does when a dialog closes.
         self.user.settle()
 
     def fresh(self):
