@@ -191,6 +191,7 @@ class Monkey:
 
     def check(self):
         user, fresh = self.user, self.fresh()
+        assert user.session.gesture is None
         if user.session.jobs.pending:  # What is pending shows no number, so cannot be compared.
             return
         tab, inspector = user.window.tab, user.window.inspector
