@@ -107,9 +107,6 @@ class Background(QObject):
             name, (self.halted[name], job) = self._running.popitem()
             job.cancel()
 
-    def stop(self) -> None:
-        self.halt()
-
 
 class Task(QProgressDialog):
     """Runs `work`, and shows its progress with Cancel unless it is over at once.

@@ -216,7 +216,7 @@ class Window(QMainWindow):
             event.ignore()
             self.projects.when_safe(lambda: QTimer.singleShot(0, self, self.leave))
             return
-        self.session.jobs.stop()
+        self.session.jobs.halt()
         for task in self.findChildren(Task):
             task.stop()
         self.recovery.close()

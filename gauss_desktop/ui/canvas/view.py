@@ -181,8 +181,11 @@ class Canvas(pg.GraphicsView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._grabbed and self._grabbed[1] == event.button():
-            self._grabbed = None
-            self.session.drive(None)
+            self._let_go()
+
+    def _let_go(self) -> None:
+        self._grabbed = None
+        self.session.drive(None)
 
     def leaveEvent(self, event: QEvent) -> None:
         if self._hover and self.session.tool in gestures.BRUSHES:
@@ -217,8 +220,7 @@ class Canvas(pg.GraphicsView):
     def focusOutEvent(self, event: QEvent) -> None:
         self._end_nudge()
         if self._grabbed:  # A dialog has opened, and will take the button's release.
-            self._grabbed = None
-            self.session.drive(None)
+            self._let_go()
 
     def _end_nudge(self) -> None:
         if self._nudged is not None:
