@@ -34,7 +34,7 @@ def install_line(packages: list[str]) -> str:
     return f"sudo apt-get update && sudo apt-get install -y {' '.join(packages)}"
 
 
-def obstacle() -> str:
+def unavailable_reason() -> str:
     """Why Qt would abort here, or "". Qt's own message blames libxcb-cursor0 for everything."""
     if not sys.platform.startswith("linux"):
         return ""

@@ -8,7 +8,7 @@ from gauss_desktop.document.study import MODELS, Schema, Study, named
 from gauss_desktop.models.classifier import solve
 from gauss_desktop.models.decisions import softmax
 from gauss_desktop.models.mixture import Estimator, estimate
-from gauss_desktop.models.moments import Moments
+from gauss_desktop.numerics.moments import Moments
 
 
 def clouds(seed, n=90, d=2, classes=3, apart=1.5):

@@ -9,6 +9,6 @@ from gauss_desktop import system
 def test_the_library_that_is_really_missing_is_named(monkeypatch):
     monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
     monkeypatch.setattr(system, "_loads", lambda library: "icccm" not in library)
-    assert system.obstacle().endswith("apt-get install -y libxcb-icccm4")
+    assert system.unavailable_reason().endswith("apt-get install -y libxcb-icccm4")
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
-    assert system.obstacle() == ""
+    assert system.unavailable_reason() == ""

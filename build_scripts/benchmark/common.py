@@ -9,7 +9,7 @@ import numpy as np
 from gauss_desktop.document.corpus import make_corpus
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import Schema, Study, named
-from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.numerics.arrays import Floats, Ints
 
 OUTLIER = 11.0  # Row 0 lies here in every column, so that a press can mean only that row.
 

@@ -38,9 +38,9 @@ from gauss_desktop.files.parameters import parameters
 from gauss_desktop.files.predictions import predict
 from gauss_desktop.files.reading import read_table
 from gauss_desktop.models import regression
-from gauss_desktop.models.arrays import Ints
 from gauss_desktop.models.classifier import Classifier
 from gauss_desktop.models.decisions import posteriors
+from gauss_desktop.numerics.arrays import Ints
 
 
 def _fit(study: Study, name: str) -> Classifier:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.naive_bayes import GaussianNB
 
-from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.numerics.arrays import Floats, Ints
 
 _SIDE = 200
 _TURN = np.linspace(0, 2 * np.pi, 96)

@@ -38,8 +38,8 @@ def _window(args: Namespace) -> int:
         raise Refusal("--features needs --target.")
     if args.target:
         study = _study(args, TAB_STUDIES.get(args.tab))
-    if obstacle := system.obstacle():
-        raise Refusal(obstacle)
+    if reason := system.unavailable_reason():
+        raise Refusal(reason)
 
     from gauss_desktop.ui.app import run as open_window
 

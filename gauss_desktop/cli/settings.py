@@ -6,9 +6,9 @@ import numpy as np
 
 from gauss_desktop.document import classes, edits
 from gauss_desktop.document.study import MODELS, Study
-from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.decisions import equal_costs
 from gauss_desktop.models.text import TEXT_MODELS
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import listed, matches, quoted
 

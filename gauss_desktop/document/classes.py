@@ -11,11 +11,11 @@ import numpy as np
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import MOST_CLASSES, TEST_FILE, Class, Study, View
-from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.document.study import MAX_CLASSES, TEST_FILE, Class, Study, View
 from gauss_desktop.models.decisions import costs_for, equal_costs
-from gauss_desktop.models.factor import variances
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.numerics.factor import variances
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted, tidy
 
@@ -66,8 +66,8 @@ def _carried(mixture: Mixture | None, source: Ints) -> Mixture | None:
 
 def add(study: Study) -> Edit:
     classes = study.schema.classes
-    if len(classes) >= MOST_CLASSES:
-        raise Refusal(f"There can be at most {MOST_CLASSES} classes.")
+    if len(classes) >= MAX_CLASSES:
+        raise Refusal(f"There can be at most {MAX_CLASSES} classes.")
     style = min(set(range(len(classes) + 1)) - {c.style for c in classes})
     names = itertools.chain(string.ascii_uppercase[style:], map(str, itertools.count(style + 1)))
     name = next(name for name in names if name not in study.schema.class_names)

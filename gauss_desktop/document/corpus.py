@@ -15,8 +15,8 @@ from gauss_desktop.document.library import Library
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import Schema, Settings, Study, View, named
 from gauss_desktop.locations import RESOURCES
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.text import Tally, TextModel, choose_vocabulary
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.refusal import Refusal
 
 if TYPE_CHECKING:

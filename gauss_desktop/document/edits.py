@@ -12,7 +12,7 @@ import numpy as np
 
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import Study
-from gauss_desktop.models.arrays import Ints
+from gauss_desktop.numerics.arrays import Ints
 
 Edit: TypeAlias = Callable[[Study], tuple[Study, "Edit"]]
 

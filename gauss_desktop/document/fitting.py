@@ -8,14 +8,14 @@ import numpy as np
 
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import MODEL_TITLES, MODELS, Schema, Settings
-from gauss_desktop.models.arrays import Floats, Ints, Mask
 from gauss_desktop.models.classifier import Classifier, Singular, solve
-from gauss_desktop.models.factor import collapsed, variances
-from gauss_desktop.models.logistic import MOST_WEIGHTS, Logistic, fit_logistic
+from gauss_desktop.models.logistic import MAX_WEIGHTS, Logistic, fit_logistic
 from gauss_desktop.models.mixture import Mixture, estimate
-from gauss_desktop.models.moments import Moments
 from gauss_desktop.models.regression import Regression
 from gauss_desktop.models.shrinkage import ledoit_wolf
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.numerics.factor import collapsed, variances
+from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, listed, quoted
 
@@ -104,8 +104,8 @@ def fit_discriminative(settings: Settings, points: Points, strict: bool = False)
     classes = np.flatnonzero(points.moments.counts)
     if len(classes) < 2:
         raise Refusal("Logistic regression needs two classes with points.")
-    if (len(classes) - 1) * (points.values.shape[1] + 1) > MOST_WEIGHTS:
-        raise Refusal(f"Logistic regression is limited to {MOST_WEIGHTS:,} coefficients.")
+    if (len(classes) - 1) * (points.values.shape[1] + 1) > MAX_WEIGHTS:
+        raise Refusal(f"Logistic regression is limited to {MAX_WEIGHTS:,} coefficients.")
     labels = np.searchsorted(classes, points.labels)
     ridge, priors = settings.estimator.ridge * strict, settings.prior_weights(classes)
     model = fit_logistic(points.values, labels, len(classes), ridge, priors)

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import Schema, Settings, Study, named
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.numerics.arrays import Floats, Ints
 
 SIZE = 400
 _ROUND, _LEANING = [[1, 0], [0, 1]], [[1.5, 1.3], [1.3, 1.5]]

@@ -8,10 +8,10 @@ from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.fitting import Fit
 from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import MOST_CELLS, Study
-from gauss_desktop.models.arrays import Floats
-from gauss_desktop.models.factor import collapsed, variances
+from gauss_desktop.document.study import MAX_CELLS, Study
 from gauss_desktop.models.mixture import Mixture, Structure
+from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.numerics.factor import collapsed, variances
 from gauss_desktop.refusal import Refusal
 
 
@@ -86,8 +86,8 @@ def _fault(covariance: Floats, structure: Structure) -> str:
 def draw_sample(study: Study, mixture: Mixture, seed: int) -> Edit:
     """Replace the points by a sample from the model, which is kept as the truth, and fit them."""
     size, count = study.view.sample_size, len(study.schema.classes)
-    if size * len(study.schema.features) > MOST_CELLS:
-        raise Refusal(f"A sample is limited to {MOST_CELLS // 10**6} million cells.")
+    if size * len(study.schema.features) > MAX_CELLS:
+        raise Refusal(f"A sample is limited to {MAX_CELLS // 10**6} million cells.")
     if len(mixture.priors) < count:
         raise Refusal("A class has no points, so no model. Remove it, or set the model by hand.")
     values, labels = mixture.sample(size, seed)

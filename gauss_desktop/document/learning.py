@@ -7,11 +7,11 @@ import numpy as np
 
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.validation import Trainer
-from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 
-_REPEATS, _SIZES, _MOST_TRAINING, _MOST_TEST = 24, 7, 1000, 1500
+_REPEATS, _SIZES, _MAX_TRAINING, _MAX_TEST = 24, 7, 1000, 1500
 
 
 def learning_curves(study: Study, names: Sequence[str]) -> tuple[Ints, Floats, bool]:
@@ -24,7 +24,7 @@ def learning_curves(study: Study, names: Sequence[str]) -> tuple[Ints, Floats, b
     members = [
         rows for k in range(points.class_count) if len(rows := np.flatnonzero(points.labels == k))
     ]
-    least, most = 2 * len(members), min(int(0.7 * len(points)), _MOST_TRAINING)
+    least, most = 2 * len(members), min(int(0.7 * len(points)), _MAX_TRAINING)
     if len(members) < 2 or most <= least or min(map(len, members)) < 3:
         raise Refusal("Learning curves need more points, and three or more in each class.")
     shares = np.array([len(rows) for rows in members]) / len(points)
@@ -33,7 +33,7 @@ def learning_curves(study: Study, names: Sequence[str]) -> tuple[Ints, Floats, b
         np.clip(takes.round(), 2, [len(rows) - 1 for rows in members]).astype(int), axis=0
     )
     held = np.minimum(
-        [len(rows) for rows in members] - takes[-1], np.ceil(shares * _MOST_TEST)
+        [len(rows) for rows in members] - takes[-1], np.ceil(shares * _MAX_TEST)
     ).astype(int)
     trainers = [Trainer(study, name) for name in names]
     errors = np.full((_REPEATS, len(names), len(takes)), np.nan)

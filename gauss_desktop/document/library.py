@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from gauss_desktop.document.points import Points
-from gauss_desktop.models.arrays import Ints
 from gauss_desktop.models.text import Tally
 from gauss_desktop.models.tokens import count_words
+from gauss_desktop.numerics.arrays import Ints
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

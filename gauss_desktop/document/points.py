@@ -8,8 +8,8 @@ from functools import cached_property, reduce
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gauss_desktop.models.arrays import Floats, Ints, Mask
-from gauss_desktop.models.moments import Moments
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.numerics.moments import Moments
 
 ADDED = -1
 # Squares of larger numbers, summed over many rows, would overflow.
@@ -71,7 +71,7 @@ class Points:
         return reduce(Moments.merge, parts)
 
     def _sharing(self, changed: Ints, other: Points) -> Points:
-        """Hand on the moments of the runs in which no row has changed."""
+        """Press on the moments of the runs in which no row has changed."""
         stale = set(
             (np.flatnonzero(np.bincount(changed // self._chunk_size)) * self._chunk_size).tolist()
         )

@@ -11,13 +11,13 @@ import numpy as np
 
 from gauss_desktop.document.library import Library
 from gauss_desktop.document.points import Points
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.decisions import equal_costs
 from gauss_desktop.models.mixture import Estimator, Mixture, Structure
+from gauss_desktop.numerics.arrays import Floats, Ints
 
-MOST_CELLS = 100_000_000
-MOST_CLASSES = 100
-MOST_FEATURES = 1000
+MAX_CELLS = 100_000_000
+MAX_CLASSES = 100
+MAX_FEATURES = 1000
 TEST_FILE = -1  # In place of a number of folds.
 # The kind of study that each tab shows. Tabs of one kind share it.
 TAB_STUDIES = {
@@ -107,7 +107,7 @@ DEFAULT_LAYERS = frozenset(
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Ghost:
+class PinnedBoundary:
     """A boundary pinned for comparison."""
 
     mixture: Mixture
@@ -126,7 +126,7 @@ class View:
     sliced: bool = False  # Hidden features are held at the probe, not integrated out.
     surface: Literal["posterior", "densities", "mixture"] = "posterior"
     turn: tuple[float, float] = (325.0, 30.0)  # Azimuth and elevation of the surface, in degrees.
-    ghost: Ghost | None = None
+    ghost: PinnedBoundary | None = None
     own_line: tuple[float, ...] = ()  # x and y of two points on the user's own line.
     sample_size: int = 200
     seed: int = 1

@@ -17,12 +17,12 @@ from gauss_desktop.document.fitting import (
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import MODELS, Study
 from gauss_desktop.models import leave_one_out, regression
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.classifier import Classifier
 from gauss_desktop.models.decisions import Scorer
 from gauss_desktop.models.evaluation import Estimate, Evaluation, average, judge, stratified_folds
-from gauss_desktop.models.moments import Moments
 from gauss_desktop.models.text import Tally
+from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, quoted

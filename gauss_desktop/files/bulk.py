@@ -13,27 +13,27 @@ import numpy as np
 import polars as pl
 
 from gauss_desktop.document.points import LARGEST
-from gauss_desktop.document.study import MOST_CELLS
+from gauss_desktop.document.study import MAX_CELLS
 from gauss_desktop.files.delimited import trimmed
 from gauss_desktop.files.layout import SUBTOTALS
 from gauss_desktop.files.table import Table
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 
-LEAST_BYTES, _ENDS, _PIECE = 4_000_000, 150_000, 8_000_000
+MIN_BYTES, _ENDS, _PIECE = 4_000_000, 150_000, 8_000_000
 
 
 def read_bulk(path: Path, understand: Callable[[str], Table]) -> Table | None:
     """`understand` is the general reader. The file is in UTF-8."""
     try:
-        if (size := path.stat().st_size) < LEAST_BYTES:
+        if (size := path.stat().st_size) < MIN_BYTES:
             return None
         with path.open("rb") as file:
             opening = file.read(_ENDS) + file.readline(_ENDS)
             file.seek(size - _ENDS // 10)
             ends = (opening + file.read().partition(b"\n")[2]).decode("utf-8-sig").rstrip()
             sample = understand(ends)
-            too_large = size / len(ends) * len(sample) * len(sample.names) > 0.9 * MOST_CELLS
+            too_large = size / len(ends) * len(sample) * len(sample.names) > 0.9 * MAX_CELLS
             if too_large or sample.separator == " " or sample.lines[-1] != ends.count("\n") + 1:
                 return None
             file.seek(0)
@@ -70,7 +70,7 @@ def _read_rows(file: BinaryIO, size: int, sample: Table) -> Table | None:
     if texts := [name for name in schema if name not in measured]:
         cells = cells.with_columns(trimmed(cells[texts]))
     odd = pl.any_horizontal(pl.col(pl.String).is_in(SUBTOTALS), pl.col(pl.Float64).abs() >= LARGEST)
-    if cells.select(odd.any()).item() or len(cells) * cells.width > MOST_CELLS:
+    if cells.select(odd.any()).item() or len(cells) * cells.width > MAX_CELLS:
         return None
     filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
     lines = sample.lines[0] + np.flatnonzero(filled.to_numpy())

@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 
 from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import MOST_CLASSES, MOST_FEATURES, Schema, Study, named
+from gauss_desktop.document.study import MAX_CLASSES, MAX_FEATURES, Schema, Study, named
 from gauss_desktop.files.table import Table
-from gauss_desktop.models.arrays import Floats, Ints, Mask
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, listed, quoted
@@ -82,9 +82,9 @@ def make_study(
         notes.append(f"Not used{why}: {listed(unused)}.")
     _check_choice(table, target, features)
 
-    texts = {j: table.labels(j, MOST_CLASSES) for j in features if not _is_numeric(table, j)}
+    texts = {j: table.labels(j, MAX_CLASSES) for j in features if not _is_numeric(table, j)}
     if not regression:
-        texts[target] = table.labels(target, MOST_CLASSES)
+        texts[target] = table.labels(target, MAX_CLASSES)
     numeric = [j for j in (*features, target) if j not in texts]
     block = _numbers(table, numeric)
     gaps = {j: codes < 0 for j, (_, codes) in texts.items()}
@@ -177,8 +177,8 @@ def _check_choice(table: Table, target: int, features: Sequence[int]) -> None:
 
 
 def _check_count(features: int) -> None:
-    if features > MOST_FEATURES:
-        raise Refusal(f"There are {features:,} features; the limit is {MOST_FEATURES:,}.")
+    if features > MAX_FEATURES:
+        raise Refusal(f"There are {features:,} features; the limit is {MAX_FEATURES:,}.")
 
 
 def complete_rows(table: Table, gaps: dict[int, Mask], notes: list[str]) -> Ints:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from gauss_desktop.document.corpus import make_corpus
-from gauss_desktop.document.study import MOST_CLASSES, Schema, Study, named
+from gauss_desktop.document.study import MAX_CLASSES, Schema, Study, named
 from gauss_desktop.files import disk
 from gauss_desktop.files.columns import complete_rows, lookalikes
 from gauss_desktop.files.table import Table
@@ -36,7 +36,7 @@ def from_table(table: Table, target: int, features: list[int] | None) -> Study:
         features = [wordiest(table, target)[0]]
     if len(features) != 1 or features[0] == target:
         raise Refusal("A text model needs one column of text, besides the target.")
-    notes, (classes, labels) = list(table.notes), table.labels(target, MOST_CLASSES)
+    notes, (classes, labels) = list(table.notes), table.labels(target, MAX_CLASSES)
     rows, texts = complete_rows(table, {target: labels < 0}, notes), texts_of(table, features[0])
     written = np.bincount(labels[rows], table.text(features[0]).is_not_null().to_numpy()[rows])
     if not written.all():  # The usual cause is a message that runs over two lines.
@@ -65,10 +65,10 @@ def from_folders(folder: Path, encoding: str = "") -> Study:
     with disk.trying("read", folder):
         entries = [path for path in folder.iterdir() if visible(path)]
         folders = {tidy(path.name): path for path in entries if path.is_dir()}
-        if not 2 <= len(folders) <= MOST_CLASSES:
+        if not 2 <= len(folders) <= MAX_CLASSES:
             raise Refusal(
                 f"{quoted(folder.name)} needs a folder for each class, "
-                f"from 2 to {MOST_CLASSES} of them."
+                f"from 2 to {MAX_CLASSES} of them."
             )
         classes = natural_order(folders)
         files = [

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from gauss_desktop.document.study import MOST_CELLS
+from gauss_desktop.document.study import MAX_CELLS
 from gauss_desktop.files.numbers import marks
-from gauss_desktop.models.arrays import Ints
+from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.refusal import Refusal
 
-MOST_COLUMNS = 16_384
+MAX_COLUMNS = 16_384
 _PIECE = 8_000_000
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Spaces"}
 
@@ -41,12 +41,12 @@ class Grid:
 
 
 def check_size(rows: int, columns: int) -> None:
-    if columns > MOST_COLUMNS:
-        raise Refusal(f"The table has {columns:,} columns; the limit is {MOST_COLUMNS:,}.")
-    if rows * columns > MOST_CELLS:
+    if columns > MAX_COLUMNS:
+        raise Refusal(f"The table has {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
+    if rows * columns > MAX_CELLS:
         raise Refusal(
             f"The table has {rows:,} rows of {columns:,} columns; "
-            f"the limit is {MOST_CELLS // 10**6} million cells."
+            f"the limit is {MAX_CELLS // 10**6} million cells."
         )
 
 

@@ -10,7 +10,7 @@ from uuid import uuid4
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
 
-MOST_BYTES = 3_000_000_000
+MAX_BYTES = 3_000_000_000
 
 
 class WrongEncoding(Refusal):
@@ -26,8 +26,8 @@ def trying(verb: str, path: Path) -> Iterator[None]:
 
 
 def _within_limit(path: Path) -> Path:
-    if path.stat().st_size > MOST_BYTES:
-        raise Refusal(f"{quoted(path.name)} is over the limit of {MOST_BYTES // 10**9} GB.")
+    if path.stat().st_size > MAX_BYTES:
+        raise Refusal(f"{quoted(path.name)} is over the limit of {MAX_BYTES // 10**9} GB.")
     return path
 
 

@@ -16,10 +16,10 @@ from gauss_desktop.document.fitting import (
 )
 from gauss_desktop.document.study import MODELS, Schema, Study
 from gauss_desktop.models import regression
-from gauss_desktop.models.arrays import Floats, Ints, Mask
 from gauss_desktop.models.decisions import Scorer, two_class_line
 from gauss_desktop.models.mixture import Estimator
 from gauss_desktop.models.text import TEXT_MODELS
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.refusal import Refusal
 
 FORMAT, VERSION = "gauss-desktop-parameters", 1

@@ -13,13 +13,13 @@ from gauss_desktop.files.columns import feature_values, sources
 from gauss_desktop.files.corpus import texts_of
 from gauss_desktop.files.parameters import FORMAT, VERSION, Parameters
 from gauss_desktop.files.table import Table
-from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.classifier import Classifier, solve
 from gauss_desktop.models.decisions import Scorer, decide, posteriors, softmax
 from gauss_desktop.models.logistic import Logistic
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.text import TEXT_MODELS, TextModel
 from gauss_desktop.models.tokens import count_words
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, quoted
 

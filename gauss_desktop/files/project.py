@@ -18,7 +18,7 @@ from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
 
 FORMAT, VERSION = "gauss-desktop-project", 1
-_MOST_WRITTEN_OUT = 2000
+_MAX_WRITTEN_OUT = 2000
 _TYPES = {"f": "<f8", "i": "<i4"}
 
 
@@ -53,7 +53,7 @@ def encode(project: Project) -> list[bytes | memoryview]:
         if id(value) not in stored:
             flat = value.astype(_TYPES[value.dtype.kind], copy=False).ravel("F")
             entry = stored[id(value)] = {"kind": value.dtype.kind, "shape": value.shape}
-            if flat.size <= _MOST_WRITTEN_OUT:
+            if flat.size <= _MAX_WRITTEN_OUT:
                 entry["numbers"] = " ".join(repr(v).removesuffix(".0") for v in flat.tolist())
             else:
                 entry |= {"offset": sum(map(len, blobs)), "crc": zlib.crc32(flat)}

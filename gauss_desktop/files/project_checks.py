@@ -7,10 +7,10 @@ import numpy as np
 from gauss_desktop.document.classes import cost_fault
 from gauss_desktop.document.lesson import Project, Range
 from gauss_desktop.document.points import LARGEST, Points
-from gauss_desktop.document.study import MODELS, MOST_CLASSES, MOST_FEATURES, TAB_STUDIES, Study
-from gauss_desktop.models.factor import squares_noise, variances
+from gauss_desktop.document.study import MAX_CLASSES, MAX_FEATURES, MODELS, TAB_STUDIES, Study
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.text import TEXT_MODELS
+from gauss_desktop.numerics.factor import squares_noise, variances
 
 
 def checked(project: Project) -> Project:
@@ -92,7 +92,7 @@ def _study(study: Study) -> Study:
     schema, settings, view = study.schema, study.settings, study.view
     k, d, how = len(schema.classes), len(schema.features), settings.estimator
     columns = 0 if study.library else len(schema.columns)
-    _need(0 < k <= MOST_CLASSES and 0 < d <= MOST_FEATURES, "list of names")
+    _need(0 < k <= MAX_CLASSES and 0 < d <= MAX_FEATURES, "list of names")
     _need(
         len(set(schema.class_names)) == k and all(0 <= c.style < 1000 for c in schema.classes),
         "list of classes",

@@ -12,7 +12,7 @@ from gauss_desktop.files.bulk import read_bulk
 from gauss_desktop.files.delimited import Grid
 from gauss_desktop.files.layout import Head, Row, reach
 from gauss_desktop.files.table import Table
-from gauss_desktop.models.arrays import Ints
+from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, matches, quoted
 

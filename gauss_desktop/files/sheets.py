@@ -17,7 +17,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from gauss_desktop.document.study import MOST_CELLS
+from gauss_desktop.document.study import MAX_CELLS
 from gauss_desktop.files import disk, numbers
 from gauss_desktop.files.delimited import Grid, check_size, trimmed
 from gauss_desktop.refusal import Refusal
@@ -63,7 +63,7 @@ def _reading(path: Path) -> Iterator[None]:
     except (Refusal, KeyboardInterrupt):
         raise
     except BaseException as error:  # A panic in calamine is no Exception, and has no public class.
-        limit = f"over the limit of {MOST_CELLS // 10**6} million cells"
+        limit = f"over the limit of {MAX_CELLS // 10**6} million cells"
         # For an ods file, calamine does not say which of these it was.
         causes = f"not a workbook, or is damaged, protected by a password or {limit}"
         cause = limit if "Cell limit" in str(error) else causes

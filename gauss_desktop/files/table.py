@@ -12,9 +12,9 @@ import numpy as np
 import polars as pl
 
 from gauss_desktop.document.points import LARGEST
-from gauss_desktop.document.study import MOST_CLASSES
+from gauss_desktop.document.study import MAX_CLASSES
 from gauss_desktop.files import numbers
-from gauss_desktop.models.arrays import Floats, Ints, Mask
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import listed, matches, natural_order, quoted, tidy
 
@@ -115,7 +115,7 @@ class Table:
 
     def is_measurement(self, j: int) -> bool:
         """Fractions in the table's own notation, and too varied to be labels."""
-        varied = self.kinds[j] == "number" and self.cells.to_series(j).n_unique() > MOST_CLASSES
+        varied = self.kinds[j] == "number" and self.cells.to_series(j).n_unique() > MAX_CLASSES
         return varied and numbers.decimal_mark(self._samples[j]) == self.decimal != ""
 
     def numbers(self, j: int) -> Floats:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Mask, blocks
-from gauss_desktop.models.factor import collapsed, whitener
 from gauss_desktop.models.mixture import Mixture
-from gauss_desktop.models.moments import Moments
+from gauss_desktop.numerics.arrays import Floats, Mask, blocks
+from gauss_desktop.numerics.factor import collapsed, whitener
+from gauss_desktop.numerics.moments import Moments
 
 # A class that beats the reference class by more than this has lost digits to it.
 _FAR = 1e4
@@ -30,13 +30,13 @@ class Classifier:
     mixture: Mixture
     used: Mask
     whiteners: Floats
-    peaks: Floats  # log πₖ − ½ log|Σₖ|
+    constants: Floats  # log πₖ − ½ log|Σₖ|
     _known: dict[int, Floats] = field(default_factory=dict)
 
     def scores(self, x: Floats) -> Floats:
         """Log posteriors (N, K) of the rows (N, d), each up to a constant of its own."""
-        scores = np.empty((len(self.peaks), len(x)))
-        for block in blocks(len(x), x.shape[1] + len(self.peaks)):
+        scores = np.empty((len(self.constants), len(x)))
+        for block in blocks(len(x), x.shape[1] + len(self.constants)):
             scores[:, block] = self._against(0, x[block].T)
         return scores.T
 
@@ -46,21 +46,21 @@ class Classifier:
         return np.column_stack([np.linalg.norm((x - mean) @ w.T, axis=1) for mean, w in pairs])
 
     @property
-    def summits(self) -> Floats:
+    def log_peak_densities(self) -> Floats:
         """log πₖfₖ at each class's own mean."""
-        heights: Floats = self.peaks - self.used.sum() * np.log(2 * np.pi) / 2
+        heights: Floats = self.constants - self.used.sum() * np.log(2 * np.pi) / 2
         return heights
 
     def log_densities(self, x: Floats) -> Floats:
         """log πₖfₖ(x), shape (N, K)."""
-        return self.summits - self.distances(x) ** 2 / 2
+        return self.log_peak_densities - self.distances(x) ** 2 / 2
 
     def density_quadrics(self, origin: Floats, basis: Floats) -> Floats:
         """As `quadrics`, for log πₖfₖ itself."""
         offsets = self.whiteners @ (origin - self.mixture.means)[..., None]
         whitened = np.concatenate([self.whiteners @ basis, offsets], axis=2)
         quadrics = whitened.mT @ whitened / -2
-        quadrics[:, -1, -1] += self.summits
+        quadrics[:, -1, -1] += self.log_peak_densities
         return quadrics
 
     def quadrics(self, origin: Floats, basis: Floats) -> Floats:
@@ -71,7 +71,7 @@ class Classifier:
         gap[..., -1] += self._gaps(k)[..., -1]
         product = gap.mT @ (gap + 2 * self.whiteners[k] @ frame)
         quadrics = (product + product.mT) / -4
-        quadrics[:, -1, -1] += self.peaks - self.peaks[k]
+        quadrics[:, -1, -1] += self.constants - self.constants[k]
         return np.asarray(quadrics)
 
     def log_likelihood(self, moments: Moments) -> float:
@@ -80,7 +80,7 @@ class Classifier:
         gaps = w @ (moments.means - self.mixture.means)[..., None]
         squares = ((w @ moments.scatters) * w).sum() + moments.counts @ (gaps**2).sum((1, 2))
         constant = moments.n * self.used.sum() * np.log(2 * np.pi)
-        return float(moments.counts @ self.peaks - (squares + constant) / 2)
+        return float(moments.counts @ self.constants - (squares + constant) / 2)
 
     def _gaps(self, k: int) -> Floats:
         """Maps (K, r, d+1) from (x − μₖ, 1) to uⱼ − uₖ, where u is x whitened for a class."""
@@ -106,7 +106,7 @@ class Classifier:
         else:
             shifts = gaps[..., -1]
             squares = np.column_stack([2 * shifts @ own, (shifts**2).sum(1)]) @ centred
-        scores: Floats = (self.peaks - self.peaks[k])[:, None] - squares / 2
+        scores: Floats = (self.constants - self.constants[k])[:, None] - squares / 2
         if tries and (scores > _FAR).any():
             far = np.flatnonzero(scores.max(0) > _FAR)
             winners = scores[:, far].argmax(0)
@@ -141,8 +141,8 @@ def _factorised(mixture: Mixture, used: Mask, covariances: Floats) -> Classifier
     triangles = whitener(covariances)
     whiteners = np.zeros((*triangles.shape[:2], len(used)))
     whiteners[..., used] = triangles
-    peaks = np.log(mixture.priors) + np.log(triangles.diagonal(0, 1, 2)).sum(1)
-    return Classifier(mixture, used, whiteners, peaks)
+    constants = np.log(mixture.priors) + np.log(triangles.diagonal(0, 1, 2)).sum(1)
+    return Classifier(mixture, used, whiteners, constants)
 
 
 def share_within(distance: float) -> float:

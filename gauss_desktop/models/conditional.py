@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.cuts import normal_cdf
 from gauss_desktop.models.decisions import softmax
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.numerics.arrays import Floats
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -6,10 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.classifier import Classifier
 from gauss_desktop.models.decisions import decide, pair_handicap, softmax
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.numerics.arrays import Floats, Ints
 
 
 def roots(a: float, half_b: float, c: float) -> list[float]:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints, blocks
+from gauss_desktop.numerics.arrays import Floats, Ints, blocks
 
 # Expected costs within this ratio of each other are a tie, which goes to the later class.
 _TIE = 1e-10

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.classifier import Classifier
-from gauss_desktop.models.factor import variances
+from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.numerics.factor import variances
 
 
 def fisher(pooled: Classifier) -> Floats:

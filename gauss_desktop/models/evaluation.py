@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints, Mask
 from gauss_desktop.models.decisions import confusion, decide, log_softmax
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
 
 class Estimate(NamedTuple):

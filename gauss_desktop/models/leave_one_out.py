@@ -5,10 +5,10 @@ Each function also returns the rows for which the update would lose digits, to b
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints, Mask
 from gauss_desktop.models.classifier import Classifier
 from gauss_desktop.models.mixture import Structure
 from gauss_desktop.models.regression import Regression
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
 # The least share of the spread, in any direction, that must remain without the row.
 _SAFE = 1e-4
@@ -19,7 +19,7 @@ def classifier_scores(
 ) -> tuple[Floats, Mask]:
     """`model` is the unregularised fit of all the rows; `counted` if its priors are the counts."""
     sizes, means = np.bincount(labels), model.mixture.means
-    scores, risky = model.peaks - model.distances(x) ** 2 / 2, np.zeros(len(x), bool)
+    scores, risky = model.constants - model.distances(x) ** 2 / 2, np.zeros(len(x), bool)
     for k, (size, whitening) in enumerate(zip(sizes.tolist(), model.whiteners, strict=True)):
         rows, stretch = labels == k, size / (size - 1)
         divisor = len(x) - unbiased * len(sizes) if structure == "pooled" else size - unbiased
@@ -32,12 +32,12 @@ def classifier_scores(
         kept = 1 - stretch * lengths / divisor
         risky[rows] = (kept < _SAFE).any(1)
         kept = np.maximum(kept, _SAFE)
-        own = model.peaks[k] - shrink * stretch**2 * (lengths / kept).sum(1) / 2
+        own = model.constants[k] - shrink * stretch**2 * (lengths / kept).sum(1) / 2
         if structure == "pooled":
             gaps = (means[k] - means) @ whitening.T
             along = lengths + u @ gaps.T
             squares = 2 * along - lengths + (gaps**2).sum(1) + stretch * along**2 / (divisor * kept)
-            scores[rows] = model.peaks - shrink * squares / 2
+            scores[rows] = model.constants - shrink * squares / 2
         else:
             own -= (np.log(kept).sum(1) - len(whitening) * np.log(shrink)) / 2
         scores[rows, k] = own - counted * np.log(stretch)

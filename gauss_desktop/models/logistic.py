@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints, Mask, blocks
 from gauss_desktop.models.decisions import softmax
-from gauss_desktop.models.factor import collapsed, variances, whitener
-from gauss_desktop.models.moments import Moments
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks
+from gauss_desktop.numerics.factor import collapsed, variances, whitener
+from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.progress import steps
 
-MOST_WEIGHTS = 3000
+MAX_WEIGHTS = 3000
 # On whitened features, so free of units: enough to keep a separating fit finite, and no more.
 _LIGHT_PENALTY = 0.01
 

@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints
-from gauss_desktop.models.factor import rounding, variances
-from gauss_desktop.models.moments import Moments
+from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.numerics.factor import rounding, variances
+from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.progress import steps
 
 Structure = Literal["pooled", "full", "diagonal"]  # LDA, QDA, naive Bayes

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Mask
-from gauss_desktop.models.factor import collapsed, variances, whitener
-from gauss_desktop.models.least_squares import least_squares
-from gauss_desktop.models.moments import Moments
+from gauss_desktop.numerics.arrays import Floats, Mask
+from gauss_desktop.numerics.factor import collapsed, variances, whitener
+from gauss_desktop.numerics.least_squares import least_squares
+from gauss_desktop.numerics.moments import Moments
 
 PLUG_IN_Z = 1.96
 # Solving from moments loses this many times the rounding error before QR takes over.
@@ -34,7 +34,7 @@ class Regression:
         return np.asarray(self.mean[-1] + (x - self.mean[:-1]) @ self.coefficients)
 
     @property
-    def freedom(self) -> int:
+    def df_resid(self) -> int:
         return self.n - len(self.whitening) - 1
 
     @property
@@ -43,7 +43,7 @@ class Regression:
 
     @property
     def unbiased_variance(self) -> float | None:
-        return self.sse / self.freedom if self.freedom > 0 else None
+        return self.sse / self.df_resid if self.df_resid > 0 else None
 
     @property
     def r_squared(self) -> float | None:
@@ -70,7 +70,7 @@ class Regression:
 
         if not self.unbiased_variance:
             return None
-        scale = stdtrit(self.freedom, 0.975) * math.sqrt(self.unbiased_variance)
+        scale = stdtrit(self.df_resid, 0.975) * math.sqrt(self.unbiased_variance)
         leverage = self.leverage(x)
         return scale * np.sqrt(1 + leverage), scale * np.sqrt(leverage)
 

@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.classifier import Classifier
 from gauss_desktop.models.cuts import regions
 from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.numerics.arrays import Floats, Ints
 
 POINTS = 4096
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints, blocks
-from gauss_desktop.models.factor import variances
-from gauss_desktop.models.moments import Moments
+from gauss_desktop.numerics.arrays import Floats, Ints, blocks
+from gauss_desktop.numerics.factor import variances
+from gauss_desktop.numerics.moments import Moments
 
 
 def ledoit_wolf(x: Floats, labels: Ints, moments: Moments, pooled: bool) -> float:

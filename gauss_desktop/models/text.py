@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.numerics.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.geometry.paths import rectangle, strokes
 from gauss_desktop.scenes.marks import Lines, Mark, Plot, Text
 from gauss_desktop.scenes.theme import Theme, faded

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from gauss_desktop.document.edits import Edit
+from gauss_desktop.scenes.formula import Stage
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Marker
-from gauss_desktop.scenes.working.formula import Stage
 
 
 class Choice(NamedTuple):

@@ -14,12 +14,12 @@ from gauss_desktop.document.fitting import Fit, fit_classifier, fit_discriminati
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import MODELS, Schema, Settings, Study
 from gauss_desktop.models import regression
-from gauss_desktop.models.arrays import Floats, Ints, blocks
 from gauss_desktop.models.decisions import Scorer, confusion, decide, softmax
 from gauss_desktop.models.evaluation import Evaluation, judge
-from gauss_desktop.models.factor import variances
 from gauss_desktop.models.logistic import Logistic
-from gauss_desktop.models.moments import Moments
+from gauss_desktop.numerics.arrays import Floats, Ints, blocks
+from gauss_desktop.numerics.factor import variances
+from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.marks import Marker
@@ -48,7 +48,7 @@ class Immediately:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Held:
+class DraggedPoints:
     """The points in hand during a gesture, moved by `shift` (d,).
 
     `rows` is where they stand in the study, and is empty if they are new.
@@ -65,7 +65,7 @@ class Held:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Audit:
+class TrainingErrors:
     """How a classifier does on its own points. Counts are [true, predicted] over its classes."""
 
     predicted: Ints
@@ -81,7 +81,7 @@ class Frame:
     model: str
     with_costs: bool = False
     theme: Theme = LIGHT
-    held: Held | None = None
+    held: DraggedPoints | None = None
     selection: Ints = field(default_factory=lambda: NO_ROWS)
     active: int = 0
     jobs: Jobs = field(default_factory=Immediately)
@@ -304,12 +304,12 @@ class Frame:
         return self.model, settings.estimator, settings.priors, settings.hand
 
     @cached_property
-    def audit(self) -> Audit | None:
+    def training_errors(self) -> TrainingErrors | None:
         fit = self.fit
         if (model := fit.model) is None or not self.moments.n:
             return None
 
-        def work() -> Audit:
+        def work() -> TrainingErrors:
             points = self.points
             predicted = np.empty(len(points), np.int16)
             for rows in steps(list(blocks(len(points), len(fit.classes)))):
@@ -317,7 +317,7 @@ class Frame:
                 predicted[rows] = fit.classes[decide(posteriors, fit.costs)]
             counts = confusion(points.labels, predicted, points.class_count)
             wrong = points.take(np.flatnonzero(predicted != points.labels))
-            return Audit(predicted, wrong, counts[fit.classes][:, fit.classes])
+            return TrainingErrors(predicted, wrong, counts[fit.classes][:, fit.classes])
 
         return self.slow("audit", work, self.recipe, self.settings.costs)
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from gauss_desktop.document.study import TEST_FILE
 from gauss_desktop.document.validation import Plan, Trainer
-from gauss_desktop.models.arrays import Ints
 from gauss_desktop.models.evaluation import Evaluation
+from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
 

@@ -10,8 +10,8 @@ from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import TEST_FILE
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.decisions import decide, posteriors
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.held_out import HeldOut, held_out
@@ -21,7 +21,7 @@ from gauss_desktop.scenes.typeset import fixed, number
 from gauss_desktop.words import matches, quoted
 
 
-class Column(NamedTuple):
+class ListingColumn(NamedTuple):
     """`values` gives what the rows are sorted by, and `show` makes text of one such value."""
 
     title: str
@@ -45,7 +45,7 @@ class Listing(NamedTuple):
     name: str
     key: Hashable
     size: int
-    columns: Sequence[Column]
+    columns: Sequence[ListingColumn]
     filters: Mapping[str, Callable[[], Ints | str | None]]
     searched: Callable[[Ints], Sequence[str]] | None = None
     of_points: bool = True
@@ -69,7 +69,7 @@ def arrange(listing: Listing, rows: Ints, search: str, sort: int, descending: bo
 
 def class_column(
     frame: Frame, title: str, values: Callable[[Ints], Ints], editable: bool = False
-) -> Column:
+) -> ListingColumn:
     """A value of −1 is no class."""
     names = frame.schema.class_names
 
@@ -78,7 +78,7 @@ def class_column(
             raise Refusal(f"There is no class {quoted(text)}.")
         return edits.relabel(np.array([row]), found[0])
 
-    return Column(
+    return ListingColumn(
         title, values, lambda k: names[k] if k >= 0 else "none", change if editable else None,
         names, lambda k: frame.marker(k, 10) if k >= 0 else None, 112,
     )  # fmt: skip
@@ -106,13 +106,13 @@ def points_listing(frame: Frame) -> Listing:
     def row_names(rows: Ints) -> list[str]:
         return [schema.row_names[i] if i >= 0 else "" for i in points(rows).origins.tolist()]
 
-    columns = [Column(schema.row_title, row_names)] * bool(schema.row_names)
+    columns = [ListingColumn(schema.row_title, row_names)] * bool(schema.row_names)
     if not schema.regression or len(schema.classes) > 1:
         title = "group" if schema.regression else schema.target
         columns.append(class_column(frame, title, lambda rows: points(rows).labels, editable=True))
     results = (_fitted if schema.regression else _predicted)(frame, points)
     features = [
-        Column(
+        ListingColumn(
             name, partial(values, j), partial(number, scale=frame.spreads[j]), partial(change, j)
         )
         for j, name in enumerate(schema.columns)
@@ -125,8 +125,8 @@ def points_listing(frame: Frame) -> Listing:
         if frame.fit.model is None or not frame.moments.n:
             return np.zeros(0, np.intp)
         return (
-            np.flatnonzero(frame.audit.predicted != frame.study.points.labels)
-            if frame.audit
+            np.flatnonzero(frame.training_errors.predicted != frame.study.points.labels)
+            if frame.training_errors
             else None
         )
 
@@ -147,7 +147,7 @@ def points_listing(frame: Frame) -> Listing:
     )
 
 
-def _predicted(frame: Frame, points: Callable[[Ints], Points]) -> list[Column]:
+def _predicted(frame: Frame, points: Callable[[Ints], Points]) -> list[ListingColumn]:
     fit = frame.fit
     if (model := fit.model) is None:
         return []
@@ -166,17 +166,17 @@ def _predicted(frame: Frame, points: Callable[[Ints], Points]) -> list[Column]:
 
     return [
         class_column(frame, "predicted", predicted),
-        Column(
+        ListingColumn(
             "P(own class)",
             lambda rows: own(chances(rows), rows),
             partial(fixed, decimals=3),
             width=104,
         ),
-        Column("Mahalanobis", distances, partial(fixed, decimals=2), width=104),
+        ListingColumn("Mahalanobis", distances, partial(fixed, decimals=2), width=104),
     ]
 
 
-def _fitted(frame: Frame, points: Callable[[Ints], Points]) -> list[Column]:
+def _fitted(frame: Frame, points: Callable[[Ints], Points]) -> list[ListingColumn]:
     if (line := frame.line) is None:
         return []
     show = partial(number, scale=frame.spreads[-1])
@@ -188,9 +188,9 @@ def _fitted(frame: Frame, points: Callable[[Ints], Points]) -> list[Column]:
         return np.sqrt(np.maximum(line.n * line.leverage(points(rows).values[:, :-1]) - 1, 0))
 
     return [
-        Column("fitted", fitted, show),
-        Column("residual", lambda rows: points(rows).values[:, -1] - fitted(rows), show),
-        Column("Mahalanobis", distances, partial(fixed, decimals=2), width=104),
+        ListingColumn("fitted", fitted, show),
+        ListingColumn("residual", lambda rows: points(rows).values[:, -1] - fitted(rows), show),
+        ListingColumn("Mahalanobis", distances, partial(fixed, decimals=2), width=104),
     ]
 
 

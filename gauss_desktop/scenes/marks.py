@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.models.arrays import Floats
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.viewport import Limits, Viewport
 
@@ -72,7 +72,7 @@ class Text(NamedTuple):
     bold: bool = False
 
 
-class Still(NamedTuple):
+class CachedMarks(NamedTuple):
     """Marks that cost too much to draw on every frame: they are drawn once for each `key`.
 
     With a `shift`, they are drawn moved by it, and reach one plot's size beyond each edge.
@@ -93,7 +93,7 @@ class Handle(NamedTuple):
     reach: float = 10
 
 
-Mark: TypeAlias = Image | Lines | Area | Markers | Text | Still | Handle
+Mark: TypeAlias = Image | Lines | Area | Markers | Text | CachedMarks | Handle
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,9 @@ import numpy as np
 from gauss_desktop.document.fitting import fit_classifier
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import Study, View
-from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.directions import fisher, gentle_whitener
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.numerics.arrays import Floats
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -33,7 +33,6 @@ from gauss_desktop.scenes.text import sections as text
 from gauss_desktop.scenes.text.listings import message_listing, word_listing
 from gauss_desktop.scenes.text.plots import text_plots
 from gauss_desktop.scenes.text.reading import text_notice
-from gauss_desktop.scenes.working.sections import CHECK, WORKING
 
 MODES = {"plane": "Plane", "line": "1-D", "surface": "Surface", "both": "Both"}
 
@@ -73,8 +72,7 @@ def _classifier_plots(frame: Frame) -> list[Plot]:
     return [plane_plot(frame)]
 
 
-_LAST = WORKING, CHECK, results.DATA
-_MORE = compare.COMPARE, evaluation.CLASSIFIERS, compare.SAMPLE, compare.VARIANCE, *_LAST
+_MORE = compare.COMPARE, evaluation.CLASSIFIERS, compare.SAMPLE, compare.VARIANCE, results.DATA
 _LDA = Tab(
     "GDA / LDA",
     lambda _: "lda",
@@ -121,7 +119,7 @@ _REGRESSION = Tab(
     (
         view.VIEW, regression.LINE, regression.JOINT, regression.PROBE, likelihood.MIXTURE,
         regression.FIT, likelihood.LINES, likelihood.INTERVALS, likelihood.LIKELIHOOD,
-        evaluation.REGRESSION, *_LAST,
+        evaluation.REGRESSION, results.DATA,
     ),
     notices.regression_notice,
     {
@@ -154,7 +152,7 @@ _COSTS = replace(
     sections=(
         costs.COSTS, results.FIT, model.MODEL, evaluation.CLASSIFIERS, decisions.DECISIONS,
         view.VIEW, results.PROBE, parameters.BOUNDARY, parameters.PARAMETERS, compare.COMPARE,
-        compare.SAMPLE, compare.VARIANCE, *_LAST,
+        compare.SAMPLE, compare.VARIANCE, results.DATA,
     ),
     layers={**_LDA.layers, "equal-cost": "Equal-cost boundary"},
     charts={
@@ -167,7 +165,7 @@ _TEXT = Tab(
     "Naive Bayes for text",
     lambda settings: settings.text_model,
     text_plots,
-    (text.VERDICT, text.MODEL, evaluation.CLASSIFIERS, costs.COSTS, *_LAST),
+    (text.VERDICT, text.MODEL, evaluation.CLASSIFIERS, costs.COSTS, results.DATA),
     text_notice,
     {"roc": "Held-out ROC curve"},
     {"calibration": _LDA.charts["calibration"]},

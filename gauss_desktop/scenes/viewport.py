@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gauss_desktop.document.points import LARGEST
-from gauss_desktop.models.arrays import Floats, Mask
+from gauss_desktop.numerics.arrays import Floats, Mask
 
 # Narrower than this, relative to its position, and neighbouring pixels would be the same float.
 _NARROWEST = 1e-12

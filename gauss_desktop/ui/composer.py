@@ -18,7 +18,7 @@ from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour, font
 from gauss_desktop.ui.text import literal, tip
 
-_MOST_TINTED = 1200  # Runs of text; far more than the box shows at once.
+_MAX_TINTED = 1200  # Runs of text; far more than the box shows at once.
 
 
 class Composer(QWidget):
@@ -54,7 +54,7 @@ class Composer(QWidget):
         self.fetch.setToolTip(
             tip("" if len(frame.selection) else "Select a message in the table first.")
         )
-        if self._shown != (look := (tints(frame)[:_MOST_TINTED], frame.theme, magnification)):
+        if self._shown != (look := (tints(frame)[:_MAX_TINTED], frame.theme, magnification)):
             self._shown = look
             self.box.setFont(font(16 * magnification))
             self.setFixedHeight(round(70 * magnification))

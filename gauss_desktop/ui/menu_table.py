@@ -11,7 +11,7 @@ from gauss_desktop.document.generators import GENERATORS
 from gauss_desktop.files.samples import SAMPLES
 from gauss_desktop.scenes.tabs import MODES, TABS
 from gauss_desktop.scenes.theme import DARK, LIGHT, Theme
-from gauss_desktop.scenes.working.readouts import readouts
+from gauss_desktop.teaching.readouts import readouts
 from gauss_desktop.ui import editing
 from gauss_desktop.ui.about import about
 from gauss_desktop.ui.canvas.gestures import TOOLS
@@ -69,7 +69,9 @@ def _file(window: Window) -> Entries:
 
     def recent_files() -> list[Item]:
         items = [item(str(path), literal(path.name), opening.open_file, path) for path in recent()]
-        return items or [Item("none", "None", list, obstacle=lambda: "No project has been saved.")]
+        return items or [
+            Item("none", "None", list, disabled_reason=lambda: "No project has been saved.")
+        ]
 
     samples: Entries = [item(f"sample:{name}", name, opening.open_sample, name) for name in SAMPLES]
     samples += [
@@ -82,7 +84,7 @@ def _file(window: Window) -> Entries:
             "export-logistic",
             "Parameters of &logistic regression…",
             partial(exporting.export_parameters, window, "logistic"),
-            obstacle=numeric,
+            disabled_reason=numeric,
         ),
         None,
         item("export-data", "&Data…", exporting.export_data),
@@ -107,8 +109,8 @@ def _file(window: Window) -> Entries:
         Menu(
             "&Unsaved work",
             [
-                Item("recover", "&Recover", recovery.recover, obstacle=lost),
-                Item("discard-recovery", "&Discard", recovery.discard, obstacle=lost),
+                Item("recover", "&Recover", recovery.recover, disabled_reason=lost),
+                Item("discard-recovery", "&Discard", recovery.discard, disabled_reason=lost),
             ],
         ),
         None,
@@ -131,7 +133,7 @@ def _edit(window: Window) -> Entries:
             lambda: getattr(session.history, steps) or session.live,
             f"There is nothing to {name.lower()}.",
         )
-        return Item(name.lower(), text, run, keys, obstacle=possible)
+        return Item(name.lower(), text, run, keys, disabled_reason=possible)
 
     def escape() -> None:
         if window.presenting and not session.live and not len(session.selection):
@@ -151,14 +153,14 @@ def _edit(window: Window) -> Entries:
             "&Delete selected",
             partial(editing.delete_selection, session),
             "Del; Backspace",
-            obstacle=selected,
+            disabled_reason=selected,
         ),
         Item(
             "relabel",
             "&Give selected the picked class",
             partial(editing.relabel_selection, session),
             "Ctrl+L",
-            obstacle=selected,
+            disabled_reason=selected,
         ),
         Item(
             "add",
@@ -205,7 +207,7 @@ def _data(window: Window) -> Entries:
                     "swap-classes",
                     "&Swap the positive class",
                     partial(editing.swap_classes, session),
-                    obstacle=two,
+                    disabled_reason=two,
                 ),
             ],
         ),
@@ -232,23 +234,23 @@ def _data(window: Window) -> Entries:
             "draw-sample",
             "&Draw a sample from this model",
             partial(opening.draw_sample, window),
-            obstacle=fitted,
+            disabled_reason=fitted,
         ),
         Item(
             "draw-again",
             "Draw &again from the truth",
             partial(opening.draw_sample, window, True),
             "Ctrl+R",
-            obstacle=known,
+            disabled_reason=known,
         ),
         None,
         Item(
             "show-errors",
             "Show the held-out &errors",
             window.drawer.show_held_out_errors,
-            obstacle=labelled,
+            disabled_reason=labelled,
         ),
-        Item("clear", "&Clear points", partial(editing.clear, session), obstacle=some),
+        Item("clear", "&Clear points", partial(editing.clear, session), disabled_reason=some),
     ]
 
 
@@ -268,7 +270,7 @@ def _view(window: Window) -> Entries:
                 yield layer(name, text)
 
     def mode(name: Any, text: str) -> Item:
-        def obstacle() -> str:
+        def disabled_reason() -> str:
             if session.key != "classes":
                 return "These views are for classifiers."
             return "This needs two features." * (
@@ -276,7 +278,9 @@ def _view(window: Window) -> Entries:
             )
 
         choose = partial(session.do, f"{text} view", edits.set_view(mode=name))
-        return Item(f"mode:{name}", text, choose, "", lambda: window.frame.mode == name, obstacle)
+        return Item(
+            f"mode:{name}", text, choose, "", lambda: window.frame.mode == name, disabled_reason
+        )
 
     def sections() -> Iterator[Item]:
         for section in window.inspector.shown:
@@ -357,15 +361,22 @@ def _lessons(window: Window) -> Entries:
 
     return [
         Menu("&Start a lesson", course),
-        Item("step-on", "&Next step", player.forward, "PgDown", obstacle=playing),
-        Item("step-back", "&Previous step", player.back, "PgUp", obstacle=playing),
-        Item("leave-lesson", "&Leave the lesson", player.leave, obstacle=playing),
+        Item("step-on", "&Next step", player.forward, "PgDown", disabled_reason=playing),
+        Item("step-back", "&Previous step", player.back, "PgUp", disabled_reason=playing),
+        Item("leave-lesson", "&Leave the lesson", player.leave, disabled_reason=playing),
         None,
         Item("new-problem", "New p&roblem", partial(opening.open_problem, window)),
         None,
         Item("add-step", "Save this scene as a s&tep…", partial(editor, True), "Ctrl+M"),
         Item("edit-lesson", "&Edit my lesson…", partial(editor, False)),
-        Item("copy-lesson", "&Copy this lesson into mine…", copy_lesson, obstacle=playing),
-        Item("play-lesson", "Pla&y my lesson", lambda: player.start(session.lesson), obstacle=own),
-        Item("share-lesson", "S&hare my lesson…", window.projects.share_lesson, obstacle=own),
+        Item("copy-lesson", "&Copy this lesson into mine…", copy_lesson, disabled_reason=playing),
+        Item(
+            "play-lesson",
+            "Pla&y my lesson",
+            lambda: player.start(session.lesson),
+            disabled_reason=own,
+        ),
+        Item(
+            "share-lesson", "S&hare my lesson…", window.projects.share_lesson, disabled_reason=own
+        ),
     ]

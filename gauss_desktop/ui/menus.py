@@ -15,14 +15,14 @@ Key = QKeySequence.StandardKey
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """`name` is how buttons and tests find it. `obstacle` says why it cannot be used just now."""
+    """`name` is how buttons and tests find it. `disabled_reason` says why it cannot be used just now."""
 
     name: str
     text: str | Callable[[], str]
     run: Callable[[], object]
     keys: str | Key = ""
     checked: Callable[[], bool] | None = None
-    obstacle: Callable[[], str] | None = None
+    disabled_reason: Callable[[], str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ class Menus:
                 if lasting:
                     self.actions[item.name] = action
                     self._window.addAction(action)  # Its keys then work with the menu bar hidden.
-                    if item.checked or item.obstacle:
+                    if item.checked or item.disabled_reason:
                         self._changing.append((item, action))
 
 
@@ -87,6 +87,6 @@ def _describe(item: Item, action: QAction) -> None:
         action.setText(literal(item.text()))
     if item.checked:
         action.setChecked(item.checked())
-    if item.obstacle:
-        action.setToolTip(reason := item.obstacle())
+    if item.disabled_reason:
+        action.setToolTip(reason := item.disabled_reason())
         action.setEnabled(not reason)

@@ -11,12 +11,13 @@ from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.history import History, Step
 from gauss_desktop.document.lesson import Lesson, Project, Range, Scene
 from gauss_desktop.document.study import TAB_STUDIES, Study
-from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.scenes.frame import NO_ROWS, Frame, Held
+from gauss_desktop.scenes.frame import NO_ROWS, DraggedPoints, Frame
 from gauss_desktop.scenes.marks import Mark
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.scenes.theme import LIGHT
+from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.ui.jobs import Background
 
 
@@ -44,7 +45,7 @@ class Session(QObject):
         super().__init__(parent)
         self.tool, self.theme, self.spotlight = "add", LIGHT, ""
         self.gesture: Gesture | None = None
-        self.held: Held | None = None
+        self.held: DraggedPoints | None = None
         self.overlay: list[Mark] = []  # What the gesture draws for itself.
         self.ranges: dict[str, Range] = {}
         self.jobs = Background(self)
@@ -91,9 +92,8 @@ class Session(QObject):
         return (self._aside[1] if self._aside else self.history).revision, self.lesson
 
     def scene(self) -> Scene:
-        shown = [
-            section.title for section in TABS[self.tab].sections if section.title in self.opened
-        ]
+        sections = with_teaching(TABS[self.tab].sections)
+        shown = [section.title for section in sections if section.title in self.opened]
         return Scene(self.tab, self.study, tuple(shown), self._ranges_of(self.study))
 
     def set_aside(self) -> None:
@@ -179,7 +179,7 @@ class Session(QObject):
         self._draft = edit(self.study)[0]
         self.touch()
 
-    def hold(self, held: Held) -> None:
+    def hold(self, held: DraggedPoints) -> None:
         self.held = held
         self.touch()
 

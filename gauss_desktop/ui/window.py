@@ -20,6 +20,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections.results import count_parameters
 from gauss_desktop.scenes.tabs import TABS, Tab
 from gauss_desktop.scenes.theme import Theme
+from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.ui import style
 from gauss_desktop.ui.banner import Banner
 from gauss_desktop.ui.bars import PlotBar, TopBar, tool_rail
@@ -118,7 +119,7 @@ class Window(QMainWindow):
         table_shown = frame.shows("table") and not (text and self.presenting)
         self.canvas.present(tab.plots(frame), frame, size)
         if not self.presenting:
-            self.inspector.present(tab.sections, frame)
+            self.inspector.present(with_teaching(tab.sections), frame)
         if table_shown:
             self.drawer.present(tab.listings, frame)
         if text:

@@ -68,7 +68,7 @@ def outcome(table):
 
 @pytest.mark.parametrize("case", CASES)
 def test_the_short_cut_changes_nothing(case, tmp_path, monkeypatch):
-    for name, size in (("LEAST_BYTES", 1), ("_ENDS", 20_000), ("_PIECE", 30_000)):
+    for name, size in (("MIN_BYTES", 1), ("_ENDS", 20_000), ("_PIECE", 30_000)):
         monkeypatch.setattr(bulk, name, size)
     content, taken = CASES[case]
     (path := tmp_path / "table.csv").write_bytes(content.encode())

@@ -10,7 +10,7 @@ from gauss_desktop.document import classes, corpus, edits, examples
 from gauss_desktop.document.generators import generate
 from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene
 from gauss_desktop.document.library import Library
-from gauss_desktop.document.study import Ghost
+from gauss_desktop.document.study import PinnedBoundary
 from gauss_desktop.files.project import decode, encode, load, save
 from gauss_desktop.refusal import Refusal
 from tests.support import clouds, edited, study_of
@@ -46,7 +46,9 @@ def full_project():
         edits.set_schema(
             identity="one", row_title="ID", row_names=("p1", "p2"), coding={"site": ("n", "s")}
         ),
-        edits.set_view(mode="both", ghost=Ghost(truth, 1 - np.eye(2)), readouts=("w",), folds=-1),
+        edits.set_view(
+            mode="both", ghost=PinnedBoundary(truth, 1 - np.eye(2)), readouts=("w",), folds=-1
+        ),
     )
     text = edited(
         corpus.tea(),

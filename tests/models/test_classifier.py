@@ -20,8 +20,8 @@ from gauss_desktop.models.decisions import (
     two_class_line,
 )
 from gauss_desktop.models.mixture import parameter_count
-from gauss_desktop.models.moments import Moments
 from gauss_desktop.models.shrinkage import ledoit_wolf
+from gauss_desktop.numerics.moments import Moments
 from tests.support import clouds, fitted, posterior
 
 SIX = [(-2, -1), (-1, 0), (0, -1), (1, 1), (2, 0), (3, 1)], [0, 0, 0, 1, 1, 1]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from gauss_desktop.models import regression
-from gauss_desktop.models.moments import Moments
+from gauss_desktop.numerics.moments import Moments
 
 FOUR = [(0, 1), (1, 2), (2, 2), (3, 5)]
 

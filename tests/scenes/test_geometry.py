@@ -12,7 +12,7 @@ from gauss_desktop.models.decisions import decide, equal_costs
 from gauss_desktop.scenes.axes import ticks
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.geometry.conics import conic, ellipse, pixel_axes
-from gauss_desktop.scenes.geometry.terrain import Terrain
+from gauss_desktop.scenes.geometry.score_field import ScoreField
 from gauss_desktop.scenes.viewport import Limits, Viewport
 from tests.support import clouds, fitted, posterior
 
@@ -20,8 +20,8 @@ VIEW = Viewport(Limits(-6, 6, -5, 5), 600, 450)
 RING = np.array([np.cos(turn := np.linspace(0, 2 * np.pi, 24, endpoint=False)), np.sin(turn)]).T
 
 
-def terrain(model, view):
-    return Terrain(model.quadrics(view.to_data(view.size / 2), np.diag(view.unit)), view)
+def field(model, view):
+    return ScoreField(model.quadrics(view.to_data(view.size / 2), np.diag(view.unit)), view)
 
 
 def along(path, view=VIEW, step=0.2):
@@ -59,13 +59,13 @@ def test_the_boundary_is_within_half_a_pixel_at_any_zoom(seed, name, classes, zo
     model, costs = fitted(*clouds(seed, classes=classes), name), equal_costs(classes)
     view = VIEW
     for _ in range(7):  # Close in on the boundary, as a user would.
-        if len(drawn := along(terrain(model, view).boundary(costs), view)):
+        if len(drawn := along(field(model, view).boundary(costs), view)):
             view = Viewport(view.zoomed(zoom ** (1 / 7), drawn[len(drawn) // 3]), 600, 450)
 
     def region(pixels):
         return decide(posterior(model, view.to_data(pixels)), costs)
 
-    check_border(terrain(model, view).boundary(costs), region, view)
+    check_border(field(model, view).boundary(costs), region, view)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -76,13 +76,13 @@ def test_a_full_cost_matrix_reshapes_the_regions(seed):
     def region(pixels):
         return decide(posterior(model, VIEW.to_data(pixels)), costs)
 
-    assert len(check_border(terrain(model, VIEW).boundary(costs), region, VIEW, within=1))
+    assert len(check_border(field(model, VIEW).boundary(costs), region, VIEW, within=1))
 
 
 def test_three_boundaries_meet_in_one_point():
     x, y = clouds(3, apart=0)
     model = fitted(x + 2 * RING[::8][y], y, "lda")
-    path = terrain(model, VIEW).boundary(equal_costs(3))
+    path = field(model, VIEW).boundary(equal_costs(3))
     gap = np.isnan(path[:, 0])
     ends = path[~gap & (np.roll(gap, 1) | np.roll(gap, -1))]
     inner = ends[VIEW.holds(ends, 0)]
@@ -92,7 +92,7 @@ def test_three_boundaries_meet_in_one_point():
 @pytest.mark.parametrize("classes", [2, 3])
 def test_posterior_contours(classes):
     model = fitted(*clouds(1, classes=classes), "qda")
-    drawn = along(terrain(model, VIEW).contour(1, 0.9))
+    drawn = along(field(model, VIEW).contour(1, 0.9))
     assert np.median(posterior(model, VIEW.to_data(drawn))[:, 1]) == approx(0.9, abs=1e-3)
 
 
@@ -126,7 +126,7 @@ def test_an_ellipse_is_true_at_any_zoom(zoom):
 
 def test_shading_follows_the_posterior():
     model, tints = fitted(*clouds(2), "qda"), ["#ff0000", "#00ff00", "#0000ff"]
-    pixels = terrain(model, VIEW).shading("#000000", tints).pixels
+    pixels = field(model, VIEW).shading("#000000", tints).pixels
     x, y = np.meshgrid(np.arange(150) * 4 + 2, (np.arange(113) + 0.5) * 450 / 113)
     expected = posterior(model, VIEW.to_data(np.column_stack([x.ravel(), y.ravel()]))) ** 3 * 255
     channels = pixels.view(np.uint8).reshape(-1, 4)[:, 2::-1]

@@ -228,7 +228,7 @@ def test_ledoit_wolf_in_the_background_leaves_nothing_stale(user):
         user.session.do("Delete", edits.delete(np.arange(2)))
         user.wait()
         fresh = Frame(user.study, tab)
-        assert user.numbers("Confusion matrix") == fresh.audit.counts.ravel().tolist()
+        assert user.numbers("Confusion matrix") == fresh.training_errors.counts.ravel().tolist()
     plane = user.frame.plane  # LDA in its own Fisher coordinates is the whole model.
     assert fresh.plane.matrix == approx(plane.matrix)  # An exported figure is drawn afresh.
     shown = solve(plane.marginal(fresh.fit.mixture))

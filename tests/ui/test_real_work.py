@@ -101,7 +101,9 @@ def test_data_and_predictions_export_and_the_source_is_never_changed(user, tmp_p
     assert [rows[5]["ID"], rows[-1]["ID"]] == ["1006", ""] and float(rows[3]["m4"]) == user.values[
         3, 4
     ]
-    assert sum(row["predicted"] != row["ill"] for row in rows) == len(user.frame.audit.wrong)
+    assert sum(row["predicted"] != row["ill"] for row in rows) == len(
+        user.frame.training_errors.wrong
+    )
     from gauss_desktop.ui.filing.exporting import _write
 
     _write(user.window, source, bytes)
@@ -175,7 +177,7 @@ def test_the_table_is_editable_linked_sorted_and_filtered(user):
     assert float(user.column("x₂")[3].replace("−", "-")) == approx(-1, abs=0.03)
     user.release((2, -1))
     user.pick_from(user.window.drawer.filter.menu(), "Training errors")
-    assert len(user.column("class")) == len(user.frame.audit.wrong) > 0
+    assert len(user.column("class")) == len(user.frame.training_errors.wrong) > 0
 
 
 def test_a_long_table_sorts_in_the_background(user):

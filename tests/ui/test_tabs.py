@@ -108,7 +108,7 @@ def test_numbers_can_be_selected_and_copied(user):
     QTest.mouseMove(sheet, sheet.boxes[10].center().toPoint())
     QTest.mouseRelease(sheet, LEFT)
     user.keys("Ctrl+C")
-    (a, b, _), (c, d, _), _ = user.frame.audit.counts
+    (a, b, _), (c, d, _), _ = user.frame.training_errors.counts
     assert QGuiApplication.clipboard().text() == f"{a}\t{b}\n{c}\t{d}"
 
 

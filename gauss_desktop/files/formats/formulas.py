@@ -14,7 +14,7 @@ from gauss_desktop.files.columns import sources
 from gauss_desktop.files.formats.contents import Block
 from gauss_desktop.files.parameters import Parameters
 from gauss_desktop.files.predictions import source_columns
-from gauss_desktop.models.factor import whitener
+from gauss_desktop.numerics.factor import whitener
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class Area:
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class SheetColumn:
     """A column of the scoring sheet. In the formula, # stands for the row number."""
 
     heading: str
@@ -71,7 +71,7 @@ def derived(record: Parameters) -> dict[str, Block]:
     return found | {"constants": Block("Constants of the scores", classes, ["Constant"], column)}
 
 
-def columns(record: Parameters, areas: Mapping[str, Area]) -> list[Column]:
+def columns(record: Parameters, areas: Mapping[str, Area]) -> list[SheetColumn]:
     """Inputs, then results, then the working: features, and for a classifier scores and costs."""
     inputs, classes = source_columns(record), record.get("classes")
     d, k = len(record["features"]), len(classes or [None])
@@ -82,21 +82,23 @@ def columns(record: Parameters, areas: Mapping[str, Area]) -> list[Column]:
         return f'=IF({ready},{formula},"")'
 
     working = [
-        Column(name, "working", _feature(record, areas, _span(inputs.index(column)), column, level))
+        SheetColumn(
+            name, "working", _feature(record, areas, _span(inputs.index(column)), column, level)
+        )
         for name, (column, level) in zip(
             record["features"], sources(record["features"], record["coding"]), strict=True
         )
     ]
-    working.append(Column("complete", "working", f"=COUNT({x})={d}"))
-    given = [Column(name, "input") for name in inputs]
+    working.append(SheetColumn("complete", "working", f"=COUNT({x})={d}"))
+    given = [SheetColumn(name, "input") for name in inputs]
     if not classes:
         table = areas["coefficients"]
         slopes = Area(table.sheet, table.top + 1, table.left, d, 1).at()
         fitted = f"{table.at(0, 0)}+SUMPRODUCT(MMULT({x},{slopes}))"
         sd = f"SQRT({areas['fit'].at(0, 0)})"
         results = [
-            Column("predicted", "result", guarded(fitted)),
-            Column("sd", "result", guarded(sd)),
+            SheetColumn("predicted", "result", guarded(fitted)),
+            SheetColumn("sd", "result", guarded(sd)),
         ]
         return given + results + working
 
@@ -105,14 +107,18 @@ def columns(record: Parameters, areas: Mapping[str, Area]) -> list[Column]:
     # The last class whose expected cost ties with the least, as in models.decisions.
     places = f"COLUMN({regrets})-{_column_number(first + k)}+1"
     chosen = f"SUMPRODUCT(MAX(({regrets}<=MIN({regrets})*(1+1E-10))*({places})))"
-    results = [Column("predicted", "result", guarded(f"INDEX({areas['classes'].at()},{chosen})"))]
+    results = [
+        SheetColumn("predicted", "result", guarded(f"INDEX({areas['classes'].at()},{chosen})"))
+    ]
     costs, expected = areas["costs"], []
     for j, name in enumerate(classes):
         chance = f"EXP({_span(first + j)}-MAX({scores}))/SUMPRODUCT(EXP({scores}-MAX({scores})))"
-        results.append(Column(f"p_{name}", "figure", guarded(chance)))
-        working.append(Column(f"score of {name}", "working", guarded(_score(record, areas, x, j))))
+        results.append(SheetColumn(f"p_{name}", "figure", guarded(chance)))
+        working.append(
+            SheetColumn(f"score of {name}", "working", guarded(_score(record, areas, x, j)))
+        )
         regret = f"SUMPRODUCT(MMULT({chances},{costs.at(column=j)}-{areas['least'].at()}))"
-        expected.append(Column(f"extra cost of {name}", "working", guarded(regret)))
+        expected.append(SheetColumn(f"extra cost of {name}", "working", guarded(regret)))
     return given + results + working + expected
 
 

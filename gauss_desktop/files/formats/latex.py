@@ -6,7 +6,7 @@ from gauss_desktop.files.formats.contents import TITLES, Block, blocks, check_si
 from gauss_desktop.files.parameters import Parameters
 from gauss_desktop.latex import escape
 
-_MOST_NUMBERS = 100_000
+_MAX_NUMBERS = 100_000
 _COLUMNS = 4  # As many as fit across a page.
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
@@ -23,7 +23,7 @@ _PREAMBLE = r"""\documentclass{article}
 
 
 def to_latex(record: Parameters) -> bytes:
-    check_size(record, _MOST_NUMBERS, "LaTeX")
+    check_size(record, _MAX_NUMBERS, "LaTeX")
     lines = [_PREAMBLE, rf"\section*{{{TITLES[record['model']]}}}"]
     lines += [r"\begin{description}\setlength{\itemsep}{0pt}"]
     lines += [rf"\item[{label}:] {escape(text, 2000)}" for label, text in facts(record)]

@@ -11,8 +11,8 @@ from gauss_desktop.files.formats.contents import TITLES, Block, blocks, check_si
 from gauss_desktop.files.formats.formulas import Area
 from gauss_desktop.files.parameters import Parameters
 
-_MOST_NUMBERS = 500_000
-_MOST_ROWS, _MOST_FORMULAS = 1000, 50_000
+_MAX_NUMBERS = 500_000
+_MAX_ROWS, _MAX_FORMULAS = 1000, 50_000
 _HEADER = 3  # The row of the scoring sheet's headings, from 0.
 _EDITABLE = {"bg_color": "#FFF9E5", "border": 1, "border_color": "#E3DCC3", "align": "right"}
 _HEADING = {"bold": True, "bottom": 1, "text_wrap": True, "align": "right", "bg_color": "#E8EDF3"}
@@ -67,7 +67,7 @@ class _Sheet:
 
 
 def to_workbook(record: Parameters) -> bytes:
-    check_size(record, _MOST_NUMBERS, "a workbook")
+    check_size(record, _MAX_NUMBERS, "a workbook")
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         title = f"{TITLES[record['model']]} for {record['target']}"
@@ -121,7 +121,7 @@ def _working(book: Workbook, record: Parameters, model: dict[str, Area]) -> dict
 def _score(sheet: _Sheet, record: Parameters, areas: dict[str, Area]) -> None:
     columns, cells = formulas.columns(record, areas), sheet.cells
     first = _HEADER + 1
-    last = _HEADER + min(_MOST_ROWS, _MOST_FORMULAS // len(columns))
+    last = _HEADER + min(_MAX_ROWS, _MAX_FORMULAS // len(columns))
     more = f"Formulas reach row {last + 1:,}; copy that whole row down for more."
     sheet.text(2, 0, f"{more} Their working is in the folded columns on the right.", "hint")
     for j, column in enumerate(columns):

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.cuts import roots
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.geometry.paths import GAP, cropped, joined
 from gauss_desktop.scenes.viewport import Viewport
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from gauss_desktop.document.points import Points
-from gauss_desktop.models.arrays import Floats, Ints, blocks
+from gauss_desktop.numerics.arrays import Floats, Ints, blocks
 from gauss_desktop.scenes.marks import Image, Mark, Marker, Markers
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.viewport import Viewport
 
 # With more than this many in view, markers would only hide each other, so points become specks.
-MOST_MARKERS = 4000
+MAX_MARKERS = 4000
 
 
 def pixels(
@@ -48,9 +48,9 @@ def draw(
 ) -> Iterator[Mark]:
     """A marker or a speck colour for each class, out to `beyond` plots past each edge."""
     low, high = -beyond * view.size - 8, (1 + beyond) * view.size + 8
-    if len(points) > MOST_MARKERS:
+    if len(points) > MAX_MARKERS:
         canvas, seen = _binned(points, plane, view, low, high)
-        if seen > MOST_MARKERS:
+        if seen > MAX_MARKERS:
             yield _specks(canvas, low, specks)
             return
         points = points.take(in_box(points, plane, view, low, high))

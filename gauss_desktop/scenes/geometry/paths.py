@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints, Mask
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
 GAP = np.full((1, 2), np.nan)
 

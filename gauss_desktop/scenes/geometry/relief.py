@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Mask
+from gauss_desktop.numerics.arrays import Floats, Mask
 from gauss_desktop.scenes.marks import Image
 
 _DEPTH = 200

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from gauss_desktop.models.conditional import Conditional
-from gauss_desktop.models.factor import collapsed
 from gauss_desktop.models.mixture import Estimator, Mixture, estimate
 from gauss_desktop.models.regression import Regression
+from gauss_desktop.numerics.factor import collapsed
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Area, Lines, Mark, Text
 from gauss_desktop.scenes.plots import common

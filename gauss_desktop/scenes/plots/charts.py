@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gauss_desktop.models.arrays import Floats
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Box, Mark, Plot, Text
 from gauss_desktop.scenes.typeset import clipped

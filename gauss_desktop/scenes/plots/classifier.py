@@ -74,18 +74,18 @@ def verdict(frame: Frame) -> str:
 def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     fit, plane, theme = frame.fit, frame.plane, frame.theme
     model = overlays.shown_model(frame, fit.mixture)
-    terrain = overlays.terrain_of(frame, model, view)
+    field = overlays.score_field(frame, model, view)
     colours = [frame.colour(k) for k in fit.classes]
     shown = plane.marginal(fit.mixture) if fit.mixture else None
     keys: list[Key] = []
-    if terrain and frame.shows("shading"):
-        yield terrain.shading(theme.paper, [theme.tint(colour, 0.22) for colour in colours])
+    if field and frame.shows("shading"):
+        yield field.shading(theme.paper, [theme.tint(colour, 0.22) for colour in colours])
     dots = [*common.point_marks(frame, plane, view), *common.error_marks(frame, plane, view)]
     if common.buried(frame):
         yield from dots
-    if terrain and frame.shows("contours"):
+    if field and frame.shows("contours"):
         for i, colour in enumerate(colours):
-            path = np.concatenate([terrain.contour(i, level) for level in CONTOUR_LEVELS])
+            path = np.concatenate([field.contour(i, level) for level in CONTOUR_LEVELS])
             yield Lines(path, faded(mix(colour, theme.ink, 0.3), 0.8), 1, 3)
     if model and frame.shows("mixture"):
         yield overlays.mixture_contours(frame, model, view, keys)
@@ -98,9 +98,9 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
             )
     if shown and frame.shows("decomposition"):
         yield from overlays.decomposition(frame, shown, view, keys)
-    yield from overlays.boundaries(frame, terrain, view, keys)
-    if terrain and frame.shows("boundary"):
-        yield Lines(terrain.boundary(fit.costs), theme.ink, 2, role="boundary")
+    yield from overlays.boundaries(frame, field, view, keys)
+    if field and frame.shows("boundary"):
+        yield Lines(field.boundary(fit.costs), theme.ink, 2, role="boundary")
         keys[:0] = [Key(MODEL_TITLES[frame.model], theme.ink, 2)] * bool(keys)
     if not common.buried(frame):
         yield from dots

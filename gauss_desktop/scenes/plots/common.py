@@ -9,15 +9,15 @@ import numpy as np
 
 from gauss_desktop.document import edits
 from gauss_desktop.document.points import Points
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.classifier import share_within
-from gauss_desktop.models.factor import variances
 from gauss_desktop.models.mixture import Estimator, estimate
+from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.numerics.factor import variances
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots
 from gauss_desktop.scenes.geometry.conics import ellipse, pixel_axes
 from gauss_desktop.scenes.geometry.paths import rectangle
-from gauss_desktop.scenes.marks import Area, Handle, Lines, Mark, Marker, Markers, Still, Text
+from gauss_desktop.scenes.marks import Area, CachedMarks, Handle, Lines, Mark, Marker, Markers, Text
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots.handles import move_mean
 from gauss_desktop.scenes.theme import faded, mix
@@ -104,7 +104,7 @@ def cloud(
         return
     shift = None if offset is None else plane.step(offset) / view.unit
     draw = partial(dots.draw, points, plane, view, markers, specks, int(offset is not None))
-    yield Still(name, (points, plane.key, tuple(markers)), draw, shift)
+    yield CachedMarks(name, (points, plane.key, tuple(markers)), draw, shift)
 
 
 def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
@@ -122,7 +122,7 @@ def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
             shown = replace(points, values=np.array(plane.positions(points)).T).without(held.rows)
             return dots.draw(shown, Plane.of_columns("xy", (0, 1)), view, markers, specks)
 
-        yield Still("rest", (held.rest, plane.key, tuple(markers)), resting)
+        yield CachedMarks("rest", (held.rest, plane.key, tuple(markers)), resting)
     else:
         yield from cloud("rest", points, plane, view, markers, specks)
     if held:
@@ -134,7 +134,7 @@ def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
         def halos() -> Iterator[Mark]:
             return dots.draw(points.take(rows), plane, view, halo, [theme.accent])
 
-        yield Still("selection", (points, _Same(rows), plane.key, theme), halos)
+        yield CachedMarks("selection", (points, _Same(rows), plane.key, theme), halos)
 
 
 class _Same:
@@ -151,7 +151,7 @@ class _Same:
 
 
 def error_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
-    if frame.shows("errors") and frame.shows("points") and frame.audit:
+    if frame.shows("errors") and frame.shows("points") and frame.training_errors:
         alarm = frame.theme.alarm
         size = 8 if crowded(frame) else 14 if frame.moments.n > 400 else 18
         ring = [Marker("circle", size, edge=alarm, edge_width=0.8 if crowded(frame) else 1.3)]
@@ -160,9 +160,9 @@ def error_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
             for k in range(len(frame.schema.classes))
         ]
         if frame.held:
-            yield from dots.draw(frame.audit.wrong, plane, view, ring, specks)
+            yield from dots.draw(frame.training_errors.wrong, plane, view, ring, specks)
         else:
-            yield from cloud("errors", frame.audit.wrong, plane, view, ring, specks)
+            yield from cloud("errors", frame.training_errors.wrong, plane, view, ring, specks)
 
 
 def mean_marks(frame: Frame, k: int, at: Floats, view: Viewport) -> Iterator[Mark]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from gauss_desktop.document.points import Points
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.evaluation import calibration
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots
 from gauss_desktop.scenes.held_out import HeldOut, held_out
@@ -17,7 +17,7 @@ from gauss_desktop.scenes.plots.operating import positive
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 
-_MOST = 2000
+_MAX_POINTS = 2000
 
 
 def _scatter(
@@ -44,7 +44,7 @@ def residual_chart(frame: Frame, observed: bool = False) -> Plot:
     axes = "fitted", "observed" if observed else "residual"
     if frame.line is None:
         return waiting(frame, *axes, "There are no points.")
-    some = frame.some_points(_MOST)
+    some = frame.some_points(_MAX_POINTS)
     fitted, y = frame.line.predict(some.values[:, :-1]), some.values[:, -1]
     residuals = (y - fitted) * bool(frame.line.sse)
     return _scatter(frame, fitted, y if observed else residuals, some.labels, observed, axes)
@@ -57,7 +57,7 @@ def quantile_chart(frame: Frame) -> Plot:
     model = frame.fit.model
     if model is None or not frame.moments.n or not model.used.any():
         return waiting(frame, "χ² quantile", "Mahalanobis²", "Needs a fit and points.")
-    some, freedom = frame.some_points(_MOST), int(model.used.sum())
+    some, freedom = frame.some_points(_MAX_POINTS), int(model.used.sum())
     own = np.searchsorted(frame.fit.classes, some.labels)
     squares = model.distances(some.values)[np.arange(len(some)), own] ** 2
     order = np.argsort(squares)

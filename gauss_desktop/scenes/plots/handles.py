@@ -8,7 +8,7 @@ import numpy as np
 from gauss_desktop.document import handmade
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.study import MODELS
-from gauss_desktop.models.arrays import Floats
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry.conics import pixel_axes
 from gauss_desktop.scenes.marks import Handle, Mark, Marker, Markers

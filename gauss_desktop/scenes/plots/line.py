@@ -10,15 +10,15 @@ import numpy as np
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.fitting import fit_classifier
 from gauss_desktop.document.study import MODEL_TITLES
-from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.classifier import Classifier, solve
 from gauss_desktop.models.cuts import Regions, regions
 from gauss_desktop.models.decisions import decide, equal_costs, softmax
-from gauss_desktop.models.factor import collapsed
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.numerics.factor import collapsed
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
-from gauss_desktop.scenes.geometry.terrain import blend
+from gauss_desktop.scenes.geometry.score_field import blend
 from gauss_desktop.scenes.marks import Area, Handle, Image, Lines, Mark, Markers, Plot, Text
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import classifier, common, handles, overlays

@@ -6,9 +6,9 @@ import numpy as np
 
 from gauss_desktop.document import classes
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.decisions import threshold
 from gauss_desktop.models.roc import Roc, log_odds, roc
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Area, Handle, Lines, Mark, Marker, Markers, Plot, Text
 from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting
@@ -96,8 +96,8 @@ def roc_chart(frame: Frame) -> Plot:
     fit, i, point = frame.fit, positive(frame), None
     if cut := _threshold(frame):
         point = np.array(found.at(np.log([cut / (1 - cut)])))[:, 0]
-    elif audit := frame.audit:
-        point = operating_point(audit.counts, i)
+    elif errors := frame.training_errors:
+        point = operating_point(errors.counts, i)
 
     def choose(cut: float) -> Edit:
         return classes.set_threshold(frame.study, fit.classes, cut)

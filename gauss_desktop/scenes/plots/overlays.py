@@ -7,14 +7,14 @@ import numpy as np
 from gauss_desktop.document.fitting import fit_discriminative
 from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import MODEL_TITLES
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.classifier import Classifier, solve
 from gauss_desktop.models.decisions import Scorer, equal_costs
 from gauss_desktop.models.logistic import Logistic
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry.conics import ellipse, pixel_axes
-from gauss_desktop.scenes.geometry.terrain import Terrain
+from gauss_desktop.scenes.geometry.score_field import ScoreField
 from gauss_desktop.scenes.marks import Lines, Mark
 from gauss_desktop.scenes.plots.common import Key
 from gauss_desktop.scenes.theme import faded, mix
@@ -55,12 +55,12 @@ def shown_model(frame: Frame, mixture: Mixture | None) -> Classifier | None:
     return model if isinstance(model, Classifier) else None
 
 
-def terrain_of(frame: Frame, model: Scorer | None, view: Viewport) -> Terrain | None:
-    return Terrain(model.quadrics(*_on_plot(frame, view)), view) if model else None
+def score_field(frame: Frame, model: Scorer | None, view: Viewport) -> ScoreField | None:
+    return ScoreField(model.quadrics(*_on_plot(frame, view)), view) if model else None
 
 
-def density_terrain(frame: Frame, model: Classifier, view: Viewport) -> Terrain:
-    return Terrain(model.density_quadrics(*_on_plot(frame, view)), view)
+def density_field(frame: Frame, model: Classifier, view: Viewport) -> ScoreField:
+    return ScoreField(model.density_quadrics(*_on_plot(frame, view)), view)
 
 
 def shown_logistic(frame: Frame) -> Logistic | None:
@@ -85,34 +85,34 @@ def logistic_title(model: Logistic | None) -> str:
 
 
 def boundaries(
-    frame: Frame, main: Terrain | None, view: Viewport, keys: list[Key]
+    frame: Frame, main: ScoreField | None, view: Viewport, keys: list[Key]
 ) -> Iterator[Mark]:
     """Other boundaries than the tab's own, each with its entry in `keys`."""
     theme, others = frame.theme, []
 
-    def line(key: Key, terrain: Terrain | None, costs: Floats) -> Iterator[Mark]:
-        if terrain:
+    def line(key: Key, field: ScoreField | None, costs: Floats) -> Iterator[Mark]:
+        if field:
             keys.append(key)
-            yield Lines(terrain.boundary(costs), key.colour, key.width, key.dash)
+            yield Lines(field.boundary(costs), key.colour, key.width, key.dash)
 
     for name in rivals(frame):
         title, model = MODEL_TITLES[name], None
         if name == "logistic":
             logistic, classes = shown_logistic(frame), np.flatnonzero(frame.moments.counts)
-            terrain = terrain_of(frame, logistic, view)
+            field = score_field(frame, logistic, view)
             title = logistic_title(logistic)
         else:
             model, classes = (
                 shown_model(frame, frame.fit_of(name).mixture),
                 frame.fit_of(name).classes,
             )
-            terrain = terrain_of(frame, model, view)
-        if terrain:
-            others.append((terrain, classes))
+            field = score_field(frame, model, view)
+        if field:
+            others.append((field, classes))
         else:
             keys.append(Key(f"{title}: not available", theme.muted, 0))
         yield from line(
-            Key(title, model_colour(frame, name), 1.8), terrain, frame.costs_among(classes)
+            Key(title, model_colour(frame, name), 1.8), field, frame.costs_among(classes)
         )
     if main and others and frame.shows("disagreement"):
         yield _disagreement(frame, main, others)
@@ -121,28 +121,28 @@ def boundaries(
             Key("Equal costs", theme.muted, 1.5, 5), main, equal_costs(len(frame.fit.classes))
         )
     if frame.shows("truth") and (truth := frame.settings.truth):
-        bayes = terrain_of(frame, shown_model(frame, truth), view)
+        bayes = score_field(frame, shown_model(frame, truth), view)
         key = Key("Bayes boundary", theme.accent, 2, 7)
         yield from line(key, bayes, frame.settings.cost_matrix(len(truth.priors)))
     if ghost := frame.study.view.ghost:
-        pinned = terrain_of(frame, shown_model(frame, ghost.mixture), view)
+        pinned = score_field(frame, shown_model(frame, ghost.mixture), view)
         yield from line(Key("Pinned", theme.tint(theme.ink, 0.35), 3), pinned, ghost.costs)
 
 
-def _disagreement(frame: Frame, main: Terrain, others: list[tuple[Terrain, Ints]]) -> Mark:
+def _disagreement(frame: Frame, main: ScoreField, others: list[tuple[ScoreField, Ints]]) -> Mark:
     x, y = main.grid(3)
     own = frame.fit.classes[main.choices(x, y, frame.fit.costs)]
     differs = np.zeros(own.shape, bool)
-    for terrain, classes in others:
-        differs |= classes[terrain.choices(x, y, frame.costs_among(classes))] != own
+    for field, classes in others:
+        differs |= classes[field.choices(x, y, frame.costs_among(classes))] != own
     veil = np.uint32(0x38383838 if frame.theme.dark else 0x30000000)
     return main.image(differs * veil)
 
 
 def mixture_contours(frame: Frame, model: Classifier, view: Viewport, keys: list[Key]) -> Mark:
-    terrain = density_terrain(frame, model, view)
+    field = density_field(frame, model, view)
     peak = np.logaddexp.reduce(model.log_densities(model.mixture.means), axis=1).max()
-    path = np.concatenate([terrain.level(peak + np.log(level)) for level in _DENSITY_LEVELS])
+    path = np.concatenate([field.level(peak + np.log(level)) for level in _DENSITY_LEVELS])
     keys.append(key := Key("Mixture density", faded(frame.theme.ink, 0.6), 1))
     return Lines(path, key.colour)
 

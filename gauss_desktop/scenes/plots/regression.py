@@ -7,9 +7,9 @@ import numpy as np
 
 from gauss_desktop.document import edits
 from gauss_desktop.models import regression
-from gauss_desktop.models.arrays import Floats
-from gauss_desktop.models.moments import Moments
 from gauss_desktop.models.regression import PLUG_IN_Z, Regression
+from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots, paths
 from gauss_desktop.scenes.marks import Area, Handle, Lines, Mark, Marker, Markers, Plot
@@ -20,7 +20,7 @@ from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import number
 from gauss_desktop.scenes.viewport import Viewport
 
-MOST_RESIDUALS = 300
+MAX_RESIDUALS = 300
 
 
 def regression_plot(frame: Frame) -> Plot:
@@ -32,7 +32,7 @@ def regression_plot(frame: Frame) -> Plot:
         captions.append(
             f"Marginal: the line on this feature alone. Probe and readouts use all {d}."
         )
-    if frame.shows("residuals") and frame.moments.n > MOST_RESIDUALS:
+    if frame.shows("residuals") and frame.moments.n > MAX_RESIDUALS:
         captions.append("Residuals are drawn for a sample of the points.")
     return Plot(
         lambda view: _draw(frame, view),
@@ -142,7 +142,7 @@ def _residuals(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]
     """To the user's own line while that is shown, since it is the one being judged."""
     if not (frame.shows("residuals") or frame.shows("squares")):
         return
-    some, alarm = frame.some_points(MOST_RESIDUALS), frame.theme.alarm
+    some, alarm = frame.some_points(MAX_RESIDUALS), frame.theme.alarm
     x, at = frame.plane.show(some.values)[:, 0], dots.pixels(some, frame.plane, view)
     if frame.shows("own"):
         _, intercept, slope = own_line(frame)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots, paths
 from gauss_desktop.scenes.marks import Handle, Lines, Mark, Marker, Markers, Plot

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from gauss_desktop.document import edits
-from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.classifier import Classifier
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.axes import ticks
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.geometry.relief import Camera, Rays, Relief
-from gauss_desktop.scenes.geometry.terrain import blend, odds
+from gauss_desktop.scenes.geometry.score_field import blend, odds
 from gauss_desktop.scenes.marks import Handle, Lines, Mark, Plot, Text
 from gauss_desktop.scenes.plots import classifier, common, overlays
 from gauss_desktop.scenes.theme import faded
@@ -77,10 +77,10 @@ def _relief(
     frame: Frame, model: Classifier, ground: Viewport, camera: Camera, top: float
 ) -> Iterator[Mark]:
     theme, kind = frame.theme, frame.study.view.surface
-    decisions = overlays.terrain_of(frame, model, ground)
+    decisions = overlays.score_field(frame, model, ground)
     assert decisions is not None
-    terrain = decisions if kind == "posterior" else overlays.density_terrain(frame, model, ground)
-    to_terrain = np.array([_GROUND / 2, -_GROUND / 2])
+    field = decisions if kind == "posterior" else overlays.density_field(frame, model, ground)
+    to_field = np.array([_GROUND / 2, -_GROUND / 2])
 
     def heights(scores: Floats) -> tuple[Floats, Floats]:
         """From scores (K, ...): the height from 0 to 1, and the posteriors."""
@@ -93,9 +93,7 @@ def _relief(
         return np.minimum(tallest * total if kind == "mixture" else tallest, 1.1), chances
 
     rays = Rays(camera)
-    z, chances = heights(
-        terrain.along(rays.starts * to_terrain, rays.runs * to_terrain, rays.shares)
-    )
+    z, chances = heights(field.along(rays.starts * to_field, rays.runs * to_field, rays.shares))
     relief = Relief(rays, z)
     tints = [theme.tint(frame.colour(k), 0.62) for k in frame.fit.classes]
     plain, weights = theme.tint(theme.ink, 0.3 if theme.dark else 0), chances * chances
@@ -103,12 +101,12 @@ def _relief(
     yield relief.image(blend(weights, plain, tints, relief.light()), walls)
 
     def draped(path: Floats) -> Floats:
-        return relief.drape(path, heights(terrain.at(np.nan_to_num(path) * to_terrain))[0])
+        return relief.drape(path, heights(field.at(np.nan_to_num(path) * to_field))[0])
 
     yield Lines(draped(_MESH), faded(theme.ink, 0.2))
     if frame.shows("boundary"):
         path = paths.subdivided(decisions.boundary(frame.fit.costs), 4)
-        yield Lines(draped((path - _GROUND / 2) / to_terrain), theme.ink, 2)
+        yield Lines(draped((path - _GROUND / 2) / to_field), theme.ink, 2)
 
 
 def _axes(frame: Frame, ground: Viewport, camera: Camera, top: float, title: str) -> Iterator[Mark]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.models.arrays import Floats
-from gauss_desktop.models.factor import variances
+from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.numerics.factor import variances
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import Button, Buttons, Cell, Sheet, grid, label
 from gauss_desktop.scenes.frame import Frame
@@ -16,7 +16,7 @@ from gauss_desktop.scenes.typeset import fixed, number, subscript
 
 PENDING = Cell("…", style="muted", tip="Pending: it follows as soon as it has been worked out.")
 # Larger matrices are shown as heat maps, and larger ones still in part.
-MOST_WRITTEN, MOST_TILED = 4, 20
+MAX_WRITTEN, MAX_TILED = 4, 20
 
 
 def figure(value: float | None, scale: float = 0.0, missing: str = "") -> Cell:
@@ -94,7 +94,7 @@ def covariance_cells(
 
     def cell(i: int, j: int) -> Cell:
         value, text = values[i][j], number(values[i][j], sizes[i][j])
-        if len(matrix) <= MOST_WRITTEN:
+        if len(matrix) <= MAX_WRITTEN:
             return Cell(text, value, change=change and partial(change, i, j))
         r = round(value / (sd[i] * sd[j] or 1), 2)
         fill = theme.tint(theme.accent if r > 0 else theme.alarm, 0.03 + 0.8 * min(abs(r), 1))
@@ -114,7 +114,7 @@ def featured(frame: Frame) -> list[int]:
     count = len(frame.schema.columns)
     shown = set(frame.study.view.axes)
     return sorted(
-        shown.union([j for j in range(count) if j not in shown][: MOST_TILED - len(shown)])
+        shown.union([j for j in range(count) if j not in shown][: MAX_TILED - len(shown)])
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gauss_desktop.document import edits
-from gauss_desktop.document.study import MODEL_TITLES, MODELS, Ghost
+from gauss_desktop.document.study import MODEL_TITLES, MODELS, PinnedBoundary
 from gauss_desktop.models.classifier import Classifier, solve
 from gauss_desktop.models.logistic import Logistic
 from gauss_desktop.models.mixture import parameter_count
@@ -87,7 +87,7 @@ def _compare(frame: Frame) -> Iterator[Control]:
                 True,
             )
     fit, pinned = frame.fit, frame.study.view.ghost
-    pin = edits.set_view(ghost=fit.mixture and Ghost(fit.mixture, fit.costs))
+    pin = edits.set_view(ghost=fit.mixture and PinnedBoundary(fit.mixture, fit.costs))
     yield Buttons(
         [
             Button("Pin boundary", pin, "" if fit.model else "There is no boundary to pin."),

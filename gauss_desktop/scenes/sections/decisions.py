@@ -60,9 +60,9 @@ def _rates(frame: Frame, i: int, name: str) -> list[tuple[str, Cell]]:
     titles = [f"Sensitivity for {name}", "Specificity", "Precision"]
     if frame.deployment is not None:
         titles[2] += " at these priors"
-    if frame.audit is None:
+    if frame.training_errors is None:
         return [(title, cells.PENDING) for title in titles]
-    joint = frame.audit.counts.astype(float)
+    joint = frame.training_errors.counts.astype(float)
     if frame.deployment is not None:
         joint *= (frame.deployment / np.maximum(joint.sum(1), 1))[:, None]
     others = np.delete(joint, i, axis=0)

@@ -9,8 +9,8 @@ import numpy as np
 from gauss_desktop.document import handmade
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.study import MODELS
-from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.decisions import pair_handicap
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.controls import (
     Cell,
     Control,
@@ -27,7 +27,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.typeset import clipped, fixed, subscript
 
-_MOST_CLASSES = 4  # Beyond this, only the picked class is shown in full.
+_MAX_CLASSES = 4  # Beyond this, only the picked class is shown in full.
 
 
 def _parameters(frame: Frame) -> Iterator[Control]:
@@ -39,7 +39,7 @@ def _parameters(frame: Frame) -> Iterator[Control]:
     scales, names = frame.spreads[columns], [frame.schema.features[j] for j in columns]
     shared, size = frame.model == "lda", len(columns)
     picked = frame.picked
-    everyone = d <= 2 and len(fit.classes) <= _MOST_CLASSES
+    everyone = d <= 2 and len(fit.classes) <= _MAX_CLASSES
     placed: list[Placed] = []
     y = 0.0
     for i in range(len(fit.classes)) if everyone else [picked]:

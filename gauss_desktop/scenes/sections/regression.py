@@ -99,7 +99,7 @@ def _fit(frame: Frame) -> Iterator[Control]:
     if (line := frame.line) is None:
         yield _NO_POINTS
         return
-    scale, lost = frame.spreads[-1] ** 2 / 10, line.n - line.freedom
+    scale, lost = frame.spreads[-1] ** 2 / 10, line.n - line.df_resid
     scale = min(scale, line.variance * 10) or scale
     likelihood = line.conditional_log_likelihood
     yield facts(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from gauss_desktop.document.study import MODELS
-from gauss_desktop.models.arrays import Ints
 from gauss_desktop.models.decisions import decide, mean_cost, softmax
 from gauss_desktop.models.mixture import parameter_count
+from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.scenes.controls import (
     Cell,
     Control,
@@ -58,8 +58,8 @@ def confusion_sheet(
 ) -> Control:
     """`counts` is [true, predicted], or None while pending."""
     theme, size = frame.theme, len(classes)
-    if size > cells.MOST_TILED:
-        return Note(f"The confusion matrix is shown for up to {cells.MOST_TILED} classes.")
+    if size > cells.MAX_TILED:
+        return Note(f"The confusion matrix is shown for up to {cells.MAX_TILED} classes.")
     right, wrong = theme.tint(theme.accent, 0.13), theme.tint(theme.alarm, 0.13)
 
     def tile(i: int, j: int) -> Cell:
@@ -91,18 +91,18 @@ def count_parameters(frame: Frame) -> int | None:
 
 
 def _fit(frame: Frame) -> Iterator[Control]:
-    fit, audit = frame.fit, frame.audit
+    fit, errors = frame.fit, frame.training_errors
     if fit.model is None or not frame.moments.n:
         yield Note(
             "There is no fit yet." if frame.moments.n else "There are no points to judge by."
         )
         return
-    yield confusion_sheet(frame, fit.classes, audit.counts if audit else None)
+    yield confusion_sheet(frame, fit.classes, errors.counts if errors else None)
 
     def average(costs: np.ndarray, priors: np.ndarray | None, as_share: bool) -> Cell:
-        if audit is None:
+        if errors is None:
             return cells.PENDING
-        value = mean_cost(audit.counts, costs, priors)
+        value = mean_cost(errors.counts, costs, priors)
         return Cell(percent(value) if as_share else number(value, max(value, 1)), value)
 
     mistakes = 1 - np.eye(len(fit.classes))

@@ -6,10 +6,10 @@ import numpy as np
 
 from gauss_desktop.document.corpus import write_message
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.listing import Column, Listing, class_column
+from gauss_desktop.scenes.listing import Listing, ListingColumn, class_column
 from gauss_desktop.scenes.text.reading import counted, library_of, reading, text_fit
 from gauss_desktop.scenes.typeset import clipped, fixed, number
 
@@ -43,7 +43,7 @@ def message_listing(frame: Frame) -> Listing:
     columns = [
         class_column(frame, "class", lambda rows: points.labels[rows], editable=True),
         class_column(frame, "predicted", predicted),
-        Column("message", texts, partial(clipped, most=300), change, width=0),
+        ListingColumn("message", texts, partial(clipped, most=300), change, width=0),
     ]
     return Listing("Messages", key, len(points), columns, {"Training errors": errors}, texts)
 
@@ -55,7 +55,7 @@ def word_listing(frame: Frame) -> Listing:
     def words(rows: Ints) -> list[str]:
         return [known[i] for i in base.vocabulary[rows].tolist()]
 
-    columns = [Column("word", words, width=0)]
+    columns = [ListingColumn("word", words, width=0)]
     if fit and found:
         counts = base.tally.presences if fit.model.bernoulli else base.tally.occurrences
         chances, unit = fit.model.chances, "messages" if fit.model.bernoulli else "count"
@@ -66,11 +66,17 @@ def word_listing(frame: Frame) -> Listing:
 
         names = [clipped(frame.schema.classes[k].name, 10) for k in base.classes]
         columns.append(
-            Column("log ratio", ratios, lambda v: fixed(v, 3) if np.isfinite(v) else number(v))
+            ListingColumn(
+                "log ratio", ratios, lambda v: fixed(v, 3) if np.isfinite(v) else number(v)
+            )
         )
         for i in found.pair:
-            columns.append(Column(f"{unit}, {names[i]}", counts[i].take, "{:,}".format, width=140))
-            columns.append(Column(f"P(word | {names[i]})", chances[i].take, number, width=140))
+            columns.append(
+                ListingColumn(f"{unit}, {names[i]}", counts[i].take, "{:,}".format, width=140)
+            )
+            columns.append(
+                ListingColumn(f"P(word | {names[i]})", chances[i].take, number, width=140)
+            )
     filters = {"In the message": lambda: np.sort(found.places)} if found else {}
     return Listing(
         "Words",

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from gauss_desktop.document.classes import has_threshold
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.decisions import threshold
 from gauss_desktop.models.roc import Roc, log_odds, roc
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.held_out import HeldOut, held_out
@@ -27,7 +27,7 @@ from gauss_desktop.scenes.typeset import clipped, fixed
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 from gauss_desktop.words import count
 
-_MOST_BARS = 9
+_MAX_BARS = 9
 
 
 def text_plots(frame: Frame) -> list[Plot]:
@@ -37,7 +37,7 @@ def text_plots(frame: Frame) -> list[Plot]:
     return [within(_waterfall(frame, found), (0, 0, 0.57, 1)), within(side, (0.57, 0, 0.43, 1))]
 
 
-def bars(frame: Frame, found: Reading, most: int = _MOST_BARS) -> list[tuple[str, float]]:
+def bars(frame: Frame, found: Reading, most: int = _MAX_BARS) -> list[tuple[str, float]]:
     """The parts of the log-odds. The weakest words share one bar if there are too many."""
     odds = found.odds(found.evidence.words)
     own = np.sort(

@@ -9,9 +9,9 @@ from gauss_desktop.document import edits
 from gauss_desktop.document.corpus import Counted, TextFit
 from gauss_desktop.document.library import Library
 from gauss_desktop.models import tokens
-from gauss_desktop.models.arrays import Floats, Ints
 from gauss_desktop.models.decisions import decide, softmax
 from gauss_desktop.models.text import Evidence
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.controls import Button, Notice
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.words import listed, quoted

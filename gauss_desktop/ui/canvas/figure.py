@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from gauss_desktop.document.lesson import Range
-from gauss_desktop.models.arrays import Floats
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes import axes
 from gauss_desktop.scenes.frame import NO_ROWS, Frame, Immediately

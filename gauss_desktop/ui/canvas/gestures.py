@@ -9,9 +9,9 @@ import numpy as np
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.points import Points
-from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.axes import SNAP_PIXELS
-from gauss_desktop.scenes.frame import NO_ROWS, Held
+from gauss_desktop.scenes.frame import NO_ROWS, DraggedPoints
 from gauss_desktop.scenes.geometry import dots, paths
 from gauss_desktop.scenes.marks import Area, Handle, Lines
 from gauss_desktop.scenes.plane import Plane
@@ -41,7 +41,7 @@ _REACH, _SLOP = 9, 3
 
 
 @dataclass(frozen=True, slots=True)
-class Hand:
+class Press:
     """Where a gesture began."""
 
     session: Session
@@ -91,82 +91,82 @@ class Hand:
         return Points.of(rows, k, self.points.class_count)
 
 
-def can_grab(hand: Hand) -> bool:
-    tool = hand.session.tool
-    return tool in ("add", "select") and len(hand.points) <= 50_000 and hand.nearest() is not None
+def can_grab(press: Press) -> bool:
+    tool = press.session.tool
+    return tool in ("add", "select") and len(press.points) <= 50_000 and press.nearest() is not None
 
 
-def press(hand: Hand, extend: bool) -> Gesture:
-    session, tool = hand.session, hand.session.tool if hand.panel.plot.plane else "add"
+def start_tool(press: Press, extend: bool) -> Gesture:
+    session, tool = press.session, press.session.tool if press.panel.plot.plane else "add"
     if tool == "spray":
-        return _spray(hand)
+        return _spray(press)
     if tool == "erase":
-        return _brush(hand, "Erase", edits.delete)
+        return _brush(press, "Erase", edits.delete)
     if tool == "label":
-        return _brush(hand, "Relabel", lambda rows: edits.relabel(rows, session.active))
+        return _brush(press, "Relabel", lambda rows: edits.relabel(rows, session.active))
     if tool == "probe":
-        return _place_probe(hand)
-    match hand.nearest():
+        return _place_probe(press)
+    match press.nearest():
         case Handle() as handle:
-            return _drag_handle(hand, handle)
+            return _drag_handle(press, handle)
         case int(row):
-            return _drag_point(hand, row, extend)
-    return _box(hand, extend) if tool == "select" or extend else _add_or_pan(hand)
+            return _drag_point(press, row, extend)
+    return _box(press, extend) if tool == "select" or extend else _add_or_pan(press)
 
 
-def _leave(hand: Hand) -> Generator[None, Floats | None, Floats | None]:
+def _leave(press: Press) -> Generator[None, Floats | None, Floats | None]:
     """Wait until the pointer has left the press, or return None if this was a click."""
-    while (at := (yield)) is not None and math.dist(at, hand.start) <= _SLOP:
+    while (at := (yield)) is not None and math.dist(at, press.start) <= _SLOP:
         pass
     return at
 
 
-def pan(hand: Hand, at: Floats | None = None) -> Gesture:
-    port, at = hand.panel.port, hand.start if at is None else at
+def pan(press: Press, at: Floats | None = None) -> Gesture:
+    port, at = press.panel.port, press.start if at is None else at
     try:
         while at is not None:
-            hand.panel.move_to(port.panned(at - hand.start))
-            hand.session.touch()
+            press.panel.move_to(port.panned(at - press.start))
+            press.session.touch()
             at = yield
     except GeneratorExit:
-        hand.panel.move_to(port.limits)
+        press.panel.move_to(port.limits)
     return None
 
 
-def _add_or_pan(hand: Hand) -> Gesture:
-    if (at := (yield from _leave(hand))) is not None:
-        return (yield from pan(hand, at))
-    if hand.panel.plot.plane is None:
+def _add_or_pan(press: Press) -> Gesture:
+    if (at := (yield from _leave(press))) is not None:
+        return (yield from pan(press, at))
+    if press.panel.plot.plane is None:
         return None
-    return Outcome("Add point", edits.append(hand.fresh(hand.start[None])))
+    return Outcome("Add point", edits.append(press.fresh(press.start[None])))
 
 
-def remove_point(hand: Hand) -> Gesture:
-    rows, distances = hand.near(hand.start, _REACH)
-    if (yield from _leave(hand)) is None and len(rows):
+def remove_point(press: Press) -> Gesture:
+    rows, distances = press.near(press.start, _REACH)
+    if (yield from _leave(press)) is None and len(rows):
         return Outcome("Remove point", edits.delete(rows[[distances.argmin()]]))
     return None
 
 
-def _drag_point(hand: Hand, row: int, extend: bool) -> Gesture:
-    session, only = hand.session, np.array([row])
+def _drag_point(press: Press, row: int, extend: bool) -> Gesture:
+    session, only = press.session, np.array([row])
     selected = bool((session.selection == row).any())
-    if (at := (yield from _leave(hand))) is None:
+    if (at := (yield from _leave(press))) is None:
         session.select(np.setxor1d(session.selection, only) if extend else only)
         return None
     if not selected:
         session.select(only if session.tool == "select" else NO_ROWS)
     rows = session.selection if selected else only
     name = "Move points" if len(rows) > 1 else "Move point"
-    return (yield from _carry(hand, name, rows, hand.points.values[row], at, _following(hand)))
+    return (yield from _carry(press, name, rows, press.points.values[row], at, _following(press)))
 
 
-def _following(hand: Hand) -> Callable[[Floats, Floats], Floats]:
-    return lambda shown, at: hand.spot(hand.panel.port.to_pixels(shown) + at - hand.start)
+def _following(press: Press) -> Callable[[Floats, Floats], Floats]:
+    return lambda shown, at: press.spot(press.panel.port.to_pixels(shown) + at - press.start)
 
 
 def _carry(
-    hand: Hand,
+    press: Press,
     name: str,
     rows: Ints,
     anchor: Floats,
@@ -174,11 +174,11 @@ def _carry(
     destination: Callable[[Floats, Floats], Floats],
 ) -> Gesture:
     """Move `rows` as one with the row `anchor`. Only the press and release read the other rows."""
-    plane, held, rest = hand.plane, hand.points.take(rows), hand.points.moments_without(rows)
+    plane, held, rest = press.plane, press.points.take(rows), press.points.moments_without(rows)
     shown, target = np.resize(plane.show(anchor), 2), anchor
     while at is not None:
         target = plane.place(destination(shown, at), anchor)
-        hand.session.hold(Held(rows, rest, held, target - anchor))
+        press.session.hold(DraggedPoints(rows, rest, held, target - anchor))
         at = yield
     if (target == anchor).all():
         return None
@@ -187,110 +187,116 @@ def _carry(
     return Outcome(name, edits.put(rows, replace(held, values=values)))
 
 
-def _drag_handle(hand: Hand, handle: Handle) -> Gesture:
-    session, at = hand.session, (yield from _leave(hand))
+def _drag_handle(press: Press, handle: Handle) -> Gesture:
+    session, at = press.session, (yield from _leave(press))
     if isinstance(handle.move, int):
         session.pick(handle.move)
         if at is None:
             return None
         session.select(NO_ROWS)
-        rows, mean = np.flatnonzero(hand.points.labels == handle.move), hand.points.moments.means
-        return (yield from _carry(hand, handle.name, rows, mean[handle.move], at, _following(hand)))
-    return (yield from _steer(hand, handle, at, lambda at: hand.spot(handle.at + at - hand.start)))
+        rows, mean = np.flatnonzero(press.points.labels == handle.move), press.points.moments.means
+        return (
+            yield from _carry(press, handle.name, rows, mean[handle.move], at, _following(press))
+        )
+    return (
+        yield from _steer(press, handle, at, lambda at: press.spot(handle.at + at - press.start))
+    )
 
 
 def _steer(
-    hand: Hand, handle: Handle, at: Floats | None, destination: Callable[[Floats], Floats]
+    press: Press, handle: Handle, at: Floats | None, destination: Callable[[Floats], Floats]
 ) -> Gesture:
     assert callable(handle.move)
     outcome = None
     while at is not None:
         outcome = Outcome(handle.name, handle.move(destination(at)))
-        hand.session.preview(outcome.edit)
+        press.session.preview(outcome.edit)
         at = yield
     return outcome
 
 
-def _probe(hand: Hand) -> Handle | None:
-    return next((handle for handle in hand.panel.handles if handle.name == "Move probe"), None)
+def _probe(press: Press) -> Handle | None:
+    return next((handle for handle in press.panel.handles if handle.name == "Move probe"), None)
 
 
-def _place_probe(hand: Hand) -> Gesture:
-    probe = _probe(hand)
-    return (yield from _steer(hand, probe, hand.start, hand.spot)) if probe else None
+def _place_probe(press: Press) -> Gesture:
+    probe = _probe(press)
+    return (yield from _steer(press, probe, press.start, press.spot)) if probe else None
 
 
-def nudge(hand: Hand) -> Gesture:
+def nudge(press: Press) -> Gesture:
     """Move the selection or else the probe, or turn a surface. It is sent steps, not a pixel."""
-    session, port, steps = hand.session, hand.panel.port, (yield)
+    session, port, steps = press.session, press.panel.port, (yield)
     stride = np.multiply(port.steps(SNAP_PIXELS if session.snap else 1), (1, -1))
 
     def destination(shown: Floats, count: Floats) -> Floats:
         moved = port.to_pixels(shown + count * stride)
-        return np.where(count, hand.spot(moved), shown)
+        return np.where(count, press.spot(moved), shown)
 
-    if len(rows := session.selection) and hand.panel.plot.plane:
+    if len(rows := session.selection) and press.panel.plot.plane:
         return (
-            yield from _carry(hand, "Nudge", rows, hand.points.values[rows[0]], steps, destination)
+            yield from _carry(
+                press, "Nudge", rows, press.points.values[rows[0]], steps, destination
+            )
         )
-    if probe := _probe(hand):
-        shown = hand.spot(probe.at)
-        return (yield from _steer(hand, probe, steps, lambda count: destination(shown, count)))
-    if grip := next((h for h in hand.panel.handles if h.reach == math.inf), None):
+    if probe := _probe(press):
+        shown = press.spot(probe.at)
+        return (yield from _steer(press, probe, steps, lambda count: destination(shown, count)))
+    if grip := next((h for h in press.panel.handles if h.reach == math.inf), None):
         return (
-            yield from _steer(hand, grip, steps, lambda count: port.to_data(grip.at + 10 * count))
+            yield from _steer(press, grip, steps, lambda count: port.to_data(grip.at + 10 * count))
         )
     return None
 
 
-def _box(hand: Hand, extend: bool) -> Gesture:
-    session, corner, accent = hand.session, hand.start, hand.session.theme.accent
+def _box(press: Press, extend: bool) -> Gesture:
+    session, corner, accent = press.session, press.start, press.session.theme.accent
     while (at := (yield)) is not None:
         corner = at
-        outline = paths.rectangle(*hand.start, *corner)
+        outline = paths.rectangle(*press.start, *corner)
         session.overlay = [Area(outline, faded(accent, 0.1)), Lines(outline, accent)]
         session.touch()
-    if hand.panel.plot.plane:
-        low, high = np.minimum(hand.start, corner), np.maximum(hand.start, corner)
-        rows = dots.in_box(hand.points, hand.plane, hand.panel.port, low, high)
+    if press.panel.plot.plane:
+        low, high = np.minimum(press.start, corner), np.maximum(press.start, corner)
+        rows = dots.in_box(press.points, press.plane, press.panel.port, low, high)
         session.select(np.union1d(session.selection, rows) if extend else rows)
     return None
 
 
-def _spray(hand: Hand) -> Gesture:
-    rng, rest, radius = np.random.default_rng(), hand.points, BRUSHES["spray"]
+def _spray(press: Press) -> Gesture:
+    rng, rest, radius = np.random.default_rng(), press.points, BRUSHES["spray"]
     sprayed, still = rest.take(NO_ROWS), np.zeros(rest.values.shape[1])
-    at: Floats | None = hand.start
-    last, count = hand.start, 5
+    at: Floats | None = press.start
+    last, count = press.start, 5
     while at is not None:
         if count := count or min(int(math.dist(at, last) / 7), 5):
-            sprayed = sprayed.joined(hand.fresh(at + rng.normal(0, radius / 2, (count, 2))))
-            hand.session.hold(Held(NO_ROWS, rest.moments, sprayed, still))
+            sprayed = sprayed.joined(press.fresh(at + rng.normal(0, radius / 2, (count, 2))))
+            press.session.hold(DraggedPoints(NO_ROWS, rest.moments, sprayed, still))
             last, count = at, 0
         at = yield
     return Outcome("Spray", edits.append(sprayed))
 
 
-def _brush(hand: Hand, name: str, make: Callable[[Ints], Edit]) -> Gesture:
-    radius, port = BRUSHES[hand.session.tool], hand.panel.port
-    rows, last, trail = NO_ROWS, hand.start, [hand.start]
-    live = hand.points.values.size <= 200_000  # Refitting reads every row, so may have to wait.
-    at: Floats | None = hand.start
+def _brush(press: Press, name: str, make: Callable[[Ints], Edit]) -> Gesture:
+    radius, port = BRUSHES[press.session.tool], press.panel.port
+    rows, last, trail = NO_ROWS, press.start, [press.start]
+    live = press.points.values.size <= 200_000  # Refitting reads every row, so may have to wait.
+    at: Floats | None = press.start
     while at is not None:
-        # All that the brush swept over since the last event, however fast the hand.
+        # All that the brush swept over since the last event, however fast the pointer.
         low, high, run = np.minimum(at, last) - radius, np.maximum(at, last) + radius, at - last
-        close = dots.in_box(hand.points, hand.plane, port, low, high)
-        offsets = dots.pixels(hand.points, hand.plane, port, close) - last
+        close = dots.in_box(press.points, press.plane, port, low, high)
+        offsets = dots.pixels(press.points, press.plane, port, close) - last
         along = np.clip(offsets @ run / max(float(run @ run), 1), 0, 1)
         touched = np.union1d(rows, close[np.hypot(*(offsets - np.outer(along, run)).T) <= radius])
         if not live:
             trail.append(at + 0.5 * (len(trail) == 1))
-            hand.session.overlay = [
-                Lines(np.array(trail), faded(hand.session.theme.ink, 0.25), 2 * radius)
+            press.session.overlay = [
+                Lines(np.array(trail), faded(press.session.theme.ink, 0.25), 2 * radius)
             ]
-            hand.session.touch()
+            press.session.touch()
         elif len(touched) > len(rows):
-            hand.session.preview(make(touched))
+            press.session.preview(make(touched))
         rows = touched
         last, at = at, (yield)
     return Outcome(name, make(rows)) if len(rows) else None

@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 )
 
 from gauss_desktop.scenes.geometry import paths
-from gauss_desktop.scenes.marks import Area, Image, Lines, Mark, Marker, Markers, Still, Text
+from gauss_desktop.scenes.marks import Area, CachedMarks, Image, Lines, Mark, Marker, Markers, Text
 from gauss_desktop.scenes.viewport import Viewport
 from gauss_desktop.ui.style import colour, font
 
@@ -67,9 +67,9 @@ def paint(
                 _stamp(painter, mark)
             case Text():
                 _text(painter, mark)
-            case Still() if pictures is None:
+            case CachedMarks() if pictures is None:
                 paint(painter, mark.draw(), view)
-            case Still() if pictures is not None:
+            case CachedMarks() if pictures is not None:
                 _still(painter, mark, view, pictures)
 
 
@@ -223,7 +223,7 @@ def _text(painter: QPainter, mark: Text) -> None:
         painter.restore()
 
 
-def _still(painter: QPainter, mark: Still, view: Viewport, pictures: Pictures) -> None:
+def _still(painter: QPainter, mark: CachedMarks, view: Viewport, pictures: Pictures) -> None:
     scale, beyond = _scale(painter), int(mark.shift is not None)
     key = (mark.key, view, scale, beyond)
     if mark.name not in pictures or pictures[mark.name][0] != key:

@@ -8,8 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QPainter
 
-from gauss_desktop.models.arrays import Floats
-from gauss_desktop.scenes.marks import Handle, Mark, Plot, Still
+from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.scenes.marks import CachedMarks, Handle, Mark, Plot
 from gauss_desktop.scenes.viewport import Limits, Viewport
 from gauss_desktop.ui.canvas.painter import Pictures, paint
 from gauss_desktop.ui.session import Session
@@ -39,7 +39,7 @@ class Panel(pg.ViewBox):
             self.setRange(xRange=port.limits[:2], yRange=port.limits[2:], padding=0)
         self.plot, self.corner, self.port, self.marks = plot, corner, port, marks
         self.magnification = magnification
-        for name in self._pictures.keys() - {m.name for m in marks if isinstance(m, Still)}:
+        for name in self._pictures.keys() - {m.name for m in marks if isinstance(m, CachedMarks)}:
             del self._pictures[name]
 
     def move_to(self, limits: Limits) -> None:

@@ -14,13 +14,13 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from gauss_desktop.models.arrays import Floats
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes import axes
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Mark, Marker, Markers, Plot
 from gauss_desktop.scenes.plots.spotlight import glow
 from gauss_desktop.scenes.viewport import Limits
-from gauss_desktop.scenes.working.readouts import chosen_marks
+from gauss_desktop.teaching.readouts import chosen_marks
 from gauss_desktop.ui.canvas import gestures
 from gauss_desktop.ui.canvas.painter import paint
 from gauss_desktop.ui.canvas.panel import Panel
@@ -147,14 +147,14 @@ class Canvas(pg.GraphicsView):
         self.session.flush()
         if self.session.gesture or not (panel := self._under(event)):
             return
-        hand = gestures.Hand(self.session, panel, self._pixel(panel, event))
+        press = gestures.Press(self.session, panel, self._pixel(panel, event))
         self._grabbed, self._nudged = (panel, event.button()), None
         if event.button() == Qt.MouseButton.LeftButton:
-            self.session.begin(gestures.press(hand, extend=bool(event.modifiers() & _SHIFT)))
+            self.session.begin(gestures.start_tool(press, extend=bool(event.modifiers() & _SHIFT)))
         elif event.button() == Qt.MouseButton.RightButton:
-            self.session.begin(gestures.remove_point(hand))
+            self.session.begin(gestures.remove_point(press))
         elif event.button() == Qt.MouseButton.MiddleButton:
-            self.session.begin(gestures.pan(hand))
+            self.session.begin(gestures.pan(press))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         # Qt reports the second of two quick clicks only here.
@@ -170,12 +170,12 @@ class Canvas(pg.GraphicsView):
         if panel and self._grabbed:
             self.session.drive(self._pixel(panel, event))
         elif panel:
-            hand, shape = (
-                gestures.Hand(self.session, panel, self._pixel(panel, event)),
+            press, shape = (
+                gestures.Press(self.session, panel, self._pixel(panel, event)),
                 Qt.CursorShape,
             )
             idle = shape.CrossCursor if panel.plot.plane else shape.ArrowCursor
-            self.viewport().setCursor(shape.OpenHandCursor if gestures.can_grab(hand) else idle)
+            self.viewport().setCursor(shape.OpenHandCursor if gestures.can_grab(press) else idle)
         else:
             self.viewport().unsetCursor()
 
@@ -207,7 +207,7 @@ class Canvas(pg.GraphicsView):
         if self._nudged is None or not self.session.gesture:
             self.session.flush()
             self._nudged = np.zeros(2)
-            self.session.begin(gestures.nudge(gestures.Hand(self.session, self.main, np.zeros(2))))
+            self.session.begin(gestures.nudge(gestures.Press(self.session, self.main, np.zeros(2))))
         self._nudged = self._nudged + np.multiply(
             _ARROWS[key], 10 if event.modifiers() & _SHIFT else 1
         )

@@ -24,8 +24,8 @@ from gauss_desktop.files import disk
 from gauss_desktop.files.exports import FORMATS, export
 from gauss_desktop.files.parameters import Parameters, parameters
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.scenes.working.formula import document
-from gauss_desktop.scenes.working.sections import stages
+from gauss_desktop.scenes.formula import document
+from gauss_desktop.teaching.sections import stages
 from gauss_desktop.ui.canvas import figure
 from gauss_desktop.ui.dialogs import ask_file, filters, message, run
 from gauss_desktop.words import quoted

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QFileDialog
 from gauss_desktop.document import corpus, edits, handmade
 from gauss_desktop.document.examples import WORKED
 from gauss_desktop.document.generators import generate
-from gauss_desktop.document.problems import new_problem
 from gauss_desktop.document.study import TEST_FILE, Study
 from gauss_desktop.files.samples import load_sample
+from gauss_desktop.teaching.problems import new_problem
 from gauss_desktop.ui.dialogs import ask_file, message, run
 from gauss_desktop.ui.filing import exporting
 

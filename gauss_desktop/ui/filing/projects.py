@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from gauss_desktop.ui.window import Window
 
 FILTER = "Gauss Desktop project (*.gauss)"
-_MOST_RECENT = 8
+_MAX_RECENT = 8
 
 
 def recent() -> list[Path]:
@@ -27,7 +27,7 @@ def recent() -> list[Path]:
 
 def remember(path: Path) -> None:
     paths = dict.fromkeys(map(str, [path.resolve(), *recent()]))
-    QSettings().setValue("recent", "\n".join(list(paths)[:_MOST_RECENT]))
+    QSettings().setValue("recent", "\n".join(list(paths)[:_MAX_RECENT]))
 
 
 class Projects:

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from gauss_desktop.scenes.controls import Derivation
-from gauss_desktop.scenes.working.formula import Frac, Matrix, Node, Script, Stage, Word
+from gauss_desktop.scenes.formula import Frac, Matrix, Node, Script, Stage, Word
 from gauss_desktop.ui.canvas.painter import metrics
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour, font

@@ -44,7 +44,7 @@ _WIDGETS: dict[type, Any] = {
 }
 
 
-class Column(QWidget):
+class ControlList(QWidget):
     """Controls one under another. A control keeps its widget, and so its focus, while it lasts."""
 
     def __init__(self, session: Session) -> None:
@@ -78,7 +78,7 @@ class Column(QWidget):
 class SectionView(QWidget):
     def __init__(self, session: Session, section: Section) -> None:
         super().__init__()
-        self.session, self.section, self.column = session, section, Column(session)
+        self.session, self.section, self.column = session, section, ControlList(session)
         self.heading = tool_button(section.title, "heading")
         self.heading.setCheckable(True)
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -115,7 +115,11 @@ class SectionView(QWidget):
 
 def _row_of(widget: QWidget) -> QWidget:
     parent = widget.parentWidget()
-    return widget if parent is None or isinstance(parent, Column | SectionView) else _row_of(parent)
+    return (
+        widget
+        if parent is None or isinstance(parent, ControlList | SectionView)
+        else _row_of(parent)
+    )
 
 
 class Inspector(QScrollArea):

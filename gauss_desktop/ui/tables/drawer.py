@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from gauss_desktop.document import edits
-from gauss_desktop.models.arrays import Ints
+from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.scenes.frame import NO_ROWS, Frame
 from gauss_desktop.scenes.held_out import held_out_errors
 from gauss_desktop.scenes.listing import Listing, arrange, with_held_out
@@ -29,7 +29,7 @@ from gauss_desktop.ui.text import spreadsheet_text
 from gauss_desktop.words import count
 
 ALL, HELD_OUT = "All rows", "Held-out errors"
-_QUICK, _MOST_COPIED = 60_000, 100_000
+_QUICK, _MAX_COPIED = 60_000, 100_000
 
 
 class _Table(QTableView):
@@ -67,9 +67,9 @@ class _Table(QTableView):
     def copy(self) -> None:
         model, columns = self.source, self.source.listing.columns
         rows = model.order[model.marked[model.order]] if model.listing.of_points else self.chosen()
-        if len(rows) * len(columns) > _MOST_COPIED:
+        if len(rows) * len(columns) > _MAX_COPIED:
             model.session.refused.emit(
-                f"At most {_MOST_COPIED:,} cells can be copied. Export the data instead."
+                f"At most {_MAX_COPIED:,} cells can be copied. Export the data instead."
             )
             return
         texts = (map(c.show if c.marker else str, c.values(rows)) for c in columns)

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gauss_desktop.models.arrays import Ints, Mask
+from gauss_desktop.numerics.arrays import Ints, Mask
 from gauss_desktop.scenes.frame import NO_ROWS
-from gauss_desktop.scenes.listing import Column, Listing
+from gauss_desktop.scenes.listing import Listing, ListingColumn
 from gauss_desktop.ui.canvas.painter import marker_icon
 from gauss_desktop.ui.fields import attempt
 from gauss_desktop.ui.session import Session
@@ -58,7 +58,7 @@ class ListingModel(QAbstractTableModel):
             self.endResetModel()
         return reshaped
 
-    def column(self, index: Index) -> Column:
+    def column(self, index: Index) -> ListingColumn:
         return self.listing.columns[index.column()]
 
     def value(self, index: Index) -> Any:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from gauss_desktop.document.lesson import Lesson, LessonStep
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.scenes.working.readouts import readouts
+from gauss_desktop.teaching.readouts import readouts
 from gauss_desktop.ui.dialogs import message
 from gauss_desktop.ui.fields import Chooser, Label
 from gauss_desktop.ui.session import Session

@@ -11,7 +11,7 @@ from gauss_desktop.document.lesson import Lesson, LessonStep
 from gauss_desktop.locations import RESOURCES
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.scenes.working.readouts import fill
+from gauss_desktop.teaching.readouts import fill
 from gauss_desktop.ui.fields import Label, tool_button
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import font

@@ -56,7 +56,7 @@ _COMMANDS = {
     "⇒": r"\Rightarrow ", "∞": r"\infty ", "±": r"\pm ", "ŷ": r"\hat y", "∈": r"\in ",
     "∉": r"\notin ", "≥": r"\ge ", "…": r"\dots ", "ℓ": r"\ell ",
 }  # fmt: skip
-_MOST_DENOMINATOR = 100
+_MAX_DENOMINATOR = 100
 
 
 @cache
@@ -92,7 +92,7 @@ def exact(value: float, decimals: int, scale: float = 0.0) -> str:
     if abs(value - round(value, decimals)) <= 1e-12 * size:
         text = fixed(value, decimals)
         return text.rstrip("0").rstrip(".") if "." in text else text
-    ratio = Fraction(value).limit_denominator(_MOST_DENOMINATOR)
+    ratio = Fraction(value).limit_denominator(_MAX_DENOMINATOR)
     if abs(value - ratio) <= 1e-12 * size and abs(ratio.numerator) < 10_000:
         return str(ratio).replace("-", "−")
     return (

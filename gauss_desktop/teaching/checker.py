@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Mask
+from gauss_desktop.numerics.arrays import Floats, Mask
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typed import parse
-from gauss_desktop.scenes.working.answers import mistakes, values
+from gauss_desktop.teaching.answers import mistakes, values
 from gauss_desktop.words import count
 
 RIGHT = "Right."

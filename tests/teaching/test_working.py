@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from gauss_desktop.document import classes, corpus, edits, examples
-from gauss_desktop.document.problems import new_problem
+from gauss_desktop.scenes.formula import document, exact, latex
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.working.answers import values
-from gauss_desktop.scenes.working.checker import RIGHT, check
-from gauss_desktop.scenes.working.formula import document, exact, latex
-from gauss_desktop.scenes.working.sections import stages
+from gauss_desktop.teaching.answers import values
+from gauss_desktop.teaching.checker import RIGHT, check
+from gauss_desktop.teaching.problems import new_problem
+from gauss_desktop.teaching.sections import stages
 from tests.support import clouds, edited, study_of
 
 SIX = Frame(examples.six_points(), "lda")

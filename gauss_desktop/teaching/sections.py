@@ -1,6 +1,6 @@
 """The Working and Check my answer sections."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gauss_desktop.document import edits
 from gauss_desktop.scenes.controls import (
@@ -13,13 +13,13 @@ from gauss_desktop.scenes.controls import (
     Note,
     Section,
 )
+from gauss_desktop.scenes.formula import Stage
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.working.answers import values
-from gauss_desktop.scenes.working.checker import check
-from gauss_desktop.scenes.working.formula import Stage
-from gauss_desktop.scenes.working.gaussian import MOST_CLASSES, MOST_FEATURES, gaussian_stages
-from gauss_desktop.scenes.working.regression import regression_stages
-from gauss_desktop.scenes.working.text import text_stages
+from gauss_desktop.teaching.answers import values
+from gauss_desktop.teaching.checker import check
+from gauss_desktop.teaching.gaussian import MAX_CLASSES, MAX_FEATURES, gaussian_stages
+from gauss_desktop.teaching.regression import regression_stages
+from gauss_desktop.teaching.text import text_stages
 
 _DECIMALS = {n: f"{n} decimals" for n in (2, 3, 4, 5, 6, 8, 10)}
 
@@ -38,10 +38,10 @@ def _working(frame: Frame) -> Iterator[Control]:
     options = _DECIMALS | {decimals: f"{decimals} decimals"}
     yield Choice("Precision", options, decimals, lambda n: edits.set_view(decimals=n))
     yield Derivation(found)
-    if len(frame.schema.columns) > MOST_FEATURES or len(frame.present) > MOST_CLASSES:
+    if len(frame.schema.columns) > MAX_FEATURES or len(frame.present) > MAX_CLASSES:
         yield Note(
-            f"Matrices are written out for up to {MOST_FEATURES} columns, "
-            f"and all classes for up to {MOST_CLASSES}."
+            f"Matrices are written out for up to {MAX_FEATURES} columns, "
+            f"and all classes for up to {MAX_CLASSES}."
         )
     yield Buttons([Button("Copy as LaTeX", "copy-latex")])
 
@@ -71,3 +71,8 @@ def _check(frame: Frame) -> Iterator[Control]:
 
 WORKING = Section("Working", _working, open=False)
 CHECK = Section("Check my answer", _check, open=False)
+
+
+def with_teaching(sections: Sequence[Section]) -> list[Section]:
+    """A tab's own sections, followed by the working and the answer checker."""
+    return [*sections, WORKING, CHECK]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints, blocks
+from gauss_desktop.numerics.arrays import Floats, Ints, blocks
 
 
 @dataclass(frozen=True, slots=True, eq=False)

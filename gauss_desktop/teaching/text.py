@@ -2,13 +2,13 @@
 
 from functools import partial
 
+from gauss_desktop.scenes.formula import Node, Stage, Word, array, formula, signed
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.text.reading import reading, text_fit
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.scenes.working.formula import Node, Stage, Word, array, formula, signed
-from gauss_desktop.scenes.working.gaussian import decision_stages
+from gauss_desktop.teaching.gaussian import decision_stages
 
-_MOST_WORDS = 4
+_MAX_WORDS = 4
 
 
 def text_stages(frame: Frame) -> list[Stage]:
@@ -53,7 +53,7 @@ def text_stages(frame: Frame) -> list[Stage]:
             alpha,
             show(model.chances[i, place]),
         )
-        for word, place in zip(found.words[:_MOST_WORDS], found.places, strict=False)
+        for word, place in zip(found.words[:_MAX_WORDS], found.places, strict=False)
         for i in listed
     ]
     unit = (

@@ -9,8 +9,8 @@ from itertools import combinations
 
 import numpy as np
 
-from gauss_desktop.models.arrays import Floats, Ints, Mask
 from gauss_desktop.models.decisions import decide
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.geometry.conics import conic
 from gauss_desktop.scenes.marks import Image
@@ -22,7 +22,7 @@ _CONTOUR_STEP = 6
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Terrain:
+class ScoreField:
     """Class k scores (x, y, 1) Qₖ (x, y, 1)ᵀ, with x and y in pixels from the plot's centre."""
 
     quadrics: Floats
@@ -103,7 +103,7 @@ class Terrain:
     def level(self, height: float) -> Floats:
         """Where the sum of the exponentiated scores is exp(`height`)."""
         floor = np.diag([0, 0, height])[None]
-        joined = Terrain(np.concatenate([self.quadrics, floor]), self.view)
+        joined = ScoreField(np.concatenate([self.quadrics, floor]), self.view)
         return joined._balance(np.append(np.ones(len(self.quadrics)), -1)) + self.view.size / 2
 
     def _balance(self, weights: Floats) -> Floats:
@@ -116,7 +116,7 @@ class Terrain:
         quadrics[:, 2, 2] += np.log(np.abs(weights[sides]))
         if len(sides) == 2:
             return conic(quadrics[0] - quadrics[1], math.hypot(*self.view.size) / 2)
-        return Terrain(quadrics, self.view)._traced(len(plus))
+        return ScoreField(quadrics, self.view)._traced(len(plus))
 
     def _traced(self, split: int) -> Floats:
         """Where the first `split` classes weigh as much as the rest: a grid, then Newton steps."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gauss_desktop.models.arrays import EPS, Floats, Mask
+from gauss_desktop.numerics.arrays import EPS, Floats, Mask
 
 
 def squares_noise(d: int) -> float:

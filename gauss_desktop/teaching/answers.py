@@ -7,14 +7,14 @@ from functools import partial
 import numpy as np
 
 from gauss_desktop.document.study import MODELS
-from gauss_desktop.models.arrays import Floats
 from gauss_desktop.models.classifier import Classifier, solve
 from gauss_desktop.models.decisions import softmax, two_class_line
 from gauss_desktop.models.mixture import Mixture, estimate
 from gauss_desktop.models.text import TextModel
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.text.reading import reading, text_fit
-from gauss_desktop.scenes.working.gaussian import MOST_CLASSES, MOST_FEATURES, log_determinant
+from gauss_desktop.teaching.gaussian import MAX_CLASSES, MAX_FEATURES, log_determinant
 
 Values = dict[str, Floats | float]
 Mistakes = Iterator[tuple[str, Values]]
@@ -60,7 +60,7 @@ def mistakes(frame: Frame) -> Mistakes:
 
 def _names(frame: Frame) -> dict[int, str]:
     present = frame.present.tolist()
-    listed = range(len(present)) if len(present) <= MOST_CLASSES else [frame.picked]
+    listed = range(len(present)) if len(present) <= MAX_CLASSES else [frame.picked]
     return {i: frame.schema.classes[present[i]].name for i in listed}
 
 
@@ -69,7 +69,7 @@ def _gaussian(
 ) -> Values:
     mixture, used, x = model.mixture, model.used, frame.probe[None]
     distances = model.distances(x)[0]
-    scores = model.peaks - distances**2 / 2
+    scores = model.constants - distances**2 / 2
     posteriors = softmax(model.scores(x))[0] if normalise is softmax else normalise(scores)
     found: Values = {}
 
@@ -78,7 +78,7 @@ def _gaussian(
             found[step if shared else f"{step} of {name}"] = value(i)
 
     each("prior", lambda i: mixture.priors[i])
-    if 0 < used.sum() <= MOST_FEATURES:
+    if 0 < used.sum() <= MAX_FEATURES:
         shared, covariances = frame.model == "lda", mixture.covariances[:, used][:, :, used]
         each("mean", lambda i: mixture.means[i, used])
         each("scatter", lambda i: frame.fit.moments.scatters[i][used][:, used])
@@ -140,13 +140,13 @@ def _gaussian_mistakes(frame: Frame) -> Mistakes:
         if isinstance(solved := solve(alternative), Classifier):
             yield text, _gaussian(frame, solved)
     log_priors = np.log(mixture.priors)
-    for text, peaks in (
-        (NO_PRIOR, model.peaks - log_priors),
+    for text, constants in (
+        (NO_PRIOR, model.constants - log_priors),
         ("The log-determinant is left out.", log_priors),
     ):
-        scored = _gaussian(frame, replace(model, peaks=peaks))
+        scored = _gaussian(frame, replace(model, constants=constants))
         yield text, {name: v for name, v in scored.items() if not name.startswith("determinant")}
-    for constant in (model.summits - model.peaks, 0):
+    for constant in (model.log_peak_densities - model.constants, 0):
         yield UNNORMALISED, _gaussian(frame, model, partial(_raw, constant))
 
 
@@ -162,7 +162,7 @@ def _regression(frame: Frame, divisor: float | None = None, reverse: bool = Fals
         slopes = line.covariance[0, 1:] / line.covariance[1, 1]
     intercept = line.mean[-1] - line.mean[:-1] @ slopes if reverse else line.intercept
     found: Values = {}
-    if len(slopes) < MOST_FEATURES:
+    if len(slopes) < MAX_FEATURES:
         found = {
             "mean": line.mean,
             "scatter": line.n * line.covariance,
@@ -187,7 +187,7 @@ def _regression_mistakes(frame: Frame) -> Mistakes:
     line = frame.line
     assert line is not None
     yield "That divides by N, which is not unbiased.", _regression(frame, line.n)
-    for lost in {1, line.n - line.freedom}:
+    for lost in {1, line.n - line.df_resid}:
         if lost < line.n:
             yield (
                 f"That divides by N − {lost}, which is not the divisor of this step.",

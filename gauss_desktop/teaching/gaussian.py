@@ -8,11 +8,11 @@ import numpy as np
 from gauss_desktop.models.classifier import Classifier
 from gauss_desktop.models.decisions import decide, softmax, two_class_line
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.scenes.formula import Node, Stage, Word, array, figure, formula, signed
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.scenes.working.formula import Node, Stage, Word, array, figure, formula, signed
 
-MOST_FEATURES, MOST_CLASSES = 4, 4
+MAX_FEATURES, MAX_CLASSES = 4, 4
 
 
 class _Working:
@@ -25,10 +25,10 @@ class _Working:
             Word(clipped(frame.schema.classes[k].name, 8)) for k in self.fit.classes
         ]
         self.listed = (
-            list(range(len(self.names))) if len(self.names) <= MOST_CLASSES else [frame.picked]
+            list(range(len(self.names))) if len(self.names) <= MAX_CLASSES else [frame.picked]
         )
         self.used = self.fit.model.used if self.fit.model else np.ones(mixture.means.shape[1], bool)
-        self.small = len(self.used) <= MOST_FEATURES
+        self.small = len(self.used) <= MAX_FEATURES
         self.written = self.listed if self.small else []
         self.shared = frame.model == "lda"
 
@@ -203,7 +203,7 @@ class _Working:
     def at_probe(self, model: Classifier) -> Iterator[Stage]:
         x, names, decimals = self.frame.probe[None], self.names, self.frame.study.view.decimals
         squares, posteriors = model.distances(x)[0] ** 2, softmax(model.scores(x))
-        scores = model.peaks - squares / 2
+        scores = model.constants - squares / 2
         lines = [
             formula(r'g_{k} = "log " π_{k} − \frac{1}{2} "log " |Σ_{k}| − \frac{1}{2} D_{k}^{2}'),
             formula('D_{k}^{2} = (x − μ_{k})^{"T"} Σ_{k}^{−1} (x − μ_{k})'),
@@ -235,7 +235,7 @@ class _Working:
 
 
 def log_determinant(model: Classifier, i: int) -> float:
-    return float(2 * (np.log(model.mixture.priors[i]) - model.peaks[i]))
+    return float(2 * (np.log(model.mixture.priors[i]) - model.constants[i]))
 
 
 def decision_stages(

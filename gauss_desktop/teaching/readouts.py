@@ -9,6 +9,7 @@ import numpy as np
 from gauss_desktop.document.fitting import fit_classifier
 from gauss_desktop.models.conditional import Conditional
 from gauss_desktop.models.decisions import Scorer, decide, softmax, two_class_line
+from gauss_desktop.scenes.formula import exact
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Mark, Text
 from gauss_desktop.scenes.plots.bells import mixture_at_probe
@@ -18,8 +19,7 @@ from gauss_desktop.scenes.sections.results import count_parameters
 from gauss_desktop.scenes.text.reading import reading
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.typeset import percent
-from gauss_desktop.scenes.working.answers import values
-from gauss_desktop.scenes.working.formula import exact
+from gauss_desktop.teaching.answers import values
 
 # Each gives a number, an array, a text, or None if it is pending or does not exist.
 Readouts = dict[str, Callable[[], object]]

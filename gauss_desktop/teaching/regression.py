@@ -4,16 +4,16 @@ from functools import partial
 
 import numpy as np
 
+from gauss_desktop.scenes.formula import Node, Stage, array, formula
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.working.formula import Node, Stage, array, formula
-from gauss_desktop.scenes.working.gaussian import MOST_FEATURES
+from gauss_desktop.teaching.gaussian import MAX_FEATURES
 
 
 def regression_stages(frame: Frame) -> list[Stage]:
     if (line := frame.line) is None:
         return []
     show, n, used = partial(array, decimals=frame.study.view.decimals), str(line.n), line.used
-    small, mean, covariance = len(used) < MOST_FEATURES, line.mean, line.covariance
+    small, mean, covariance = len(used) < MAX_FEATURES, line.mean, line.covariance
     shift, explained = mean[:-1] @ line.coefficients, covariance[-1, :-1] @ line.coefficients
 
     def written(template: str, *values: Node, when: bool = small) -> list[list[Node]]:
@@ -31,11 +31,11 @@ def regression_stages(frame: Frame) -> list[Stage]:
     )
     unbiased = written(
         r'\frac{"SSE"}{N − #} = \frac{#}{#} = #',
-        str(line.n - line.freedom),
+        str(line.n - line.df_resid),
         show(line.sse),
-        str(line.freedom),
+        str(line.df_resid),
         show(line.unbiased_variance or 0),
-        when=line.freedom > 0,
+        when=line.df_resid > 0,
     )
     return [
         Stage(

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gauss_desktop.models.arrays import EPS, Floats, Mask
-from gauss_desktop.models.factor import all_noise, rounding
+from gauss_desktop.numerics.arrays import EPS, Floats, Mask
+from gauss_desktop.numerics.factor import all_noise, rounding
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -10,7 +10,7 @@ from gauss_desktop.document.corpus import make_corpus
 from gauss_desktop.document.examples import classified, paired
 from gauss_desktop.document.fitting import fit_classifier
 from gauss_desktop.document.study import MODELS, Schema, Study, named
-from gauss_desktop.models.arrays import Floats, Ints
+from gauss_desktop.numerics.arrays import Floats, Ints
 
 _WORDS = ("rain", "sun", "wind", "coat", "picnic", "boots")
 

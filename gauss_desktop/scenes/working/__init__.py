@@ -1,1 +1,0 @@
-"""The calculation with the user's own numbers: derivations, readouts and the answer checker."""

@@ -1,0 +1,1 @@
+"""Derivations, the answer checker, practice problems and the numbers that lessons quote."""
