@@ -23,7 +23,8 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 def set_up() -> None:
     """Make an environment that holds the pinned packages and nothing else."""
     install_system_packages()
-    pins, installed = HERE / "requirements.txt", ENVIRONMENT / "requirements.txt"
+    pins = HERE / "requirements.txt"
+    installed = ENVIRONMENT / "requirements.txt"
     if PYTHON.exists() and installed.exists() and installed.read_bytes() == pins.read_bytes():
         return
     print("Installing the pinned packages into build/venv", flush=True)

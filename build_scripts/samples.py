@@ -9,7 +9,8 @@ FOLDER = Path(__file__).parent.parent / "resources" / "samples"
 
 
 def main() -> None:
-    iris, wine = load_iris(as_frame=True), load_wine(as_frame=True)
+    iris = load_iris(as_frame=True)
+    wine = load_wine(as_frame=True)
     tables = {
         "penguins": load_penguins(),
         "iris": iris.data.assign(species=iris.target_names[iris.target]),

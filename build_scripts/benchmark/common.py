@@ -15,10 +15,12 @@ OUTLIER = 11.0  # Row 0 lies here in every column, so that a press can mean only
 
 
 def clouds(n: int, d: int = 2, classes: int = 3) -> tuple[Floats, Ints]:
-    rng, labels = np.random.default_rng(7), np.arange(n) % classes
+    rng = np.random.default_rng(7)
+    labels = np.arange(n) % classes
     values = rng.normal(size=(n, d))
     for k in range(classes):
-        angle, shape = 2 * np.pi * k / classes, np.eye(d) + rng.uniform(-0.4, 0.4, (d, d)) / d**0.5
+        angle = 2 * np.pi * k / classes
+        shape = np.eye(d) + rng.uniform(-0.4, 0.4, (d, d)) / d**0.5
         values[k::classes] = (
             values[k::classes] @ shape + np.resize([np.cos(angle), np.sin(angle)], d) * 2.2
         )
@@ -27,7 +29,8 @@ def clouds(n: int, d: int = 2, classes: int = 3) -> tuple[Floats, Ints]:
 
 
 def study_of(values: Floats, labels: Ints | None = None) -> Study:
-    count, d = 1 if labels is None else int(labels.max()) + 1, values.shape[1] - (labels is None)
+    count = 1 if labels is None else int(labels.max()) + 1
+    d = values.shape[1] - (labels is None)
     names = tuple(f"x{j}" for j in range(d))
     schema = Schema("Benchmark", names, "y", named(map(str, range(count))), labels is None)
     return Study.of(schema, Points.of(values, 0 if labels is None else labels, count))
@@ -35,7 +38,8 @@ def study_of(values: Floats, labels: Ints | None = None) -> Study:
 
 def messages(n: int) -> tuple[list[str], Ints]:
     """Sixteen words each on average, from 50,000 with Zipf's frequencies."""
-    rng, size = np.random.default_rng(7), 50_000
+    rng = np.random.default_rng(7)
+    size = 50_000
     letters = rng.choice(list("etaoinshrdlucm"), (size, 9))
     words = np.array(
         ["".join(row[: 2 + int(np.log10(i + 1) * 1.5)]) for i, row in enumerate(letters)]

@@ -72,7 +72,8 @@ def models() -> None:
         row(title, mine, min(others), min(others) / mine)
 
     x, y = clouds(1_000_000, 20)
-    study, orders = study_of(x, y), (x, np.asfortranarray(x))
+    study = study_of(x, y)
+    orders = (x, np.asfortranarray(x))
     rivals = {
         "lda": [LinearDiscriminantAnalysis(solver="lsqr")],
         "qda": [QuadraticDiscriminantAnalysis(solver="eigen")],
@@ -121,7 +122,8 @@ def write_csv(path: Path, n: int, d: int, european: bool = False) -> Path:
 
 
 def _jobs(folder: Path, n: int) -> dict[str, Callable[[], object]]:
-    path, saved = write_csv(folder / f"{n}.csv", n, 10), folder / f"{n}.gauss"
+    path = write_csv(folder / f"{n}.csv", n, 10)
+    saved = folder / f"{n}.gauss"
     study = make_study(read_table(path), 10, None, False)
     record = parameters(study, "qda")
     moved, undo = edits.delete(np.arange(0, n, 100))(study)

@@ -79,7 +79,8 @@ def processes() -> None:
             other,
             f"{mine / other:.2f}",
         )
-        array, idle = 160.0, _peak_mb("-c", _OURS)
+        array = 160.0
+        idle = _peak_mb("-c", _OURS)
         above = _peak_mb("-c", _OURS, path, "--target", "y", "--tab", "qda") - idle
         row(
             "Peak above the idle window, opening a million × 20, against the array, MB",

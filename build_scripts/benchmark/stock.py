@@ -18,8 +18,11 @@ _TURN = np.linspace(0, 2 * np.pi, 96)
 
 class Stock:
     def __init__(self, values: Floats, labels: Ints, tab: str, size: QSize) -> None:
-        self.values, self.labels, self.tab = values.copy(), labels, tab
-        self.plot, self.shading = pg.PlotWidget(background="w"), pg.ImageItem(axisOrder="row-major")
+        self.values = values.copy()
+        self.labels = labels
+        self.tab = tab
+        self.plot = pg.PlotWidget(background="w")
+        self.shading = pg.ImageItem(axisOrder="row-major")
         self.tints = np.array([pg.intColor(k, 3).getRgb()[:3] for k in range(3)])
         self.border = pg.PlotCurveItem(pen=pg.mkPen("k", width=2), antialias=True, connect="finite")
         self.rings = [
@@ -32,7 +35,8 @@ class Stock:
         ]
         for item in (self.shading, self.border, *self.rings, *self.dots):
             self.plot.addItem(item)
-        self.low, self.high = values.min() - 1, values.max() + 1
+        self.low = values.min() - 1
+        self.high = values.max() + 1
         self.axis = np.linspace(self.low, self.high, _SIDE)
         self.mesh = np.reshape(np.meshgrid(self.axis, self.axis), (2, -1)).T
         self.plot.setRange(xRange=(self.low, self.high), yRange=(self.low, self.high), padding=0)

@@ -32,7 +32,8 @@ from gauss_desktop.ui.inspector.rows import SliderRow
 from gauss_desktop.ui.session import first_project
 from gauss_desktop.ui.window import Window
 
-LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
 Step = Callable[[int], object]
 
 
@@ -146,7 +147,8 @@ def drag() -> None:
 
 def gestures() -> None:
     rig = start()
-    small, large = study_of(*clouds(300)), study_of(*clouds(1_000_000))
+    small = study_of(*clouds(300))
+    large = study_of(*clouds(1_000_000))
     rig.open(small, "qda")
     unit = rig.drag()
     heading(
@@ -243,7 +245,8 @@ def rest() -> None:
     """Needs Linux, for the resident size."""
     rig = start()
     rig.open(study_of(*clouds(300)), "qda")
-    loop, before = QEventLoop(), time.process_time()
+    loop = QEventLoop()
+    before = time.process_time()
     QTimer.singleShot(3000, loop.quit)
     loop.exec()
     heading("Measure", "Value")

@@ -17,7 +17,8 @@ _MAC_MARGIN = 0.056  # Icons in the Dock fill 824 of 1024 pixels.
 def png(size: int, margin: float = 0) -> bytes:
     image = QImage(size, size, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
-    edge, side = size * margin, size * (1 - 2 * margin)
+    edge = size * margin
+    side = size * (1 - 2 * margin)
     with QPainter(image) as painter:
         QSvgRenderer(str(SOURCE)).render(painter, QRectF(edge, edge, side, side))
     buffer = QBuffer()
@@ -28,7 +29,8 @@ def png(size: int, margin: float = 0) -> bytes:
 def ico() -> bytes:
     """Qt writes only one size to a file, so the containers are put together here."""
     images = [png(size) for size in SIZES]
-    directory, offset = struct.pack("<3H", 0, 1, len(images)), 6 + 16 * len(images)
+    directory = struct.pack("<3H", 0, 1, len(images))
+    offset = 6 + 16 * len(images)
     for size, image in zip(SIZES, images, strict=True):
         directory += struct.pack("<4B2H2I", size % 256, size % 256, 0, 0, 1, 32, len(image), offset)
         offset += len(image)

@@ -6,10 +6,12 @@ from gauss_desktop import __version__
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
-BUILD, DIST = ROOT / "build", ROOT / "dist"
+BUILD = ROOT / "build"
+DIST = ROOT / "dist"
 ART = BUILD / "icons"
 
-NAME, COMMAND = "Gauss Desktop", "gauss-desktop"
+NAME = "Gauss Desktop"
+COMMAND = "gauss-desktop"
 IDENTIFIER = "org.gauss-desktop.GaussDesktop"
 AUTHORS = "The Gauss Desktop contributors"
 SUMMARY = "Drag points and watch Gaussian models refit"

@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
-WIDTH, HEIGHT = 1440, 900
+WIDTH = 1440
+HEIGHT = 900
 
 
 @contextmanager

@@ -5,19 +5,16 @@ Each imports what it needs, since the table reader would delay the first frame a
 
 from __future__ import annotations
 
-import sys
 from argparse import Namespace
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gauss_desktop import system
+from gauss_desktop.cli.output import check_output, print_notes, write_result
 from gauss_desktop.cli.settings import check_options, configure
 from gauss_desktop.document.study import TAB_STUDIES, Study
-from gauss_desktop.files import disk
 from gauss_desktop.models.text import TEXT_MODELS
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import quoted
 
 if TYPE_CHECKING:
     from gauss_desktop.files.table import Table
@@ -50,10 +47,10 @@ def _fit(args: Namespace) -> None:
     from gauss_desktop.files.exports import FORMATS, export
     from gauss_desktop.files.parameters import parameters
 
-    _check_output(args, list(FORMATS))
+    check_output(args, list(FORMATS))
     record = parameters(_configured(args), args.model)
-    _note(record["notes"])
-    _write(args, export(record, (args.output and args.output.suffix) or ".json"))
+    print_notes(record["notes"])
+    write_result(args, export(record, (args.output and args.output.suffix) or ".json"))
 
 
 def _evaluate(args: Namespace) -> None:
@@ -62,12 +59,12 @@ def _evaluate(args: Namespace) -> None:
     from gauss_desktop.files.report import report
     from gauss_desktop.files.testing import with_test
 
-    _check_output(args, [".json"])
+    check_output(args, [".json"])
     study = _configured(args)
     if args.test:
         study, notes = with_test(study, _table(args, args.test, [study.schema.target]))
-        _note(notes)
-    _write(args, to_json(report(study, args.model, Plan(args.folds, args.seed, study.test))))
+        print_notes(notes)
+    write_result(args, to_json(report(study, args.model, Plan(args.folds, args.seed, study.test))))
 
 
 def _configured(args: Namespace) -> Study:
@@ -85,11 +82,11 @@ def _configured(args: Namespace) -> Study:
 def _predict(args: Namespace) -> None:
     from gauss_desktop.files.predictions import predict, read_parameters, source_columns
 
-    _check_output(args, [".csv"])
+    check_output(args, [".csv"])
     record = read_parameters(args.parameters)
     content, notes = predict(record, _table(args, args.table, source_columns(record)))
-    _note(notes)
-    _write(args, content)
+    print_notes(notes)
+    write_result(args, content)
 
 
 def _table(args: Namespace, path: Path, wanted: list[str]) -> Table:
@@ -121,30 +118,5 @@ def _study(args: Namespace, kind: str | None) -> Study:
         else:
             regression = kind == "regression" if kind else looks_continuous(table, target)
             study = make_study(table, target, features, regression)
-    _note(study.schema.notes)
+    print_notes(study.schema.notes)
     return study
-
-
-def _note(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(note, file=sys.stderr)
-
-
-def _check_output(args: Namespace, suffixes: list[str]) -> None:
-    if args.output is None:
-        return
-    if args.output.suffix and args.output.suffix.lower() not in suffixes:
-        raise Refusal(f"The output file must end in {' or '.join(suffixes)}.")
-    for source in filter(
-        None, [args.table, getattr(args, "parameters", None), getattr(args, "test", None)]
-    ):
-        if args.output.exists() and source.exists() and args.output.samefile(source):
-            raise Refusal(f"The output would overwrite the input {quoted(source.name)}.")
-
-
-def _write(args: Namespace, content: bytes) -> None:
-    if args.output:
-        disk.write(args.output, content)
-    else:
-        sys.stdout.buffer.write(content)
-        sys.stdout.flush()

@@ -29,7 +29,8 @@ def check_options(args: Namespace) -> None:
 
 
 def configure(study: Study, args: Namespace) -> Study:
-    names, automatic = study.schema.class_names, args.shrinkage == "auto"
+    names = study.schema.class_names
+    automatic = args.shrinkage == "auto"
     changes = [
         edits.set_estimator(
             unbiased=args.unbiased,
@@ -81,7 +82,8 @@ def _priors(items: list[str], names: list[str]) -> list[float]:
 
 
 def _costs(items: list[str], names: list[str]) -> Floats:
-    costs, form = equal_costs(len(names)), "TRUE:PREDICTED=NUMBER"
+    costs = equal_costs(len(names))
+    form = "TRUE:PREDICTED=NUMBER"
     for item in items:
         pair, value = _assignment(item, form)
         # A class's name may itself hold a colon.

@@ -22,7 +22,8 @@ from gauss_desktop.words import quoted, tidy
 
 def arrange(study: Study, classes: Sequence[Class]) -> Edit:
     """Make `classes` the study's classes. Points, priors and costs go with their class."""
-    old, settings = study.schema.classes, study.settings
+    old = study.schema.classes
+    settings = study.settings
     source = np.array([old.index(c) if c in old else -1 for c in classes])
     kept = source >= 0
     numbers = np.full(len(old), -1, np.int16)
@@ -43,7 +44,8 @@ def arrange(study: Study, classes: Sequence[Class]) -> Edit:
     settings = replace(
         settings, hand=_carried(settings.hand, source), truth=_carried(truth, source)
     )
-    test, view = (study.test and renumbered(study.test)) or None, study.view
+    test = (study.test and renumbered(study.test)) or None
+    view = study.view
     if test is None and view.folds == TEST_FILE:
         view = replace(view, folds=View().folds)
     return edits.assign(
@@ -82,7 +84,8 @@ def remove(study: Study, k: int) -> Edit:
 
 
 def rename(study: Study, k: int, name: str) -> Edit:
-    classes, name = list(study.schema.classes), tidy(name)
+    classes = list(study.schema.classes)
+    name = tidy(name)
     if not name:
         raise Refusal("A class needs a name.")
     if name != classes[k].name and name in study.schema.class_names:

@@ -107,7 +107,8 @@ def show_column(axis: int, column: int) -> Edit:
     """Put a column on an axis, swapping if it is on the other."""
 
     def make(study: Study) -> Edit:
-        mine, other = study.view.axes[axis], study.view.axes[1 - axis]
+        mine = study.view.axes[axis]
+        other = study.view.axes[1 - axis]
         pair = column, mine if other == column else other
         axes = pair[::-1] if axis else pair
         plain = "whitened" if study.view.coordinates == "whitened" else "columns"

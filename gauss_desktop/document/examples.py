@@ -80,7 +80,8 @@ def two_groups() -> Study:
 
 
 def two_slopes() -> Study:
-    rng, labels = np.random.default_rng(5), np.repeat([0, 1], [45, 30])
+    rng = np.random.default_rng(5)
+    labels = np.repeat([0, 1], [45, 30])
     x = rng.normal(5, 1.7, len(labels))
     y = np.where(labels, 8.5 + 0.1 * x, 0.8 * x) + rng.normal(0, 0.65, len(labels))
     schema = Schema("Two groups, two lines", ("x",), "y", named("AB"), regression=True)

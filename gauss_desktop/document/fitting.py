@@ -107,7 +107,8 @@ def fit_discriminative(settings: Settings, points: Points, strict: bool = False)
     if (len(classes) - 1) * (points.values.shape[1] + 1) > MAX_WEIGHTS:
         raise Refusal(f"Logistic regression is limited to {MAX_WEIGHTS:,} coefficients.")
     labels = np.searchsorted(classes, points.labels)
-    ridge, priors = settings.estimator.ridge * strict, settings.prior_weights(classes)
+    ridge = settings.estimator.ridge * strict
+    priors = settings.prior_weights(classes)
     model = fit_logistic(points.values, labels, len(classes), ridge, priors)
     if model.separable and strict:
         raise Refusal(f"{SEPARABLE} Try a ridge (--ridge 0.01).")
@@ -152,18 +153,24 @@ def left_out(schema: Schema, used: Mask, moments: Moments) -> tuple[str, ...]:
 
 def _explain(schema: Schema, settings: Settings, fit: Fit, singular: Singular) -> Problem:
     assert fit.mixture is not None
-    moments, structure, j = fit.moments, MODELS[fit.name], singular.column
-    d, column, title = len(schema.features), quoted(schema.features[j]), MODEL_TITLES[fit.name]
+    moments = fit.moments
+    structure = MODELS[fit.name]
+    j = singular.column
+    d = len(schema.features)
+    column = quoted(schema.features[j])
+    title = MODEL_TITLES[fit.name]
     owners = slice(None) if singular.owner is None else slice(singular.owner, singular.owner + 1)
     spread = fit.mixture.covariances[owners].mean(0)
     constant = _flat_alone(spread, np.abs(moments.means[owners]).max(0))[j]
     fault = f"{column} is {'constant' if constant else 'an exact combination of earlier columns'}"
     if singular.owner is None:
-        text, have = f"{fault} within each class", moments.n
+        text = f"{fault} within each class"
+        have = moments.n
         need = d + len(fit.classes) if structure == "pooled" else 0
     else:
         name = quoted(schema.classes[fit.classes[singular.owner]].name)
-        text, have = f"{fault} within class {name}", int(moments.counts[singular.owner])
+        text = f"{fault} within class {name}"
+        have = int(moments.counts[singular.owner])
         if d == 2 and not constant:
             text = f"The points of class {name} lie in a line"
         need = d + 1 if structure == "full" else 2

@@ -13,7 +13,8 @@ from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats, Ints
 
 SIZE = 400
-_ROUND, _LEANING = [[1, 0], [0, 1]], [[1.5, 1.3], [1.3, 1.5]]
+_ROUND = [[1, 0], [0, 1]]
+_LEANING = [[1.5, 1.3], [1.3, 1.5]]
 
 
 def _gaussians(share: float, means: ArrayLike, covariances: ArrayLike) -> Mixture:
@@ -56,9 +57,11 @@ def generate(name: str, seed: int = 1) -> Study:
     """A Gaussian generator is kept as the study's known truth."""
     source = GENERATORS[name]
     if isinstance(source, Mixture):
-        (values, labels), truth = source.sample(SIZE, seed), source
+        values, labels = source.sample(SIZE, seed)
+        truth = source
     else:
-        labels, truth = np.arange(SIZE) % 2, None
+        labels = np.arange(SIZE) % 2
+        truth = None
         values = source(np.random.default_rng(seed), labels)
     study = Study.of(Schema(name, ("x₁", "x₂"), "class", named("AB")), Points.of(values, labels, 2))
     return replace(study, settings=Settings(truth=truth), view=replace(study.view, seed=seed))

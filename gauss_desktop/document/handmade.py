@@ -17,25 +17,22 @@ from gauss_desktop.refusal import Refusal
 
 def start(study: Study, fit: Fit) -> Edit:
     """Begin from the fit, with a round Gaussian for any class that it lacks or that is flat."""
-    count, d, total = (
-        len(study.schema.classes),
-        len(study.schema.features),
-        study.points.moments.total(),
-    )
+    count = len(study.schema.classes)
+    d = len(study.schema.features)
+    total = study.points.moments.total()
     spread = variances(total.scatters[0]) / max(total.n, 1) / 4
     sd = np.sqrt(np.where(spread > 0, spread, 1))
     angles = np.pi - 2 * np.pi * np.arange(count) / count
     ring = np.zeros((count, max(d, 2)))
     ring[:, :2] = np.column_stack([np.cos(angles), np.sin(angles)]).round(1)
-    priors, means = np.full(count, 1 / count), total.means[0] + 2 * sd * ring[:, :d]
+    priors = np.full(count, 1 / count)
+    means = total.means[0] + 2 * sd * ring[:, :d]
     covariances = np.tile(np.diag(sd**2), (count, 1, 1))
     if fitted := fit.mixture:
         sound = ~collapsed(fitted.covariances, fitted.means)[0].any(1)
         priors[fit.classes] = fitted.priors * len(fit.classes) / count
-        means[fit.classes], covariances[fit.classes[sound]] = (
-            fitted.means,
-            fitted.covariances[sound],
-        )
+        means[fit.classes] = fitted.means
+        covariances[fit.classes[sound]] = fitted.covariances[sound]
     return edits.set_settings(hand=Mixture(priors, means, covariances))
 
 
@@ -85,7 +82,8 @@ def _fault(covariance: Floats, structure: Structure) -> str:
 
 def draw_sample(study: Study, mixture: Mixture, seed: int) -> Edit:
     """Replace the points by a sample from the model, which is kept as the truth, and fit them."""
-    size, count = study.view.sample_size, len(study.schema.classes)
+    size = study.view.sample_size
+    count = len(study.schema.classes)
     if size * len(study.schema.features) > MAX_CELLS:
         raise Refusal(f"A sample is limited to {MAX_CELLS // 10**6} million cells.")
     if len(mixture.priors) < count:

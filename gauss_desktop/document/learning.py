@@ -11,7 +11,10 @@ from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 
-_REPEATS, _SIZES, _MAX_TRAINING, _MAX_TEST = 24, 7, 1000, 1500
+_REPEATS = 24
+_SIZES = 7
+_MAX_TRAINING = 1000
+_MAX_TEST = 1500
 
 
 def learning_curves(study: Study, names: Sequence[str]) -> tuple[Ints, Floats, bool]:
@@ -20,11 +23,13 @@ def learning_curves(study: Study, names: Sequence[str]) -> tuple[Ints, Floats, b
     All models get the same draws. A mean is NaN where a model often has no fit. The flag says
     whether logistic regression ever needed its light penalty.
     """
-    points, rng = study.points, np.random.default_rng(study.view.seed)
+    points = study.points
+    rng = np.random.default_rng(study.view.seed)
     members = [
         rows for k in range(points.class_count) if len(rows := np.flatnonzero(points.labels == k))
     ]
-    least, most = 2 * len(members), min(int(0.7 * len(points)), _MAX_TRAINING)
+    least = 2 * len(members)
+    most = min(int(0.7 * len(points)), _MAX_TRAINING)
     if len(members) < 2 or most <= least or min(map(len, members)) < 3:
         raise Refusal("Learning curves need more points, and three or more in each class.")
     shares = np.array([len(rows) for rows in members]) / len(points)

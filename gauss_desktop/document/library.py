@@ -41,7 +41,8 @@ class Library:
     def extended(self, texts: Sequence[str]) -> Library:
         from scipy.sparse import csr_array, vstack
 
-        numbers, old = dict(self.index.numbers), self.index.counts
+        numbers = dict(self.index.numbers)
+        old = self.index.counts
         added = count_words(texts, numbers)
         widened = csr_array((old.data, old.indices, old.indptr), (old.shape[0], len(numbers)))
         library = Library([*self.texts, *texts])
@@ -51,7 +52,8 @@ class Library:
 
     def tally(self, points: Points) -> Tally:
         """Only the messages that differ from the last call's are counted again."""
-        counts, classes = self.index.counts, points.class_count
+        counts = self.index.counts
+        classes = points.class_count
         labels, before = np.full((2, len(self.texts)), -1, np.int16)
         labels[points.origins] = points.labels
         if (last := self._last) and len(last[1].sizes) == classes:

@@ -56,9 +56,11 @@ class Points:
 
     def moments_without(self, rows: Ints) -> Moments:
         """`rows` must be in rising order."""
-        size, parts = self._chunk_size, []
+        size = self._chunk_size
+        parts = []
         for start in range(0, max(len(self), 1), size):
-            values, labels = self.values[start : start + size], self.labels[start : start + size]
+            values = self.values[start : start + size]
+            labels = self.labels[start : start + size]
             if len(gone := rows[slice(*np.searchsorted(rows, (start, start + size)))] - start):
                 kept = _others(len(labels), gone)
                 parts.append(
@@ -92,8 +94,12 @@ class Points:
         return Points(values, self.labels[kept], self.origins[kept], self.class_count)
 
     def replacing(self, rows: Ints, new: Points) -> Points:
-        values, labels, origins = self.values.copy("F"), self.labels.copy(), self.origins.copy()
-        values[rows], labels[rows], origins[rows] = new.values, new.labels, new.origins
+        values = self.values.copy("F")
+        labels = self.labels.copy()
+        origins = self.origins.copy()
+        values[rows] = new.values
+        labels[rows] = new.labels
+        origins[rows] = new.origins
         return self._sharing(rows, Points(values, labels, origins, self.class_count))
 
     def joined(self, more: Points) -> Points:

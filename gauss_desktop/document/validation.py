@@ -44,7 +44,9 @@ class Trainer:
 
     def __init__(self, study: Study, name: str, strict: bool = False) -> None:
         """Unless `strict`, logistic regression is as in the window: no ridge, and never refused."""
-        self.study, self.name, self.strict = study, name, strict
+        self.study = study
+        self.name = name
+        self.strict = strict
         self.settings = replace(study.settings, hand=None)
         self.classes = np.flatnonzero(study.points.moments.counts)
         self.costs = self.settings.costs_among(self.classes)
@@ -59,7 +61,8 @@ class Trainer:
                 model = fit_discriminative(settings, part, self.strict)
                 self.penalised |= model.separable
                 return model
-            settings, part = with_shrinkage(settings, part, self.name), part.moments
+            settings = with_shrinkage(settings, part, self.name)
+            part = part.moments
         fit = fit_classifier(self.study.schema, settings, part, self.name)
         if fit.model is None:
             assert fit.problem is not None
@@ -70,7 +73,8 @@ class Trainer:
         if (library := self.study.library) is None:
             return self.fit(training).scores(test.values)
         assert isinstance(training, Points)
-        whole, counts = library.tally(self.study.points), library.index.counts
+        whole = library.tally(self.study.points)
+        counts = library.index.counts
         if len(training) < len(self.study.points):  # Whole numbers subtract exactly.
             whole = whole.plus(Tally.of(counts[test.origins], test.labels, test.class_count), -1)
         fit = Counted.of(library, whole, self.settings).fit(self.name, self.settings)
@@ -95,8 +99,10 @@ class Trainer:
         if len(lone := np.flatnonzero(points.moments.counts == 1)):
             name = quoted(self.study.schema.classes[lone[0]].name)
             raise Refusal(f"Class {name} has one row, so it cannot be both learned and tested.")
-        scores, folds = np.empty((len(points), len(self.classes))), _folds(points, plan)
-        how, outside = self.settings.estimator, points.take(folds[0][:0]).moments
+        scores = np.empty((len(points), len(self.classes)))
+        folds = _folds(points, plan)
+        how = self.settings.estimator
+        outside = points.take(folds[0][:0]).moments
         if plan.folds == LEAVE_ONE_OUT and not (
             self.needs_rows or how.ridge or how.pooling or how.shrinkage
         ):
@@ -162,7 +168,8 @@ def held_out_residuals(points: Points, plan: Plan) -> tuple[Floats, Floats]:
     if plan.test is not None:
         first, second = residuals(points, plan.test.values)
         return first, second
-    folds, found = _folds(points, plan, stratified=False), np.empty((2, len(points)))
+    folds = _folds(points, plan, stratified=False)
+    found = np.empty((2, len(points)))
     if plan.folds == LEAVE_ONE_OUT:
         whole = regression.from_rows(points.values, points.moments)
         found[0], risky = leave_one_out.regression_residuals(whole, points.values)

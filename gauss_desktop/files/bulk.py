@@ -20,7 +20,9 @@ from gauss_desktop.files.table import Table
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 
-MIN_BYTES, _ENDS, _PIECE = 4_000_000, 150_000, 8_000_000
+MIN_BYTES = 4_000_000
+_ENDS = 150_000
+_PIECE = 8_000_000
 
 
 def read_bulk(path: Path, understand: Callable[[str], Table]) -> Table | None:
@@ -50,7 +52,8 @@ def _read_rows(file: BinaryIO, size: int, sample: Table) -> Table | None:
     if not measured or mark == sample.separator:
         return None
     schema = {name: pl.Float64 if name in measured else pl.String for name in sample.cells.columns}
-    frames, gaps = [], dict.fromkeys(measured, "NA")
+    frames = []
+    gaps = dict.fromkeys(measured, "NA")
     for _ in steps(range(size // _PIECE + 1)):
         piece = b"".join([b"\n", file.read(_PIECE), file.readline()])
         # Polars would take 1.234 for a fraction even among decimal commas.

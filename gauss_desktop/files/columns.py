@@ -73,7 +73,8 @@ def make_study(
     identifier: int | None = None,
 ) -> Study:
     """Text features are dummy-coded. Rows with a gap in a chosen column are skipped."""
-    notes, why = list(table.notes), ""
+    notes = list(table.notes)
+    why = ""
     if features is None:
         features = default_features(table, target)
         why = ", as text, empty or a row index"

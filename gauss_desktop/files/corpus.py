@@ -36,8 +36,10 @@ def from_table(table: Table, target: int, features: list[int] | None) -> Study:
         features = [wordiest(table, target)[0]]
     if len(features) != 1 or features[0] == target:
         raise Refusal("A text model needs one column of text, besides the target.")
-    notes, (classes, labels) = list(table.notes), table.labels(target, MAX_CLASSES)
-    rows, texts = complete_rows(table, {target: labels < 0}, notes), texts_of(table, features[0])
+    notes = list(table.notes)
+    classes, labels = table.labels(target, MAX_CLASSES)
+    rows = complete_rows(table, {target: labels < 0}, notes)
+    texts = texts_of(table, features[0])
     written = np.bincount(labels[rows], table.text(features[0]).is_not_null().to_numpy()[rows])
     if not written.all():  # The usual cause is a message that runs over two lines.
         k = int(written.argmin())

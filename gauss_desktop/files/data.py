@@ -9,7 +9,8 @@ from gauss_desktop.files.predictions import beside, score, to_csv
 
 
 def data_csv(study: Study, record: Parameters | None = None) -> bytes:
-    schema, points = study.schema, study.points
+    schema = study.schema
+    points = study.points
     columns: list[tuple[str, pl.Series]] = []
     if schema.row_names:
         columns.append(
@@ -27,8 +28,6 @@ def data_csv(study: Study, record: Parameters | None = None) -> bytes:
     if not schema.regression or len(schema.classes) > 1:
         title = "group" if schema.regression else schema.target
         columns.append((title, pl.Series(schema.class_names).gather(points.labels)))
-    headings, cells = (
-        [title for title, _ in columns],
-        pl.DataFrame({str(j): c for j, (_, c) in enumerate(columns)}),
-    )
+    headings = [title for title, _ in columns]
+    cells = pl.DataFrame({str(j): c for j, (_, c) in enumerate(columns)})
     return beside(headings, cells, score(record, inputs)) if record else to_csv(headings, cells)

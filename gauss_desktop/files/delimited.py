@@ -66,7 +66,8 @@ def split(text: str, separator: str = "") -> Grid:
         raise Refusal("The table is empty.")
     separator = separator or max(SEPARATORS, key=lambda s: _plausibility(_rows(head, s)))
     rows = _rows(head, separator)
-    width, room = _usual_width(rows), max(map(len, rows)) + 1
+    width = _usual_width(rows)
+    room = max(map(len, rows)) + 1
     count = text.count("\n") + (not text.endswith("\n"))
     check_size(count - 1, room - 1)
     if separator == " ":

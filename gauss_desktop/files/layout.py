@@ -38,7 +38,9 @@ class Head:
 
     def top(self, header: bool | None, wanted: Sequence[str]) -> tuple[int, bool]:
         """The row at which the table starts, and whether that row is a header."""
-        rows, width, lines = self.rows, self.width, self.lines
+        rows = self.rows
+        width = self.width
+        lines = self.lines
         names = [name for name in wanted if not name.strip().isdigit()]
         if names and header is not False:
             cells = ([tidy(cell or "") for cell in row] for row in rows)

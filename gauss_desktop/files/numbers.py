@@ -23,7 +23,8 @@ def marks(cell: str) -> str:
     if len(cell) > 400:
         return ""
     bare = _bare("", cell)
-    point, comma = _is_point_number(bare), _is_point_number(bare.translate(_SWAP))
+    point = _is_point_number(bare)
+    comma = _is_point_number(bare.translate(_SWAP))
     return "." * bool(point) + "," * bool(comma)
 
 
@@ -39,7 +40,8 @@ def mostly_numbers(cells: Iterable[str | None]) -> bool:
 def decimal_mark(cells: Iterable[str | None]) -> str:
     """The mark that the cells prove, or "" if all of them read either way, as 1,234 does."""
     votes = [marks(cell) for cell in cells if cell and ("," in cell or "." in cell)]
-    points, commas = votes.count("."), votes.count(",")
+    points = votes.count(".")
+    commas = votes.count(",")
     return "," if commas > points else "." if points else ""
 
 

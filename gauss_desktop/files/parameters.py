@@ -22,7 +22,8 @@ from gauss_desktop.models.text import TEXT_MODELS
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.refusal import Refusal
 
-FORMAT, VERSION = "gauss-desktop-parameters", 1
+FORMAT = "gauss-desktop-parameters"
+VERSION = 1
 Parameters = dict[str, Any]
 
 
@@ -64,7 +65,8 @@ def _regression(study: Study) -> Parameters:
     if not len(points):
         raise Refusal("There are no points to fit.")
     fit = regression.from_rows(points.values, points.moments)
-    errors, joint = fit.standard_errors, np.append(fit.used, True)
+    errors = fit.standard_errors
+    joint = np.append(fit.used, True)
     return _columns(study.schema, fit.used) | {
         "intercept": fit.intercept,
         "coefficients": fit.coefficients[fit.used].tolist(),
@@ -100,7 +102,8 @@ def _gaussian(study: Study, name: str) -> Parameters:
     if fit.model is None:
         assert fit.problem is not None
         raise fit.problem.refusal()
-    mixture, used = fit.model.mixture, fit.model.used
+    mixture = fit.model.mixture
+    used = fit.model.used
     how = Estimator() if settings.hand else settings.estimator
     pooling = 0.0 if name == "lda" else how.pooling
     shrinkage = 0.0 if name == "gaussian-nb" else how.shrinkage
@@ -123,9 +126,11 @@ def _gaussian(study: Study, name: str) -> Parameters:
 
 
 def _logistic(study: Study, strict: bool) -> Parameters:
-    moments, ridge = study.points.moments, study.settings.estimator.ridge * strict
+    moments = study.points.moments
+    ridge = study.settings.estimator.ridge * strict
     model = fit_discriminative(study.settings, study.points, strict)
-    classes, used = np.flatnonzero(moments.counts), model.used
+    classes = np.flatnonzero(moments.counts)
+    used = model.used
     priors = study.settings.prior_weights(classes)
     record = _columns(study.schema, used)
     record |= _classes(
@@ -144,7 +149,8 @@ def _logistic(study: Study, strict: bool) -> Parameters:
 
 
 def _text(study: Study, name: str) -> Parameters:
-    library, settings = study.library, study.settings
+    library = study.library
+    settings = study.settings
     assert library is not None
     fit = Counted.of(library, library.tally(study.points), settings).fit(name, settings)
     words = [library.index.words[i] for i in fit.counted.vocabulary.tolist()]

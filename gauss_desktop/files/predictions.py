@@ -56,7 +56,8 @@ def predict(record: Parameters, table: Table) -> tuple[bytes, list[str]]:
     else:
         added = score(record, feature_values(table, record["features"], record["coding"]))
         reason = "with a gap, an unknown level or an overflow"
-    notes, unscored = list(table.notes), added["predicted"].is_null().arg_true()
+    notes = list(table.notes)
+    unscored = added["predicted"].is_null().arg_true()
     if len(unscored):
         first = table.lines[unscored[0]]
         notes.append(
@@ -91,11 +92,13 @@ def _array(record: Parameters, key: str, *shape: int) -> Floats:
 
 def _scorer(record: Parameters, k: int, d: int) -> Scorer:
     if record["model"] == "logistic":
-        weights, intercepts = _array(record, "weights", k, d), _array(record, "intercepts", k)
+        weights = _array(record, "weights", k, d)
+        intercepts = _array(record, "intercepts", k)
         return Logistic(np.zeros(d), weights, intercepts, np.ones(d, bool))
     if record["model"] not in MODELS:
         raise ValueError(f"there is no model {quoted(record['model'])}")
-    priors, covariances = _array(record, "priors", k), _array(record, "covariances", k, d, d)
+    priors = _array(record, "priors", k)
+    covariances = _array(record, "covariances", k, d, d)
     if k < 2 or (priors <= 0).any() or (covariances.diagonal(0, 1, 2) <= 0).any():
         raise ValueError("it needs two classes, with positive priors and variances")
     model = solve(Mixture(priors, _array(record, "means", k, d), covariances))
@@ -106,7 +109,8 @@ def _scorer(record: Parameters, k: int, d: int) -> Scorer:
 
 def _text_scores(record: Parameters, k: int, texts: list[str]) -> Floats:
     words = {word: i for i, word in enumerate(record["vocabulary"])}
-    size, priors = len(words), _array(record, "priors", k)
+    size = len(words)
+    priors = _array(record, "priors", k)
     chances = _array(record, "word_probabilities", k, size)
     if (
         len(record["features"]) != 1

@@ -17,7 +17,8 @@ from gauss_desktop.files.project_checks import checked
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
 
-FORMAT, VERSION = "gauss-desktop-project", 1
+FORMAT = "gauss-desktop-project"
+VERSION = 1
 _MAX_WRITTEN_OUT = 2000
 _TYPES = {"f": "<f8", "i": "<i4"}
 
@@ -78,7 +79,8 @@ def _without_deleted_texts(study: Study) -> Study:
 
 def decode(content: bytes, name: str) -> Project:
     end = content.find(b"\0") % (len(content) + 1)
-    text, tail = memoryview(content)[:end], memoryview(content)[end + 1 :]
+    text = memoryview(content)[:end]
+    tail = memoryview(content)[end + 1 :]
     if FORMAT.encode() not in content[:200]:
         raise Refusal(f"{quoted(name)} is not a Gauss Desktop project.")
 

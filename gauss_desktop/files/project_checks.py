@@ -47,7 +47,8 @@ def _ranges(ranges: dict[str, Range]) -> None:
 
 
 def _points(points: Points, columns: int, classes: int) -> Points:
-    labels, origins = points.labels, points.origins
+    labels = points.labels
+    origins = points.origins
     _need(
         labels.ndim == 1 and origins.shape == labels.shape and points.class_count == classes,
         "list of classes",
@@ -89,8 +90,12 @@ def _mixture(mixture: Mixture | None, d: int, classes: int | None = None) -> Non
 
 
 def _study(study: Study) -> Study:
-    schema, settings, view = study.schema, study.settings, study.view
-    k, d, how = len(schema.classes), len(schema.features), settings.estimator
+    schema = study.schema
+    settings = study.settings
+    view = study.view
+    k = len(schema.classes)
+    d = len(schema.features)
+    how = settings.estimator
     columns = 0 if study.library else len(schema.columns)
     _need(0 < k <= MAX_CLASSES and 0 < d <= MAX_FEATURES, "list of names")
     _need(

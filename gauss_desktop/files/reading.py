@@ -63,15 +63,18 @@ def parse_table(
 
 
 def _table(grid: Grid, title: str, dialect: Dialect, wanted: Sequence[str]) -> Table:
-    cells, lines = grid.cells, grid.lines
+    cells = grid.cells
+    lines = grid.lines
     filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
     if not filled.all():
-        cells, lines = cells.filter(filled), lines[filled.to_numpy()]
+        cells = cells.filter(filled)
+        lines = lines[filled.to_numpy()]
     if not len(cells):
         raise Refusal("The table is empty.")
     head = Head(cells.head(_HEAD).rows(), lines[:_HEAD].tolist(), grid.width)
     top, has_header = head.top(dialect.header, wanted)
-    start, end = top + has_header, len(cells)
+    start = top + has_header
+    end = len(cells)
     while has_header and start < top + 3 and head.is_subheading(start):
         start += 1
     while end > start + 1 and head.is_footer(cells, end - 1):
@@ -87,7 +90,8 @@ def _table(grid: Grid, title: str, dialect: Dialect, wanted: Sequence[str]) -> T
         if stop > first:
             where = f"from line {lines[first]:,}: {_shown(cells.row(first))}"
             notes.append(f"Passed over {count(stop - first, 'line')} {place} the table, {where}.")
-    cells, lines = cells[start:end], lines[start:end]
+    cells = cells[start:end]
+    lines = lines[start:end]
     if not len(cells):
         raise Refusal(f"{quoted(title)} has no rows of data.")
     if (row := head.first_subtotal(cells)) is not None:

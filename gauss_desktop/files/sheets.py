@@ -50,7 +50,8 @@ def read_sheet(path: Path, name: str, decimal: str, wanted: Sequence[str]) -> Gr
         str(j): pl.Series([_spelled(cell, decimal or ".") for cell in column], dtype=pl.String)
         for j, column in enumerate(zip(*rows, strict=True))
     }
-    cells, lines = trimmed(pl.DataFrame(columns)), np.arange(len(rows)) + sheet.start[0] + 1
+    cells = trimmed(pl.DataFrame(columns))
+    lines = np.arange(len(rows)) + sheet.start[0] + 1
     # A remark beside the table does not widen it.
     width = sum(2 * c.null_count() < len(c) for c in cells.tail(max(len(cells) // 2, 2)))
     return Grid(cells, lines, max(width, 1), decimal=decimal, sheet=sheet.name, sheets=tuple(names))

@@ -15,18 +15,19 @@ from gauss_desktop.words import count, quoted
 
 def with_test(study: Study, table: Table) -> tuple[Study, list[str]]:
     """The study with the table as its test rows, and notes for the user."""
-    schema, notes, library = study.schema, list(table.notes), study.library
+    schema = study.schema
+    notes = list(table.notes)
+    library = study.library
     target = table.find(schema.target, by_position=False)
     if library:
-        values, origins = np.zeros((len(table), 0)), len(library.texts) + np.arange(len(table))
+        values = np.zeros((len(table), 0))
+        origins = len(library.texts) + np.arange(len(table))
         library = library.extended(
             texts_of(table, table.find(schema.features[0], by_position=False))
         )
     else:
-        values, origins = (
-            feature_values(table, schema.columns, schema.coding),
-            np.arange(len(table)),
-        )
+        values = feature_values(table, schema.columns, schema.coding)
+        origins = np.arange(len(table))
     labels = (
         np.zeros(len(table), int) if schema.regression else table.codes(target, schema.class_names)
     )

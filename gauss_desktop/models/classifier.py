@@ -96,9 +96,11 @@ class Classifier:
         """
         centred = np.ones((len(columns) + 1, columns.shape[1]))
         np.subtract(columns, self.mixture.means[k][:, None], out=centred[:-1])
-        gaps, own = self._gaps(k), self.whiteners[k]
+        gaps = self._gaps(k)
+        own = self.whiteners[k]
         if gaps[..., :-1].any():
-            twice, squares = 2 * own @ centred[:-1], np.zeros((len(gaps), columns.shape[1]))
+            twice = 2 * own @ centred[:-1]
+            squares = np.zeros((len(gaps), columns.shape[1]))
             for j in range(len(gaps)):
                 if j != k:
                     gap = gaps[j] @ centred
@@ -118,7 +120,8 @@ class Classifier:
 
 def solve(mixture: Mixture) -> Classifier | Singular:
     """Leave out the columns that add nothing, and factorise the covariances of the rest."""
-    means, covariances = mixture.means, mixture.covariances
+    means = mixture.means
+    covariances = mixture.covariances
     magnitude = np.abs(means).max(0)
     if not collapsed(covariances, magnitude)[0].any():
         return _factorised(mixture, np.ones(len(magnitude), bool), covariances)

@@ -36,7 +36,8 @@ class Conditional:
 
     @property
     def median(self) -> float:
-        low, high = float(self.means.min()), float(self.means.max())
+        low = float(self.means.min())
+        high = float(self.means.max())
         for _ in range(45):
             middle = (low + high) / 2
             below = self.weights @ normal_cdf((middle - self.means) / self.sds)

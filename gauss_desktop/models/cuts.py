@@ -64,7 +64,8 @@ def regions(model: Classifier, costs: Floats) -> Regions:
         )
         chosen = choose(grid)
         changes = np.flatnonzero(np.diff(chosen))
-        low, high = grid[changes], grid[changes + 1]
+        low = grid[changes]
+        high = grid[changes + 1]
         for _ in range(6 * bool(len(changes))):
             tries = np.linspace(low, high, 33)
             same = (choose(tries.ravel()).reshape(tries.shape) == chosen[changes]).cumprod(0).sum(0)

@@ -55,7 +55,8 @@ def decide(posteriors: Floats, costs: Floats) -> Ints:
 
 def threshold(costs: Floats) -> float:
     """With two classes, the posterior of the second above which it is chosen."""
-    false_alarm, miss = costs[0, 1] - costs[0, 0], costs[1, 0] - costs[1, 1]
+    false_alarm = costs[0, 1] - costs[0, 0]
+    miss = costs[1, 0] - costs[1, 1]
     return float(false_alarm / (false_alarm + miss))
 
 

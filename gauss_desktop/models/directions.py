@@ -9,7 +9,8 @@ from gauss_desktop.numerics.factor import variances
 
 def fisher(pooled: Classifier) -> Floats:
     """Rows that are Fisher's discriminant directions, the most separating first."""
-    mixture, whitening = pooled.mixture, pooled.whiteners[0]
+    mixture = pooled.mixture
+    whitening = pooled.whiteners[0]
     between = whitening @ mixture.between @ whitening.T
     # Beyond K − 1 directions any would do; a slight preference keeps the choice steady.
     preference = np.diag(np.linspace(1, 0, len(between))) * (1e-11 * np.trace(between) or 1)

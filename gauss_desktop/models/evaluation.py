@@ -40,7 +40,8 @@ def average(losses: Floats, labels: Ints, priors: Floats | None = None) -> Estim
     if not np.isfinite(losses).all():
         return Estimate(np.inf, np.inf)
     if priors is None:
-        labels, priors = np.zeros_like(labels), np.ones(1)
+        labels = np.zeros_like(labels)
+        priors = np.ones(1)
     sizes = np.bincount(labels, minlength=len(priors))
     weights = priors * (sizes > 0) / (priors @ (sizes > 0))
     means = np.bincount(labels, losses, len(priors)) / np.maximum(sizes, 1)
@@ -67,7 +68,8 @@ def calibration(
 ) -> tuple[Floats, Floats, Ints]:
     """For each bin with cases: the mean chance given, the share that happened, and the count."""
     places = np.minimum((chances * bins).astype(int), bins - 1)
-    sizes, weights = np.bincount(places), np.ones(len(chances)) if weights is None else weights
+    sizes = np.bincount(places)
+    weights = np.ones(len(chances)) if weights is None else weights
     total, given, seen = (
         np.bincount(places, weights * v)[sizes > 0] for v in (1, chances, happened)
     )

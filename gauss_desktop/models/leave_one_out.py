@@ -18,15 +18,19 @@ def classifier_scores(
     model: Classifier, structure: Structure, unbiased: bool, counted: bool, x: Floats, labels: Ints
 ) -> tuple[Floats, Mask]:
     """`model` is the unregularised fit of all the rows; `counted` if its priors are the counts."""
-    sizes, means = np.bincount(labels), model.mixture.means
-    scores, risky = model.constants - model.distances(x) ** 2 / 2, np.zeros(len(x), bool)
+    sizes = np.bincount(labels)
+    means = model.mixture.means
+    scores = model.constants - model.distances(x) ** 2 / 2
+    risky = np.zeros(len(x), bool)
     for k, (size, whitening) in enumerate(zip(sizes.tolist(), model.whiteners, strict=True)):
-        rows, stretch = labels == k, size / (size - 1)
+        rows = labels == k
+        stretch = size / (size - 1)
         divisor = len(x) - unbiased * len(sizes) if structure == "pooled" else size - unbiased
         if divisor <= 1:
             risky |= rows
             continue
-        shrink, u = (divisor - 1) / divisor, (x[rows] - means[k]) @ whitening.T
+        shrink = (divisor - 1) / divisor
+        u = (x[rows] - means[k]) @ whitening.T
         # Independent features are each a problem of their own.
         lengths = u**2 if structure == "diagonal" else (u**2).sum(1, keepdims=True)
         kept = 1 - stretch * lengths / divisor

@@ -50,7 +50,8 @@ def fit_logistic(
     With `priors`, the intercepts move from the sample's proportions to those.
     """
     total = Moments.of(x, np.zeros(len(x), np.int16), 1)
-    centre, covariance = total.means[0], total.scatters[0] / len(x)
+    centre = total.means[0]
+    covariance = total.scatters[0] / len(x)
     if ridge:  # The penalty shares the weight among redundant columns, so they stay.
         covariance = np.diag(variances(covariance))
     used = ~collapsed(covariance, centre)[0]
@@ -77,10 +78,12 @@ def fit_logistic(
 
 def _newton(design: Floats, labels: Ints, theta: Floats, penalty: Floats) -> tuple[Floats, bool]:
     """Minimise over `theta` (K, m), whose first row stays zero. `design` is (m, N)."""
-    each, penalised = np.arange(len(labels)), penalty.any()
+    each = np.arange(len(labels))
+    penalised = penalty.any()
 
     def loss(theta: Floats, scores: Floats) -> float:
-        top, free = scores.max(0), theta[1:].ravel()
+        top = scores.max(0)
+        free = theta[1:].ravel()
         misfit = top - scores[labels, each] + np.log(np.exp(scores - top).sum(0))
         return float(misfit.sum() + free @ penalty @ free / 2)
 
@@ -111,16 +114,20 @@ def _newton(design: Floats, labels: Ints, theta: Floats, penalty: Floats) -> tup
             trial = theta + length * step, scores + length * change
             if (lower := loss(*trial)) <= current * (1 + 1e-12):
                 break
-        (theta, scores), current = trial, lower
+        theta, scores = trial
+        current = lower
     return theta, False
 
 
 def _derivatives(design: Floats, labels: Ints, scores: Floats) -> tuple[Floats, Floats]:
     """The log-likelihood's gradient, and its Hessian with the sign changed."""
-    m, classes = len(design), len(scores)
-    gradient, hessian = np.zeros((classes - 1, m)), np.zeros(((classes - 1) * m,) * 2)
+    m = len(design)
+    classes = len(scores)
+    gradient = np.zeros((classes - 1, m))
+    hessian = np.zeros(((classes - 1) * m,) * 2)
     for rows in blocks(len(labels), m * classes):
-        z, p = design[:, rows], softmax(scores[:, rows].T).T
+        z = design[:, rows]
+        p = softmax(scores[:, rows].T).T
         others = (1 - np.eye(classes))[1:] @ p  # 1 − p, with its digits as p nears 1.
         gradient += np.where(labels[rows] == np.arange(1, classes)[:, None], others, -p[1:]) @ z.T
         weighted = (p[1:, None] * z).reshape(-1, z.shape[1])

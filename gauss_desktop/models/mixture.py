@@ -83,7 +83,8 @@ def estimate(
     moments: Moments, structure: Structure, how: Estimator, priors: Floats | None = None
 ) -> Mixture:
     """Estimate from classes that all have rows: divide, then pool, shrink and add the ridge."""
-    counts, d = moments.counts, moments.means.shape[1]
+    counts = moments.counts
+    d = moments.means.shape[1]
     pooled = moments.scatters.sum(0) / max(moments.n - how.unbiased * len(counts), 1)
     own = moments.scatters / np.maximum(counts - how.unbiased, 1)[:, None, None]
     pooling = 1.0 if structure == "pooled" else how.pooling

@@ -105,7 +105,8 @@ def noise_log_likelihood(n: int, sse: float) -> float | None:
 def from_moments(moments: Moments) -> Regression:
     """The fit at a cost that does not depend on N, good to about half the digits at worst."""
     total = moments.total()
-    mean, covariance = total.means[0], total.scatters[0] / total.n
+    mean = total.means[0]
+    covariance = total.scatters[0] / total.n
     flat = collapsed(covariance, mean)[0]
     used = ~flat[:-1]
     whitening = whitener(covariance[:-1, :-1][used][:, used])

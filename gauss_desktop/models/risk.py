@@ -15,13 +15,15 @@ POINTS = 4096
 @cache
 def _even_normals(d: int) -> Floats:
     """N(0, I) covered evenly: Roberts's low-discrepancy sequence through Box and Muller's map."""
-    size, ratio = d + d % 2, 2.0
+    size = d + d % 2
+    ratio = 2.0
     for _ in range(60):
         ratio = (1 + ratio) ** (1 / (size + 1))
     if d > 6:  # The sequence has too few points to be even there.
         return np.random.default_rng(0).standard_normal((POINTS, d))
     even = (0.5 + np.outer(np.arange(1, POINTS + 1), ratio ** -np.arange(1.0, size + 1))) % 1
-    radius, angle = np.sqrt(-2 * np.log(even[:, ::2])), 2 * np.pi * even[:, 1::2]
+    radius = np.sqrt(-2 * np.log(even[:, ::2]))
+    angle = 2 * np.pi * even[:, 1::2]
     return np.hstack([radius * np.cos(angle), radius * np.sin(angle)])[:, :d]
 
 
@@ -32,14 +34,16 @@ def error_rates(
 
     Exact for one feature. Otherwise it integrates the true posterior of the wrong classes.
     """
-    mixture, own_costs = truth.mixture, costs[classes][:, classes]
+    mixture = truth.mixture
+    own_costs = costs[classes][:, classes]
     if mixture.means.shape[1] == 1:
         ours = regions(model, own_costs)
         renumbered = type(ours)(ours.cuts, classes[ours.choices])
         return float(renumbered.errors(mixture).sum()), float(
             regions(truth, costs).errors(mixture).sum()
         )
-    white, rates = _even_normals(mixture.means.shape[1]), np.zeros(2)
+    white = _even_normals(mixture.means.shape[1])
+    rates = np.zeros(2)
     for k, prior in enumerate(mixture.priors):
         x = mixture.colour(k, white)
         posteriors = softmax(truth.scores(x))

@@ -45,7 +45,8 @@ def roc(scores: Floats, positive: Mask) -> Roc:
 def _hull(x: Floats, y: Floats) -> Ints:
     kept = np.arange(len(x))
     while len(kept) > 2:
-        across, up = np.diff(x[kept]), np.diff(y[kept])
+        across = np.diff(x[kept])
+        up = np.diff(y[kept])
         convex = up[:-1] * across[1:] > up[1:] * across[:-1]
         if convex.all():
             break

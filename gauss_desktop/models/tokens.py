@@ -38,7 +38,8 @@ def count_words(texts: Sequence[str], numbers: dict[str, int]) -> csr_array:
     import polars as pl
     from scipy.sparse import csr_array
 
-    columns, lengths = [np.zeros(0, np.int32)], [np.zeros(1, np.int32)]
+    columns = [np.zeros(0, np.int32)]
+    lengths = [np.zeros(1, np.int32)]
     for start in steps(range(0, len(texts), _BLOCK)):
         folded = [t.lower() if t.isascii() else fold(t) for t in texts[start : start + _BLOCK]]
         lists = pl.Series(folded, dtype=pl.String).str.extract_all(r"\w+")
@@ -48,7 +49,8 @@ def count_words(texts: Sequence[str], numbers: dict[str, int]) -> csr_array:
         if len(words):
             columns.append(ids[words.cast(pl.Enum(distinct)).to_physical().to_numpy()])
         lengths.append(lists.list.len().to_numpy().astype(np.int32))
-    places, ends = np.concatenate(columns), np.cumsum(np.concatenate(lengths), dtype=np.int32)
+    places = np.concatenate(columns)
+    ends = np.cumsum(np.concatenate(lengths), dtype=np.int32)
     counts = csr_array((np.ones(len(places), np.int32), places, ends), (len(texts), len(numbers)))
     counts.sum_duplicates()
     return counts

@@ -30,11 +30,16 @@ def least_squares(x: Floats, y: Floats) -> Solution:
     padded = np.vstack([r[1:, 1:] / np.sqrt(n), np.diag(noise / scale)])
     used = ~all_noise(np.linalg.inv(np.linalg.qr(padded, mode="r")).T, noise / scale)
     if not used.all():
-        x, centre, scale = x[:, used], centre[used], scale[used]
+        x = x[:, used]
+        centre = centre[used]
+        scale = scale[used]
         q, r = np.linalg.qr(design[:, np.r_[True, used]])
 
-    intercept, slopes, residuals = 0.0, np.zeros(len(centre)), np.zeros(n)
-    misfit, overlap = y, np.zeros(len(centre) + 1)
+    intercept = 0.0
+    slopes = np.zeros(len(centre))
+    residuals = np.zeros(n)
+    misfit = y
+    overlap = np.zeros(len(centre) + 1)
     for step in range(3):
         if step:
             misfit, overlap = _defects(x, y, intercept, slopes, residuals)
@@ -76,7 +81,9 @@ def _add(a: Floats, b: Floats) -> tuple[Floats, Floats]:
 
 def _multiply(a: Floats, b: Floats) -> tuple[Floats, Floats]:
     """Dekker's product and its exact rounding error."""
-    (a1, a2), (b1, b2), product = _halves(a), _halves(b), a * b
+    a1, a2 = _halves(a)
+    b1, b2 = _halves(b)
+    product = a * b
     return product, a2 * b2 - (((product - a1 * b1) - a2 * b1) - a1 * b2)
 
 

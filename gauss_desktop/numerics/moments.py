@@ -60,7 +60,8 @@ class Moments:
 def _summarise(values: Floats, labels: Ints, classes: int) -> Moments:
     d = values.shape[1]
     counts = np.bincount(labels, minlength=classes)
-    means, scatters = np.zeros((classes, d)), np.zeros((classes, d, d))
+    means = np.zeros((classes, d))
+    scatters = np.zeros((classes, d, d))
     for k in np.flatnonzero(counts):
         columns = (
             values.T.take(np.flatnonzero(labels == k), axis=1) if classes > 1 else values.T.copy()
@@ -70,5 +71,6 @@ def _summarise(values: Floats, labels: Ints, classes: int) -> Moments:
         columns -= first[:, None]
         offset = columns.sum(1) / counts[k]
         columns -= offset[:, None]
-        means[k], scatters[k] = first + offset, columns @ columns.T
+        means[k] = first + offset
+        scatters[k] = columns @ columns.T
     return Moments(counts, means, scatters)

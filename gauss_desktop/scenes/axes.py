@@ -32,7 +32,8 @@ def ticks(low: float, high: float, count: float, title: str) -> tuple[Floats, li
     """Round values, their labels, and the title with any offset or power that keeps those short."""
     step = round_step((high - low) / max(count, 2))
     values = multiples(low, high, step)
-    offset, power = 0.0, 0
+    offset = 0.0
+    power = 0
     if max(abs(low), abs(high)) / step >= 1e4:
         offset = to_multiple(low, 10 ** math.ceil(math.log10(high - low) + 1))
         title += f" {'−' if offset > 0 else '+'} {abs(offset):.15g}"
@@ -47,12 +48,15 @@ def frame(plot: Plot, view: Viewport, theme: Theme) -> Iterator[Mark]:
     """What is drawn around the plot. An axis without a title has no ticks."""
     if (labels := plot.labels) is None:
         return
-    (x0, x1, y0, y1), width, height = view.limits, view.width, view.height
+    x0, x1, y0, y1 = view.limits
+    width = view.width
+    height = view.height
     yield Lines(rectangle(-0.5, -0.5, width + 0.5, height + 0.5), theme.rule)
     if labels[0]:
         values, texts, title = ticks(x0, x1, width / 72 + 1, clipped(labels[0], (width + 20) // 7))
         if plot.x_ticks:
-            values, texts = np.array([x for x, _ in plot.x_ticks]), [t for _, t in plot.x_ticks]
+            values = np.array([x for x, _ in plot.x_ticks])
+            texts = [t for _, t in plot.x_ticks]
         for x, text in zip((values - x0) / view.unit[0], texts, strict=True):
             yield Text((x, height + 4), text, theme.muted, (0.5, 0))
         yield Text((width / 2, height + 22), title, theme.muted, (0.5, 0))
@@ -73,7 +77,8 @@ def caption(text: str, view: Viewport, theme: Theme) -> Iterator[Mark]:
 
 
 def snap_grid(view: Viewport, theme: Theme) -> Lines:
-    (x0, x1, y0, y1), (dx, dy) = view.limits, view.steps(SNAP_PIXELS)
+    x0, x1, y0, y1 = view.limits
+    dx, dy = view.steps(SNAP_PIXELS)
     starts = [(x, y0) for x in multiples(x0, x1, dx)] + [(x0, y) for y in multiples(y0, y1, dy)]
     ends = [(x, y1) for x in multiples(x0, x1, dx)] + [(x1, y) for y in multiples(y0, y1, dy)]
     return Lines(strokes(view.to_pixels(starts), view.to_pixels(ends)), faded(theme.ink, 0.09))

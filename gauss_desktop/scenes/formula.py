@@ -66,7 +66,8 @@ def _tokens(template: str) -> list[str]:
 
 def formula(template: str, *values: Node) -> list[Node]:
     r"""Like LaTeX, with \frac, _, ^ and braces. "Quotes" are upright, and each # is a value."""
-    tokens, given = iter(_tokens(template)), iter(values)
+    tokens = iter(_tokens(template))
+    given = iter(values)
 
     def node(token: str) -> Node:
         if token == "{":

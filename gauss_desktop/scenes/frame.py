@@ -173,7 +173,8 @@ class Frame:
 
     @cached_property
     def plane(self) -> Plane:
-        base, view = self.base, self.study.view
+        base = self.base
+        view = self.study.view
         if base.settings.estimator.ledoit_wolf and self.study.view.coordinates != "columns":
             self.shrunk("lda")
             base = replace(
@@ -202,7 +203,8 @@ class Frame:
             return with_shrinkage(self.settings, self.points, name).estimator.shrinkage
 
         def work() -> tuple[Settings, bool]:
-            now, last = self.slow(f"shrinkage {name}", amount), self._last_shrinkage
+            now = self.slow(f"shrinkage {name}", amount)
+            last = self._last_shrinkage
             if now is not None and not self.held and self.study.points is self.base.points:
                 last[name] = now
             return _shrinking(

@@ -26,7 +26,8 @@ def plan_of(frame: Frame) -> Plan:
 
 def held_out(frame: Frame, name: str) -> HeldOut | Refusal | None:
     """For a model, or for "baseline". None while pending."""
-    settings, plan = frame.settings, plan_of(frame)
+    settings = frame.settings
+    plan = plan_of(frame)
     if (frame.moments.counts > 0).sum() < 2:
         return Refusal("This needs points of two classes.")
 

@@ -199,7 +199,8 @@ def with_held_out(frame: Frame, listing: Listing) -> Listing:
     found = held_out(frame, frame.model)
     if not isinstance(found, HeldOut) or frame.study.view.folds == TEST_FILE:
         return listing
-    classes, predicted = np.flatnonzero(frame.moments.counts), found.evaluation.predicted
+    classes = np.flatnonzero(frame.moments.counts)
+    predicted = found.evaluation.predicted
     columns = list(listing.columns)
     place = next(j for j, column in enumerate(columns) if column.options) + 1
     columns.insert(place, class_column(frame, "held out", lambda rows: classes[predicted[rows]]))

@@ -84,7 +84,8 @@ def plane_for(study: Study, view: View) -> Plane:
     pooled = fit_classifier(study.schema, study.settings, study.points.moments, "lda").model
     if pooled is None:
         return plain
-    within, centre = pooled.mixture.covariances[0], pooled.mixture.mean
+    within = pooled.mixture.covariances[0]
+    centre = pooled.mixture.mean
     if view.coordinates == "fisher" and pooled.used.sum() >= count:
         matrix = fisher(pooled)[:count]
         labels: tuple[str, ...] = (

@@ -69,7 +69,8 @@ class Viewport:
         )
 
     def holds(self, pixels: Floats, margin: float = 10) -> Mask:
-        x, y = pixels[..., 0], pixels[..., 1]
+        x = pixels[..., 0]
+        y = pixels[..., 1]
         return (
             (x > -margin) & (x < self.width + margin) & (y > -margin) & (y < self.height + margin)
         )

@@ -67,7 +67,9 @@ def _names(frame: Frame) -> dict[int, str]:
 def _gaussian(
     frame: Frame, model: Classifier, normalise: Callable[[Floats], Floats] = softmax
 ) -> Values:
-    mixture, used, x = model.mixture, model.used, frame.probe[None]
+    mixture = model.mixture
+    used = model.used
+    x = frame.probe[None]
     distances = model.distances(x)[0]
     scores = model.constants - distances**2 / 2
     posteriors = softmax(model.scores(x))[0] if normalise is softmax else normalise(scores)
@@ -79,7 +81,8 @@ def _gaussian(
 
     each("prior", lambda i: mixture.priors[i])
     if 0 < used.sum() <= MAX_FEATURES:
-        shared, covariances = frame.model == "lda", mixture.covariances[:, used][:, :, used]
+        shared = frame.model == "lda"
+        covariances = mixture.covariances[:, used][:, :, used]
         each("mean", lambda i: mixture.means[i, used])
         each("scatter", lambda i: frame.fit.moments.scatters[i][used][:, used])
         each("covariance", lambda i: covariances[i], shared)
@@ -98,9 +101,13 @@ def _gaussian(
 
 
 def _gaussian_mistakes(frame: Frame) -> Mistakes:
-    fit, model, pooled = frame.fit, frame.fit.model, frame.model == "lda"
+    fit = frame.fit
+    model = frame.fit.model
+    pooled = frame.model == "lda"
     assert model is not None
-    mixture, moments, how = model.mixture, fit.moments, frame.shrunk(frame.model)[0].estimator
+    mixture = model.mixture
+    moments = fit.moments
+    how = frame.shrunk(frame.model)[0].estimator
     count = len(mixture.priors)
     wrong: dict[str, Mixture] = {}
 
@@ -120,7 +127,8 @@ def _gaussian_mistakes(frame: Frame) -> Mistakes:
         )
         wrong[text] = other
         if pooled:
-            total, sizes = moments.total().scatters[0], moments.counts[:, None, None]
+            total = moments.total().scatters[0]
+            sizes = moments.counts[:, None, None]
             wrong[f"That divides by N − 1, where this fit divides by {wanted}."] = sharing(
                 moments.scatters.sum(0) / (moments.n - 1)
             )
@@ -157,7 +165,8 @@ def _raw(constant: Floats | float, scores: Floats) -> Floats:
 def _regression(frame: Frame, divisor: float | None = None, reverse: bool = False) -> Values:
     if (line := frame.line) is None:
         return {}
-    stretch, slopes = line.n / (divisor or line.n), line.coefficients
+    stretch = line.n / (divisor or line.n)
+    slopes = line.coefficients
     if reverse:
         slopes = line.covariance[0, 1:] / line.covariance[1, 1]
     intercept = line.mean[-1] - line.mean[:-1] @ slopes if reverse else line.intercept
@@ -201,7 +210,8 @@ def _regression_mistakes(frame: Frame) -> Mistakes:
 
 
 def _text(frame: Frame, model: TextModel, normalised: bool = True) -> Values:
-    found, names = reading(frame), _names(frame)
+    found = reading(frame)
+    names = _names(frame)
     assert found is not None
     evidence = model.evidence(found.places, found.times)
     scores = evidence.prior + evidence.words.sum(1) + evidence.absent
@@ -218,7 +228,8 @@ def _text(frame: Frame, model: TextModel, normalised: bool = True) -> Values:
 def _text_mistakes(frame: Frame) -> Mistakes:
     fit = text_fit(frame)
     assert fit is not None
-    model, refit = fit.model, partial(TextModel.fit, fit.counted.tally, priors=fit.model.priors)
+    model = fit.model
+    refit = partial(TextModel.fit, fit.counted.tally, priors=fit.model.priors)
     yield "Smoothing is left out: add α to each count.", _text(frame, refit(model.bernoulli, 0))
     other = "multinomial" if model.bernoulli else "Bernoulli"
     yield (

@@ -12,14 +12,17 @@ from gauss_desktop.scenes.formula import Node, Stage, Word, array, figure, formu
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typeset import clipped
 
-MAX_FEATURES, MAX_CLASSES = 4, 4
+MAX_FEATURES = 4
+MAX_CLASSES = 4
 
 
 class _Working:
     """Long lists and large matrices are left out, and their formulas stay."""
 
     def __init__(self, frame: Frame, mixture: Mixture) -> None:
-        self.frame, self.fit, self.mixture = frame, frame.fit, mixture
+        self.frame = frame
+        self.fit = frame.fit
+        self.mixture = mixture
         self.show = partial(array, decimals=frame.study.view.decimals)
         self.names: list[Node] = [
             Word(clipped(frame.schema.classes[k].name, 8)) for k in self.fit.classes
@@ -33,7 +36,9 @@ class _Working:
         self.shared = frame.model == "lda"
 
     def estimates(self) -> Iterator[Stage]:
-        moments, show, names = self.fit.moments, self.show, self.names
+        moments = self.fit.moments
+        show = self.show
+        names = self.names
         if self.frame.settings.hand:
             given = (
                 formula(
@@ -77,8 +82,11 @@ class _Working:
         )
 
     def covariances(self) -> Stage:
-        frame, moments, show = self.frame, self.fit.moments, self.show
-        how, diagonal = frame.shrunk(frame.model)[0].estimator, frame.model == "gaussian-nb"
+        frame = self.frame
+        moments = self.fit.moments
+        show = self.show
+        how = frame.shrunk(frame.model)[0].estimator
+        diagonal = frame.model == "gaussian-nb"
         owners = self.written[:1] if self.shared else self.written
         if frame.settings.hand:
             lines = [[*self._sigma(i), " = ", show(self.mixture.covariances[i])] for i in owners]
@@ -158,15 +166,11 @@ class _Working:
         )
 
     def line(self, model: Classifier) -> Stage:
-        (w, b), (first, second), means = (
-            two_class_line(model, len(self.used)),
-            self.names,
-            self.mixture.means,
-        )
-        decimals, odds = (
-            self.frame.study.view.decimals,
-            float(np.log(self.mixture.priors[1] / self.mixture.priors[0])),
-        )
+        w, b = two_class_line(model, len(self.used))
+        first, second = self.names
+        means = self.mixture.means
+        decimals = self.frame.study.view.decimals
+        odds = float(np.log(self.mixture.priors[1] / self.mixture.priors[0]))
         lines = [formula("w = Σ^{−1}(μ_{#} − μ_{#})", second, first)]
         if self.small and self.used.any():
             lines.append(
@@ -201,8 +205,11 @@ class _Working:
         )
 
     def at_probe(self, model: Classifier) -> Iterator[Stage]:
-        x, names, decimals = self.frame.probe[None], self.names, self.frame.study.view.decimals
-        squares, posteriors = model.distances(x)[0] ** 2, softmax(model.scores(x))
+        x = self.frame.probe[None]
+        names = self.names
+        decimals = self.frame.study.view.decimals
+        squares = model.distances(x)[0] ** 2
+        posteriors = softmax(model.scores(x))
         scores = model.constants - squares / 2
         lines = [
             formula(r'g_{k} = "log " π_{k} − \frac{1}{2} "log " |Σ_{k}| − \frac{1}{2} D_{k}^{2}'),
@@ -246,10 +253,8 @@ def decision_stages(
     posteriors: np.ndarray,
     costs: np.ndarray,
 ) -> Iterator[Stage]:
-    show, weights = (
-        partial(array, decimals=frame.study.view.decimals),
-        np.exp(scores - scores.max()),
-    )
+    show = partial(array, decimals=frame.study.view.decimals)
+    weights = np.exp(scores - scores.max())
     lines = [
         formula(
             r"P(k | x) = \frac{e^{g_{k} − m}}{∑_{j} e^{g_{j} − m}},   m = #", show(scores.max())
@@ -278,10 +283,8 @@ def decision_stages(
             "All mistakes cost the same.",
         )
     else:
-        lines, condition = (
-            [formula("R_{j} = ∑_{k} P(k | x) C_{kj}")],
-            "R is the expected cost of each decision.",
-        )
+        lines = [formula("R_{j} = ∑_{k} P(k | x) C_{kj}")]
+        condition = "R is the expected cost of each decision."
         lines += [formula("R_{#} = #", names[i], show(posteriors @ costs[:, i])) for i in listed]
         lines.append(formula('ŷ = "argmin"_{j} R_{j} = #', chosen))
     yield Stage("Decision", lines, f"{condition} A tie goes to the later class.", "boundary")

@@ -53,7 +53,8 @@ def _name(frame: Frame, i: int) -> str:
 
 
 def _classifier(frame: Frame) -> Readouts:
-    fit, d = frame.fit, len(frame.schema.features)
+    fit = frame.fit
+    d = len(frame.schema.features)
     if (model := fit.model) is None:
         return {}
 
@@ -140,7 +141,8 @@ def spoken(value: object, decimals: int) -> str:
 
 def fill(text: str, frame: Frame) -> str:
     """Put the current value in place of each {name}, or … while there is none."""
-    known, decimals = readouts(frame), frame.study.view.decimals
+    known = readouts(frame)
+    decimals = frame.study.view.decimals
     return re.sub(
         r"\{([^{}]+)\}", lambda m: spoken(known[m[1]]() if m[1] in known else None, decimals), text
     )

@@ -12,9 +12,14 @@ from gauss_desktop.teaching.gaussian import MAX_FEATURES
 def regression_stages(frame: Frame) -> list[Stage]:
     if (line := frame.line) is None:
         return []
-    show, n, used = partial(array, decimals=frame.study.view.decimals), str(line.n), line.used
-    small, mean, covariance = len(used) < MAX_FEATURES, line.mean, line.covariance
-    shift, explained = mean[:-1] @ line.coefficients, covariance[-1, :-1] @ line.coefficients
+    show = partial(array, decimals=frame.study.view.decimals)
+    n = str(line.n)
+    used = line.used
+    small = len(used) < MAX_FEATURES
+    mean = line.mean
+    covariance = line.covariance
+    shift = mean[:-1] @ line.coefficients
+    explained = covariance[-1, :-1] @ line.coefficients
 
     def written(template: str, *values: Node, when: bool = small) -> list[list[Node]]:
         return [formula(template, *values)] if when else []

@@ -12,19 +12,21 @@ _MAX_WORDS = 4
 
 
 def text_stages(frame: Frame) -> list[Stage]:
-    fit, found = text_fit(frame), reading(frame)
+    fit = text_fit(frame)
+    found = reading(frame)
     if fit is None or found is None:
         return []
-    decimals, tally, model = frame.study.view.decimals, fit.counted.tally, fit.model
-    show, listed, size = (
-        partial(array, decimals=decimals),
-        sorted(found.pair),
-        model.chances.shape[1],
-    )
+    decimals = frame.study.view.decimals
+    tally = fit.counted.tally
+    model = fit.model
+    show = partial(array, decimals=decimals)
+    listed = sorted(found.pair)
+    size = model.chances.shape[1]
     names: list[Node] = [
         Word(clipped(frame.schema.classes[k].name, 8)) for k in fit.counted.classes
     ]
-    alpha, evidence = show(frame.settings.alpha), found.evidence
+    alpha = show(frame.settings.alpha)
+    evidence = found.evidence
     counts = tally.presences if model.bernoulli else tally.occurrences
     totals = tally.sizes if model.bernoulli else counts.sum(1)
 

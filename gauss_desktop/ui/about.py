@@ -32,13 +32,16 @@ def notices() -> dict[str, str]:
 
 
 def about(parent: QWidget) -> None:
-    dialog, texts = QDialog(parent), notices()
+    dialog = QDialog(parent)
+    texts = notices()
     dialog.setWindowTitle("About Gauss Desktop")
     dialog.resize(900, 580)
-    icon, summary = QLabel(), QLabel(_SUMMARY, wordWrap=True)
+    icon = QLabel()
+    summary = QLabel(_SUMMARY, wordWrap=True)
     icon.setPixmap(parent.windowIcon().pixmap(88))
     summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    titles, text = QListWidget(), QPlainTextEdit(readOnly=True)
+    titles = QListWidget()
+    text = QPlainTextEdit(readOnly=True)
     titles.setAccessibleName("Licences")
     titles.setFixedWidth(220)
     titles.addItems(list(texts))
@@ -51,7 +54,8 @@ def about(parent: QWidget) -> None:
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
 
-    heading, page = QHBoxLayout(), QGridLayout(dialog)
+    heading = QHBoxLayout()
+    page = QGridLayout(dialog)
     heading.setSpacing(14)
     heading.addWidget(icon)
     heading.addWidget(summary, 1)

@@ -67,7 +67,8 @@ class TopBar(QWidget):
 
     def __init__(self, session: Session, menus: Menus) -> None:
         super().__init__()
-        self.session, self.tabs = session, QTabBar(drawBase=False, expanding=False)
+        self.session = session
+        self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setObjectName("tabs")
         self.tabs.setAccessibleName("Model")
         for name in _TABS:
@@ -82,7 +83,8 @@ class TopBar(QWidget):
         export = QPushButton("Export ▾")
         export.setObjectName("primary")
         export.setMenu(menus.menus["Export"])
-        line, right = QHBoxLayout(self), QHBoxLayout(corner := QWidget())
+        line = QHBoxLayout(self)
+        right = QHBoxLayout(corner := QWidget())
         line.setContentsMargins(4, 0, 0, 0)
         line.setSpacing(0)
         line.addWidget(self.tabs)
@@ -111,7 +113,8 @@ class TopBar(QWidget):
 class PlotBar(QWidget):
     def __init__(self, session: Session, menus: Menus) -> None:
         super().__init__()
-        self.session, self._class_menu = session, menus.menus["Class"]
+        self.session = session
+        self._class_menu = menus.menus["Class"]
         # A tool bar, because it folds the chips that do not fit into a menu.
         self.classes = QToolBar(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.classes.setIconSize(QSize(16, 16))
@@ -140,7 +143,9 @@ class PlotBar(QWidget):
         self._shown: object = None
 
     def present(self, frame: Frame) -> None:
-        schema, counts, axes = frame.schema, frame.moments.counts.tolist(), frame.study.view.axes
+        schema = frame.schema
+        counts = frame.moments.counts.tolist()
+        axes = frame.study.view.axes
         plane = None if frame.study.library else frame.plane
         if self._shown == (
             state := (schema, counts, frame.active, frame.theme, axes, plane and plane.labels)
@@ -187,7 +192,8 @@ class PlotBar(QWidget):
             )
 
     def _add_chip(self) -> None:
-        k, chip = len(self.chips), QAction(self, checkable=True)
+        k = len(self.chips)
+        chip = QAction(self, checkable=True)
         chip.triggered.connect(lambda: self._pick(k))
         self.classes.insertAction(self._plus, chip)
         self.chips.append(chip)

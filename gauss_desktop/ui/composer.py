@@ -28,8 +28,10 @@ class Composer(QWidget):
         self.box = QPlainTextEdit(placeholderText="Type a message", tabChangesFocus=True)
         self.box.setObjectName("message")
         self.box.setAccessibleName("Message")
-        self.add, self.fetch = QPushButton(), QPushButton("Read the selected")
-        buttons, line = QVBoxLayout(), QHBoxLayout(self)
+        self.add = QPushButton()
+        self.fetch = QPushButton("Read the selected")
+        buttons = QVBoxLayout()
+        line = QHBoxLayout(self)
         buttons.setSpacing(4)
         for button in (self.add, self.fetch):
             button.setFixedWidth(160)
@@ -61,15 +63,14 @@ class Composer(QWidget):
             self._tint(look[0])
 
     def _tint(self, runs: list[tuple[str, str | None]]) -> None:
-        selections, start = [], 0
+        selections = []
+        start = 0
         for run, shade in runs:
             end = start + len(run.encode("utf-16-le")) // 2  # Qt counts UTF-16 units.
             if shade != "":
-                look, cursor, selection = (
-                    QTextCharFormat(),
-                    QTextCursor(self.box.document()),
-                    QTextEdit.ExtraSelection(),
-                )
+                look = QTextCharFormat()
+                cursor = QTextCursor(self.box.document())
+                selection = QTextEdit.ExtraSelection()
                 if shade is None:
                     look.setForeground(colour(self.session.theme.muted))
                     look.setFontStrikeOut(True)
@@ -78,7 +79,8 @@ class Composer(QWidget):
                 last = self.box.document().characterCount() - 1
                 cursor.setPosition(min(start, last))
                 cursor.setPosition(min(end, last), QTextCursor.MoveMode.KeepAnchor)
-                selection.cursor, selection.format = cursor, look
+                selection.cursor = cursor
+                selection.format = look
                 selections.append(selection)
             start = end
         self.box.setExtraSelections(selections)

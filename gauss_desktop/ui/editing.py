@@ -34,7 +34,8 @@ def relabel_selection(session: Session) -> None:
 
 def add_here(session: Session) -> None:
     """Add the typed message, or a point at the probe, so that the keyboard can add too."""
-    study, k = session.study, session.active
+    study = session.study
+    k = session.active
     if study.library:
         session.do("Add message", corpus.write_message(study.view.message, k))
         return

@@ -38,7 +38,8 @@ class Reporter:
             f"Gauss Desktop {__version__} on {platform.platform()}, {datetime.now():%Y-%m-%d %H:%M}"
         )
         details = f"{heading}\n{''.join(traceback.format_exception(kind, error, trace))}"
-        log, logged = data_folder() / "errors.log", ""
+        log = data_folder() / "errors.log"
+        logged = ""
         with suppress(OSError):
             log.parent.mkdir(parents=True, exist_ok=True)
             with log.open("a", encoding="utf-8") as file:

@@ -54,7 +54,8 @@ class NumberField(QLineEdit):
         self.setObjectName("figure")
         self.setFont(font(12))
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self._session, self._shown = session, ""
+        self._session = session
+        self._shown = ""
         self.editingFinished.connect(self._finish)
 
     def show_value(self, text: str) -> None:
@@ -84,7 +85,8 @@ class NumberField(QLineEdit):
             event.accept()  # Or the sheet behind would open the field again.
 
     def _finish(self) -> None:
-        text, typed = self.text(), self.isModified()
+        text = self.text()
+        typed = self.isModified()
         self.setText(self._shown)
         if typed:
             try:
@@ -111,7 +113,8 @@ class Chooser(QToolButton):
     def present(
         self, options: Mapping[Any, str], value: Any, prefix: str = "", most: int = 26
     ) -> None:
-        self.options, self.value = options, value
+        self.options = options
+        self.value = value
         self.setText(literal(f"{prefix}{clipped(options[value], most)} ▾"))
 
     def _fill(self) -> None:

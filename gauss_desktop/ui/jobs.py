@@ -13,7 +13,9 @@ from gauss_desktop import progress
 T = TypeVar("T")
 
 # Apart, so that an evaluation never holds up a confusion matrix, nor either of them a save.
-_LONG, _FOLLOWING, _AWAITED = ThreadPoolExecutor(2), ThreadPoolExecutor(1), ThreadPoolExecutor(4)
+_LONG = ThreadPoolExecutor(2)
+_FOLLOWING = ThreadPoolExecutor(1)
+_AWAITED = ThreadPoolExecutor(4)
 _PAUSE = 0.04  # Seconds for the frame that asked to be painted, before work competes with it.
 
 

@@ -58,7 +58,8 @@ def _option(session: Session, state: str, value: str, text: str, keys: str) -> I
 
 
 def _file(window: Window) -> Entries:
-    projects, recovery = window.projects, window.recovery
+    projects = window.projects
+    recovery = window.recovery
     lost = _unless(lambda: recovery.orphans, "No unsaved work was left behind.")
     numeric = _unless(lambda: window.session.key == "classes", "This is for the classifier tabs.")
 
@@ -255,7 +256,8 @@ def _data(window: Window) -> Entries:
 
 
 def _view(window: Window) -> Entries:
-    session, canvas = window.session, window.canvas
+    session = window.session
+    canvas = window.canvas
 
     def layer(name: str, text: str, keys: str = "") -> Item:
         flip = partial(session.do, text.replace("&", ""), edits.toggle_layer(name))
@@ -336,7 +338,8 @@ def _view(window: Window) -> Entries:
 
 
 def _lessons(window: Window) -> Entries:
-    session, player = window.session, window.player
+    session = window.session
+    player = window.player
     playing = _unless(lambda: player.place, "No lesson is open.")
     own = _unless(lambda: session.lesson.steps, "Save a scene as a step first.")
 

@@ -15,7 +15,7 @@ Key = QKeySequence.StandardKey
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """`name` is how buttons and tests find it. `disabled_reason` says why it cannot be used just now."""
+    """`name` is how buttons and tests find it. `disabled_reason` says why it is disabled."""
 
     name: str
     text: str | Callable[[], str]

@@ -10,11 +10,9 @@ from gauss_desktop.ui.session import Session
 class Working(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.bar, self.button = (
-            session,
-            QProgressBar(textVisible=False),
-            tool_button("Cancel", "link"),
-        )
+        self.session = session
+        self.bar = QProgressBar(textVisible=False)
+        self.button = tool_button("Cancel", "link")
         self.bar.setFixedSize(120, 8)
         self.bar.setAccessibleName("Background work")
         self.button.setFixedHeight(20)
@@ -35,7 +33,8 @@ class Working(QWidget):
             self._clock.start()
 
     def _update(self) -> None:
-        pending, halted = self.session.jobs.pending, self.session.jobs.halted
+        pending = self.session.jobs.pending
+        halted = self.session.jobs.halted
         if pending or halted or self.isVisible():
             self.setVisible(bool(pending or halted))
             self.bar.setVisible(bool(pending))

@@ -43,7 +43,9 @@ class Session(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.tool, self.theme, self.spotlight = "add", LIGHT, ""
+        self.tool = "add"
+        self.theme = LIGHT
+        self.spotlight = ""
         self.gesture: Gesture | None = None
         self.held: DraggedPoints | None = None
         self.overlay: list[Mark] = []  # What the gesture draws for itself.
@@ -64,9 +66,13 @@ class Session(QObject):
             if len(project.studies) == 3
             else first_project().studies | project.studies
         )
-        self.history, self.lesson = History(studies), project.lesson
-        self.tab, self.snap, self.square = project.tab, project.snap, project.square
-        self.opened, self.ranges = set(project.sections), dict(project.ranges)
+        self.history = History(studies)
+        self.lesson = project.lesson
+        self.tab = project.tab
+        self.snap = project.snap
+        self.square = project.square
+        self.opened = set(project.sections)
+        self.ranges = dict(project.ranges)
         self._active = dict.fromkeys(studies, 0)
         self._selection = dict.fromkeys(studies, NO_ROWS)
 
@@ -108,7 +114,8 @@ class Session(QObject):
     def take_back(self) -> None:
         if self._aside:
             self.load(self.project())
-            self.history, self._aside = self._aside[1], None
+            self.history = self._aside[1]
+            self._aside = None
 
     def _ranges_of(self, *studies: Study) -> dict[str, Range]:
         identities = tuple(study.schema.identity for study in studies)
@@ -136,7 +143,8 @@ class Session(QObject):
         return self._selection[self.key]
 
     def frame(self) -> Frame:
-        tab, study = TABS[self.tab], self._draft or self.study
+        tab = TABS[self.tab]
+        study = self._draft or self.study
         selection = self.selection if len(study.points) == len(self.study.points) else NO_ROWS
         self.jobs.paused = self.live
         return Frame(
@@ -223,7 +231,10 @@ class Session(QObject):
                 self.do(*end.value)
 
     def cancel(self) -> None:
-        gesture, self.gesture, self.held, self._draft = self.gesture, None, None, None
+        gesture = self.gesture
+        self.gesture = None
+        self.held = None
+        self._draft = None
         self.overlay = []
         if gesture:
             gesture.close()

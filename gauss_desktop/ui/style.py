@@ -25,7 +25,8 @@ def style_sheet(theme: Theme) -> str:
 
 
 def palette(theme: Theme) -> QPalette:
-    result, role = QPalette(QColor(theme.wash), QColor(theme.paper)), QPalette.ColorRole
+    result = QPalette(QColor(theme.wash), QColor(theme.paper))
+    role = QPalette.ColorRole
     inked = (role.WindowText, role.Text, role.ButtonText, role.HighlightedText)
     for roles, value in (
         (inked, theme.ink),
@@ -59,7 +60,8 @@ def colour(name: str) -> QColor:
 
 @cache
 def icon(name: str, off: str, on: str = "") -> QIcon:
-    source, result = (RESOURCES / "icons" / f"{name}.svg").read_text("utf-8"), QIcon()
+    source = (RESOURCES / "icons" / f"{name}.svg").read_text("utf-8")
+    result = QIcon()
     for state, ink in ((QIcon.State.Off, off), (QIcon.State.On, on or off)):
         pixmap = QPixmap(80, 80)
         pixmap.fill(Qt.GlobalColor.transparent)

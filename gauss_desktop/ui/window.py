@@ -52,23 +52,21 @@ class Window(QMainWindow):
         self.appearance: Theme | None = None
         self.presenting = False
         self.sources: set[Path] = set()  # Tables that were opened, which no export may overwrite.
-        self.canvas, self.inspector = Canvas(session), Inspector(session)
-        self.drawer, self.composer, self.player = (
-            Drawer(session),
-            Composer(session),
-            Player(session),
-        )
+        self.canvas = Canvas(session)
+        self.inspector = Inspector(session)
+        self.drawer = Drawer(session)
+        self.composer = Composer(session)
+        self.player = Player(session)
         self.banner = Banner(session, self.canvas)
         self.projects = Projects(self)
         self.recovery = Recovery(self)
         self.menus = Menus(self, table(self))
-        self.top, self.bar = TopBar(session, self.menus), PlotBar(session, self.menus)
+        self.top = TopBar(session, self.menus)
+        self.bar = PlotBar(session, self.menus)
         self.rail = tool_rail(self.menus.actions[f"tool:{tool}"] for tool in TOOLS)
-        self.hint, self.summary, self.working = (
-            Label(muted=True),
-            Label(muted=True),
-            Working(session),
-        )
+        self.hint = Label(muted=True)
+        self.summary = Label(muted=True)
+        self.working = Working(session)
         self._lay_out()
         self.set_appearance(None)
         self.setAcceptDrops(True)
@@ -88,7 +86,9 @@ class Window(QMainWindow):
         self._split.setSizes([400, 200])
         self.drawer.hide()
         self.composer.hide()
-        plot, middle, centre = QVBoxLayout(), QHBoxLayout(), QWidget()
+        plot = QVBoxLayout()
+        middle = QHBoxLayout()
+        centre = QWidget()
         plot.addWidget(self.bar)
         plot.addWidget(self.composer)
         plot.addWidget(self._split, 1)
@@ -113,7 +113,9 @@ class Window(QMainWindow):
         return TABS[self.session.tab]
 
     def _present(self) -> None:
-        session, tab, size = self.session, self.tab, _PRESENTING if self.presenting else 1.0
+        session = self.session
+        tab = self.tab
+        size = _PRESENTING if self.presenting else 1.0
         self.frame = frame = session.frame()
         text = session.key == "text"
         table_shown = frame.shows("table") and not (text and self.presenting)
@@ -144,7 +146,8 @@ class Window(QMainWindow):
 
     def _room_for_notices(self) -> QRect:
         """Clear of the caption, and of the waterfall that a notice may be about."""
-        first, last = self.canvas.panels[0], self.canvas.panels[-1]
+        first = self.canvas.panels[0]
+        last = self.canvas.panels[-1]
         if self.session.key == "text":
             return QRect(last.geometry().toRect())
         return QRect(self.canvas.rect().adjusted(58, 26 if first.plot.caption else 4, -14, 0))
@@ -174,7 +177,8 @@ class Window(QMainWindow):
 
     def set_appearance(self, theme: Theme | None) -> None:
         """None follows the system."""
-        self.appearance, theme = theme, theme or style.system_theme()
+        self.appearance = theme
+        theme = theme or style.system_theme()
         QApplication.setPalette(style.palette(theme))
         self.setStyleSheet(style.style_sheet(theme))
         for tool in TOOLS:
@@ -189,7 +193,8 @@ class Window(QMainWindow):
         self.presenting = on
         for part in (self.inspector, self.statusBar(), self.menuBar()):
             part.setVisible(not on)
-        state, full = self.windowState(), Qt.WindowState.WindowFullScreen
+        state = self.windowState()
+        full = Qt.WindowState.WindowFullScreen
         self.setWindowState(state | full if on else state & ~full)
         self.canvas.setFocus()
         self.session.cancel()

@@ -6,7 +6,7 @@ from pytest import approx
 from gauss_desktop.document import examples
 from gauss_desktop.scenes.marks import Lines
 from tests.support import clouds, study_of
-from tests.ui.driver import RIGHT, SHIFT
+from tests.ui.canvas_driver import RIGHT, SHIFT
 
 PIXEL = 0.02
 

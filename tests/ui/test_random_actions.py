@@ -21,7 +21,7 @@ from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.teaching.player import shipped
 from tests.files.test_project import plain
 from tests.support import clouds, study_of
-from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT
+from tests.ui.canvas_driver import LEFT, PLAIN, RIGHT, SHIFT
 
 STEPS = int(os.environ.get("GAUSS_STEPS", "150"))
 SEEDS = range(*map(int, os.environ.get("GAUSS_SEEDS", "0 3").split()))

@@ -14,7 +14,7 @@ from pytest import approx
 from gauss_desktop.document import examples
 from gauss_desktop.ui.filing.import_dialog import ImportDialog
 from tests.support import clouds, study_of
-from tests.ui.driver import LEFT, PLAIN, SHIFT
+from tests.ui.canvas_driver import LEFT, PLAIN, SHIFT
 
 
 def awkward_table(path, seed=1, n=200):

@@ -13,7 +13,7 @@ from gauss_desktop.files.samples import SAMPLES
 from gauss_desktop.scenes.marks import Area, Image, Lines
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.ui.filing.import_dialog import ImportDialog
-from tests.ui.driver import LEFT
+from tests.ui.canvas_driver import LEFT
 
 
 @pytest.mark.parametrize("tab", list(TABS)[:5])

@@ -38,7 +38,10 @@ def deb(bundle: Path) -> None:
 
 def archive(bundle: Path) -> None:
     def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
-        member.uid, member.gid, member.uname, member.gname = 0, 0, "", ""
+        member.uid = 0
+        member.gid = 0
+        member.uname = ""
+        member.gname = ""
         return member
 
     name = f"{COMMAND}-{VERSION}"

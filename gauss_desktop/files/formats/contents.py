@@ -104,7 +104,8 @@ def _regression_blocks(record: Parameters) -> dict[str, Block]:
     columns = {"Estimate": [record["intercept"], *record["coefficients"]]}
     if record["standard_errors"]:
         columns["Standard error"] = record["standard_errors"]
-    terms, rows = ["(intercept)", *record["features"]], list(zip(*columns.values(), strict=True))
+    terms = ["(intercept)", *record["features"]]
+    rows = list(zip(*columns.values(), strict=True))
     fit = {title: [record[key]] for key, title in _FIGURES.items() if record[key] is not None}
     return {
         "coefficients": Block("Coefficients", terms, list(columns), rows),

@@ -48,13 +48,15 @@ def derived(record: Parameters) -> dict[str, Block]:
     """What the formulas need beyond the parameters. Class k scores log πₖ + constantₖ + a term."""
     if record["model"] == "regression":
         return {}
-    classes, features = record["classes"], record["features"]
+    classes = record["classes"]
+    features = record["features"]
     found = {}
     if record["model"] == "logistic":
         constants = record["intercepts"] - np.log(record["priors"])
     elif record["model"] == "lda":
         # About the centre, so that a column with a large offset keeps its digits.
-        means, w = np.array(record["means"]), whitener(np.array(record["covariances"][0]))
+        means = np.array(record["means"])
+        w = whitener(np.array(record["covariances"][0]))
         centre = means.mean(0)
         whitened = (means - centre) @ w.T
         constants = (whitened**2).sum(1) / -2
@@ -73,10 +75,13 @@ def derived(record: Parameters) -> dict[str, Block]:
 
 def columns(record: Parameters, areas: Mapping[str, Area]) -> list[SheetColumn]:
     """Inputs, then results, then the working: features, and for a classifier scores and costs."""
-    inputs, classes = source_columns(record), record.get("classes")
-    d, k = len(record["features"]), len(classes or [None])
+    inputs = source_columns(record)
+    classes = record.get("classes")
+    d = len(record["features"])
+    k = len(classes or [None])
     start = len(inputs) + 1 + k
-    x, ready = _span(start, d), _span(start + d)
+    x = _span(start, d)
+    ready = _span(start + d)
 
     def guarded(formula: str) -> str:
         return f'=IF({ready},{formula},"")'
@@ -103,14 +108,17 @@ def columns(record: Parameters, areas: Mapping[str, Area]) -> list[SheetColumn]:
         return given + results + working
 
     first = start + d + 1
-    chances, scores, regrets = _span(len(inputs) + 1, k), _span(first, k), _span(first + k, k)
+    chances = _span(len(inputs) + 1, k)
+    scores = _span(first, k)
+    regrets = _span(first + k, k)
     # The last class whose expected cost ties with the least, as in models.decisions.
     places = f"COLUMN({regrets})-{_column_number(first + k)}+1"
     chosen = f"SUMPRODUCT(MAX(({regrets}<=MIN({regrets})*(1+1E-10))*({places})))"
     results = [
         SheetColumn("predicted", "result", guarded(f"INDEX({areas['classes'].at()},{chosen})"))
     ]
-    costs, expected = areas["costs"], []
+    costs = areas["costs"]
+    expected = []
     for j, name in enumerate(classes):
         chance = f"EXP({_span(first + j)}-MAX({scores}))/SUMPRODUCT(EXP({scores}-MAX({scores})))"
         results.append(SheetColumn(f"p_{name}", "figure", guarded(chance)))

@@ -12,7 +12,8 @@ from gauss_desktop.files.formats.formulas import Area
 from gauss_desktop.files.parameters import Parameters
 
 _MAX_NUMBERS = 500_000
-_MAX_ROWS, _MAX_FORMULAS = 1000, 50_000
+_MAX_ROWS = 1000
+_MAX_FORMULAS = 50_000
 _HEADER = 3  # The row of the scoring sheet's headings, from 0.
 _EDITABLE = {"bg_color": "#FFF9E5", "border": 1, "border_color": "#E3DCC3", "align": "right"}
 _HEADING = {"bold": True, "bottom": 1, "text_wrap": True, "align": "right", "bg_color": "#E8EDF3"}
@@ -34,7 +35,8 @@ class _Sheet:
     """A worksheet filled from the top. Text goes through write_string, so it is never a formula."""
 
     def __init__(self, book: Workbook, name: str, title: str, hint: str) -> None:
-        self.cells, self.row = book.add_worksheet(name), _HEADER
+        self.cells = book.add_worksheet(name)
+        self.row = _HEADER
         self.styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         self.text(0, 0, title, "title")
         self.text(1, 0, hint, "hint")
@@ -119,7 +121,8 @@ def _working(book: Workbook, record: Parameters, model: dict[str, Area]) -> dict
 
 
 def _score(sheet: _Sheet, record: Parameters, areas: dict[str, Area]) -> None:
-    columns, cells = formulas.columns(record, areas), sheet.cells
+    columns = formulas.columns(record, areas)
+    cells = sheet.cells
     first = _HEADER + 1
     last = _HEADER + min(_MAX_ROWS, _MAX_FORMULAS // len(columns))
     more = f"Formulas reach row {last + 1:,}; copy that whole row down for more."

@@ -27,14 +27,16 @@ def conic(quadric: Floats, reach: float) -> Floats:
     if not (size := np.abs(quadric).max()) > _ROUNDING:
         return GAP
     (a, b, d), (_, c, e), (_, _, f) = (quadric / size).tolist()
-    bend, slope = abs(a + c) / 2 + math.hypot((a - c) / 2, b), math.hypot(d, e)
+    bend = abs(a + c) / 2 + math.hypot((a - c) / 2, b)
+    slope = math.hypot(d, e)
     if abs(f) > bend + 2 * slope:
         return GAP
     if slope > 2 * bend:
         angle = math.atan2(e, d)
     else:
         angle = math.atan2(2 * b, a - c) / 2 + (math.pi / 2 if a + c < 0 else 0)
-    cos, sin = math.cos(angle), math.sin(angle)
+    cos = math.cos(angle)
+    sin = math.sin(angle)
     a, b, c, d, e = (
         a * cos * cos + 2 * b * cos * sin + c * sin * sin,
         (c - a) * cos * sin + b * (cos * cos - sin * sin),
@@ -54,7 +56,8 @@ def conic(quadric: Floats, reach: float) -> Floats:
             if abs(u_middle) > 1:
                 continue
             v = np.array([low, high]) if straight else low + (high - low) * _SPACING
-            half_b, constant = b * v + d, (c * v + 2 * e) * v + f
+            half_b = b * v + d
+            constant = (c * v + 2 * e) * v + f
             root = np.sqrt(np.maximum(half_b * half_b - a * constant, 0))
             root *= math.copysign(1, a * u_middle + centre)
             # Of the two forms of this root, the second holds its digits as the conic flattens.
@@ -66,9 +69,13 @@ def conic(quadric: Floats, reach: float) -> Floats:
 def ellipse_axes(covariance: Floats) -> Floats:
     """Columns that are the half-axes of a 2×2 covariance, the longer first. One may be zero."""
     (a, b), (_, c) = covariance.tolist()
-    middle, gap, angle = (a + c) / 2, math.hypot((a - c) / 2, b), math.atan2(2 * b, a - c) / 2
-    long, short = math.sqrt(max(middle + gap, 0)), math.sqrt(max(middle - gap, 0))
-    cos, sin = math.cos(angle), math.sin(angle)
+    middle = (a + c) / 2
+    gap = math.hypot((a - c) / 2, b)
+    angle = math.atan2(2 * b, a - c) / 2
+    long = math.sqrt(max(middle + gap, 0))
+    short = math.sqrt(max(middle - gap, 0))
+    cos = math.cos(angle)
+    sin = math.sin(angle)
     return np.array([[long * cos, -short * sin], [long * sin, short * cos]])
 
 

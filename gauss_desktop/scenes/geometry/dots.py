@@ -18,7 +18,8 @@ def pixels(
     points: Points, plane: Plane, view: Viewport, rows: slice | Ints = slice(None)
 ) -> Floats:
     if not isinstance(rows, slice):
-        points, rows = points.take(rows), slice(None)
+        points = points.take(rows)
+        rows = slice(None)
     return view.to_pixels(np.array(plane.positions(points, rows)).T)
 
 
@@ -47,7 +48,8 @@ def draw(
     beyond: int = 0,
 ) -> Iterator[Mark]:
     """A marker or a speck colour for each class, out to `beyond` plots past each edge."""
-    low, high = -beyond * view.size - 8, (1 + beyond) * view.size + 8
+    low = -beyond * view.size - 8
+    high = (1 + beyond) * view.size + 8
     if len(points) > MAX_MARKERS:
         canvas, seen = _binned(points, plane, view, low, high)
         if seen > MAX_MARKERS:
@@ -68,14 +70,20 @@ def _binned(
 ) -> tuple[np.ndarray, int]:
     """Each pixel's class number plus one, or zero; and how many points fell on the pixels."""
     width, height = (high - low).astype(int).tolist()
-    canvas, seen = np.zeros(width * height, np.uint8), 0
-    (left, top), (across, down) = view.to_data(low), 1 / view.unit
+    canvas = np.zeros(width * height, np.uint8)
+    seen = 0
+    left, top = view.to_data(low)
+    across, down = 1 / view.unit
     for rows in blocks(len(points), 4):
         x, y = plane.positions(points, rows)
-        x, y, labels = (x - left) * across, (y - top) * down, points.labels[rows]
+        x = (x - left) * across
+        y = (y - top) * down
+        labels = points.labels[rows]
         if min(x.min(), y.min()) < 0 or x.max() >= width or y.max() >= height:
             inside = np.flatnonzero((x >= 0) & (x < width) & (y >= 0) & (y < height))
-            x, y, labels = x[inside], y[inside], labels[inside]
+            x = x[inside]
+            y = y[inside]
+            labels = labels[inside]
         canvas[y.astype(np.intp) * width + x.astype(np.intp)] = labels.astype(np.uint8) + 1
         seen += len(x)
     return canvas.reshape(height, width), seen

@@ -36,9 +36,11 @@ def cropped(path: Floats, size: Floats, margin: float = 20) -> Floats:
     if not ((path < -4 * size) | (path > 5 * size)).any():
         return path
     pairs = segments(path)
-    start, run = pairs[:, :2], pairs[:, 2:] - pairs[:, :2]
+    start = pairs[:, :2]
+    run = pairs[:, 2:] - pairs[:, :2]
     run = np.where(run == 0, 1e-30, run)
-    near, far = (-margin - start) / run, (size + margin - start) / run
+    near = (-margin - start) / run
+    far = (size + margin - start) / run
     enter = np.minimum(near, far).max(1, initial=0)[:, None]
     leave = np.maximum(near, far).min(1, initial=1)[:, None]
     seen = (enter < leave)[:, 0]
@@ -52,7 +54,8 @@ def dashed(path: Floats, dash: float) -> Floats:
     places = np.sort(
         np.concatenate([np.arange(len(path)), np.interp(cuts, along, np.arange(len(path)))])
     )
-    points, distance = _at(path, places), np.interp(places, np.arange(len(path)), along)
+    points = _at(path, places)
+    distance = np.interp(places, np.arange(len(path)), along)
     inked = (distance[:-1] + distance[1:]) % (4 * dash) < 2 * dash
     return strokes(points[:-1][inked], points[1:][inked])
 

@@ -29,7 +29,8 @@ class Camera:
     @property
     def turn(self) -> Floats:
         """Takes a place on the ground to (rightwards, away)."""
-        cos, sin = math.cos(math.radians(self.azimuth)), math.sin(math.radians(self.azimuth))
+        cos = math.cos(math.radians(self.azimuth))
+        sin = math.sin(math.radians(self.azimuth))
         return np.array([[cos, -sin], [sin, cos]])
 
     @property
@@ -65,7 +66,8 @@ class Rays:
         sideways, forwards = camera.turn
         forwards = np.where(np.abs(forwards) < 1e-9, 1e-9, forwards)
         bounds = (np.array([-1, 1])[:, None, None] - right[:, None] * sideways) / forwards
-        self.near, far = bounds.min(0).max(1), bounds.max(0).min(1)
+        self.near = bounds.min(0).max(1)
+        far = bounds.max(0).min(1)
         self.length = np.maximum(far - self.near, 1e-3)
         self.starts = right[:, None] * sideways + self.near[:, None] * forwards
         self.runs = self.length[:, None] * forwards
@@ -76,7 +78,8 @@ class Relief:
     """`z` (columns, depth) are the heights along the rays, from 0 to 1."""
 
     def __init__(self, rays: Rays, z: Floats) -> None:
-        self.rays, self.z = rays, z
+        self.rays = rays
+        self.z = z
         away = rays.near.astype(np.float32)[:, None] + np.outer(
             rays.length.astype(np.float32), rays.shares
         )
@@ -85,7 +88,8 @@ class Relief:
 
     def light(self) -> Floats:
         """How brightly each sample is lit, about 1 where the surface is level."""
-        rays, z = self.rays, self.z * HEIGHT
+        rays = self.rays
+        z = self.z * HEIGHT
         forwards = np.gradient(z, axis=1) * ((_DEPTH - 1) / rays.length.astype(np.float32))[:, None]
         drift = np.gradient(self.away, axis=0)
         sideways = (np.gradient(z, axis=0) - forwards * drift) * rays.camera.scale
@@ -95,11 +99,13 @@ class Relief:
 
     def image(self, colours: np.ndarray, walls: np.ndarray) -> Image:
         """A solid block: `colours` for the samples, and `walls` for each column's front face."""
-        rays, height = self.rays, self.rays.camera.height
+        rays = self.rays
+        height = self.rays.camera.height
         ground = rays.camera.screen_y(rays.near, 0.0)
         tops = np.column_stack([ground, self.horizon]).astype(np.int32).clip(0, height)
         tops = np.minimum.accumulate(tops, axis=1)  # Rounding can put the front edge underground.
-        high, low = int(tops.min()), int(tops.max())
+        high = int(tops.min())
+        low = int(tops.max())
         counts = -np.diff(tops, axis=1, prepend=low, append=high)
         clear = np.zeros(len(walls), np.uint32)
         palette = np.column_stack([clear, walls, colours[:, 1:], clear])
@@ -113,10 +119,8 @@ class Relief:
         return pixels
 
     def _visible(self, ground: Floats, pixels: Floats) -> Mask:
-        rays, real = (
-            self.rays,
-            np.asarray(np.isfinite(pixels).all(1) & (np.abs(ground) <= 1).all(1)),
-        )
+        rays = self.rays
+        real = np.asarray(np.isfinite(pixels).all(1) & (np.abs(ground) <= 1).all(1))
         column = (pixels[real, 0] - rays.left).astype(int).clip(0, len(rays.near) - 1)
         share = (ground[real] @ rays.camera.turn[1] - rays.near[column]) / rays.length[column]
         # A few samples short, or a steep face would hide what is drawn on it.

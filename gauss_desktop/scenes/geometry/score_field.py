@@ -56,7 +56,8 @@ class ScoreField:
     def along(self, starts: Floats, runs: Floats, shares: np.ndarray) -> Floats:
         """Scores (K, lines, shares) in float32, along lines (n, 2) measured from the centre."""
         start = np.column_stack([starts, np.ones(len(starts))]).T
-        pulled, bent = self.quadrics @ start, self.quadrics[:, :2, :2] @ runs.T
+        pulled = self.quadrics @ start
+        bent = self.quadrics[:, :2, :2] @ runs.T
         terms = [
             (pulled * start).sum(1),
             2 * (pulled[:, :2] * runs.T).sum(1),
@@ -108,7 +109,8 @@ class ScoreField:
 
     def _balance(self, weights: Floats) -> Floats:
         """The path on which Σₖ weightₖ exp(scoreₖ) = 0: a conic, if only two weights count."""
-        plus, minus = np.flatnonzero(weights > 0), np.flatnonzero(weights < 0)
+        plus = np.flatnonzero(weights > 0)
+        minus = np.flatnonzero(weights < 0)
         if not len(plus) or not len(minus):
             return paths.GAP
         sides = np.concatenate([plus, minus])
@@ -133,7 +135,8 @@ class ScoreField:
         points = path[real]
         for _ in range(2):
             scores = self.at(points)
-            ours, theirs = _log_sum(scores[:split]), _log_sum(scores[split:])
+            ours = _log_sum(scores[:split])
+            theirs = _log_sum(scores[split:])
             shares = np.concatenate(
                 [np.exp(scores[:split] - ours), -np.exp(scores[split:] - theirs)]
             )

@@ -54,7 +54,8 @@ def ellipses(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]:
 
 
 def bell(frame: Frame, line: Regression, left: float, view: Viewport) -> Iterator[Mark]:
-    theme, mixed = frame.theme, mixture_at_probe(frame)
+    theme = frame.theme
+    mixed = mixture_at_probe(frame)
     if isinstance(mixed, Conditional):
         shape = mixed
     elif frame.shows("bell") and line.sse:
@@ -62,7 +63,8 @@ def bell(frame: Frame, line: Regression, left: float, view: Viewport) -> Iterato
     else:
         return
     y = np.sort((shape.means + np.linspace(-4, 4, 65)[:, None] * shape.sds).ravel())
-    density, side = shape.density(y), 1 if left < view.width - _WIDTH - 60 else -1
+    density = shape.density(y)
+    side = 1 if left < view.width - _WIDTH - 60 else -1
     across = side * _WIDTH / density.max()
     down = np.clip((y - view.limits.y1) / view.unit[1], -50, view.height + 50)
     path = np.column_stack([left + across * density, down])
@@ -74,7 +76,8 @@ def bell(frame: Frame, line: Regression, left: float, view: Viewport) -> Iterato
     for value, name in sorted(
         [(shape.mean, "mean"), (shape.median, "median"), (shape.mode, "mode")], reverse=True
     ):
-        height, edge = float(view.to_pixels((0, value))[1]), left + side * (_WIDTH + 8)
+        height = float(view.to_pixels((0, value))[1])
+        edge = left + side * (_WIDTH + 8)
         lowest = max(height, lowest + 19)  # Labels keep apart when the three agree.
         yield Lines(
             np.array([(left, height), (edge, height), (edge + side * 8, lowest)]), theme.ink, 1.2

@@ -36,7 +36,8 @@ def curve(view: Viewport, x: ArrayLike, y: ArrayLike) -> Floats:
 
 
 def within(plot: Plot, cell: Box) -> Plot:
-    (x, y, width, height), (a, b, c, d) = cell, plot.cell
+    x, y, width, height = cell
+    a, b, c, d = plot.cell
     return replace(plot, cell=(x + a * width, y + b * height, c * width, d * height))
 
 

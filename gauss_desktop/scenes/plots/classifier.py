@@ -33,7 +33,9 @@ def plane_plot(frame: Frame) -> Plot:
 
 def caption(frame: Frame) -> str:
     """Which view this is, wherever it is not simply the model."""
-    plane, view, d = frame.plane, frame.study.view, len(frame.schema.features)
+    plane = frame.plane
+    view = frame.study.view
+    d = len(frame.schema.features)
     parts = []
     if plane.kind == "whitened":
         parts.append("Whitened: pooled Mahalanobis distance is ordinary distance.")
@@ -72,7 +74,9 @@ def verdict(frame: Frame) -> str:
 
 
 def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
-    fit, plane, theme = frame.fit, frame.plane, frame.theme
+    fit = frame.fit
+    plane = frame.plane
+    theme = frame.theme
     model = overlays.shown_model(frame, fit.mixture)
     field = overlays.score_field(frame, model, view)
     colours = [frame.colour(k) for k in fit.classes]

@@ -42,7 +42,8 @@ def range_key(frame: Frame) -> str:
 
 def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
     """All the points, and each class out to `reach` standard deviations."""
-    points, mixture = frame.study.points, frame.settings.hand
+    points = frame.study.points
+    mixture = frame.settings.hand
     if len(points) and not mixture:
         moments = points.moments.select(np.flatnonzero(points.moments.counts))
         mixture = estimate(moments, "full", Estimator())
@@ -50,7 +51,8 @@ def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
         return Limits(-5, 5, -4, 4)
     shown = plane.marginal(mixture)
     spread = reach * np.sqrt(np.maximum(variances(shown.covariances), 0))
-    lows, highs = (shown.means - spread).min(0), (shown.means + spread).max(0)
+    lows = (shown.means - spread).min(0)
+    highs = (shown.means + spread).max(0)
     ranges = [
         padded(values.min(initial=low), values.max(initial=high))
         for values, low, high in zip(plane.positions(points), lows, highs, strict=False)
@@ -63,11 +65,10 @@ def legend(frame: Frame, keys: Sequence[Key], view: Viewport, top: bool = False)
     """In the right-hand corner."""
     if not keys:
         return
-    width, height = 48 + 6.3 * max(len(key.text) for key in keys), 17 * len(keys) + 8
-    left, y = (
-        view.width - width - 6,
-        6 if top else view.height - height - 6,
-    )
+    width = 48 + 6.3 * max(len(key.text) for key in keys)
+    height = 17 * len(keys) + 8
+    left = view.width - width - 6
+    y = 6 if top else view.height - height - 6
     yield Area(rectangle(left, y, left + width, y + height), faded(frame.theme.paper, 0.88), True)
     for i, key in enumerate(keys):
         middle = y + 12.5 + 17 * i
@@ -110,7 +111,9 @@ def cloud(
 def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     if not frame.shows("points"):
         return
-    theme, held, points = frame.theme, frame.held, frame.study.points
+    theme = frame.theme
+    held = frame.held
+    points = frame.study.points
     size = 6.0 if len(points) > 1500 else 8.0 if len(points) > 400 else 9.5
     markers = [frame.marker(k, size) for k in range(points.class_count)]
     specks = [theme.tint(marker.fill, 0.62) for marker in markers]
@@ -184,7 +187,8 @@ def ellipse_marks(
     rings: int = 3,
 ) -> Iterator[Mark]:
     """Contours at Mahalanobis distances 1, 2 and 3. A collapsed Gaussian gives a dashed line."""
-    centre, axes = view.to_pixels(mean), pixel_axes(covariance, view)
+    centre = view.to_pixels(mean)
+    axes = pixel_axes(covariance, view)
     long, short = np.hypot(*axes)
     if crowded(frame):
         colour = mix(colour, frame.theme.ink, 0.4)
@@ -223,7 +227,8 @@ def probe_marks(
     yield Markers(at[None], Marker("circle", 15, theme.paper, theme.ink, 1.8))
     yield Markers(at[None], Marker("circle", 4.5, theme.ink))
     if text and frame.shows("verdict"):
-        left, below = at[0] > 9 * len(text) + 20, at[1] < view.height - 44
+        left = at[0] > 9 * len(text) + 20
+        below = at[1] < view.height - 44
         corner = at + np.array([-11 if left else 11, 11 if below else -11])
         yield Text(
             corner, text, theme.ink, (left, not below), 12, faded(theme.paper, 0.94), theme.rule

@@ -25,10 +25,8 @@ def _scatter(
 ) -> Plot:
     """Points by class, against a dashed line through the origin."""
     count = len(frame.schema.classes)
-    points, plane = (
-        Points.of(np.column_stack([x, y]), labels, count),
-        Plane.of_columns(axes, (0, 1)),
-    )
+    points = Points.of(np.column_stack([x, y]), labels, count)
+    plane = Plane.of_columns(axes, (0, 1))
 
     def draw(view: Viewport) -> Iterator[Mark]:
         ends = np.array(view.limits[:2])
@@ -45,7 +43,8 @@ def residual_chart(frame: Frame, observed: bool = False) -> Plot:
     if frame.line is None:
         return waiting(frame, *axes, "There are no points.")
     some = frame.some_points(_MAX_POINTS)
-    fitted, y = frame.line.predict(some.values[:, :-1]), some.values[:, -1]
+    fitted = frame.line.predict(some.values[:, :-1])
+    y = some.values[:, -1]
     residuals = (y - fitted) * bool(frame.line.sse)
     return _scatter(frame, fitted, y if observed else residuals, some.labels, observed, axes)
 
@@ -57,7 +56,8 @@ def quantile_chart(frame: Frame) -> Plot:
     model = frame.fit.model
     if model is None or not frame.moments.n or not model.used.any():
         return waiting(frame, "χ² quantile", "Mahalanobis²", "Needs a fit and points.")
-    some, freedom = frame.some_points(_MAX_POINTS), int(model.used.sum())
+    some = frame.some_points(_MAX_POINTS)
+    freedom = int(model.used.sum())
     own = np.searchsorted(frame.fit.classes, some.labels)
     squares = model.distances(some.values)[np.arange(len(some)), own] ** 2
     order = np.argsort(squares)
@@ -69,10 +69,12 @@ def quantile_chart(frame: Frame) -> Plot:
 
 def calibration_chart(frame: Frame) -> Plot:
     """Of the held-out posteriors: do things given a chance of p happen that often?"""
-    axes, theme = ("held-out posterior", "share that are"), frame.theme
+    axes = ("held-out posterior", "share that are")
+    theme = frame.theme
     if not isinstance(found := held_out(frame, frame.model), HeldOut):
         return waiting(frame, *axes, found)
-    evaluation, classes = found.evaluation, np.flatnonzero(frame.moments.counts)
+    evaluation = found.evaluation
+    classes = np.flatnonzero(frame.moments.counts)
     i = min(positive(frame), len(classes) - 1)
 
     def work() -> tuple[Floats, Floats, Ints]:

@@ -26,7 +26,9 @@ def move_mean(frame: Frame, k: int, to: Floats) -> Edit:
 
 def reshape(frame: Frame, k: int, change: Floats) -> Edit:
     """Apply a linear map, given in the plot's coordinates, to class k about its mean."""
-    hand, mixture, plane = frame.settings.hand, frame.fit.mixture, frame.plane
+    hand = frame.settings.hand
+    mixture = frame.fit.mixture
+    plane = frame.plane
     assert hand is not None and mixture is not None
     whole = np.eye(len(plane.lift)) + plane.lift @ (change - np.eye(len(change))) @ plane.matrix
     covariance = whole @ mixture.covariances[k] @ whole.T
@@ -42,7 +44,8 @@ def knob(frame: Frame, k: int, at: Floats) -> Markers:
 def ellipse_handles(
     frame: Frame, k: int, mean: Floats, covariance: Floats, view: Viewport
 ) -> Iterator[Mark]:
-    centre, axes = view.to_pixels(mean), _DISTANCE * pixel_axes(covariance, view)
+    centre = view.to_pixels(mean)
+    axes = _DISTANCE * pixel_axes(covariance, view)
     lengths = np.hypot(*axes)
     if lengths.min() < 0.5:
         return

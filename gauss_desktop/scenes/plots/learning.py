@@ -19,7 +19,8 @@ _AXES = "training size", "held-out error"
 
 
 def learning_chart(frame: Frame) -> Plot:
-    settings, names = frame.settings, list(MODEL_TITLES)
+    settings = frame.settings
+    names = list(MODEL_TITLES)
     found = frame.slow_or_refused(
         "learning",
         lambda: learning_curves(

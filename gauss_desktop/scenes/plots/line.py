@@ -54,7 +54,8 @@ def along(frame: Frame) -> Along | None:
 
 
 def line_plots(frame: Frame) -> list[Plot]:
-    top, count = _top(frame), len(frame.schema.classes)
+    top = _top(frame)
+    count = len(frame.schema.classes)
     depth = top * min(0.06 * count + 0.04, 0.42)
     plane = replace(frame.plane, lanes=-depth * (np.arange(count) + 0.8) / (count + 0.6))
     upper = Plot(
@@ -116,7 +117,9 @@ def _uprights(view: Viewport, x: Floats) -> Floats:
 
 
 def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
-    theme, fit, found = frame.theme, frame.fit, along(frame)
+    theme = frame.theme
+    fit = frame.fit
+    found = along(frame)
     others: list[tuple[Key, Mixture | None, Floats]] = [
         (
             Key(MODEL_TITLES[name], overlays.model_colour(frame, name), 1.8),
@@ -147,7 +150,10 @@ def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
 
 
 def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
-    theme, fit, found, keys = frame.theme, frame.fit, along(frame), []
+    theme = frame.theme
+    fit = frame.fit
+    found = along(frame)
+    keys = []
     labels: list[Mark] = []
     floor = float(view.to_pixels((0, 0))[1])
     shown = plane.marginal(fit.mixture) if fit.mixture else None
@@ -197,7 +203,8 @@ def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
 def _error_regions(
     frame: Frame, found: Along, x: Floats, bells: Floats, view: Viewport, labels: list[Mark]
 ) -> Iterator[Mark]:
-    theme, classes = frame.theme, frame.fit.classes
+    theme = frame.theme
+    classes = frame.fit.classes
     edges = [-np.inf, *found.regions.cuts.tolist(), np.inf]
     spans = [(x >= low) & (x <= high) for low, high in pairwise(edges)]
     if frame.shows("shading"):
@@ -232,7 +239,8 @@ def _grips(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
 
     peaks = _bells(shown, shown.means[:, 0]).diagonal()
     for i, k in enumerate(frame.fit.classes.tolist()):
-        mean, sd = float(shown.means[i, 0]), float(shown.covariances[i, 0, 0]) ** 0.5
+        mean = float(shown.means[i, 0])
+        sd = float(shown.covariances[i, 0, 0]) ** 0.5
         at = view.to_pixels((mean, min(peaks[i], view.limits.y1 * 0.97)))
         yield from common.mean_marks(frame, k, at, view)
         yield Markers(
@@ -251,7 +259,8 @@ def _grips(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
 def _posteriors(frame: Frame, view: Viewport) -> Iterator[Mark]:
     if (found := along(frame)) is None:
         return
-    x, keys = _places(view, found.model.mixture, found.regions.cuts), []
+    x = _places(view, found.model.mixture, found.regions.cuts)
+    keys = []
     yield from _cut_lines(frame, view, [])
     for k, chances in zip(
         frame.fit.classes, softmax(found.model.scores(x[:, None])).T, strict=True

@@ -31,7 +31,8 @@ def positive(frame: Frame) -> int:
 
 
 def _roc(frame: Frame) -> Roc | str | None:
-    model, i = frame.fit.model, positive(frame)
+    model = frame.fit.model
+    i = positive(frame)
     if model is None or not 0 < frame.moments.counts[k := frame.fit.classes[i]] < frame.moments.n:
         return _NEEDS
 
@@ -73,7 +74,8 @@ def roc_marks(
     def move(to: Floats) -> Edit:
         assert choose is not None
         i = corners[np.hypot(*(path - view.to_pixels(to)).T).argmin()]
-        upper, lower = found.cuts[i], found.cuts[i + 1] if i + 1 < len(found.cuts) else -np.inf
+        upper = found.cuts[i]
+        lower = found.cuts[i + 1] if i + 1 < len(found.cuts) else -np.inf
         cut = lower + 1 if i == 0 else upper - 1 if lower == -np.inf else (upper + lower) / 2
         return choose(float(1 / (1 + np.exp(-np.clip(cut, -30, 30)))))
 
@@ -83,7 +85,8 @@ def roc_marks(
 
 def operating_point(counts: Ints, i: int) -> Floats:
     """The false and true positive rates of class i, from counts [true, predicted]."""
-    called, sizes = counts[:, i], counts.sum(1)
+    called = counts[:, i]
+    sizes = counts.sum(1)
     return np.asarray(
         np.array([called.sum() - called[i], called[i]])
         / np.maximum([sizes.sum() - sizes[i], sizes[i]], 1)
@@ -93,7 +96,9 @@ def operating_point(counts: Ints, i: int) -> Floats:
 def roc_chart(frame: Frame) -> Plot:
     if not isinstance(found := _roc(frame), Roc):
         return waiting(frame, *ROC_AXES, found)
-    fit, i, point = frame.fit, positive(frame), None
+    fit = frame.fit
+    i = positive(frame)
+    point = None
     if cut := _threshold(frame):
         point = np.array(found.at(np.log([cut / (1 - cut)])))[:, 0]
     elif errors := frame.training_errors:
@@ -118,7 +123,9 @@ def _threshold(frame: Frame) -> float | None:
 
 
 def cost_chart(frame: Frame) -> Plot:
-    axes, theme, fit = ("threshold", "training cost"), frame.theme, frame.fit
+    axes = ("threshold", "training cost")
+    theme = frame.theme
+    fit = frame.fit
     if (cut := _threshold(frame)) is None:
         return waiting(frame, *axes, "A threshold needs two classes.")
     if not isinstance(found := _roc(frame), Roc):

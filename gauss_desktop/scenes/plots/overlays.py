@@ -88,7 +88,8 @@ def boundaries(
     frame: Frame, main: ScoreField | None, view: Viewport, keys: list[Key]
 ) -> Iterator[Mark]:
     """Other boundaries than the tab's own, each with its entry in `keys`."""
-    theme, others = frame.theme, []
+    theme = frame.theme
+    others = []
 
     def line(key: Key, field: ScoreField | None, costs: Floats) -> Iterator[Mark]:
         if field:
@@ -96,16 +97,16 @@ def boundaries(
             yield Lines(field.boundary(costs), key.colour, key.width, key.dash)
 
     for name in rivals(frame):
-        title, model = MODEL_TITLES[name], None
+        title = MODEL_TITLES[name]
+        model = None
         if name == "logistic":
-            logistic, classes = shown_logistic(frame), np.flatnonzero(frame.moments.counts)
+            logistic = shown_logistic(frame)
+            classes = np.flatnonzero(frame.moments.counts)
             field = score_field(frame, logistic, view)
             title = logistic_title(logistic)
         else:
-            model, classes = (
-                shown_model(frame, frame.fit_of(name).mixture),
-                frame.fit_of(name).classes,
-            )
+            model = shown_model(frame, frame.fit_of(name).mixture)
+            classes = frame.fit_of(name).classes
             field = score_field(frame, model, view)
         if field:
             others.append((field, classes))
@@ -149,7 +150,8 @@ def mixture_contours(frame: Frame, model: Classifier, view: Viewport, keys: list
 
 def decomposition(frame: Frame, shown: Mixture, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
     """One standard deviation of each part of the total covariance, about the overall mean."""
-    theme, centre = frame.theme, view.to_pixels(shown.mean)
+    theme = frame.theme
+    centre = view.to_pixels(shown.mean)
     for key, covariance in (
         (Key("Within", model_colour(frame, "logistic"), 2, 2), shown.within),
         (Key("Between", theme.accent, 2, 6), shown.between),

@@ -24,7 +24,8 @@ MAX_RESIDUALS = 300
 
 
 def regression_plot(frame: Frame) -> Plot:
-    plane, d = frame.plane, len(frame.schema.features)
+    plane = frame.plane
+    d = len(frame.schema.features)
     captions = []
     if d > 1 and frame.study.view.sliced:
         captions.append(f"Slice through the probe, of the model on all {d} features.")
@@ -49,7 +50,8 @@ def simple_line(frame: Frame, reverse: bool = False) -> Regression:
     """The regression of the plot's y on the plot's x alone, or the other way round."""
     if frame.plane.complete and not reverse and frame.line:
         return frame.line
-    moments, matrix = frame.moments, frame.plane.matrix[:: -1 if reverse else 1]
+    moments = frame.moments
+    matrix = frame.plane.matrix[:: -1 if reverse else 1]
     return regression.from_moments(
         Moments(moments.counts, moments.means @ matrix.T, matrix @ moments.scatters @ matrix.T)
     )
@@ -74,16 +76,17 @@ def _straight(view: Viewport, intercept: float, slope: float, sideways: bool = F
 def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     if frame.line is None:
         return
-    plane, theme, simple = frame.plane, frame.theme, simple_line(frame)
+    plane = frame.plane
+    theme = frame.theme
+    simple = simple_line(frame)
     keys: list[Key] = []
     x = np.linspace(*view.limits[:2], 120)
     if frame.study.view.sliced:
-        line, rows = (
-            frame.line,
-            plane.place(np.column_stack([x, x]), np.append(frame.probe, 0))[:, :-1],
-        )
+        line = frame.line
+        rows = plane.place(np.column_stack([x, x]), np.append(frame.probe, 0))[:, :-1]
     else:
-        line, rows = simple, x[:, None]
+        line = simple
+        rows = x[:, None]
     fitted = line.predict(rows)
     yield from _bands(frame, line, rows, x, view, keys)
     points = list(common.point_marks(frame, plane, view))
@@ -116,7 +119,8 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
 def _bands(
     frame: Frame, line: Regression, rows: Floats, x: Floats, view: Viewport, keys: list[Key]
 ) -> Iterator[Mark]:
-    theme, fitted = frame.theme, line.predict(rows)
+    theme = frame.theme
+    fitted = line.predict(rows)
 
     def outline(reach: Floats | float) -> Floats:
         path = curve(view, np.r_[x, x[::-1]], np.r_[fitted - reach, (fitted + reach)[::-1]])
@@ -142,8 +146,10 @@ def _residuals(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]
     """To the user's own line while that is shown, since it is the one being judged."""
     if not (frame.shows("residuals") or frame.shows("squares")):
         return
-    some, alarm = frame.some_points(MAX_RESIDUALS), frame.theme.alarm
-    x, at = frame.plane.show(some.values)[:, 0], dots.pixels(some, frame.plane, view)
+    some = frame.some_points(MAX_RESIDUALS)
+    alarm = frame.theme.alarm
+    x = frame.plane.show(some.values)[:, 0]
+    at = dots.pixels(some, frame.plane, view)
     if frame.shows("own"):
         _, intercept, slope = own_line(frame)
         fitted = intercept + slope * x
@@ -151,7 +157,8 @@ def _residuals(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]
         fitted = line.predict(some.values[:, :-1] if frame.study.view.sliced else x[:, None])
     feet = curve(view, x, fitted)
     if frame.shows("squares"):
-        top, side = np.minimum(at[:, 1], feet[:, 1]), np.abs(at[:, 1] - feet[:, 1])
+        top = np.minimum(at[:, 1], feet[:, 1])
+        side = np.abs(at[:, 1] - feet[:, 1])
         unit = np.vstack([paths.rectangle(0, 0, 1, 1), paths.GAP])
         squares = np.column_stack([at[:, 0], top])[:, None] + side[:, None, None] * unit
         path = np.clip(squares.reshape(-1, 2), -50, view.size + 50)
@@ -164,7 +171,8 @@ def _residuals(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]
 
 
 def _own(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
-    (ends, intercept, slope), colour = own_line(frame), frame.theme.colour(3)
+    ends, intercept, slope = own_line(frame)
+    colour = frame.theme.colour(3)
 
     def move(i: int, to: Floats) -> edits.Edit:
         moved = ends.copy()

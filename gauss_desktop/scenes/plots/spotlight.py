@@ -13,7 +13,8 @@ from gauss_desktop.scenes.viewport import Viewport
 
 
 def glow(frame: Frame, plot: Plot, marks: Sequence[Mark], view: Viewport) -> Iterator[Mark]:
-    wanted, accent = frame.spotlight, frame.theme.accent
+    wanted = frame.spotlight
+    accent = frame.theme.accent
     if not wanted:
         return
     halo = Marker("circle", 30, faded(accent, 0.22), accent, 1.5)
@@ -23,7 +24,8 @@ def glow(frame: Frame, plot: Plot, marks: Sequence[Mark], view: Viewport) -> Ite
             [m.at for m in marks if isinstance(m, Handle) and m.name in names], (-1, 2)
         )
 
-    means, probe = grips("Move class", "Move mean"), grips("Move probe")
+    means = grips("Move class", "Move mean")
+    probe = grips("Move probe")
     for mark in marks:
         if isinstance(mark, Lines) and mark.role == wanted:
             yield Lines(mark.path, faded(accent, 0.3), mark.width + 7)

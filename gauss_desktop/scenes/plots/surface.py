@@ -45,7 +45,8 @@ def surface_plot(frame: Frame) -> Plot:
 
 def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     azimuth, elevation = frame.study.view.turn
-    camera, middle = Camera(azimuth, elevation, view.width, view.height), view.size / 2
+    camera = Camera(azimuth, elevation, view.width, view.height)
+    middle = view.size / 2
 
     def turn(to: Floats) -> edits.Edit:
         across, down = ((view.to_pixels(to) - middle) * 0.4).tolist()
@@ -54,7 +55,8 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     yield Handle(middle, "Turn surface", turn, np.inf)
     ground = Viewport(view.limits, _GROUND, _GROUND)
     yield Lines(camera.project(_CORNERS, 0.0), frame.theme.muted)
-    top, title = 1.0, ""
+    top = 1.0
+    title = ""
     if model := overlays.shown_model(frame, frame.fit.mixture):
         top, title = _vertical(frame, model)
         yield from _relief(frame, model, ground, camera, top)
@@ -76,7 +78,8 @@ def _vertical(frame: Frame, model: Classifier) -> tuple[float, str]:
 def _relief(
     frame: Frame, model: Classifier, ground: Viewport, camera: Camera, top: float
 ) -> Iterator[Mark]:
-    theme, kind = frame.theme, frame.study.view.surface
+    theme = frame.theme
+    kind = frame.study.view.surface
     decisions = overlays.score_field(frame, model, ground)
     assert decisions is not None
     field = decisions if kind == "posterior" else overlays.density_field(frame, model, ground)
@@ -96,7 +99,8 @@ def _relief(
     z, chances = heights(field.along(rays.starts * to_field, rays.runs * to_field, rays.shares))
     relief = Relief(rays, z)
     tints = [theme.tint(frame.colour(k), 0.62) for k in frame.fit.classes]
-    plain, weights = theme.tint(theme.ink, 0.3 if theme.dark else 0), chances * chances
+    plain = theme.tint(theme.ink, 0.3 if theme.dark else 0)
+    weights = chances * chances
     walls = blend(weights[:, :, :1], plain, tints, 0.72)[:, 0]
     yield relief.image(blend(weights, plain, tints, relief.light()), walls)
 
@@ -110,7 +114,8 @@ def _relief(
 
 
 def _axes(frame: Frame, ground: Viewport, camera: Camera, top: float, title: str) -> Iterator[Mark]:
-    ink, away = frame.theme.muted, camera.turn[1]
+    ink = frame.theme.muted
+    away = camera.turn[1]
     for axis, (low, high) in enumerate((ground.limits[:2], ground.limits[2:])):
         # Along the nearer of the two edges, with the labels outside it.
         side = -1.0 if away[1 - axis] > 0 else 1.0

@@ -16,7 +16,8 @@ from gauss_desktop.scenes.typeset import fixed, number, subscript
 
 PENDING = Cell("…", style="muted", tip="Pending: it follows as soon as it has been worked out.")
 # Larger matrices are shown as heat maps, and larger ones still in part.
-MAX_WRITTEN, MAX_TILED = 4, 20
+MAX_WRITTEN = 4
+MAX_TILED = 20
 
 
 def figure(value: float | None, scale: float = 0.0, missing: str = "") -> Cell:
@@ -89,11 +90,14 @@ def covariance_cells(
     change: Callable[[int, int, float], Edit] | None = None,
 ) -> list[list[Cell]]:
     """Numbers, or for a large matrix tiles that are coloured by correlation."""
-    theme, sd, values = frame.theme, np.sqrt(np.maximum(variances(matrix), 0)), matrix.tolist()
+    theme = frame.theme
+    sd = np.sqrt(np.maximum(variances(matrix), 0))
+    values = matrix.tolist()
     sizes = np.maximum(np.outer(scales, scales) / 4, np.abs(matrix)).tolist()
 
     def cell(i: int, j: int) -> Cell:
-        value, text = values[i][j], number(values[i][j], sizes[i][j])
+        value = values[i][j]
+        text = number(values[i][j], sizes[i][j])
         if len(matrix) <= MAX_WRITTEN:
             return Cell(text, value, change=change and partial(change, i, j))
         r = round(value / (sd[i] * sd[j] or 1), 2)
@@ -119,7 +123,9 @@ def featured(frame: Frame) -> list[int]:
 
 
 def probe_fields(frame: Frame) -> Sheet:
-    probe, names, scales = frame.study.view.probe, frame.schema.features, frame.spreads
+    probe = frame.study.view.probe
+    names = frame.schema.features
+    scales = frame.spreads
 
     def change(j: int, value: float) -> Edit:
         return edits.set_view(probe=(*probe[:j], value, *probe[j + 1 :]))

@@ -51,7 +51,8 @@ def _row(frame: Frame, name: str) -> list[Cell]:
         count = model.parameter_count
     if judged is None:
         return [model_label(frame, name), cells.PENDING, cells.PENDING, Cell(str(count), count)]
-    error, loss = judged.error.value, judged.log_loss.value
+    error = judged.error.value
+    loss = judged.log_loss.value
     return [
         model_label(frame, name),
         Cell(percent(error), error),
@@ -86,7 +87,8 @@ def _compare(frame: Frame) -> Iterator[Control]:
                 "This is a lightly penalised fit.",
                 True,
             )
-    fit, pinned = frame.fit, frame.study.view.ghost
+    fit = frame.fit
+    pinned = frame.study.view.ghost
     pin = edits.set_view(ghost=fit.mixture and PinnedBoundary(fit.mixture, fit.costs))
     yield Buttons(
         [
@@ -97,10 +99,8 @@ def _compare(frame: Frame) -> Iterator[Control]:
 
 
 def _sample(frame: Frame) -> Iterator[Control]:
-    size, seed = (
-        cells.whole_number(frame, "sample_size", 1, 10**8),
-        cells.whole_number(frame, "seed", 0, 10**9),
-    )
+    size = cells.whole_number(frame, "sample_size", 1, 10**8)
+    seed = cells.whole_number(frame, "seed", 0, 10**9)
     yield Sheet(
         "Sample",
         grid(
@@ -109,7 +109,8 @@ def _sample(frame: Frame) -> Iterator[Control]:
             height=1.3,
         ),
     )
-    fit, truth = frame.fit, frame.settings.truth
+    fit = frame.fit
+    truth = frame.settings.truth
     yield Buttons(
         [
             Button(
@@ -157,7 +158,9 @@ def _variance(frame: Frame) -> Iterator[Control]:
     if frame.fit.mixture is None:
         return
     columns = sorted(set(frame.study.view.axes))
-    mixture, size, placed = frame.fit.mixture, len(columns), []
+    mixture = frame.fit.mixture
+    size = len(columns)
+    placed = []
     parts = {
         "within": mixture.within,
         "between": mixture.between,

@@ -54,10 +54,8 @@ def _controls(frame: Frame) -> Iterator[Control]:
         widths = [0.8, 0.2]
     yield Sheet("Cost matrix", grid(rows, widths, height=1.35))
     if classes.has_threshold(frame.costs_among(frame.present)):
-        cut, name = (
-            threshold(frame.costs_among(frame.present)),
-            frame.schema.classes[frame.present[1]].name,
-        )
+        cut = threshold(frame.costs_among(frame.present))
+        name = frame.schema.classes[frame.present[1]].name
         yield Slider(
             "Threshold",
             cut,

@@ -26,7 +26,8 @@ from gauss_desktop.scenes.typeset import clipped, fixed, percent
 
 def _controls(frame: Frame) -> Iterator[Control]:
     yield cells.switches(frame, {"roc": "ROC curve", "cost-curve": "Cost against threshold"})
-    fit, i = frame.fit, positive(frame)
+    fit = frame.fit
+    i = positive(frame)
     if fit.model is None:
         return
     name = clipped(frame.schema.classes[fit.classes[i]].name, 12)

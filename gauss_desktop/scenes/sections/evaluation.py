@@ -37,7 +37,8 @@ from gauss_desktop.scenes.typeset import fixed, number
 
 
 def _method(frame: Frame) -> Iterator[Control]:
-    view, test = frame.study.view, frame.study.test
+    view = frame.study.view
+    test = frame.study.test
     options = {
         k: f"{k}-fold cross-validation"
         for k in sorted({5, 10, max(view.folds, 5) if view.folds < 2 else view.folds})
@@ -143,10 +144,8 @@ def _regression(frame: Frame) -> Iterator[Control]:
     if isinstance(found, Refusal):
         yield Note(str(found))
     else:
-        show, rows = (
-            partial(number, scale=frame.spreads[-1]),
-            [[heading("held out", "left"), heading("RMSE")]],
-        )
+        show = partial(number, scale=frame.spreads[-1])
+        rows = [[heading("held out", "left"), heading("RMSE")]]
         for i, name in enumerate(("Regression", "The mean alone")):
             figures = (
                 _with_error(found[i], show(found[i].value), show(found[i].error), False)

@@ -34,7 +34,8 @@ def _lines(frame: Frame) -> Iterator[Control]:
     yield cells.switches(frame, {"own": "Your line", "reverse": "x on y", "squares": "Squares"})
     if frame.line is None:
         return
-    best, (x, y) = simple_line(frame), frame.plane.show(frame.spreads).tolist()
+    best = simple_line(frame)
+    x, y = frame.plane.show(frame.spreads).tolist()
     lines = {"best": (best.intercept, float(best.coefficients[0]), best.sse)}
     if frame.shows("own"):
         _, intercept, slope = own_line(frame)
@@ -88,7 +89,8 @@ def _intervals(frame: Frame) -> Iterator[Control]:
 def _likelihood(frame: Frame) -> Iterator[Control]:
     if (line := frame.line) is None:
         return
-    given, features = line.conditional_log_likelihood, line.feature_log_likelihood
+    given = line.conditional_log_likelihood
+    features = line.feature_log_likelihood
     yield facts(
         "Likelihood",
         [
@@ -100,10 +102,8 @@ def _likelihood(frame: Frame) -> Iterator[Control]:
             ),
         ],
     )
-    total, explained = (
-        float(line.covariance[-1, -1]),
-        float(line.covariance[-1, :-1] @ line.coefficients),
-    )
+    total = float(line.covariance[-1, -1])
+    explained = float(line.covariance[-1, :-1] @ line.coefficients)
     scale = frame.spreads[-1] ** 2 / 10
     yield facts(
         "Schur complement",

@@ -69,7 +69,8 @@ def _controls(frame: Frame) -> Iterator[Control]:
 
 def _shrinkage(frame: Frame) -> Iterator[Control]:
     settings, current = frame.shrunk(frame.model)
-    amount, automatic = settings.estimator.shrinkage, settings.estimator.ledoit_wolf
+    amount = settings.estimator.shrinkage
+    automatic = settings.estimator.ledoit_wolf
     flip = edits.set_estimator(ledoit_wolf=not automatic, shrinkage=amount if automatic else 0.0)
     switch = Button("LW", flip, checked=automatic, tip="Let Ledoit–Wolf choose the shrinkage")
     yield Slider(
@@ -86,7 +87,8 @@ def _shrinkage(frame: Frame) -> Iterator[Control]:
 
 
 def prior_controls(frame: Frame) -> Iterator[Control]:
-    priors, count = frame.settings.priors, len(frame.schema.classes)
+    priors = frame.settings.priors
+    count = len(frame.schema.classes)
 
     def choose(source: str) -> Edit:
         if source == "counts":

@@ -35,15 +35,19 @@ def _parameters(frame: Frame) -> Iterator[Control]:
     if (mixture := fit.mixture) is None:
         yield Note("Parameters appear with the first point.")
         return
-    columns, d = cells.featured(frame), len(frame.schema.features)
-    scales, names = frame.spreads[columns], [frame.schema.features[j] for j in columns]
-    shared, size = frame.model == "lda", len(columns)
+    columns = cells.featured(frame)
+    d = len(frame.schema.features)
+    scales = frame.spreads[columns]
+    names = [frame.schema.features[j] for j in columns]
+    shared = frame.model == "lda"
+    size = len(columns)
     picked = frame.picked
     everyone = d <= 2 and len(fit.classes) <= _MAX_CLASSES
     placed: list[Placed] = []
     y = 0.0
     for i in range(len(fit.classes)) if everyone else [picked]:
-        k, prior = int(fit.classes[i]), float(mixture.priors[i])
+        k = int(fit.classes[i])
+        prior = float(mixture.priors[i])
         set_prior, set_mean, set_covariance = _setters(frame, k, columns)
         mean = cells.column_cells(mixture.means[i, columns], scales, set_mean)
         matrix = mixture.covariances[i][columns][:, columns]
@@ -85,7 +89,8 @@ def _parameters(frame: Frame) -> Iterator[Control]:
 
 def _setters(frame: Frame, k: int, columns: list[int]) -> tuple[Callable[..., Edit] | None, ...]:
     """For typing over π, μ and Σ, if the model is set by hand."""
-    hand, mixture = frame.settings.hand, frame.fit.mixture
+    hand = frame.settings.hand
+    mixture = frame.fit.mixture
     if hand is None or mixture is None:
         return None, None, None
 
@@ -107,7 +112,8 @@ def _symbol(text: str) -> Cell:
 
 
 def _boundary(frame: Frame) -> Iterator[Control]:
-    fit, d = frame.fit, len(frame.schema.features)
+    fit = frame.fit
+    d = len(frame.schema.features)
     if fit.model is None:
         yield Note("There is no boundary without a fit.")
         return
@@ -138,7 +144,8 @@ def _boundary(frame: Frame) -> Iterator[Control]:
         placed += grid(rows, cells.TERM_WIDTHS, y=y + 1, height=1)
         y += len(rows) + 1.35
     yield Sheet("Boundary", placed)
-    symbols, features = cells.symbols(frame), frame.schema.features
+    symbols = cells.symbols(frame)
+    features = frame.schema.features
     legend = [
         f"{symbols[j]} is {features[j]}" for j in cells.featured(frame) if symbols[j] != features[j]
     ]
@@ -153,8 +160,11 @@ def _boundary(frame: Frame) -> Iterator[Control]:
 
 
 def _terms(frame: Frame, odds: Floats, scales: Floats) -> list[tuple[float, float, str]]:
-    symbols, columns = cells.symbols(frame), cells.featured(frame)
-    d, curved, q = len(symbols), frame.model != "lda", odds.tolist()
+    symbols = cells.symbols(frame)
+    columns = cells.featured(frame)
+    d = len(symbols)
+    curved = frame.model != "lda"
+    q = odds.tolist()
     terms = []
     if curved and d <= 3:
         for i in range(d):

@@ -31,13 +31,15 @@ def _line(frame: Frame) -> Iterator[Control]:
     if (line := frame.line) is None:
         yield _NO_POINTS
         return
-    names, sd = frame.schema.features, frame.spreads
+    names = frame.schema.features
+    sd = frame.spreads
     if len(names) == 1:
         slope = float(line.coefficients[0])
         text = f"ŷ = {number(line.intercept, sd[1])} {'−' if slope < 0 else '+'} "
         text += f"{number(abs(slope), sd[1] / sd[0])} x"
         yield Sheet("Equation", [Placed(0, 0, 1, 1.3, Cell(text, align="left", style="bold"))])
-    errors, places = line.standard_errors, np.cumsum(line.used)
+    errors = line.standard_errors
+    places = np.cumsum(line.used)
 
     def row(name: str, value: float, place: int, scale: float) -> list[Cell]:
         error = None if errors is None else float(errors[place])
@@ -61,10 +63,13 @@ def _joint(frame: Frame) -> Iterator[Control]:
         yield _NO_POINTS
         return
     columns = cells.featured(frame)
-    scales, names = frame.spreads[columns], [frame.schema.columns[j] for j in columns]
+    scales = frame.spreads[columns]
+    names = [frame.schema.columns[j] for j in columns]
     mean = cells.column_cells(line.mean[columns], scales)
     covariance = cells.covariance_cells(frame, line.covariance[columns][:, columns], scales, names)
-    size, mu, sigma = len(columns), Cell("μ", align="centre"), Cell("Σ", align="centre")
+    size = len(columns)
+    mu = Cell("μ", align="centre")
+    sigma = Cell("Σ", align="centre")
     if size == 2:
         placed = [Placed(0, 0, 0.06, 2, mu), *bracketed(mean, 0.07, 0, 0.27)]
         placed += [Placed(0.39, 0, 0.06, 2, sigma), *bracketed(covariance, 0.46, 0, 0.54)]
@@ -82,7 +87,8 @@ def _probe(frame: Frame) -> Iterator[Control]:
     yield cells.probe_fields(frame)
     if (line := frame.line) is None:
         return
-    sd, predicted = frame.spreads[-1], float(line.predict(frame.probe))
+    sd = frame.spreads[-1]
+    predicted = float(line.predict(frame.probe))
     tau = line.variance**0.5
 
     yield facts(
@@ -99,7 +105,8 @@ def _fit(frame: Frame) -> Iterator[Control]:
     if (line := frame.line) is None:
         yield _NO_POINTS
         return
-    scale, lost = frame.spreads[-1] ** 2 / 10, line.n - line.df_resid
+    scale = frame.spreads[-1] ** 2 / 10
+    lost = line.n - line.df_resid
     scale = min(scale, line.variance * 10) or scale
     likelihood = line.conditional_log_likelihood
     yield facts(

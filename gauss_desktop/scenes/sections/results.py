@@ -28,11 +28,14 @@ from gauss_desktop.words import without_flags
 
 def _probe(frame: Frame) -> Iterator[Control]:
     yield cells.probe_fields(frame)
-    fit, x = frame.fit, frame.probe[None]
+    fit = frame.fit
+    x = frame.probe[None]
     if fit.model is None:
         return
-    posteriors, distances = softmax(fit.model.scores(x)), fit.model.distances(x)[0].tolist()
-    chosen, risks = int(decide(posteriors, fit.costs)[0]), (posteriors @ fit.costs)[0].tolist()
+    posteriors = softmax(fit.model.scores(x))
+    distances = fit.model.distances(x)[0].tolist()
+    chosen = int(decide(posteriors, fit.costs)[0])
+    risks = (posteriors @ fit.costs)[0].tolist()
     titles = (
         ["posterior", "distance", "exp. cost"] if frame.with_costs else ["posterior", "Mahalanobis"]
     )
@@ -57,10 +60,12 @@ def confusion_sheet(
     frame: Frame, classes: Ints, counts: Ints | None, name: str = "Confusion matrix"
 ) -> Control:
     """`counts` is [true, predicted], or None while pending."""
-    theme, size = frame.theme, len(classes)
+    theme = frame.theme
+    size = len(classes)
     if size > cells.MAX_TILED:
         return Note(f"The confusion matrix is shown for up to {cells.MAX_TILED} classes.")
-    right, wrong = theme.tint(theme.accent, 0.13), theme.tint(theme.alarm, 0.13)
+    right = theme.tint(theme.accent, 0.13)
+    wrong = theme.tint(theme.alarm, 0.13)
 
     def tile(i: int, j: int) -> Cell:
         if counts is None:
@@ -91,7 +96,8 @@ def count_parameters(frame: Frame) -> int | None:
 
 
 def _fit(frame: Frame) -> Iterator[Control]:
-    fit, errors = frame.fit, frame.training_errors
+    fit = frame.fit
+    errors = frame.training_errors
     if fit.model is None or not frame.moments.n:
         yield Note(
             "There is no fit yet." if frame.moments.n else "There are no points to judge by."
@@ -113,7 +119,8 @@ def _fit(frame: Frame) -> Iterator[Control]:
     if frame.with_costs:
         text = "Training cost per case" if priors is None else "Training cost at these priors"
         rows.append((text, average(fit.costs, priors, False)))
-    likelihood, count = fit.model.log_likelihood(fit.moments), count_parameters(frame)
+    likelihood = fit.model.log_likelihood(fit.moments)
+    count = count_parameters(frame)
     rows.append(("Log-likelihood", Cell(fixed(likelihood, 3), likelihood, tip="Σ log p(x, y)")))
     rows.append(("Free parameters", Cell(f"{count:,}", count)))
     yield facts("Fit", rows)

@@ -32,7 +32,8 @@ def _wanted(frame: Frame) -> bool:
 
 
 def _controls(frame: Frame) -> Iterator[Control]:
-    view, flat = frame.study.view, frame.mode == "line" and not frame.schema.regression
+    view = frame.study.view
+    flat = frame.mode == "line" and not frame.schema.regression
     if len(frame.schema.features) > 1 and not frame.schema.regression:
         options = {
             "columns": "Two features",
@@ -60,14 +61,16 @@ def _cuts(frame: Frame) -> Iterator[Control]:
     if (found := along(frame)) is None:
         yield Note("Cuts need a fit with some spread along this axis.")
         return
-    classes, rows = frame.fit.classes, []
+    classes = frame.fit.classes
+    rows = []
     for i, cut in enumerate(found.regions.cuts[:12].tolist()):
         left, right = (
             cells.class_label(frame, classes[c]) for c in found.regions.choices[i : i + 2]
         )
         rows.append([label("Cut"), left, right, Cell(number(cut, found.scale / 20), cut)])
     yield Sheet("Cuts", grid(rows or [[label("No cut")]], (0.16, 0.28, 0.28, 0.28)))
-    errors, total = found.errors.tolist(), float(found.errors.sum())
+    errors = found.errors.tolist()
+    total = float(found.errors.sum())
     rows = [
         [cells.class_label(frame, k), Cell(fixed(e, 6), e)]
         for k, e in zip(classes[:12], errors, strict=False)

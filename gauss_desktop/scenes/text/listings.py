@@ -15,7 +15,9 @@ from gauss_desktop.scenes.typeset import clipped, fixed, number
 
 
 def message_listing(frame: Frame) -> Listing:
-    points, library, fit = frame.study.points, library_of(frame), text_fit(frame)
+    points = frame.study.points
+    library = library_of(frame)
+    fit = text_fit(frame)
 
     def texts(rows: Ints) -> list[str]:
         return [library.texts[i] for i in points.origins[rows].tolist()]
@@ -27,10 +29,8 @@ def message_listing(frame: Frame) -> Listing:
         if fit is None:
             return np.full(len(rows), -1)
         # A message is never impossible under the class that was fitted to it.
-        chances, classes = (
-            softmax(fit.scores(library.index.counts[points.origins[rows]])),
-            fit.counted.classes,
-        )
+        chances = softmax(fit.scores(library.index.counts[points.origins[rows]]))
+        classes = fit.counted.classes
         return classes[decide(chances, frame.costs_among(classes))]
 
     def errors() -> Ints | None:
@@ -49,7 +49,9 @@ def message_listing(frame: Frame) -> Listing:
 
 
 def word_listing(frame: Frame) -> Listing:
-    base, fit, found = counted(frame), text_fit(frame), reading(frame)
+    base = counted(frame)
+    fit = text_fit(frame)
+    found = reading(frame)
     known = library_of(frame).index.words
 
     def words(rows: Ints) -> list[str]:
@@ -58,7 +60,8 @@ def word_listing(frame: Frame) -> Listing:
     columns = [ListingColumn("word", words, width=0)]
     if fit and found:
         counts = base.tally.presences if fit.model.bernoulli else base.tally.occurrences
-        chances, unit = fit.model.chances, "messages" if fit.model.bernoulli else "count"
+        chances = fit.model.chances
+        unit = "messages" if fit.model.bernoulli else "count"
 
         def ratios(rows: Ints) -> Floats:
             with np.errstate(divide="ignore"):

@@ -62,7 +62,9 @@ def _signed(value: float) -> str:
 
 
 def _waterfall(frame: Frame, found: Reading) -> Plot:
-    theme, pair, parts = frame.theme, pair_classes(frame, found), bars(frame, found)
+    theme = frame.theme
+    pair = pair_classes(frame, found)
+    parts = bars(frame, found)
     values = np.array([value for _, value in parts])
     costs = frame.costs_among(counted(frame).classes)
     cut = float(np.log(threshold(costs) / (1 - threshold(costs)))) if has_threshold(costs) else 0.0
@@ -76,7 +78,8 @@ def _waterfall(frame: Frame, found: Reading) -> Plot:
         steps = [(text, value, levels[i]) for i, (text, value) in enumerate(parts)]
         yield Lines(curve(view, [cut, cut], view.limits[2:]), theme.muted, 1, 3)
         for i, (text, value, start) in enumerate([*steps, ("log-odds", total, 0.0)]):
-            y, last = 3 + pitch * (i + 0.5), i == len(parts)
+            y = 3 + pitch * (i + 0.5)
+            last = i == len(parts)
             part = "probe" if last else "evidence" if i else "prior"
             if part == frame.spotlight or (part, frame.spotlight) == ("probe", "boundary"):
                 yield Area(
@@ -118,12 +121,16 @@ def _waterfall(frame: Frame, found: Reading) -> Plot:
 
 
 def _word_plot(frame: Frame, found: Reading) -> Plot:
-    fit, theme, (i, j), pair = text_fit(frame), frame.theme, found.pair, pair_classes(frame, found)
+    fit = text_fit(frame)
+    theme = frame.theme
+    i, j = found.pair
+    pair = pair_classes(frame, found)
     assert fit is not None
     x_title, y_title = (
         f"log₁₀ P(word | {clipped(frame.schema.classes[k].name, 10)})" for k in pair
     )
-    tally, chances = fit.counted.tally, fit.model.chances
+    tally = fit.counted.tally
+    chances = fit.model.chances
     if not chances[[i, j]].any():
         return waiting(frame, x_title, y_title, "There are no words.")
 
@@ -143,7 +150,8 @@ def _word_plot(frame: Frame, found: Reading) -> Plot:
     low, high = padded(at.min(), at.max(), 0.1)
 
     def draw(view: Viewport) -> Iterator[Mark]:
-        pixels, lean = view.to_pixels(at), at[:, 1] - at[:, 0]
+        pixels = view.to_pixels(at)
+        lean = at[:, 1] - at[:, 0]
         yield Lines(curve(view, [low, high], [low, high]), theme.muted, 1, 3)
         for side, k in enumerate(pair):
             yield Markers(
@@ -156,16 +164,15 @@ def _word_plot(frame: Frame, found: Reading) -> Plot:
             yield Markers(
                 view.to_pixels(logs(found.places)), Marker("circle", 20, faded(theme.accent, 0.25))
             )
-        words, taken = library_of(frame).index.words, list[Floats]()
+        words = library_of(frame).index.words
+        taken = list[Floats]()
         telling = shown[np.argsort(-np.abs(lean) * (at.max(1) - low))[:12]]
         for place in [*found.places[:12].tolist(), *telling.tolist()]:
             spot = view.to_pixels(logs(np.array([place]))[0])
             if all(abs(spot[0] - other[0]) > 48 or abs(spot[1] - other[1]) > 12 for other in taken):
                 taken.append(spot)
-                ink, flip = (
-                    theme.ink if place in found.places else theme.muted,
-                    spot[0] > view.width - 60,
-                )
+                ink = theme.ink if place in found.places else theme.muted
+                flip = spot[0] > view.width - 60
                 text = clipped(words[fit.counted.vocabulary[place]], 12)
                 yield Text(
                     spot + np.array([-6 if flip else 6, 0]),
@@ -182,7 +189,8 @@ def _word_plot(frame: Frame, found: Reading) -> Plot:
 def _roc(frame: Frame) -> Plot:
     if not isinstance(found := held_out(frame, frame.model), HeldOut):
         return waiting(frame, *ROC_AXES, found)
-    judged, i = found.evaluation, positive(frame)
+    judged = found.evaluation
+    i = positive(frame)
 
     if not 0 < judged.counts[i].sum() < len(judged.labels):
         return waiting(frame, *ROC_AXES, "Needs messages on both sides.")
@@ -190,10 +198,8 @@ def _roc(frame: Frame) -> Plot:
     def work() -> Roc:
         return roc(log_odds(judged.log_posteriors, i).clip(-1e300, 1e300), judged.labels == i)
 
-    line, name = (
-        frame.kept("text roc", (judged, i), work),
-        frame.schema.classes[frame.present[i]].name,
-    )
+    line = frame.kept("text roc", (judged, i), work)
+    name = frame.schema.classes[frame.present[i]].name
     point = operating_point(judged.counts, i)
     return chart(
         lambda view: roc_marks("held-out", frame.theme, line, point, view),

@@ -23,13 +23,16 @@ def library_of(frame: Frame) -> Library:
 
 
 def counted(frame: Frame) -> Counted:
-    library, settings, points = library_of(frame), frame.settings, frame.study.points
+    library = library_of(frame)
+    settings = frame.settings
+    points = frame.study.points
     key = points, settings.least_count, settings.most_words
     return frame.kept("counted", key, lambda: Counted.of(library, library.tally(points), settings))
 
 
 def text_fit(frame: Frame) -> TextFit | None:
-    base, settings = counted(frame), frame.settings
+    base = counted(frame)
+    settings = frame.settings
     if len(base.classes) < 2:
         return None
     key = base, frame.model, settings.alpha, settings.priors
@@ -55,7 +58,8 @@ class Reading:
 
     def odds(self, part: Floats) -> Floats:
         """Zero where the part rules out both classes, and so tells nothing between them."""
-        against, towards = part[self.pair[0]], part[self.pair[1]]
+        against = part[self.pair[0]]
+        towards = part[self.pair[1]]
         same = against == towards
         return np.where(same, 0, towards) - np.where(same, 0, against)
 
@@ -68,11 +72,9 @@ def reading(frame: Frame) -> Reading | None:
 
 
 def _read(frame: Frame, fit: TextFit) -> Reading:
-    message, numbers, vocabulary = (
-        frame.study.view.message,
-        library_of(frame).index.numbers,
-        fit.counted.vocabulary,
-    )
+    message = frame.study.view.message
+    numbers = library_of(frame).index.numbers
+    vocabulary = fit.counted.vocabulary
     pieces = frame.kept("pieces", message, lambda: tokens.pieces(message))
     times = Counter(word for _, word in pieces if word)
     ids = np.array([numbers.get(word, -1) for word in times], np.intp)
@@ -128,10 +130,12 @@ def text_notice(frame: Frame) -> Notice | None:
             "A filter needs messages of two classes. Type one, pick its class and add it.",
             [Button("Open a corpus…", "open")],
         )
-    base, names = counted(frame), frame.schema.class_names
+    base = counted(frame)
+    names = frame.schema.class_names
     if not len(base.vocabulary):
         return Notice("The vocabulary is empty, so the priors decide every message.")
-    fit, reasons = text_fit(frame), []
+    fit = text_fit(frame)
+    reasons = []
     assert fit is not None
     for i, k in enumerate(base.classes.tolist()):
         if unseen := [found.words[j] for j in np.flatnonzero(np.isinf(found.evidence.words[i]))]:

@@ -47,7 +47,8 @@ def _verdict(frame: Frame) -> Iterator[Control]:
             "There is no fit yet." if found is None else "No class can have produced this message."
         )
         return
-    classes, rows = counted(frame).classes, []
+    classes = counted(frame).classes
+    rows = []
     for i in cells.likeliest(found.posteriors):
         rows.append(
             cells.posterior_row(
@@ -72,7 +73,9 @@ def _verdict(frame: Frame) -> Iterator[Control]:
 
 
 def _model(frame: Frame) -> Iterator[Control]:
-    settings, fit, size = frame.settings, text_fit(frame), len(counted(frame).vocabulary)
+    settings = frame.settings
+    fit = text_fit(frame)
+    size = len(counted(frame).vocabulary)
     yield Choice(
         "Event model", TEXT_MODELS, frame.model, lambda name: edits.set_settings(text_model=name)
     )
@@ -96,7 +99,8 @@ def _model(frame: Frame) -> Iterator[Control]:
         ("Vocabulary V", Cell(f"{size:,}", size)),
     ]
     if fit:
-        k, count = len(fit.counted.classes), fit.model.parameter_count
+        k = len(fit.counted.classes)
+        count = fit.model.parameter_count
         formula = f"{k}V + {k - 1}" if fit.model.bernoulli else f"{k}(V − 1) + {k - 1}"
         rows.append((f"Parameters, {formula}", Cell(f"{count:,}", count)))
         sets = (

@@ -22,7 +22,8 @@ from gauss_desktop.ui.canvas.painter import metrics, paint
 from gauss_desktop.ui.style import colour
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
-_DPI, _LINE = 96, 22
+_DPI = 96
+_LINE = 22
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +37,14 @@ class Figure:
 
 def class_legend(frame: Frame, width: int) -> list[Mark]:
     marks: list[Mark] = []
-    x, y = 64.0, _LINE * 0.7
+    x = 64.0
+    y = _LINE * 0.7
     for k in frame.present.tolist() if len(frame.present) > 1 else ():
         name = clipped(frame.schema.classes[k].name, 24)
         length = metrics(12).horizontalAdvance(name) + 34
         if x + length > width and marks:
-            x, y = 64.0, y + _LINE
+            x = 64.0
+            y = y + _LINE
         marks += [
             Markers(np.array([[x, y]]), frame.marker(k, 11)),
             Text((x + 10, y), name, frame.theme.ink, (0, 0.5)),

@@ -37,7 +37,8 @@ TOOLS = {
     "probe": ("Probe", "P", "Click or drag to place the probe · arrow keys nudge it"),
 }
 BRUSHES = {"spray": 30, "erase": 16, "label": 16}  # Radii in pixels.
-_REACH, _SLOP = 9, 3
+_REACH = 9
+_SLOP = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +86,8 @@ class Press:
 
     def fresh(self, pixels: Floats) -> Points:
         """New points of the picked class, at its mean in whatever the plot hides."""
-        moments, k = self.points.moments, self.session.active
+        moments = self.points.moments
+        k = self.session.active
         like = moments.means[k] if moments.counts[k] else moments.total().means[0]
         rows = self.plane.place(np.array([self.spot(pixel) for pixel in pixels]), like)
         return Points.of(rows, k, self.points.class_count)
@@ -97,7 +99,8 @@ def can_grab(press: Press) -> bool:
 
 
 def start_tool(press: Press, extend: bool) -> Gesture:
-    session, tool = press.session, press.session.tool if press.panel.plot.plane else "add"
+    session = press.session
+    tool = press.session.tool if press.panel.plot.plane else "add"
     if tool == "spray":
         return _spray(press)
     if tool == "erase":
@@ -122,7 +125,8 @@ def _leave(press: Press) -> Generator[None, Floats | None, Floats | None]:
 
 
 def pan(press: Press, at: Floats | None = None) -> Gesture:
-    port, at = press.panel.port, press.start if at is None else at
+    port = press.panel.port
+    at = press.start if at is None else at
     try:
         while at is not None:
             press.panel.move_to(port.panned(at - press.start))
@@ -149,7 +153,8 @@ def remove_point(press: Press) -> Gesture:
 
 
 def _drag_point(press: Press, row: int, extend: bool) -> Gesture:
-    session, only = press.session, np.array([row])
+    session = press.session
+    only = np.array([row])
     selected = bool((session.selection == row).any())
     if (at := (yield from _leave(press))) is None:
         session.select(np.setxor1d(session.selection, only) if extend else only)
@@ -174,8 +179,11 @@ def _carry(
     destination: Callable[[Floats, Floats], Floats],
 ) -> Gesture:
     """Move `rows` as one with the row `anchor`. Only the press and release read the other rows."""
-    plane, held, rest = press.plane, press.points.take(rows), press.points.moments_without(rows)
-    shown, target = np.resize(plane.show(anchor), 2), anchor
+    plane = press.plane
+    held = press.points.take(rows)
+    rest = press.points.moments_without(rows)
+    shown = np.resize(plane.show(anchor), 2)
+    target = anchor
     while at is not None:
         target = plane.place(destination(shown, at), anchor)
         press.session.hold(DraggedPoints(rows, rest, held, target - anchor))
@@ -188,13 +196,15 @@ def _carry(
 
 
 def _drag_handle(press: Press, handle: Handle) -> Gesture:
-    session, at = press.session, (yield from _leave(press))
+    session = press.session
+    at = yield from _leave(press)
     if isinstance(handle.move, int):
         session.pick(handle.move)
         if at is None:
             return None
         session.select(NO_ROWS)
-        rows, mean = np.flatnonzero(press.points.labels == handle.move), press.points.moments.means
+        rows = np.flatnonzero(press.points.labels == handle.move)
+        mean = press.points.moments.means
         return (
             yield from _carry(press, handle.name, rows, mean[handle.move], at, _following(press))
         )
@@ -250,41 +260,54 @@ def nudge(press: Press) -> Gesture:
 
 
 def _box(press: Press, extend: bool) -> Gesture:
-    session, corner, accent = press.session, press.start, press.session.theme.accent
+    session = press.session
+    corner = press.start
+    accent = press.session.theme.accent
     while (at := (yield)) is not None:
         corner = at
         outline = paths.rectangle(*press.start, *corner)
         session.overlay = [Area(outline, faded(accent, 0.1)), Lines(outline, accent)]
         session.touch()
     if press.panel.plot.plane:
-        low, high = np.minimum(press.start, corner), np.maximum(press.start, corner)
+        low = np.minimum(press.start, corner)
+        high = np.maximum(press.start, corner)
         rows = dots.in_box(press.points, press.plane, press.panel.port, low, high)
         session.select(np.union1d(session.selection, rows) if extend else rows)
     return None
 
 
 def _spray(press: Press) -> Gesture:
-    rng, rest, radius = np.random.default_rng(), press.points, BRUSHES["spray"]
-    sprayed, still = rest.take(NO_ROWS), np.zeros(rest.values.shape[1])
+    rng = np.random.default_rng()
+    rest = press.points
+    radius = BRUSHES["spray"]
+    sprayed = rest.take(NO_ROWS)
+    still = np.zeros(rest.values.shape[1])
     at: Floats | None = press.start
-    last, count = press.start, 5
+    last = press.start
+    count = 5
     while at is not None:
         if count := count or min(int(math.dist(at, last) / 7), 5):
             sprayed = sprayed.joined(press.fresh(at + rng.normal(0, radius / 2, (count, 2))))
             press.session.hold(DraggedPoints(NO_ROWS, rest.moments, sprayed, still))
-            last, count = at, 0
+            last = at
+            count = 0
         at = yield
     return Outcome("Spray", edits.append(sprayed))
 
 
 def _brush(press: Press, name: str, make: Callable[[Ints], Edit]) -> Gesture:
-    radius, port = BRUSHES[press.session.tool], press.panel.port
-    rows, last, trail = NO_ROWS, press.start, [press.start]
+    radius = BRUSHES[press.session.tool]
+    port = press.panel.port
+    rows = NO_ROWS
+    last = press.start
+    trail = [press.start]
     live = press.points.values.size <= 200_000  # Refitting reads every row, so may have to wait.
     at: Floats | None = press.start
     while at is not None:
         # All that the brush swept over since the last event, however fast the pointer.
-        low, high, run = np.minimum(at, last) - radius, np.maximum(at, last) + radius, at - last
+        low = np.minimum(at, last) - radius
+        high = np.maximum(at, last) + radius
+        run = at - last
         close = dots.in_box(press.points, press.plane, port, low, high)
         offsets = dots.pixels(press.points, press.plane, port, close) - last
         along = np.clip(offsets @ run / max(float(run @ run), 1), 0, 1)

@@ -33,18 +33,21 @@ class _Buffer:
     """Memory that Qt reads as an array of primitives, so that no Python object is made for each."""
 
     def __init__(self, kind: type, fields: int) -> None:
-        self._array, self._room = PrimitiveArray(kind, fields), 0
+        self._array = PrimitiveArray(kind, fields)
+        self._room = 0
 
     def holding(self, rows: np.ndarray) -> tuple[Any, int]:
         if len(rows) > self._room:
             self._room = 2 * len(rows)
             self._array.resize(self._room)
-            self._memory, self._pointer = self._array.ndarray(), self._array.drawargs()[0]
+            self._memory = self._array.ndarray()
+            self._pointer = self._array.drawargs()[0]
         self._memory[: len(rows)] = rows
         return self._pointer, len(rows)
 
 
-_LINES, _FRAGMENTS = _Buffer(QLineF, 4), _Buffer(QPainter.PixmapFragment, 10)
+_LINES = _Buffer(QLineF, 4)
+_FRAGMENTS = _Buffer(QPainter.PixmapFragment, 10)
 
 
 def paint(
@@ -92,7 +95,8 @@ def _area(painter: QPainter, mark: Area) -> None:
 
 
 def _image(painter: QPainter, mark: Image) -> None:
-    pixels, kind = np.ascontiguousarray(mark.pixels), QImage.Format
+    pixels = np.ascontiguousarray(mark.pixels)
+    kind = QImage.Format
     layout = kind.Format_RGB32 if mark.opaque else kind.Format_ARGB32_Premultiplied
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], layout)
     painter.setRenderHint(_Hint.Antialiasing, False)
@@ -203,15 +207,19 @@ def metrics(size: float, bold: bool = False) -> QFontMetricsF:
 
 
 def _text(painter: QPainter, mark: Text) -> None:
-    measure, pad = metrics(mark.size, mark.bold), min(max(mark.size - 9, 1), 3) * bool(mark.fill)
-    width, height = measure.horizontalAdvance(mark.text) + 4 * pad, measure.height() + 2 * pad
-    x, y = float(mark.at[0]), float(mark.at[1])
+    measure = metrics(mark.size, mark.bold)
+    pad = min(max(mark.size - 9, 1), 3) * bool(mark.fill)
+    width = measure.horizontalAdvance(mark.text) + 4 * pad
+    height = measure.height() + 2 * pad
+    x = float(mark.at[0])
+    y = float(mark.at[1])
     if not mark.upright:
         painter.save()
         painter.translate(x, y)
         painter.rotate(-90)
         x = y = 0
-    left, top = round(x - width * mark.anchor[0]), round(y - height * mark.anchor[1])
+    left = round(x - width * mark.anchor[0])
+    top = round(y - height * mark.anchor[1])
     if mark.fill:
         painter.setPen(_pen(mark.edge, 1) if mark.edge else Qt.PenStyle.NoPen)
         painter.setBrush(colour(mark.fill))
@@ -224,7 +232,8 @@ def _text(painter: QPainter, mark: Text) -> None:
 
 
 def _still(painter: QPainter, mark: CachedMarks, view: Viewport, pictures: Pictures) -> None:
-    scale, beyond = _scale(painter), int(mark.shift is not None)
+    scale = _scale(painter)
+    beyond = int(mark.shift is not None)
     key = (mark.key, view, scale, beyond)
     if mark.name not in pictures or pictures[mark.name][0] != key:
         width, height = np.ceil(view.size * (1 + 2 * beyond) * scale).astype(int).tolist()

@@ -37,7 +37,10 @@ class Panel(pg.ViewBox):
         ).any():
             self.setGeometry(QRectF(*(np.r_[corner, port.size] * magnification).tolist()))
             self.setRange(xRange=port.limits[:2], yRange=port.limits[2:], padding=0)
-        self.plot, self.corner, self.port, self.marks = plot, corner, port, marks
+        self.plot = plot
+        self.corner = corner
+        self.port = port
+        self.marks = marks
         self.magnification = magnification
         for name in self._pictures.keys() - {m.name for m in marks if isinstance(m, CachedMarks)}:
             del self._pictures[name]

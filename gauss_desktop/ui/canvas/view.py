@@ -54,11 +54,9 @@ class Canvas(pg.GraphicsView):
         self._nudged: Floats | None = None
 
     def present(self, plots: Sequence[Plot], frame: Frame, magnification: float) -> None:
-        session, size, self.magnification = (
-            self.session,
-            self.viewport().size() / magnification,
-            magnification,
-        )
+        session = self.session
+        size = self.viewport().size() / magnification
+        self.magnification = magnification
         self._use_panels(len(plots))
         for panel, plot in zip(self.panels, plots, strict=True):
             if plot.key is not None and plot.key not in session.ranges:
@@ -148,7 +146,8 @@ class Canvas(pg.GraphicsView):
         if self.session.gesture or not (panel := self._under(event)):
             return
         press = gestures.Press(self.session, panel, self._pixel(panel, event))
-        self._grabbed, self._nudged = (panel, event.button()), None
+        self._grabbed = (panel, event.button())
+        self._nudged = None
         if event.button() == Qt.MouseButton.LeftButton:
             self.session.begin(gestures.start_tool(press, extend=bool(event.modifiers() & _SHIFT)))
         elif event.button() == Qt.MouseButton.RightButton:
@@ -170,10 +169,8 @@ class Canvas(pg.GraphicsView):
         if panel and self._grabbed:
             self.session.drive(self._pixel(panel, event))
         elif panel:
-            press, shape = (
-                gestures.Press(self.session, panel, self._pixel(panel, event)),
-                Qt.CursorShape,
-            )
+            press = gestures.Press(self.session, panel, self._pixel(panel, event))
+            shape = Qt.CursorShape
             idle = shape.CrossCursor if panel.plot.plane else shape.ArrowCursor
             self.viewport().setCursor(shape.OpenHandCursor if gestures.can_grab(press) else idle)
         else:

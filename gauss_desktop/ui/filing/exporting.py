@@ -171,9 +171,11 @@ def copy_figure(window: Window) -> None:
 
 
 def export_figure(window: Window) -> None:
-    dialog, magnify = QDialog(window), QComboBox()
+    dialog = QDialog(window)
+    magnify = QComboBox()
     dialog.setWindowTitle("Export figure")
-    form, sides = QFormLayout(dialog), []
+    form = QFormLayout(dialog)
+    sides = []
     for text, length in (("Width", window.canvas.width()), ("Height", window.canvas.height())):
         sides.append(box := QSpinBox(minimum=600, maximum=8000, suffix=" px", singleStep=100))
         box.setValue(2 * length)
@@ -189,7 +191,8 @@ def export_figure(window: Window) -> None:
     )
 
     def ask() -> None:
-        pixels, scale = QSize(sides[0].value(), sides[1].value()), magnify.currentData()
+        pixels = QSize(sides[0].value(), sides[1].value())
+        scale = magnify.currentData()
 
         QSettings().setValue("figure type", magnify.currentText())
 

@@ -30,9 +30,12 @@ class ImportDialog(TableDialog):
     def __init__(self, parent: QWidget, source: Path | str, kind: str) -> None:
         super().__init__(parent, source, self._make)
         self._preferred = kind
-        self.target, self.kind, self.identifier = QComboBox(), combo(_KINDS), QComboBox()
+        self.target = QComboBox()
+        self.kind = combo(_KINDS)
+        self.identifier = QComboBox()
         self.features = QListWidget()
-        side, picks = QVBoxLayout(), QHBoxLayout()
+        side = QVBoxLayout()
+        picks = QHBoxLayout()
         fields = {
             "Target": self.target,
             "The target is": self.kind,
@@ -81,7 +84,8 @@ class ImportDialog(TableDialog):
         if (table := self.table) is None:
             return
         target = self.target.currentIndex()
-        numeric, words = table.kinds[target] == "number", corpus.wordiest(table, target)[1]
+        numeric = table.kinds[target] == "number"
+        words = corpus.wordiest(table, target)[1]
         kind = "classes"
         if words >= 1 if self._preferred == "text" else words >= 3 and not self._numeric_features():
             kind = "text"
@@ -147,11 +151,9 @@ class ImportDialog(TableDialog):
         self.ok.setEnabled(bool(chosen))
 
     def _make(self, table: Table) -> Callable[[], object]:
-        target, kind, names = (
-            self.target.currentIndex(),
-            self.kind.currentData(),
-            self.identifier.currentIndex() - 1,
-        )
+        target = self.target.currentIndex()
+        kind = self.kind.currentData()
+        names = self.identifier.currentIndex() - 1
         if kind == "text":
             return partial(corpus.from_table, table, target, self._chosen())
         identifier = None if names < 0 else names

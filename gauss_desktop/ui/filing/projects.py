@@ -32,7 +32,8 @@ def remember(path: Path) -> None:
 
 class Projects:
     def __init__(self, window: Window) -> None:
-        self.window, self.session = window, window.session
+        self.window = window
+        self.session = window.session
         self.path: Path | None = None
         self.saved: object = self.session.revision
 
@@ -59,7 +60,8 @@ class Projects:
     def adopt(self, project: Project, path: Path | None, saved: bool = True) -> None:
         self.window.player.leave()
         self.session.load(project)
-        self.path, self.saved = path, self.session.revision if saved else None
+        self.path = path
+        self.saved = self.session.revision if saved else None
 
     def new(self) -> None:
         self.when_safe(lambda: self.adopt(first_project(), None))
@@ -109,7 +111,8 @@ class Projects:
         revision = self.session.revision
 
         def done() -> None:
-            self.path, self.saved = path, revision
+            self.path = path
+            self.saved = revision
             if self.window.player.place:
                 self.window.banner.tell(
                     "Your own work is saved. A lesson’s scenes are not part of it."

@@ -39,7 +39,8 @@ class Recovery(QObject):
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self.window, self.folder = window, data_folder() / "recovery"
+        self.window = window
+        self.folder = data_folder() / "recovery"
         self._use(self.folder / f"{uuid4().hex}.gauss")
         self._job: Job[None] | None = None
         self._stored: object = window.session.revision
@@ -51,7 +52,8 @@ class Recovery(QObject):
         self.orphans = self._find_orphans()
 
     def _use(self, path: Path) -> None:
-        self.path, self._lock = path, _lock_for(path)
+        self.path = path
+        self._lock = _lock_for(path)
 
     def _find_orphans(self) -> list[Path]:
         """The newest last."""
@@ -71,7 +73,8 @@ class Recovery(QObject):
             )
 
     def recover(self) -> None:
-        projects, path = self.window.projects, self.orphans[-1]
+        projects = self.window.projects
+        path = self.orphans[-1]
 
         def adopt(project: Project) -> None:
             # The old file stays, as this window's own, until the work is saved or let go.
@@ -120,11 +123,13 @@ class Recovery(QObject):
             self.folder.mkdir(parents=True, exist_ok=True)
         if not self._lock.isLocked():
             self._lock.tryLock(0)
-        path, project = self.path, self.window.session.project()
+        path = self.path
+        project = self.window.session.project()
         self._job = Job(lambda: save(path, project), self._written.emit)
 
     def _check(self) -> None:
-        job, self._job = self._job, None
+        job = self._job
+        self._job = None
         if job and (error := job.future.exception()) and not self._warned:
             self._warned = True
             self.window.banner.tell(f"Autosave is not working, so save your work yourself. {error}")

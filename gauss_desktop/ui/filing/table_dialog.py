@@ -59,7 +59,10 @@ class TableDialog(QDialog):
         self.setWindowTitle(f"Open {source.name}" if isinstance(source, Path) else "Paste a table")
         self.resize(980, 600)
         self.table: Table | None = None
-        self._source, self._plan, self._wanted, self._verbatim = source, plan, wanted, verbatim
+        self._source = source
+        self._plan = plan
+        self._wanted = wanted
+        self._verbatim = verbatim
         self._task: Task | None = None
         self._shown_once = False
         self.encoding = combo({name: name for name in _ENCODINGS.split()})
@@ -67,7 +70,9 @@ class TableDialog(QDialog):
         self.separator = combo({"": "Automatic", **SEPARATORS})
         self.decimal = combo({"": "Automatic", **_DECIMALS})
         self.header = combo({None: "Automatic", **_HEADERS})
-        self.sheet, self.preview, self.message = QComboBox(), QTableView(), Label(wrap=True)
+        self.sheet = QComboBox()
+        self.preview = QTableView()
+        self.message = Label(wrap=True)
         self._cells = QStandardItemModel(self)
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel
@@ -88,7 +93,8 @@ class TableDialog(QDialog):
             fields = {"Sheet": self.sheet, **fields}
         else:
             fields = {"Encoding": self.encoding, "Separator": self.separator, **fields}
-        top, page = QGridLayout(), QVBoxLayout(self)
+        top = QGridLayout()
+        page = QVBoxLayout(self)
         top.setVerticalSpacing(4)
         for column, (text, box) in enumerate(fields.items()):
             box.setAccessibleName(text)
@@ -141,7 +147,8 @@ class TableDialog(QDialog):
         self.deleteLater()
 
     def _read(self) -> None:
-        encoding, source = self.encoding.currentText().strip(), self._source
+        encoding = self.encoding.currentText().strip()
+        source = self._source
         dialect = Dialect(
             "" if encoding == "utf-8" else encoding, self.separator.currentData(),
             self.decimal.currentData(), self.header.currentData(), self.sheet.currentText(),
@@ -161,7 +168,9 @@ class TableDialog(QDialog):
         self._start("Reading the table…", work, self._show)
 
     def _show(self, table: Table) -> None:
-        self.table, first, self._shown_once = table, not self._shown_once, True
+        self.table = table
+        first = not self._shown_once
+        self._shown_once = True
         for box, found in (
             (self.separator, SEPARATORS.get(table.separator)),
             (self.decimal, _DECIMALS[table.decimal or "."]),

@@ -23,7 +23,9 @@ from gauss_desktop.ui.canvas.painter import metrics
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour, font
 
-_SIZE, _WIDTH, _INDENT = 13, 350, 8
+_SIZE = 13
+_WIDTH = 350
+_INDENT = 8
 _WRAP = Qt.TextFlag.TextWordWrap
 
 
@@ -45,9 +47,11 @@ def _face(size: int, italic: bool) -> tuple[QFont, QFontMetricsF]:
 
 @lru_cache(4096)
 def _letters(text: str, size: int, upright: bool) -> Box:
-    x, parts = 0.0, []
+    x = 0.0
+    parts = []
     for italic, letters in groupby(text, lambda c: not upright and c.isalpha() and c != "Σ"):
-        run, (face, measure) = "".join(letters), _face(size, italic)
+        run = "".join(letters)
+        face, measure = _face(size, italic)
         parts.append((x, size * 0.33, (run, face)))
         x += measure.horizontalAdvance(run)
     return Box(x, size * 0.58, size * 0.58, list(parts))
@@ -73,7 +77,8 @@ def lay_out(node: Node, size: int) -> Box:
                 [*parts, (0, 0, QLineF(2, 0, width - 2, 0))],
             )
         case Script(body, raised):
-            small, y = lay_out(body, max(size - 4, 8)), size * (-0.38 if raised else 0.36)
+            small = lay_out(body, max(size - 4, 8))
+            y = size * (-0.38 if raised else 0.36)
             return Box(small.width + 1, small.above - y, small.below + y, [(0.5, y, small)])
         case Matrix(rows):
             return _matrix([[lay_out(entry, size - 1) for entry in row] for row in rows])
@@ -98,19 +103,18 @@ def _row(nodes: list[Node], size: int) -> Box:
             else 0
         )
         parts.append((start, -lift, box))
-        x, above, below, previous = (
-            max(x, start + box.width),
-            max(above, box.above + lift),
-            max(below, box.below),
-            node,
-        )
+        x = max(x, start + box.width)
+        above = max(above, box.above + lift)
+        below = max(below, box.below)
+        previous = node
     return Box(x, above, below, parts)
 
 
 def _matrix(cells: list[list[Box]]) -> Box:
     widths = [max(box.width for box in column) + 10 for column in zip(*cells, strict=True)]
     reaches = [max(max(box.above, box.below) for box in row) + 2.5 for row in cells]
-    width, half = sum(widths) + 6, sum(reaches)
+    width = sum(widths) + 6
+    half = sum(reaches)
     parts: list[tuple[float, float, Box | QLineF | tuple[str, QFont]]] = []
     y = -half
     for row, reach in zip(cells, reaches, strict=True):
@@ -130,7 +134,9 @@ def _matrix(cells: list[list[Box]]) -> Box:
 def _wrapped(line: list[Node]) -> Iterator[tuple[float, Box]]:
     """A long line breaks before an equals sign."""
     cuts = [0, *(i for i, node in enumerate(line) if node == " = "), len(line)]
-    indent, parts, x = 0.0, list[tuple[float, Box]](), 0.0
+    indent = 0.0
+    parts = list[tuple[float, Box]]()
+    x = 0.0
 
     def joined() -> Box:
         return Box(
@@ -144,7 +150,9 @@ def _wrapped(line: list[Node]) -> Iterator[tuple[float, Box]]:
         box = _row(line[cuts[i] : cuts[i + 1]], _SIZE)
         if i > 1 and indent + x + box.width > _WIDTH:
             yield indent, joined()
-            indent, parts, x = 18.0, [], 0.0
+            indent = 18.0
+            parts = []
+            x = 0.0
         parts.append((x, box))
         x += box.width
     yield indent, joined()
@@ -183,7 +191,10 @@ class DerivationView(QWidget):
         if derivation.stages == self.stages:
             return
         old = dict(enumerate(zip(self.stages, self._lines, self.areas, strict=True)))
-        self.stages, self._lines, self.areas, y = derivation.stages, [], [], 0.0
+        self.stages = derivation.stages
+        self._lines = []
+        self.areas = []
+        y = 0.0
         for i, stage in enumerate(self.stages):
             same = i in old and old[i][0] == stage
             lines = old[i][1] if same else [part for line in stage.lines for part in _wrapped(line)]
@@ -211,7 +222,9 @@ class DerivationView(QWidget):
                     self._paint_stage(painter, i)
 
     def _paint_stage(self, painter: QPainter, i: int) -> None:
-        theme, stage, y = self.session.theme, self.stages[i], self.areas[i].top() + 17
+        theme = self.session.theme
+        stage = self.stages[i]
+        y = self.areas[i].top() + 17
         painter.setFont(font(12, bold=True))
         painter.setPen(colour(theme.accent))
         painter.drawText(QPointF(2, y), f"{i + 1}  {stage.title}")

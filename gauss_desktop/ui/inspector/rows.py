@@ -25,7 +25,8 @@ from gauss_desktop.ui.text import literal, tip
 class _Row(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.label = session, Label(muted=True)
+        self.session = session
+        self.label = Label(muted=True)
         self.label.setFixedWidth(98)
         self.line = QHBoxLayout(self)
         self.line.setContentsMargins(0, 0, 0, 0)
@@ -71,7 +72,8 @@ class SliderRow(_Row):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.track, self.field = _Track(Qt.Orientation.Horizontal), NumberField(session)
+        self.track = _Track(Qt.Orientation.Horizontal)
+        self.field = NumberField(session)
         self.field.setFixedWidth(62)
         self.line.addWidget(self.track, 1)
         self.switch = ButtonsRow(session)
@@ -128,7 +130,8 @@ class ButtonsRow(_Row):
         self._buttons: Sequence[Button] = ()
 
     def present(self, control: Buttons) -> None:
-        old, self._buttons = self._buttons, control.buttons
+        old = self._buttons
+        self._buttons = control.buttons
         self.head(control.label)
         if [b.checked is None for b in old] != [b.checked is None for b in control.buttons]:
             self._rebuild()
@@ -163,7 +166,8 @@ class NoteRow(Label):
 
     def present(self, control: Note) -> None:
         if control != self._note:
-            self._note, role = control, QPalette.ColorRole
+            self._note = control
+            role = QPalette.ColorRole
             self.setFont(font(control.size))
             self.setText(control.text)
             self.setForegroundRole(role.BrightText if control.warning else role.PlaceholderText)

@@ -55,11 +55,13 @@ class SheetView(QWidget):
         self._editor: NumberField | None = None
 
     def present(self, sheet: Sheet) -> None:
-        old, self.cells = self.cells, sheet.cells
+        old = self.cells
+        self.cells = sheet.cells
         if self._theme is not self.session.theme or [c[:4] for c in old] != [
             c[:4] for c in self.cells
         ]:
-            self._theme, self._selected = self.session.theme, []
+            self._theme = self.session.theme
+            self._selected = []
             self._close_editor()
             self.setAccessibleName(sheet.name)
             self.setFixedHeight(
@@ -129,7 +131,8 @@ class SheetView(QWidget):
         editor.selectAll()
 
     def _close_editor(self) -> None:
-        editor, self._editor = self._editor, None
+        editor = self._editor
+        self._editor = None
         if editor:
             if editor.hasFocus():
                 self.setFocus()
@@ -137,7 +140,8 @@ class SheetView(QWidget):
             editor.deleteLater()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, dirty = self.session.theme, QRectF(event.rect())
+        theme = self.session.theme
+        dirty = QRectF(event.rect())
         with QPainter(self) as painter:
             painter.fillRect(dirty, colour(theme.paper))
             for i, (placed, box) in enumerate(zip(self.cells, self.boxes, strict=True)):
@@ -169,7 +173,8 @@ class SheetView(QWidget):
         if not self._selected:
             event.ignore()
         elif key in _STEPS:
-            (dx, dy), here = _STEPS[key], self.boxes[self._selected[0]].center()
+            dx, dy = _STEPS[key]
+            here = self.boxes[self._selected[0]].center()
             gaps = {i: self.boxes[i].center() - here for i in self._content()}
             ahead = [i for i, gap in gaps.items() if gap.x() * dx + gap.y() * dy > 4]
             if ahead:
@@ -209,7 +214,10 @@ def _copied(cell: Cell) -> str:
 
 
 def _paint_cell(painter: QPainter, cell: Cell, box: QRectF, theme: Theme, selected: bool) -> None:
-    left, top, width, height = box.left(), box.top(), box.width(), box.height()
+    left = box.left()
+    top = box.top()
+    width = box.width()
+    height = box.height()
     if cell.style == "brackets":
         painter.setPen(colour(theme.muted))
         for x, serif in ((left, 4), (left + width - 1, -4)):
@@ -227,9 +235,12 @@ def _paint_cell(painter: QPainter, cell: Cell, box: QRectF, theme: Theme, select
         theme.tint(theme.accent, 0.28) if selected else cell.fill or (cell.change and theme.wash)
     ):
         painter.fillRect(box.adjusted(1, 1, -1, -1), colour(fill))
-    size, bold, indent = _SIZES.get(cell.style, 12), cell.style == "bold", 16 * bool(cell.marker)
+    size = _SIZES.get(cell.style, 12)
+    bold = cell.style == "bold"
+    indent = 16 * bool(cell.marker)
     pad = 0 if cell.align == "left" else min(4, width / 12)
-    text, room = cell.text.replace("\n", " "), width - indent - 2 * pad
+    text = cell.text.replace("\n", " ")
+    room = width - indent - 2 * pad
     length = metrics(size, bold).horizontalAdvance(text)
     if length > room:
         # A number shrinks to fit, since cutting it would change it; a name is cut short.

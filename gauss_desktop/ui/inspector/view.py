@@ -78,7 +78,9 @@ class ControlList(QWidget):
 class SectionView(QWidget):
     def __init__(self, session: Session, section: Section) -> None:
         super().__init__()
-        self.session, self.section, self.column = session, section, ControlList(session)
+        self.session = session
+        self.section = section
+        self.column = ControlList(session)
         self.heading = tool_button(section.title, "heading")
         self.heading.setCheckable(True)
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -87,7 +89,8 @@ class SectionView(QWidget):
         rule = QFrame()
         rule.setObjectName("rule")
         rule.setFixedHeight(1)
-        inner, outer = QVBoxLayout(), QVBoxLayout(self)
+        inner = QVBoxLayout()
+        outer = QVBoxLayout(self)
         inner.setContentsMargins(16, 2, 8, 2)
         inner.setSpacing(0)
         inner.addWidget(self.heading)
@@ -135,7 +138,8 @@ class Inspector(QScrollArea):
         self.session = session
         self.views: dict[Section, SectionView] = {}
         self.shown: Sequence[Section] = ()
-        self._opened, self._wanted = frozenset[str](), ""
+        self._opened = frozenset[str]()
+        self._wanted = ""
         self._identity = ""
         body = QWidget()
         body.setFixedWidth(INSPECTOR_WIDTH - 9)
@@ -152,7 +156,8 @@ class Inspector(QScrollArea):
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         """Controls are made as they are needed, so Tab would otherwise follow their ages."""
-        body, tab = self.widget(), Qt.FocusPolicy.TabFocus
+        body = self.widget()
+        tab = Qt.FocusPolicy.TabFocus
         assert body is not None
         stops = [w for w in body.findChildren(QWidget) if w.isVisible() and w.focusPolicy() & tab]
         stops.sort(
@@ -190,7 +195,8 @@ class Inspector(QScrollArea):
         opened = frozenset(self.session.opened)
         fresh = {self._wanted} if self._wanted else opened - self._opened
         afresh = bool(self._opened - opened)
-        self._opened, self._wanted = opened, ""
+        self._opened = opened
+        self._wanted = ""
         if first := next((self.views[s] for s in sections if s.title in fresh), None):
             # Once the layout has caught up with its new height.
             QTimer.singleShot(30, self, lambda: self._bring_into_view(first, afresh))

@@ -28,8 +28,10 @@ from gauss_desktop.ui.tables.table_model import Editors, ListingModel
 from gauss_desktop.ui.text import spreadsheet_text
 from gauss_desktop.words import count
 
-ALL, HELD_OUT = "All rows", "Held-out errors"
-_QUICK, _MAX_COPIED = 60_000, 100_000
+ALL = "All rows"
+HELD_OUT = "Held-out errors"
+_QUICK = 60_000
+_MAX_COPIED = 100_000
 
 
 class _Table(QTableView):
@@ -65,7 +67,8 @@ class _Table(QTableView):
         return np.concatenate([NO_ROWS, *spans])
 
     def copy(self) -> None:
-        model, columns = self.source, self.source.listing.columns
+        model = self.source
+        columns = self.source.listing.columns
         rows = model.order[model.marked[model.order]] if model.listing.of_points else self.chosen()
         if len(rows) * len(columns) > _MAX_COPIED:
             model.session.refused.emit(
@@ -82,12 +85,11 @@ class _Table(QTableView):
 class Drawer(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.model = session, ListingModel(session)
-        self.table, self.filter, self.summary = (
-            _Table(self.model),
-            Chooser("quiet"),
-            Label(muted=True),
-        )
+        self.session = session
+        self.model = ListingModel(session)
+        self.table = _Table(self.model)
+        self.filter = Chooser("quiet")
+        self.summary = Label(muted=True)
         self.names = QTabBar(drawBase=False, expanding=False)
         self.names.setObjectName("listings")
         self.names.setAccessibleName("Table shown")
@@ -96,7 +98,8 @@ class Drawer(QWidget):
         self.search.setObjectName("text")
         self.search.setAccessibleName("Search")
         self.search.setFixedWidth(170)
-        bar, page = QHBoxLayout(), QVBoxLayout(self)
+        bar = QHBoxLayout()
+        page = QVBoxLayout(self)
         for widget in (self.names, self.filter, self.summary):
             bar.addWidget(widget)
         bar.addStretch()
@@ -116,7 +119,8 @@ class Drawer(QWidget):
         self.table.selectionModel().selectionChanged.connect(self._select)
 
     def show_only(self, name: str) -> None:
-        self._filter, self._listed = name, (None, NO_ROWS)
+        self._filter = name
+        self._listed = (None, NO_ROWS)
         self.session.touch()
 
     def show_held_out_errors(self) -> None:
@@ -173,11 +177,10 @@ class Drawer(QWidget):
         chosen = self._filter if self._filter in filters else ALL
         self.filter.present({name: name for name in filters}, chosen)
         self.search.setVisible(listing.searched is not None)
-        header, search = self.table.horizontalHeader(), self.search.text().strip()
-        sort, descending = (
-            header.sortIndicatorSection(),
-            header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
-        )
+        header = self.table.horizontalHeader()
+        search = self.search.text().strip()
+        sort = header.sortIndicatorSection()
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         if (rows := filters[chosen]()) is None or isinstance(rows, str):
             return rows
         key = listing.key, None if chosen == ALL else rows.tobytes(), search, sort, descending

@@ -23,7 +23,9 @@ from gauss_desktop.ui.style import colour
 from gauss_desktop.ui.text import tip
 
 Index = QModelIndex | QPersistentModelIndex
-_Role, _ROOT, _PAGE = Qt.ItemDataRole, QModelIndex(), 32
+_Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_PAGE = 32
 _SHOWN, _TYPED, _ICON, _ALIGN, _FILL, _TIP = (
     role.value
     for role in (
@@ -53,7 +55,9 @@ class ListingModel(QAbstractTableModel):
         titles = [[column.title for column in each.columns] for each in (listing, self.listing)]
         if reshaped := titles[0] != titles[1] or len(order) != len(self.order):
             self.beginResetModel()
-        self.listing, self.order, self._pages = listing, order, {}
+        self.listing = listing
+        self.order = order
+        self._pages = {}
         if reshaped:
             self.endResetModel()
         return reshaped
@@ -115,7 +119,8 @@ class ListingModel(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = _TYPED) -> bool:
-        change, row = self.column(index).change, int(self.order[index.row()])
+        change = self.column(index).change
+        row = int(self.order[index.row()])
         if change and value != self.data(index, _TYPED):
             attempt(self.session, "Edit cell", lambda: change(row, value))
         return True

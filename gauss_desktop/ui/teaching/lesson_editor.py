@@ -30,8 +30,10 @@ class LessonEditor(QDialog):
         super().__init__(parent)
         self.setWindowTitle("My lesson")
         self.resize(780, 460)
-        self.session, self.steps = session, list(session.lesson.steps)
-        self.name, self.list = QLineEdit(session.lesson.title or "My lesson"), QListWidget()
+        self.session = session
+        self.steps = list(session.lesson.steps)
+        self.name = QLineEdit(session.lesson.title or "My lesson")
+        self.list = QListWidget()
         self.note, self.answer = (QPlainTextEdit(tabChangesFocus=True) for _ in range(2))
         self.numbers = Chooser("link")
         self.numbers.present(
@@ -52,7 +54,9 @@ class LessonEditor(QDialog):
             self._add()
 
     def _lay_out(self) -> None:
-        left, right, tools = QVBoxLayout(), QVBoxLayout(), QGridLayout()
+        left = QVBoxLayout()
+        right = QVBoxLayout()
+        tools = QGridLayout()
         for side, text, widget in (
             (left, "Title", self.name),
             (left, "Steps", self.list),
@@ -80,7 +84,8 @@ class LessonEditor(QDialog):
         )
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        middle, page = QHBoxLayout(), QVBoxLayout(self)
+        middle = QHBoxLayout()
+        page = QVBoxLayout(self)
         middle.addLayout(left, 2)
         middle.addLayout(right, 3)
         page.addLayout(middle)

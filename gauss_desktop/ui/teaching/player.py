@@ -49,14 +49,17 @@ class Player(QFrame):
         self.setObjectName("lesson")
         self.session = session
         self.place: _Place | None = None
-        self.title, self.text = Label(), QPlainTextEdit(readOnly=True)
+        self.title = Label()
+        self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName("Lesson note")
         self.text.document().setDocumentMargin(0)
-        self.back_button, self.next_button = QPushButton("Back"), QPushButton()
+        self.back_button = QPushButton("Back")
+        self.next_button = QPushButton()
         self.next_button.setObjectName("primary")
         self.next_button.setFixedWidth(128)
         leave = tool_button("Leave lesson", "quiet")
-        top, page = QHBoxLayout(), QVBoxLayout(self)
+        top = QHBoxLayout()
+        page = QVBoxLayout(self)
         top.addWidget(self.title, 1)
         for button, action in (
             (leave, self.leave),
@@ -110,7 +113,8 @@ class Player(QFrame):
         self.setVisible(self.place is not None)
         if (place := self.place) is None:
             return
-        step, count = place.step, len(place.lesson.steps)
+        step = place.step
+        count = len(place.lesson.steps)
         text = fill(step.answer if place.revealed and step.answer else step.note, frame)
         if text != self.text.toPlainText():
             self.text.setPlainText(text)

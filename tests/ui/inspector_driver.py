@@ -1,0 +1,66 @@
+"""The driver's actions on the inspector and the table."""
+
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
+from gauss_desktop.ui.inspector.sheet import SheetView
+from tests.ui.canvas_driver import LEFT, PLAIN
+
+
+class InspectorDriver:
+    def choose(self, label, text):
+        self.pick_from(
+            self.find(ChoiceRow, lambda r: r.control.label == label).chooser.menu(), text
+        )
+
+    def slider(self, label):
+        return self.find(SliderRow, lambda row: row.control.label == label)
+
+    def sheet(self, name):
+        return self.find(SheetView, lambda sheet: sheet.accessibleName() == name)
+
+    def numbers(self, name):
+        return [p.cell.value for p in self.sheet(name).cells if p.cell.value is not None]
+
+    def reading(self, name, label):
+        """The first number to the right of a label."""
+        cells = [p.cell for p in self.sheet(name).cells]
+        start = next(i for i, cell in enumerate(cells) if cell.text.startswith(label))
+        return cells[start + 1].value
+
+    def enter(self, name, index, text):
+        """Type over a sheet's editable cell."""
+        sheet = self.sheet(name)
+        box = [b for b, p in zip(sheet.boxes, sheet.cells, strict=True) if p.cell.change][index]
+        QTest.mouseClick(sheet, LEFT, pos=box.center().toPoint())
+        self.type_into(next(f for f in sheet.findChildren(QLineEdit) if f.isVisible()), text)
+
+    def cell(self, row, title):
+        """Where a cell of the table under the canvas is."""
+        table = self.window.drawer.table
+        index = table.model().index(
+            row, [c.title for c in table.model().listing.columns].index(title)
+        )
+        table.scrollTo(index)
+        return table.visualRect(index).center()
+
+    def column(self, title):
+        model = self.window.drawer.model
+        j = [c.title for c in model.listing.columns].index(title)
+        return [model.data(model.index(i, j)) for i in range(model.rowCount())]
+
+    def click_cell(self, row, title, keys=PLAIN):
+        QTest.mouseClick(self.window.drawer.table.viewport(), LEFT, keys, self.cell(row, title))
+        self.settle()
+
+    def edit_cell(self, row, title, text):
+        self.click_cell(row, title)
+        QTest.mouseDClick(self.window.drawer.table.viewport(), LEFT, pos=self.cell(row, title))
+        self.type_into(self.window.focusWidget(), text)
+
+    def sort_by(self, title):
+        header = self.window.drawer.table.horizontalHeader()
+        QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(self.cell(0, title).x(), 8))
+        self.wait()
