@@ -46,9 +46,12 @@ def multiples(low: float, high: float, step: float) -> Floats:
 
 @dataclass(frozen=True, slots=True)
 class Viewport:
+    """A range shown in a box of pixels. `scale` is the number of device pixels to one of them."""
+
     limits: Limits
     width: int
     height: int
+    scale: float = 1.0
 
     @property
     def size(self) -> Floats:

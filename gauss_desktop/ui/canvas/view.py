@@ -1,6 +1,7 @@
 """The one canvas. It draws any plots and starts gestures, and knows no statistics."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -63,6 +64,7 @@ class Canvas(pg.GraphicsView):
                 session.ranges[plot.key] = plot.home()
             limits = plot.home() if plot.key is None else Limits(*session.ranges[plot.key])
             corner, port = axes.arrange(plot, limits, size.width(), size.height(), session.square)
+            port = replace(port, scale=magnification * self.devicePixelRatioF())
             marks = [*plot.draw(port), *axes.caption(plot.caption, port, session.theme)]
             marks += glow(frame, plot, marks, port)
             if panel is self.panels[0]:
