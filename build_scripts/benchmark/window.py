@@ -57,8 +57,8 @@ class Rig:
 
     def open(self, study: Study, tab: str, *sections: str, **view: Any) -> None:
         self.session.load(first_project())
-        self.session.opened = set(sections) or self.session.opened
-        self.session.tool = "add"
+        self.session.set_opened(sections or self.session.opened)
+        self.session.set_tool("add")
         self.window.open_study(edits.set_view(**view)(study)[0], tab)
         self.settle()
         QTest.qWait(60)
@@ -183,11 +183,11 @@ def gestures() -> None:
         return rig.drag("Shape Gaussian")
 
     def spray() -> float:
-        rig.session.set(tool="spray")
+        rig.session.set_tool("spray")
         return rig.drag("corner")
 
     def switch() -> float:
-        return rig.repeat(lambda i: rig.session.set(tab=("lda", "qda", "naive-bayes")[i % 3]))
+        return rig.repeat(lambda i: rig.session.set_tab(("lda", "qda", "naive-bayes")[i % 3]))
 
     def zoom() -> float:
         return rig.repeat(lambda i: rig.window.canvas.zoom(1.1 ** (-1) ** i))

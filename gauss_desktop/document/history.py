@@ -25,8 +25,15 @@ class History:
     def revision(self) -> object:
         return self.done[-1].mark if self.done else self
 
-    def do(self, step: Step) -> None:
-        self.done.append(self._apply(step))
+    def do(self, name: str, kind: str, edit: Edit) -> None:
+        self.done.append(self._apply(Step(name, kind, edit)))
+        self.undone.clear()
+
+    def type_text(self, kind: str, edit: Edit) -> None:
+        self.studies[kind] = edit(self.studies[kind])[0]
+
+    def clear(self) -> None:
+        self.done.clear()
         self.undone.clear()
 
     def undo(self) -> Step:

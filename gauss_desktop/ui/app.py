@@ -36,7 +36,7 @@ class _Finder(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
-            opening.open_file(self.window, Path(event.file()))
+            opening.open_file(self.window.projects, Path(event.file()))
         return False
 
 
@@ -55,10 +55,10 @@ def run(study: Study | None, tab: str | None, path: Path | None) -> int:
     sys.excepthook = Reporter(window)
     if sys.platform == "darwin":
         app.installEventFilter(_Finder(window))
-    window.session.set(tab=tab or window.session.tab)
+    window.session.set_tab(tab or window.session.tab)
     if study and path:
         window.open_study(study, tab)
-        window.session.history.done.clear()
+        window.session.clear_history()
         window.sources.add(path)
     window.resize(QSize(1440, 880).boundedTo(window.screen().availableSize()))
     window.show()
@@ -66,5 +66,5 @@ def run(study: Study | None, tab: str | None, path: Path | None) -> int:
     QTimer.singleShot(150, window, lambda: Job(_load_libraries, lambda: None))
     window.recovery.offer()
     if path and not study:
-        opening.open_file(window, path)
+        opening.open_file(window.projects, path)
     return QApplication.exec()

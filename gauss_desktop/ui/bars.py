@@ -107,7 +107,7 @@ class TopBar(QWidget):
         self.kinds.setVisible(tab == "naive-bayes")
 
     def _change_tab(self, index: int) -> None:
-        self.session.set(tab=self._bayes if _TABS[index] == "naive-bayes" else _TABS[index])
+        self.session.set_tab(self._bayes if _TABS[index] == "naive-bayes" else _TABS[index])
 
 
 class PlotBar(QWidget):

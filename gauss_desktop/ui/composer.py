@@ -87,7 +87,7 @@ class Composer(QWidget):
 
     def _type(self) -> None:
         self._message = self.box.toPlainText()
-        self.session.amend(edits.set_view(message=self._message))
+        self.session.type_text(edits.set_view(message=self._message))
 
     def read_selected(self) -> None:
         frame = self.session.frame()

@@ -49,7 +49,7 @@ def add_here(session: Session) -> None:
 
 def take_lesson(session: Session, lesson: Lesson) -> None:
     own = session.lesson
-    session.set(lesson=Lesson(own.title or lesson.title, own.steps + lesson.steps))
+    session.set_lesson(Lesson(own.title or lesson.title, own.steps + lesson.steps))
 
 
 def next_class(session: Session) -> None:
@@ -88,7 +88,7 @@ def second_class(session: Session) -> None:
         session.pick(int(empty[0]))
     else:
         add_class(session)
-    session.set(tool="add")
+    session.set_tool("add")
 
 
 def rename_class(session: Session, parent: QWidget) -> None:

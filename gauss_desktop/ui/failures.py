@@ -1,13 +1,10 @@
 """An unexpected error is logged and shown, and the user's work stays as it was."""
 
-from __future__ import annotations
-
 import platform
 import traceback
 from contextlib import suppress
 from datetime import datetime
 from types import TracebackType
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
@@ -15,15 +12,13 @@ from PySide6.QtWidgets import QMessageBox
 from gauss_desktop import __version__
 from gauss_desktop.ui.dialogs import message
 from gauss_desktop.ui.filing.recovery import data_folder
-
-if TYPE_CHECKING:
-    from gauss_desktop.ui.window import Window
+from gauss_desktop.ui.workspace import Workspace
 
 
 class Reporter:
     """Stands in for `sys.excepthook`."""
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Workspace) -> None:
         self.window = window
         self._seen: set[str] = set()
 

@@ -19,6 +19,17 @@ _AWAITED = ThreadPoolExecutor(4)
 _PAUSE = 0.04  # Seconds for the frame that asked to be painted, before work competes with it.
 
 
+def timer(
+    parent: QObject, milliseconds: int, then: Callable[[], object], repeat: bool = False
+) -> QTimer:
+    """Make a timer that calls `then`. It is not started."""
+    made = QTimer(parent)
+    made.setInterval(milliseconds)
+    made.setSingleShot(not repeat)
+    made.timeout.connect(then)
+    return made
+
+
 class _Cancelled(BaseException):
     pass
 
@@ -134,8 +145,7 @@ class Task(QProgressDialog):
         self._over.connect(self._finish, Qt.ConnectionType.QueuedConnection)
         self.canceled.connect(self.stop)
         self._job = Job(work, self._over.emit)
-        self._clock = QTimer(self, interval=100)
-        self._clock.timeout.connect(self._advance)
+        self._clock = timer(self, 100, self._advance, repeat=True)
         self._clock.start()
 
     @property

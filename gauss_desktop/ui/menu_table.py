@@ -1,10 +1,8 @@
 """Every action of the window, menu by menu."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gauss_desktop.document import edits
 from gauss_desktop.document.generators import GENERATORS
@@ -16,27 +14,25 @@ from gauss_desktop.ui import editing
 from gauss_desktop.ui.about import about
 from gauss_desktop.ui.canvas.gestures import TOOLS
 from gauss_desktop.ui.filing import exporting, opening
-from gauss_desktop.ui.filing.projects import recent
+from gauss_desktop.ui.filing.projects import Projects, recent
+from gauss_desktop.ui.filing.recovery import Recovery
 from gauss_desktop.ui.menus import Entries, Item, Key, Menu
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
 from gauss_desktop.ui.teaching.player import finished, shipped
 from gauss_desktop.ui.text import literal
-
-if TYPE_CHECKING:
-    from gauss_desktop.ui.window import Window
-
+from gauss_desktop.ui.workspace import Workspace
 
 _WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 
 
-def table(window: Window) -> list[Menu]:
+def table(window: Workspace, projects: Projects, recovery: Recovery) -> list[Menu]:
     return [
-        Menu("&File", _file(window)),
-        Menu("&Edit", _edit(window)),
+        Menu("&File", _file(window, projects, recovery)),
+        Menu("&Edit", _edit(window, projects)),
         Menu("&Data", _data(window)),
         Menu("&View", _view(window)),
-        Menu("&Lessons", _lessons(window)),
+        Menu("&Lessons", _lessons(window, projects)),
         Menu("&Help", [Item("about", "&About Gauss Desktop", partial(about, window))]),
     ]
 
@@ -45,21 +41,23 @@ def _unless(condition: Callable[[], object], reason: str) -> Callable[[], str]:
     return lambda: "" if condition() else reason
 
 
-def _toggle(session: Session, name: str, text: str, keys: str) -> Item:
-    def is_on() -> bool:
-        return bool(getattr(session, name))
-
-    return Item(name, text, lambda: session.set(**{name: not is_on()}), keys, is_on)
-
-
-def _option(session: Session, state: str, value: str, text: str, keys: str) -> Item:
-    choose = partial(session.set, **{state: value})
-    return Item(f"{state}:{value}", text, choose, keys, lambda: getattr(session, state) == value)
+def _toggle(
+    name: str, text: str, keys: str, is_on: Callable[[], bool], turn: Callable[[bool], None]
+) -> Item:
+    return Item(name, text, lambda: turn(not is_on()), keys, is_on)
 
 
-def _file(window: Window) -> Entries:
-    projects = window.projects
-    recovery = window.recovery
+def _tool(session: Session, tool: str, text: str, keys: str) -> Item:
+    choose = partial(session.set_tool, tool)
+    return Item(f"tool:{tool}", text, choose, keys, lambda: session.tool == tool)
+
+
+def _tab(session: Session, tab: str, text: str, keys: str) -> Item:
+    choose = partial(session.set_tab, tab)
+    return Item(f"tab:{tab}", text, choose, keys, lambda: session.tab == tab)
+
+
+def _file(window: Workspace, projects: Projects, recovery: Recovery) -> Entries:
     lost = _unless(lambda: recovery.orphans, "No unsaved work was left behind.")
     numeric = _unless(lambda: window.session.key == "classes", "This is for the classifier tabs.")
 
@@ -69,7 +67,9 @@ def _file(window: Window) -> Entries:
         return Item(name, text, partial(command, window, *more), keys)
 
     def recent_files() -> list[Item]:
-        items = [item(str(path), literal(path.name), opening.open_file, path) for path in recent()]
+        items = [
+            Item(str(path), literal(path.name), partial(projects.open, path)) for path in recent()
+        ]
         return items or [
             Item("none", "None", list, disabled_reason=lambda: "No project has been saved.")
         ]
@@ -99,10 +99,12 @@ def _file(window: Window) -> Entries:
     return [
         Item("blank", "&New blank canvas", partial(editing.blank, window.session), Key.New),
         Item("new", "New &project", projects.new, "Ctrl+Shift+N"),
-        item("open", "&Open…", opening.choose_file, keys=Key.Open),
+        Item("open", "&Open…", partial(opening.choose_file, projects), Key.Open),
         Menu("Open &recent", recent_files),
         Menu("Open sa&mple", samples),
-        item("open-folder", "Open a &folder of messages…", opening.choose_folder),
+        Item(
+            "open-folder", "Open a &folder of messages…", partial(opening.choose_folder, projects)
+        ),
         item("open-test", "Open a &test file…", opening.open_test),
         None,
         Item("save", "&Save", projects.save, Key.Save),
@@ -122,18 +124,17 @@ def _file(window: Window) -> Entries:
     ]
 
 
-def _edit(window: Window) -> Entries:
+def _edit(window: Workspace, projects: Projects) -> Entries:
     session = window.session
     selected = _unless(lambda: len(session.selection), "No points are selected.")
 
-    def travel(name: str, steps: str, run: Callable[[], None], keys: Key) -> Item:
+    def travel(
+        name: str, steps: Callable[[], tuple[str, ...]], run: Callable[[], None], keys: Key
+    ) -> Item:
         def text() -> str:
-            return " ".join([name, *(step.name for step in getattr(session.history, steps)[-1:])])
+            return " ".join([name, *steps()[-1:]])
 
-        possible = _unless(
-            lambda: getattr(session.history, steps) or session.live,
-            f"There is nothing to {name.lower()}.",
-        )
+        possible = _unless(lambda: steps() or session.live, f"There is nothing to {name.lower()}.")
         return Item(name.lower(), text, run, keys, disabled_reason=possible)
 
     def escape() -> None:
@@ -142,11 +143,11 @@ def _edit(window: Window) -> Entries:
         editing.escape(session)
 
     return [
-        travel("Undo", "done", session.undo, Key.Undo),
-        travel("Redo", "undone", session.redo, Key.Redo),
+        travel("Undo", lambda: session.undoable, session.undo, Key.Undo),
+        travel("Redo", lambda: session.redoable, session.redo, Key.Redo),
         None,
-        Item("copy", "&Copy", window.copy, Key.Copy),
-        Item("paste", "&Paste a table…", partial(opening.paste, window), Key.Paste),
+        Item("copy", "&Copy", partial(exporting.copy_focused, window), Key.Copy),
+        Item("paste", "&Paste a table…", partial(opening.paste, projects), Key.Paste),
         Item("select-all", "Select &all", partial(editing.select_all, session), Key.SelectAll),
         Item("escape", "Cancel or select &none", escape, "Esc"),
         Item(
@@ -172,13 +173,13 @@ def _edit(window: Window) -> Entries:
         None,
         Menu(
             "&Tool",
-            [_option(session, "tool", tool, text, keys) for tool, (text, keys, _) in TOOLS.items()],
+            [_tool(session, tool, text, keys) for tool, (text, keys, _) in TOOLS.items()],
         ),
-        _toggle(session, "snap", "&Snap to grid", "G"),
+        _toggle("snap", "&Snap to grid", "G", lambda: session.snap, session.set_snap),
     ]
 
 
-def _data(window: Window) -> Entries:
+def _data(window: Workspace) -> Entries:
     session = window.session
     two = _unless(lambda: len(session.study.schema.classes) == 2, "This needs exactly two classes.")
     fitted = _unless(
@@ -255,7 +256,7 @@ def _data(window: Window) -> Entries:
     ]
 
 
-def _view(window: Window) -> Entries:
+def _view(window: Workspace) -> Entries:
     session = window.session
     canvas = window.canvas
 
@@ -306,7 +307,7 @@ def _view(window: Window) -> Entries:
 
     return [
         *(
-            _option(session, "tab", name, tab.title, f"Ctrl+{i}")
+            _tab(session, name, tab.title, f"Ctrl+{i}")
             for i, (name, tab) in enumerate(TABS.items(), 1)
         ),
         None,
@@ -326,7 +327,7 @@ def _view(window: Window) -> Entries:
                 for way, by in _WAYS.items()
             ],
         ),
-        _toggle(session, "square", "&Equal aspect", "Q"),
+        _toggle("square", "&Equal aspect", "Q", lambda: session.square, session.set_square),
         None,
         Item("present", "&Presenter mode", flip_presenting, "F5", lambda: window.presenting),
         Menu("&Readouts on the canvas", chosen_readouts),
@@ -337,7 +338,7 @@ def _view(window: Window) -> Entries:
     ]
 
 
-def _lessons(window: Window) -> Entries:
+def _lessons(window: Workspace, projects: Projects) -> Entries:
     session = window.session
     player = window.player
     playing = _unless(lambda: player.place, "No lesson is open.")
@@ -379,7 +380,5 @@ def _lessons(window: Window) -> Entries:
             lambda: player.start(session.lesson),
             disabled_reason=own,
         ),
-        Item(
-            "share-lesson", "S&hare my lesson…", window.projects.share_lesson, disabled_reason=own
-        ),
+        Item("share-lesson", "S&hare my lesson…", projects.share_lesson, disabled_reason=own),
     ]

@@ -1,14 +1,15 @@
-"""The state of one window, and the one door through which it changes."""
+"""The state of one window. Anyone may read it, and only its methods change it."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Mapping
 from dataclasses import replace
+from types import MappingProxyType
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from gauss_desktop.document import corpus, examples
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.history import History, Step
+from gauss_desktop.document.history import History
 from gauss_desktop.document.lesson import Lesson, Project, Range, Scene
 from gauss_desktop.document.study import TAB_STUDIES, Study
 from gauss_desktop.numerics.arrays import Floats, Ints
@@ -16,9 +17,9 @@ from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import NO_ROWS, DraggedPoints, Frame
 from gauss_desktop.scenes.marks import Mark
 from gauss_desktop.scenes.tabs import TABS
-from gauss_desktop.scenes.theme import LIGHT
+from gauss_desktop.scenes.theme import LIGHT, Theme
 from gauss_desktop.teaching.sections import with_teaching
-from gauss_desktop.ui.jobs import Background
+from gauss_desktop.ui.jobs import Background, timer
 
 
 class Outcome(NamedTuple):
@@ -28,6 +29,13 @@ class Outcome(NamedTuple):
 
 # Runs from the press to its first yield, is sent each new position, and None on release.
 Gesture = Generator[None, Floats | None, Outcome | None]
+
+
+class _OwnWork(NamedTuple):
+    """What the user had before a lesson took the screen."""
+
+    project: Project
+    history: History
 
 
 def first_project() -> Project:
@@ -43,185 +51,315 @@ class Session(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.tool = "add"
-        self.theme = LIGHT
-        self.spotlight = ""
-        self.gesture: Gesture | None = None
-        self.held: DraggedPoints | None = None
-        self.overlay: list[Mark] = []  # What the gesture draws for itself.
-        self.ranges: dict[str, Range] = {}
-        self.jobs = Background(self)
-        self.jobs.finished.connect(self.touch)
+        self._tool = "add"
+        self._theme = LIGHT
+        self._spotlight = ""
+        self._gesture: Gesture | None = None
+        self._held: DraggedPoints | None = None
+        self._overlay: tuple[Mark, ...] = ()
         self._draft: Study | None = None
-        self._aside: tuple[Project, History] | None = None
-        self._timer = QTimer(self, singleShot=True, interval=0)
-        self._timer.timeout.connect(self.changed)
+        self._own_work: _OwnWork | None = None
+        self._jobs = Background(self)
+        self._jobs.finished.connect(self.touch)
+        self._redraw = timer(self, 0, self._announce)
         self.load(first_project())
 
-    def load(self, project: Project) -> None:
-        """Start afresh from a project. Any study that it lacks is the usual example."""
-        self.cancel()
-        studies = (
-            project.studies
-            if len(project.studies) == 3
-            else first_project().studies | project.studies
-        )
-        self.history = History(studies)
-        self.lesson = project.lesson
-        self.tab = project.tab
-        self.snap = project.snap
-        self.square = project.square
-        self.opened = set(project.sections)
-        self.ranges = dict(project.ranges)
-        self._active = dict.fromkeys(studies, 0)
-        self._selection = dict.fromkeys(studies, NO_ROWS)
-
-    def project(self) -> Project:
-        """The user's own work, even while a lesson has the screen."""
-        if self._aside:
-            return replace(self._aside[0], lesson=self.lesson)
-        studies = dict(self.history.studies)
-        ranges = self._ranges_of(*studies.values())
-        return Project(
-            studies,
-            self.tab,
-            tuple(sorted(self.opened)),
-            ranges,
-            self.snap,
-            self.square,
-            self.lesson,
-        )
+    # State
 
     @property
-    def revision(self) -> tuple[object, Lesson]:
-        """Equal for two moments if the user's own work is the same."""
-        return (self._aside[1] if self._aside else self.history).revision, self.lesson
+    def tab(self) -> str:
+        return self._tab
 
-    def scene(self) -> Scene:
-        sections = with_teaching(TABS[self.tab].sections)
-        shown = [section.title for section in sections if section.title in self.opened]
-        return Scene(self.tab, self.study, tuple(shown), self._ranges_of(self.study))
+    @property
+    def tool(self) -> str:
+        return self._tool
 
-    def set_aside(self) -> None:
-        self._aside = self._aside or (self.project(), self.history)
+    @property
+    def theme(self) -> Theme:
+        return self._theme
 
-    def stage(self, scene: Scene) -> None:
-        assert self._aside is not None
-        studies = self.history.studies | {scene.study.kind: scene.study}
-        self.load(Project(studies, scene.tab, scene.sections, scene.ranges, lesson=self.lesson))
-        self.tool = "add"
+    @property
+    def snap(self) -> bool:
+        return self._snap
 
-    def take_back(self) -> None:
-        if self._aside:
-            self.load(self.project())
-            self.history = self._aside[1]
-            self._aside = None
+    @property
+    def square(self) -> bool:
+        """Whether both axes have the same scale."""
+        return self._square
 
-    def _ranges_of(self, *studies: Study) -> dict[str, Range]:
-        identities = tuple(study.schema.identity for study in studies)
-        return {key: limits for key, limits in self.ranges.items() if key.startswith(identities)}
+    @property
+    def opened(self) -> frozenset[str]:
+        """The titles of the inspector's open sections."""
+        return self._opened
+
+    @property
+    def ranges(self) -> Mapping[str, Range]:
+        """The limits of each plot that has been shown, by the plot's key."""
+        return MappingProxyType(self._ranges)
+
+    @property
+    def lesson(self) -> Lesson:
+        """The user's own lesson."""
+        return self._lesson
+
+    @property
+    def spotlight(self) -> str:
+        return self._spotlight
+
+    @property
+    def gesture(self) -> Gesture | None:
+        return self._gesture
+
+    @property
+    def held(self) -> DraggedPoints | None:
+        return self._held
+
+    @property
+    def overlay(self) -> list[Mark]:
+        """What the gesture draws for itself."""
+        return list(self._overlay)
+
+    @property
+    def jobs(self) -> Background:
+        return self._jobs
 
     @property
     def key(self) -> str:
-        return TAB_STUDIES[self.tab]
+        """The kind of study that the tab shows."""
+        return TAB_STUDIES[self._tab]
 
     @property
     def study(self) -> Study:
-        """As last committed."""
-        return self.history.studies[self.key]
+        """The tab's study as last committed."""
+        return self._history.studies[self.key]
 
     @property
     def live(self) -> bool:
-        return bool(self.gesture or self._draft)
+        """Whether a gesture or a preview is under way."""
+        return bool(self._gesture or self._draft)
 
     @property
     def active(self) -> int:
+        """The class that new points get."""
         return min(self._active[self.key], len(self.study.schema.classes) - 1)
 
     @property
     def selection(self) -> Ints:
         return self._selection[self.key]
 
+    @property
+    def undoable(self) -> tuple[str, ...]:
+        """The names of the steps that can be undone, the next one last."""
+        return tuple(step.name for step in self._history.done)
+
+    @property
+    def redoable(self) -> tuple[str, ...]:
+        """The names of the steps that can be redone, the next one last."""
+        return tuple(step.name for step in self._history.undone)
+
+    @property
+    def revision(self) -> tuple[object, Lesson]:
+        """A value that is equal at two moments if the user's own work is the same."""
+        history = self._own_work.history if self._own_work else self._history
+        return history.revision, self._lesson
+
     def frame(self) -> Frame:
-        tab = TABS[self.tab]
+        tab = TABS[self._tab]
         study = self._draft or self.study
         selection = self.selection if len(study.points) == len(self.study.points) else NO_ROWS
-        self.jobs.paused = self.live
+        self._jobs.paused = self.live
         return Frame(
-            study, tab.model(study.settings), tab.with_costs, self.theme, self.held, selection,
-            self.active, self.jobs, self.study, self.spotlight,
+            study, tab.model(study.settings), tab.with_costs, self._theme, self._held, selection,
+            self.active, self._jobs, self.study, self._spotlight,
         )  # fmt: skip
 
+    # Redrawing
+
     def touch(self) -> None:
-        self._timer.start()
+        """Ask for a redraw."""
+        self._redraw.start()
 
     def flush(self) -> None:
         """Redraw now if that is due, so that input acts on what is current."""
-        if self._timer.isActive():
-            self._timer.stop()
-            self.changed.emit()
+        if self._redraw.isActive():
+            self._redraw.stop()
+            self._announce()
 
-    def set(self, **state: object) -> None:
-        """Change what undo does not cover, such as the tab, tool or theme."""
+    def _announce(self) -> None:
+        self.changed.emit()
+
+    # Projects and lessons
+
+    def load(self, project: Project) -> None:
+        """Start afresh from a project. Any study that it lacks is the usual example."""
         self.cancel()
-        for name, value in state.items():
-            setattr(self, name, value)
+        studies = project.studies
+        if studies.keys() != set(TAB_STUDIES.values()):
+            studies = first_project().studies | studies
+        self._history = History(studies)
+        self._lesson = project.lesson
+        self._tab = project.tab
+        self._snap = project.snap
+        self._square = project.square
+        self._opened = frozenset(project.sections)
+        self._ranges = dict(project.ranges)
+        self._active = dict.fromkeys(studies, 0)
+        self._selection = dict.fromkeys(studies, NO_ROWS)
+
+    def project(self) -> Project:
+        """The user's own work, even while a lesson has the screen."""
+        if self._own_work:
+            return replace(self._own_work.project, lesson=self._lesson)
+        studies = dict(self._history.studies)
+        ranges = self._ranges_of(*studies.values())
+        sections = tuple(sorted(self._opened))
+        return Project(studies, self._tab, sections, ranges, self._snap, self._square, self._lesson)
+
+    def scene(self) -> Scene:
+        """What is on screen, as a lesson stores it."""
+        sections = with_teaching(TABS[self._tab].sections)
+        shown = [section.title for section in sections if section.title in self._opened]
+        return Scene(self._tab, self.study, tuple(shown), self._ranges_of(self.study))
+
+    def set_lesson(self, lesson: Lesson) -> None:
+        self._lesson = lesson
+        self.cancel()
+
+    def set_aside(self) -> None:
+        """Keep the user's work, so that a lesson can have the screen."""
+        if self._own_work is None:
+            self._own_work = _OwnWork(self.project(), self._history)
+
+    def stage(self, scene: Scene) -> None:
+        """Show a scene of a lesson."""
+        assert self._own_work is not None
+        studies = self._history.studies | {scene.study.kind: scene.study}
+        self.load(Project(studies, scene.tab, scene.sections, scene.ranges, lesson=self._lesson))
+        self._tool = "add"
+
+    def take_back(self) -> None:
+        """Return to the work that was set aside, with its undo history."""
+        if self._own_work:
+            self.load(self.project())
+            self._history = self._own_work.history
+            self._own_work = None
+
+    def _ranges_of(self, *studies: Study) -> dict[str, Range]:
+        identities = tuple(study.schema.identity for study in studies)
+        return {key: limits for key, limits in self._ranges.items() if key.startswith(identities)}
+
+    # What is being looked at, which undo does not cover
+
+    def set_tab(self, tab: str) -> None:
+        self.cancel()
+        self._tab = tab
+
+    def go_to(self, kind: str) -> None:
+        """Change tab, if need be, to one that shows this kind of study."""
+        if kind != self.key:
+            self.set_tab(next(tab for tab, shown in TAB_STUDIES.items() if shown == kind))
+
+    def set_tool(self, tool: str) -> None:
+        self.cancel()
+        self._tool = tool
+
+    def set_theme(self, theme: Theme) -> None:
+        self.cancel()
+        self._theme = theme
+
+    def set_snap(self, on: bool) -> None:
+        self.cancel()
+        self._snap = on
+
+    def set_square(self, on: bool) -> None:
+        self.cancel()
+        self._square = on
+
+    def set_opened(self, titles: Iterable[str]) -> None:
+        """Open these sections of the inspector, and close the others."""
+        self._opened = frozenset(titles)
+        self.touch()
+
+    def set_range(self, key: str, limits: Range) -> None:
+        """Record a plot's limits. A redraw may call this, so it does not ask for another."""
+        self._ranges[key] = limits
+
+    def forget_range(self, key: str) -> None:
+        """Let the plot choose its own limits at the next redraw."""
+        self._ranges.pop(key, None)
 
     def pick(self, k: int) -> None:
+        """Make class `k` the one that new points get."""
         if k < len(self.study.schema.classes):
             self._active[self.key] = k
             self.touch()
 
     def select(self, rows: Ints) -> None:
-        if self.held:  # The gesture's rows were chosen from the old selection.
+        if self._held:  # The gesture's rows were chosen from the old selection.
             self.cancel()
         self._selection[self.key] = rows
         self.touch()
 
     def light(self, spotlight: str) -> None:
-        self.spotlight = spotlight
+        """Highlight on the canvas what the pointer is over in the inspector."""
+        self._spotlight = spotlight
         self.touch()
 
-    def preview(self, edit: Edit) -> None:
-        """Show the committed study with this edit, in place of any earlier preview."""
-        self._draft = edit(self.study)[0]
-        self.touch()
-
-    def hold(self, held: DraggedPoints) -> None:
-        self.held = held
-        self.touch()
+    # Edits
 
     def do(self, name: str, edit: Edit) -> None:
+        """Apply an edit to the tab's study, as the undo step `name`."""
         self.cancel()
         before = self.study
-        self.history.do(Step(name, self.key, edit))
+        self._history.do(name, self.key, edit)
         self._check_selection(before)
 
-    def amend(self, edit: Edit) -> None:
-        """For typing, which has its own undo."""
+    def type_text(self, edit: Edit) -> None:
+        """Store a typed message or answer. It is no undo step, as text boxes have their own."""
         self.cancel()
-        self.history.studies[self.key] = edit(self.study)[0]
+        self._history.type_text(self.key, edit)
 
     def undo(self) -> None:
         if self.live:
             self.cancel()
-        else:
-            self._travel(self.history.done, back=True)
+        elif self._history.done:
+            self.go_to(self._history.done[-1].study)
+            before = self.study
+            self._history.undo()
+            self._check_selection(before)
 
     def redo(self) -> None:
         self.cancel()
-        self._travel(self.history.undone, back=False)
+        if self._history.undone:
+            self.go_to(self._history.undone[-1].study)
+            before = self.study
+            self._history.redo()
+            self._check_selection(before)
+
+    def clear_history(self) -> None:
+        """Make the studies as they are now the start of the undo history."""
+        self._history.clear()
+        self.touch()
+
+    def _check_selection(self, before: Study) -> None:
+        """Drop the selection if rows have come or gone, since it holds row numbers."""
+        same_data = before.schema.identity == self.study.schema.identity
+        same_rows = same_data and len(before.points) == len(self.study.points)
+        self.select(self.selection if same_rows else NO_ROWS)
+
+    # Gestures
 
     def begin(self, gesture: Gesture) -> None:
         self.cancel()
-        self.gesture = gesture
+        self._gesture = gesture
         self.drive(None)
 
     def drive(self, at: Floats | None) -> None:
-        if self.gesture is None:
+        """Send the gesture a position, or None to end it."""
+        if self._gesture is None:
             return
         try:
-            self.gesture.send(at)
+            self._gesture.send(at)
         except Refusal as refusal:
             self.cancel()
             self.refused.emit(str(refusal))
@@ -230,31 +368,27 @@ class Session(QObject):
             if end.value:
                 self.do(*end.value)
 
+    def preview(self, edit: Edit) -> None:
+        """Show the committed study with this edit, in place of any earlier preview."""
+        self._draft = edit(self.study)[0]
+        self.touch()
+
+    def hold(self, held: DraggedPoints) -> None:
+        self._held = held
+        self.touch()
+
+    def set_overlay(self, marks: Iterable[Mark]) -> None:
+        """Draw these marks over the plot until the gesture ends."""
+        self._overlay = tuple(marks)
+        self.touch()
+
     def cancel(self) -> None:
-        gesture = self.gesture
-        self.gesture = None
-        self.held = None
+        """Abandon any gesture or preview, and ask for a redraw."""
+        gesture = self._gesture
+        self._gesture = None
+        self._held = None
         self._draft = None
-        self.overlay = []
+        self._overlay = ()
         if gesture:
             gesture.close()
         self.touch()
-
-    def go_to(self, kind: str) -> None:
-        """Change tab, if need be, to one that shows this kind of study."""
-        if kind != self.key:
-            self.set(tab=next(tab for tab, shown in TAB_STUDIES.items() if shown == kind))
-
-    def _travel(self, steps: list[Step], back: bool) -> None:
-        if steps:
-            self.go_to(steps[-1].study)
-            before = self.study
-            _ = self.history.undo() if back else self.history.redo()
-            self._check_selection(before)
-
-    def _check_selection(self, before: Study) -> None:
-        """Row numbers mean nothing once rows have come or gone."""
-        same = before.schema.identity == self.study.schema.identity
-        self.select(
-            self.selection if same and len(before.points) == len(self.study.points) else NO_ROWS
-        )

@@ -1,66 +1,43 @@
 """The main window: it lays out the parts, and hands each frame to them."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
-    QApplication,
     QHBoxLayout,
-    QMainWindow,
     QSizePolicy,
     QSplitter,
     QVBoxLayout,
     QWidget,
 )
 
-from gauss_desktop.document import edits
-from gauss_desktop.document.study import Study
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections.results import count_parameters
-from gauss_desktop.scenes.tabs import TABS, Tab
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.ui import style
-from gauss_desktop.ui.banner import Banner
 from gauss_desktop.ui.bars import PlotBar, TopBar, tool_rail
 from gauss_desktop.ui.canvas.gestures import TOOLS
-from gauss_desktop.ui.canvas.view import Canvas
-from gauss_desktop.ui.composer import Composer
 from gauss_desktop.ui.fields import Label
-from gauss_desktop.ui.filing import exporting, opening
+from gauss_desktop.ui.filing import opening
 from gauss_desktop.ui.filing.projects import Projects
 from gauss_desktop.ui.filing.recovery import Recovery
-from gauss_desktop.ui.inspector.view import Inspector
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.menu_table import table
 from gauss_desktop.ui.menus import Menus
 from gauss_desktop.ui.progress import Working
-from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.tables.drawer import Drawer
-from gauss_desktop.ui.teaching.player import Player
+from gauss_desktop.ui.workspace import Workspace
 from gauss_desktop.words import count
 
 _PRESENTING = 1.5
 
 
-class Window(QMainWindow):
+class Window(Workspace):
     def __init__(self) -> None:
         super().__init__()
-        self.session = session = Session(self)
-        self.frame = session.frame()
-        self.appearance: Theme | None = None
-        self.presenting = False
-        self.sources: set[Path] = set()  # Tables that were opened, which no export may overwrite.
-        self.canvas = Canvas(session)
-        self.inspector = Inspector(session)
-        self.drawer = Drawer(session)
-        self.composer = Composer(session)
-        self.player = Player(session)
-        self.banner = Banner(session, self.canvas)
+        session = self.session
         self.projects = Projects(self)
-        self.recovery = Recovery(self)
-        self.menus = Menus(self, table(self))
+        self.recovery = Recovery(self.projects)
+        self.menus = Menus(self, table(self, self.projects, self.recovery))
         self.top = TopBar(session, self.menus)
         self.bar = PlotBar(session, self.menus)
         self.rail = tool_rail(self.menus.actions[f"tool:{tool}"] for tool in TOOLS)
@@ -79,7 +56,8 @@ class Window(QMainWindow):
         self.canvas.setFocus()
 
     def _lay_out(self) -> None:
-        self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._split = QSplitter(Qt.Orientation.Vertical)
+        self._split.setChildrenCollapsible(False)
         self._split.addWidget(self.canvas)
         self._split.addWidget(self.drawer)
         self._split.setStretchFactor(0, 1)
@@ -107,10 +85,6 @@ class Window(QMainWindow):
         self.statusBar().addWidget(self.hint, 1)
         self.statusBar().addPermanentWidget(self.working)
         self.statusBar().addPermanentWidget(self.summary)
-
-    @property
-    def tab(self) -> Tab:
-        return TABS[self.session.tab]
 
     def _present(self) -> None:
         session = self.session
@@ -165,49 +139,14 @@ class Window(QMainWindow):
         self.session.flush()
         self.menus.actions[name].trigger()
 
-    def open_study(self, study: Study, tab: str | None = None) -> None:
-        """Show new data, on the current tab if that takes its kind. It can be undone."""
-        session = self.session
-        session.set(tab=tab or session.tab)
-        session.go_to(study.kind)
-        session.do(f"Open {study.schema.title}", edits.become(study))
-        session.pick(0)
-        if study.schema.notes:
-            self.banner.tell(" ".join(study.schema.notes))
-
     def set_appearance(self, theme: Theme | None) -> None:
-        """None follows the system."""
-        self.appearance = theme
-        theme = theme or style.system_theme()
-        QApplication.setPalette(style.palette(theme))
-        self.setStyleSheet(style.style_sheet(theme))
+        super().set_appearance(theme)
+        shown = self.session.theme
         for tool in TOOLS:
-            self.menus.actions[f"tool:{tool}"].setIcon(style.icon(tool, theme.ink, theme.accent))
-        self.session.set(theme=theme)
+            self.menus.actions[f"tool:{tool}"].setIcon(style.icon(tool, shown.ink, shown.accent))
 
     def _follow_system(self) -> None:
         self.set_appearance(self.appearance)
-
-    def present_mode(self, on: bool) -> None:
-        """Full screen, with large type and markers, and the canvas all but alone."""
-        self.presenting = on
-        for part in (self.inspector, self.statusBar(), self.menuBar()):
-            part.setVisible(not on)
-        state = self.windowState()
-        full = Qt.WindowState.WindowFullScreen
-        self.setWindowState(state | full if on else state & ~full)
-        self.canvas.setFocus()
-        self.session.cancel()
-
-    def copy(self) -> None:
-        """Whatever has the focus, or else the figure."""
-        if copy := getattr(self.focusWidget(), "copy", None):
-            copy()
-        else:
-            exporting.copy_figure(self)
-
-    def say(self, text: str) -> None:
-        self.statusBar().showMessage(f"  {text}", 5000)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
@@ -215,7 +154,7 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)  # A move would have the source delete it.
         event.accept()
-        opening.receive(self, event.mimeData())
+        opening.receive(self.projects, event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.projects.modified and not self._leaving:

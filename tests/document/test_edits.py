@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gauss_desktop.document import classes, edits
-from gauss_desktop.document.history import History, Step
+from gauss_desktop.document.history import History
 from gauss_desktop.document.points import Points
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import natural_order
@@ -45,7 +45,7 @@ def test_undo_and_redo_pass_through_exactly_the_same_states(seed):
     rng, history = np.random.default_rng(seed), History({"s": study_of(*clouds(seed))})
     states = [state(history.studies["s"])]
     for _ in range(15):
-        history.do(Step("edit", "s", random_edit(history.studies["s"], rng)))
+        history.do("edit", "s", random_edit(history.studies["s"], rng))
         states.append(state(history.studies["s"]))
     for move, expected in ((history.undo, states[-2::-1]), (history.redo, states[1:])):
         for each in expected:

@@ -14,14 +14,14 @@ PIXEL = 0.02
 @pytest.fixture
 def six(user):
     user.open(examples.six_points(), "lda")
-    user.session.history.done.clear()
+    user.session.clear_history()
     return user
 
 
 def one_step(user, before):
     """The last gesture undoes and redoes whole, to the bit."""
     after = user.study.points
-    assert len(user.session.history.done) == 1
+    assert len(user.session.undoable) == 1
     for keys, expected in (("Ctrl+Z", before), ("Ctrl+Shift+Z", after)):
         user.keys(keys)
         assert np.array_equal(user.values, expected.values)
@@ -118,7 +118,7 @@ def test_a_dialog_that_opens_during_a_stroke_ends_it(six):
     six.menu("about")
     six.qtbot.waitUntil(lambda: six.session.gesture is None)
     six.release((-2, 1))
-    assert len(six.values) > 6 and len(six.session.history.done) == 1
+    assert len(six.values) > 6 and len(six.session.undoable) == 1
 
 
 def test_a_dashed_line_far_longer_than_the_plot_is_drawn(six):

@@ -193,7 +193,7 @@ def test_every_view_layer_and_section_copes(user, case):
         user.tab(tab)
         layers = frozenset({*TABS[tab].layers, *TABS[tab].charts, "table"} - {"learning"})
         user.session.do("All", edits.set_view(layers=layers))
-        user.session.opened = {section.title for section in TABS[tab].sections}
+        user.session.set_opened({section.title for section in TABS[tab].sections})
         for mode in ["plane"] if study.schema.regression else MODES:
             user.menu(f"mode:{mode}")
             user.wait()
@@ -206,7 +206,7 @@ def test_every_option_of_every_list_works_and_can_be_saved(user, tab, tmp_path):
     if tab not in ("regression", "text"):
         user.open(edited(study_of(*clouds(1, 40, 3)), edits.set_view(mode="both")))
     user.tab(tab)
-    user.session.opened = {section.title for section in TABS[tab].sections} - {"Check my answer"}
+    user.session.set_opened({section.title for section in TABS[tab].sections} - {"Check my answer"})
     user.session.touch()
     user.settle()
     lists = [row.control for row in user.window.findChildren(ChoiceRow) if row.isVisible()]
@@ -237,7 +237,7 @@ def test_ledoit_wolf_in_the_background_leaves_nothing_stale(user):
 
 def test_a_sample_that_arrives_late_does_not_land_in_another_tab(user):
     user.window.command("draw-sample")
-    user.session.set(tab="regression")
+    user.session.set_tab("regression")
     user.wait()
     assert len(user.values) == 40
 

@@ -231,7 +231,7 @@ def spelled_out(study):
 
 def undoable(session):
     """All but what typing has changed, and the texts that only undone messages use."""
-    studies = session.history.studies.values()
+    studies = session.project().studies.values()
     return [
         plain(replace(s, library=None, view=replace(s.view, message="", question="", answer="")))
         for s in studies
@@ -250,6 +250,6 @@ def test_random_actions(user, seed):
     project = session.project()
     again = decode(b"".join(encode(project)), "p")
     assert plain(again.with_studies(spelled_out)) == plain(project.with_studies(spelled_out))
-    while session.history.done:
+    while session.undoable:
         session.undo()
     assert undoable(session) == start

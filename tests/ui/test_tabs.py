@@ -88,7 +88,7 @@ def test_a_slider_is_live_and_one_undo_step(user):
         user.settle()
     assert user.frame.settings.estimator.ridge > 0 and not np.array_equal(user.boundary(), line)
     QTest.mouseRelease(track, LEFT)
-    assert len(user.session.history.done) == 1 and user.study.settings.estimator.ridge > 0
+    assert len(user.session.undoable) == 1 and user.study.settings.estimator.ridge > 0
 
 
 @pytest.mark.parametrize(

@@ -266,8 +266,7 @@ def _box(press: Press, extend: bool) -> Gesture:
     while (at := (yield)) is not None:
         corner = at
         outline = paths.rectangle(*press.start, *corner)
-        session.overlay = [Area(outline, faded(accent, 0.1)), Lines(outline, accent)]
-        session.touch()
+        session.set_overlay([Area(outline, faded(accent, 0.1)), Lines(outline, accent)])
     if press.panel.plot.plane:
         low = np.minimum(press.start, corner)
         high = np.maximum(press.start, corner)
@@ -314,10 +313,9 @@ def _brush(press: Press, name: str, make: Callable[[Ints], Edit]) -> Gesture:
         touched = np.union1d(rows, close[np.hypot(*(offsets - np.outer(along, run)).T) <= radius])
         if not live:
             trail.append(at + 0.5 * (len(trail) == 1))
-            press.session.overlay = [
-                Lines(np.array(trail), faded(press.session.theme.ink, 0.25), 2 * radius)
-            ]
-            press.session.touch()
+            press.session.set_overlay(
+                [Lines(np.array(trail), faded(press.session.theme.ink, 0.25), 2 * radius)]
+            )
         elif len(touched) > len(rows):
             press.session.preview(make(touched))
         rows = touched

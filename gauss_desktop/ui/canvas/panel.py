@@ -49,7 +49,7 @@ class Panel(pg.ViewBox):
         if self.plot.key is not None:
             ranges = self._session.ranges
             kept = ranges.get(self.plot.key, limits)[2:] if self.plot.fixed_y else limits[2:]
-            ranges[self.plot.key] = (*limits[:2], *kept)
+            self._session.set_range(self.plot.key, (*limits[:2], *kept))
 
     @property
     def handles(self) -> list[Handle]:

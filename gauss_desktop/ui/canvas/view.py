@@ -61,7 +61,7 @@ class Canvas(pg.GraphicsView):
         self._use_panels(len(plots))
         for panel, plot in zip(self.panels, plots, strict=True):
             if plot.key is not None and plot.key not in session.ranges:
-                session.ranges[plot.key] = plot.home()
+                session.set_range(plot.key, plot.home())
             limits = plot.home() if plot.key is None else Limits(*session.ranges[plot.key])
             corner, port = axes.arrange(plot, limits, size.width(), size.height(), session.square)
             port = replace(port, scale=magnification * self.devicePixelRatioF())
@@ -93,7 +93,7 @@ class Canvas(pg.GraphicsView):
 
     def fit_to_data(self) -> None:
         for panel in self.panels:
-            self.session.ranges.pop(panel.plot.key or "", None)
+            self.session.forget_range(panel.plot.key or "")
         self.session.cancel()
 
     def zoom(self, factor: float) -> None:

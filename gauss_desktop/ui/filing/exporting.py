@@ -1,12 +1,9 @@
 """Getting results out: parameters, data, predictions, figures and the working."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, QSize
 from PySide6.QtGui import QGuiApplication
@@ -28,15 +25,13 @@ from gauss_desktop.scenes.formula import document
 from gauss_desktop.teaching.sections import stages
 from gauss_desktop.ui.canvas import figure
 from gauss_desktop.ui.dialogs import ask_file, filters, message, run
+from gauss_desktop.ui.workspace import Workspace
 from gauss_desktop.words import quoted
-
-if TYPE_CHECKING:
-    from gauss_desktop.ui.window import Window
 
 _CSV = {".csv": "CSV table"}
 
 
-def _write(window: Window, path: Path, make: Callable[[], bytes]) -> None:
+def _write(window: Workspace, path: Path, make: Callable[[], bytes]) -> None:
     def work() -> None:
         if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
             raise Refusal(
@@ -50,7 +45,11 @@ def _write(window: Window, path: Path, make: Callable[[], bytes]) -> None:
 
 
 def _offer(
-    window: Window, title: str, formats: Mapping[str, str], name: str, make: Callable[[str], bytes]
+    window: Workspace,
+    title: str,
+    formats: Mapping[str, str],
+    name: str,
+    make: Callable[[str], bytes],
 ) -> None:
     """Ask where to save. `make` is given the suffix, on a worker thread."""
     ask_file(
@@ -62,7 +61,9 @@ def _offer(
     )
 
 
-def _with_fit(window: Window, then: Callable[[Study, Parameters], None], model: str = "") -> None:
+def _with_fit(
+    window: Workspace, then: Callable[[Study, Parameters], None], model: str = ""
+) -> None:
     window.session.cancel()
     frame = window.session.frame()
 
@@ -81,7 +82,7 @@ def _with_fit(window: Window, then: Callable[[Study, Parameters], None], model: 
         button.clicked.connect(lambda _=False, settings=settings: fit(settings))
 
 
-def export_parameters(window: Window, model: str = "") -> None:
+def export_parameters(window: Workspace, model: str = "") -> None:
     def offer(study: Study, record: Parameters) -> None:
         formats = {
             s: title for s, title in FORMATS.items() if s in (".json", ".csv") or not study.library
@@ -93,7 +94,7 @@ def export_parameters(window: Window, model: str = "") -> None:
     _with_fit(window, offer, model)
 
 
-def export_data(window: Window, predictions: bool = False) -> None:
+def export_data(window: Workspace, predictions: bool = False) -> None:
     from gauss_desktop.files.data import data_csv
 
     def offer(study: Study, record: Parameters | None) -> None:
@@ -106,11 +107,11 @@ def export_data(window: Window, predictions: bool = False) -> None:
         offer(window.session.study, None)
 
 
-def score_with_model(window: Window) -> None:
+def score_with_model(window: Workspace) -> None:
     _with_fit(window, lambda _, record: _score(window, record))
 
 
-def score_with_file(window: Window, path: Path | None = None) -> None:
+def score_with_file(window: Workspace, path: Path | None = None) -> None:
     from gauss_desktop.files.predictions import read_parameters
 
     if path is None:
@@ -126,7 +127,7 @@ def score_with_file(window: Window, path: Path | None = None) -> None:
         )
 
 
-def _score(window: Window, record: Parameters) -> None:
+def _score(window: Workspace, record: Parameters) -> None:
     from gauss_desktop.files.predictions import predict, source_columns
     from gauss_desktop.ui.filing.table_dialog import TableDialog
 
@@ -151,7 +152,7 @@ def _score(window: Window, record: Parameters) -> None:
     ask_file(window, "Choose the table to score", "All files (*)", preview)
 
 
-def _composed(window: Window, size: QSize, then: Callable[[figure.Figure], None]) -> None:
+def _composed(window: Workspace, size: QSize, then: Callable[[figure.Figure], None]) -> None:
     session = window.session
     session.cancel()
     frame = session.frame()
@@ -162,7 +163,15 @@ def _composed(window: Window, size: QSize, then: Callable[[figure.Figure], None]
     run(window, "Drawing the figure…", work, then)
 
 
-def copy_figure(window: Window) -> None:
+def copy_focused(window: Workspace) -> None:
+    """Copy from whatever has the focus, or else copy the figure."""
+    if copy := getattr(window.focusWidget(), "copy", None):
+        copy()
+    else:
+        copy_figure(window)
+
+
+def copy_figure(window: Workspace) -> None:
     def copy(made: figure.Figure) -> None:
         QGuiApplication.clipboard().setImage(figure.image(made, made.size * 2))
         window.say("Copied the figure.")
@@ -170,7 +179,7 @@ def copy_figure(window: Window) -> None:
     _composed(window, window.canvas.size(), copy)
 
 
-def export_figure(window: Window) -> None:
+def export_figure(window: Workspace) -> None:
     dialog = QDialog(window)
     magnify = QComboBox()
     dialog.setWindowTitle("Export figure")
@@ -211,6 +220,6 @@ def export_figure(window: Window) -> None:
     dialog.open()
 
 
-def copy_working(window: Window) -> None:
+def copy_working(window: Workspace) -> None:
     QGuiApplication.clipboard().setText(document(stages(window.frame)))
     window.say("Copied the working as LaTeX.")

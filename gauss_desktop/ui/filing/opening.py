@@ -1,10 +1,7 @@
 """Getting data in. The table reader is imported when it is first needed."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
@@ -18,27 +15,33 @@ from gauss_desktop.files.samples import load_sample
 from gauss_desktop.teaching.problems import new_problem
 from gauss_desktop.ui.dialogs import ask_file, message, run
 from gauss_desktop.ui.filing import exporting
-
-if TYPE_CHECKING:
-    from gauss_desktop.ui.window import Window
+from gauss_desktop.ui.filing.projects import Projects
+from gauss_desktop.ui.workspace import Workspace
 
 TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.ods"
 EXAMPLES = WORKED | {"Spam or not": (corpus.spam, "text"), "Tea and sumo": (corpus.tea, "text")}
 
 
-def choose_file(window: Window) -> None:
+def choose_file(projects: Projects) -> None:
     kinds = f"Tables, projects and parameters ({TABLES} *.gauss *.json);;All files (*)"
-    ask_file(window, "Open", kinds, partial(open_file, window))
+    ask_file(projects.window, "Open", kinds, partial(open_file, projects))
 
 
-def choose_folder(window: Window) -> None:
+def choose_folder(projects: Projects) -> None:
     title = "Open a folder that has a folder for each class"
-    ask_file(window, title, "", partial(open_file, window), mode=QFileDialog.FileMode.Directory)
+    ask_file(
+        projects.window,
+        title,
+        "",
+        partial(open_file, projects),
+        mode=QFileDialog.FileMode.Directory,
+    )
 
 
-def open_file(window: Window, path: Path) -> None:
+def open_file(projects: Projects, path: Path) -> None:
+    window = projects.window
     if path.suffix.lower() == ".gauss":
-        window.projects.open(path)
+        projects.open(path)
     elif path.suffix.lower() == ".json":
         exporting.score_with_file(window, path)
     elif path.is_dir():
@@ -50,12 +53,12 @@ def open_file(window: Window, path: Path) -> None:
         _import(window, path)
 
 
-def _adopt(window: Window, study: Study) -> None:
+def _adopt(window: Workspace, study: Study) -> None:
     window.player.leave()  # A lesson's scenes are thrown away, and the user's own data must not be.
     window.open_study(study)
 
 
-def _import(window: Window, source: Path | str) -> None:
+def _import(window: Workspace, source: Path | str) -> None:
     from gauss_desktop.ui.filing.import_dialog import ImportDialog
 
     dialog = ImportDialog(window, source, window.session.key)
@@ -63,21 +66,23 @@ def _import(window: Window, source: Path | str) -> None:
     dialog.open()
 
 
-def receive(window: Window, data: QMimeData) -> None:
+def receive(projects: Projects, data: QMimeData) -> None:
     """What was dropped or pasted: a file, or cells from a spreadsheet."""
     if files := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
-        open_file(window, Path(files[0]))
+        open_file(projects, Path(files[0]))
     elif data.text().strip():
-        _import(window, data.text())
+        _import(projects.window, data.text())
     else:
-        message(window, "There is no table to paste. Copy some cells in a spreadsheet first.")
+        message(
+            projects.window, "There is no table to paste. Copy some cells in a spreadsheet first."
+        )
 
 
-def paste(window: Window) -> None:
-    receive(window, QGuiApplication.clipboard().mimeData() or QMimeData())
+def paste(projects: Projects) -> None:
+    receive(projects, QGuiApplication.clipboard().mimeData() or QMimeData())
 
 
-def open_test(window: Window) -> None:
+def open_test(window: Workspace) -> None:
     def use(result: tuple[Study, list[str]]) -> None:
         tested, notes = result
         keep = edits.assign(test=tested.test, library=tested.library)
@@ -101,31 +106,31 @@ def open_test(window: Window) -> None:
     ask_file(window, "Open a test file", f"Tables ({TABLES});;All files (*)", preview)
 
 
-def open_sample(window: Window, name: str) -> None:
+def open_sample(window: Workspace, name: str) -> None:
     run(window, "Opening the sample…", lambda: load_sample(name), window.open_study)
 
 
-def open_example(window: Window, name: str) -> None:
+def open_example(window: Workspace, name: str) -> None:
     make, tab = EXAMPLES[name]
     window.open_study(make(), tab)
 
 
-def open_generated(window: Window, name: str) -> None:
+def open_generated(window: Workspace, name: str) -> None:
     """Choosing the same generator again gives the next seed."""
     current = window.session.study
     window.open_study(generate(name, current.view.seed + 1 if current.schema.title == name else 1))
 
 
-def open_problem(window: Window) -> None:
+def open_problem(window: Workspace) -> None:
     def show(study: Study) -> None:
         window.open_study(study)
-        window.session.opened = {"Check my answer"}  # The other sections give the answers away.
+        window.session.set_opened({"Check my answer"})  # The others give the answers away.
 
     work = partial(new_problem, window.frame.model, window.session.study)
     run(window, "Making a problem…", work, show)
 
 
-def draw_sample(window: Window, again: bool = False) -> None:
+def draw_sample(window: Workspace, again: bool = False) -> None:
     """From the tab's model or, `again`, from the truth with the next seed."""
     window.session.cancel()
     study = window.session.study

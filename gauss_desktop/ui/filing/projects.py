@@ -1,10 +1,7 @@
 """Saving and opening projects, the list of recent ones, and not losing work."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMessageBox
@@ -12,10 +9,8 @@ from PySide6.QtWidgets import QMessageBox
 from gauss_desktop.document.lesson import Project
 from gauss_desktop.ui.dialogs import ask_file, message, run
 from gauss_desktop.ui.session import first_project
+from gauss_desktop.ui.workspace import Workspace
 from gauss_desktop.words import quoted
-
-if TYPE_CHECKING:
-    from gauss_desktop.ui.window import Window
 
 FILTER = "Gauss Desktop project (*.gauss)"
 _MAX_RECENT = 8
@@ -31,7 +26,7 @@ def remember(path: Path) -> None:
 
 
 class Projects:
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Workspace) -> None:
         self.window = window
         self.session = window.session
         self.path: Path | None = None

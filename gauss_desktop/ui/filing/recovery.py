@@ -1,21 +1,16 @@
 """Autosave, and recovery of the work that a window which crashed left behind."""
 
-from __future__ import annotations
-
 from concurrent.futures import wait
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, Signal
 
 from gauss_desktop.document.lesson import Project
 from gauss_desktop.scenes.controls import Button
-from gauss_desktop.ui.jobs import Job
-
-if TYPE_CHECKING:
-    from gauss_desktop.ui.window import Window
+from gauss_desktop.ui.filing.projects import Projects
+from gauss_desktop.ui.jobs import Job, timer
 
 DELAY_MS = 3000
 
@@ -37,16 +32,17 @@ class Recovery(QObject):
 
     _written = Signal()
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, projects: Projects) -> None:
+        window = projects.window
         super().__init__(window)
         self.window = window
+        self.projects = projects
         self.folder = data_folder() / "recovery"
         self._use(self.folder / f"{uuid4().hex}.gauss")
         self._job: Job[None] | None = None
         self._stored: object = window.session.revision
         self._warned = False
-        self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
-        self._timer.timeout.connect(self._store)
+        self._timer = timer(self, DELAY_MS, self._store)
         self._written.connect(self._check)
         window.session.changed.connect(self._notice)
         self.orphans = self._find_orphans()
@@ -73,7 +69,7 @@ class Recovery(QObject):
             )
 
     def recover(self) -> None:
-        projects = self.window.projects
+        projects = self.projects
         path = self.orphans[-1]
 
         def adopt(project: Project) -> None:
@@ -105,7 +101,7 @@ class Recovery(QObject):
             self._lock.unlock()
 
     def _wanted(self) -> object:
-        return self.window.session.revision if self.window.projects.modified else None
+        return self.window.session.revision if self.projects.modified else None
 
     def _notice(self) -> None:
         stale = self._wanted() != self._stored and (self._wanted() or self._lock.isLocked())

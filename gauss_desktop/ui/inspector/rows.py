@@ -192,7 +192,7 @@ class EntryRow(_Row):
     def _enter(self) -> None:
         if self.field.isModified():
             self.field.setModified(False)
-            self.session.amend(self.control.change(self.field.text()))
+            self.session.type_text(self.control.change(self.field.text()))
 
 
 def discard(widget: QWidget) -> None:

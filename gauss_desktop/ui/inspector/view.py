@@ -112,8 +112,7 @@ class SectionView(QWidget):
             self.column.setVisible(is_open)
 
     def _flip(self) -> None:
-        self.session.opened ^= {self.section.title}
-        self.session.touch()
+        self.session.set_opened(self.session.opened ^ {self.section.title})
 
 
 def _row_of(widget: QWidget) -> QWidget:
@@ -150,8 +149,7 @@ class Inspector(QScrollArea):
         self.setWidget(body)
 
     def reveal(self, title: str) -> None:
-        self.session.opened.add(title)
-        self.session.touch()
+        self.session.set_opened(self.session.opened | {title})
         self._wanted = title
 
     def focusNextPrevChild(self, forwards: bool) -> bool:

@@ -46,7 +46,7 @@ class LessonEditor(QDialog):
         self.answer.textChanged.connect(lambda: self._change(answer=self.answer.toPlainText()))
         self.numbers.chosen.connect(lambda name: self.answer.insertPlainText(f"{{{name}}}"))
         self.accepted.connect(
-            lambda: session.set(lesson=Lesson(self.name.text().strip(), tuple(self.steps)))
+            lambda: session.set_lesson(Lesson(self.name.text().strip(), tuple(self.steps)))
         )
         self.finished.connect(self.deleteLater)
         self._fill(0)
