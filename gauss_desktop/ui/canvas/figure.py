@@ -27,6 +27,19 @@ _LINE = 22
 
 
 @dataclass(frozen=True, slots=True)
+class Options:
+    """What the user may write on a figure.
+
+    `title` stands above it, and an empty one takes no room. `x_title` and `y_title` replace the
+    axis titles of the main plot, and an empty one leaves the plot's own.
+    """
+
+    title: str = ""
+    x_title: str = ""
+    y_title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Figure:
     """Each layer is a corner, a viewport, marks, and whether they are clipped to it."""
 
@@ -35,7 +48,7 @@ class Figure:
     layers: list[tuple[Floats, Viewport, list[Mark], bool]]
 
 
-def class_legend(frame: Frame, width: int) -> list[Mark]:
+def _class_legend(frame: Frame, width: int) -> list[Mark]:
     marks: list[Mark] = []
     x = 64.0
     y = _LINE * 0.7
@@ -59,17 +72,24 @@ def compose(
     ranges: Mapping[str, Range],
     size: QSize,
     square: bool,
-    legend: list[Mark],
+    options: Options,
 ) -> Figure:
     """Works out all that is pending, so is for a worker thread."""
     frame = replace(frame, jobs=Immediately(), selection=NO_ROWS, spotlight="", _memory={})
+    legend = _class_legend(frame, size.width())
+    if options.title:
+        legend.append(Text((size.width() - 14, 4), options.title, frame.theme.ink, (1, 0), 15))
     top = max(
         (float(mark.at[1]) + _LINE / 2 for mark in legend if isinstance(mark, Text)), default=6
     )
     layers = [
         (np.zeros(2), Viewport(Limits(0, 1, 0, 1), size.width(), size.height()), legend, False)
     ]
-    for plot in tab.plots(frame):
+    plots = tab.plots(frame)
+    if labels := plots[0].labels:
+        titles = (options.x_title or labels[0], options.y_title or labels[1])
+        plots[0] = replace(plots[0], labels=titles)
+    for plot in plots:
         limits = Limits(*ranges.get(plot.key or "") or plot.home())
         corner, view = axes.arrange(plot, limits, size.width(), size.height() - round(top), square)
         corner = corner + np.array([0, round(top)])

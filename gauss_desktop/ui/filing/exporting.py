@@ -156,9 +156,9 @@ def _composed(window: Workspace, size: QSize, then: Callable[[figure.Figure], No
     session = window.session
     session.cancel()
     frame = session.frame()
-    legend = figure.class_legend(frame, size.width())
+    options = figure.Options()
     work = partial(
-        figure.compose, window.tab, frame, dict(session.ranges), size, session.square, legend
+        figure.compose, window.tab, frame, dict(session.ranges), size, session.square, options
     )
     run(window, "Drawing the figure…", work, then)
 
