@@ -4,8 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gauss_desktop.numerics.arrays import EPS, Floats, Mask
-from gauss_desktop.numerics.factor import all_noise, rounding
+from gauss_desktop.numerics.arrays import Floats, Mask
+from gauss_desktop.numerics.factor import rounding
+
+# A column that adds less than this share of its spread would get a coefficient so large that
+# rounding swamps the predictions. NIST's hardest set, Filip, needs the cut-off below 1e-10.
+_RANK_CUTOFF = 1e-12
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -22,13 +26,12 @@ def least_squares(x: Floats, y: Floats) -> Solution:
     n = len(y)
     centre = x[0] + (x - x[0]).mean(0)
     centred = x - centre
-    noise = np.hypot(rounding(centre), 64 * EPS * centred.std(0))
+    noise = np.hypot(rounding(centre), _RANK_CUTOFF * centred.std(0))
     scale = np.hypot(centred.std(0), noise)
     design = np.column_stack([np.ones(n), centred / scale])
     q, r = np.linalg.qr(design)
 
-    padded = np.vstack([r[1:, 1:] / np.sqrt(n), np.diag(noise / scale)])
-    used = ~all_noise(np.linalg.inv(np.linalg.qr(padded, mode="r")).T, noise / scale)
+    used = _independent(r[1:, 1:] / np.sqrt(n), noise / scale)
     if not used.all():
         x = x[:, used]
         centre = centre[used]
@@ -55,6 +58,26 @@ def least_squares(x: Floats, y: Floats) -> Solution:
     exact = np.sqrt(sse / n) <= rounding(size)
     whitening = np.linalg.inv(r[1:, 1:]).T * (np.sqrt(n) / scale)
     return Solution(used, float(intercept), slopes, whitening, 0.0 if exact else sse)
+
+
+def _independent(columns: Floats, noise: Floats) -> Mask:
+    """Gram–Schmidt, passing over each column whose remainder is no larger than its noise."""
+    d = len(noise)
+    used = np.zeros(d, bool)
+    basis = np.zeros((d, len(columns)))
+    combinations = np.zeros((d, d))  # Of the columns, one for each row of the basis.
+    for j, remainder in enumerate(columns.T):
+        combination = np.eye(1, d, j)[0]
+        for _ in range(2):  # The second pass restores the orthogonality that rounding lost.
+            overlap = basis[:j] @ remainder
+            remainder = remainder - overlap @ basis[:j]
+            combination -= overlap @ combinations[:j]
+        length = np.linalg.norm(remainder)
+        used[j] = length > np.linalg.norm(combination * noise)
+        if used[j]:
+            basis[j] = remainder / length
+            combinations[j] = combination / length
+    return used
 
 
 def _defects(
