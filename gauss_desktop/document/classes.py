@@ -11,7 +11,7 @@ import numpy as np
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import MAX_CLASSES, TEST_FILE, Class, Study, View
+from gauss_desktop.document.study import MAX_CLASSES, Class, Study
 from gauss_desktop.models.decisions import costs_for, equal_costs
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats, Ints
@@ -44,17 +44,17 @@ def arrange(study: Study, classes: Sequence[Class]) -> Edit:
     settings = replace(
         settings, hand=_carried(settings.hand, source), truth=_carried(truth, source)
     )
-    test = (study.test and renumbered(study.test)) or None
-    view = study.view
-    if test is None and view.folds == TEST_FILE:
-        view = replace(view, folds=View().folds)
-    return edits.assign(
-        view=view,
-        schema=replace(study.schema, classes=tuple(classes)),
-        points=renumbered(study.points),
-        test=test,
-        settings=settings,
+    schema = replace(study.schema, classes=tuple(classes), notes=_notes_for(study, classes))
+    return edits.chain(
+        edits.assign(schema=schema, points=renumbered(study.points), settings=settings),
+        edits.set_test((study.test and renumbered(study.test)) or None),
     )
+
+
+def _notes_for(study: Study, classes: Sequence[Class]) -> tuple[str, ...]:
+    """The study's notes, without those that would give away the name of a class that has gone."""
+    gone = set(study.schema.class_names) - {c.name for c in classes}
+    return tuple(note for note in study.schema.notes if not any(quoted(n) in note for n in gone))
 
 
 def _carried(mixture: Mixture | None, source: Ints) -> Mixture | None:
@@ -91,7 +91,7 @@ def rename(study: Study, k: int, name: str) -> Edit:
     if name != classes[k].name and name in study.schema.class_names:
         raise Refusal(f"There is already a class called {quoted(name)}.")
     classes[k] = replace(classes[k], name=name)
-    return edits.set_schema(classes=tuple(classes))
+    return edits.set_schema(classes=tuple(classes), notes=_notes_for(study, classes))
 
 
 def set_priors(weights: Sequence[float]) -> Edit:

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import Study
+from gauss_desktop.document.study import TEST_FILE, Study, View
 from gauss_desktop.numerics.arrays import Ints
 
 Edit: TypeAlias = Callable[[Study], tuple[Study, "Edit"]]
@@ -55,9 +55,20 @@ def _set(part: str, **fields: Any) -> Edit:
     return edit
 
 
-set_schema, set_settings, set_view = (
-    partial(_set, part) for part in ("schema", "settings", "view")
-)
+set_schema = partial(_set, "schema")
+set_settings = partial(_set, "settings")
+set_view = partial(_set, "view")
+
+
+def set_test(test: Points | None) -> Edit:
+    """Replace the test rows. Without any, evaluation goes back to folds."""
+
+    def make(study: Study) -> Edit:
+        if test is None and study.view.folds == TEST_FILE:
+            return chain(assign(test=None), set_view(folds=View().folds))
+        return assign(test=test)
+
+    return derive(make)
 
 
 def set_estimator(**fields: Any) -> Edit:

@@ -57,9 +57,9 @@ def next_class(session: Session) -> None:
 
 
 def clear(session: Session) -> None:
-    """Remove the points, and keep the names, settings and axes."""
+    """Remove the points and any test rows, and keep the names, settings and axes."""
     empty = edits.assign(points=session.study.points.take(NO_ROWS))
-    session.do("Clear", edits.chain(empty, edits.set_schema(notes=())))
+    session.do("Clear", edits.chain(empty, edits.set_test(None), edits.set_schema(notes=())))
 
 
 def blank(session: Session) -> None:
@@ -68,9 +68,10 @@ def blank(session: Session) -> None:
         schema = Schema("Untitled", ("text",), "class", named("AB"))
         session.do("Blank corpus", edits.become(corpus.make_corpus(schema, [], [])))
         return
-    regression = session.study.schema.regression
-    features, target = (("x",), "y") if regression else (("x₁", "x₂"), "class")
-    schema = Schema("Untitled", features, target, named("A" if regression else "AB"), regression)
+    if session.study.schema.regression:
+        schema = Schema("Untitled", ("x",), "y", named("A"), regression=True)
+    else:
+        schema = Schema("Untitled", ("x₁", "x₂"), "class", named("AB"))
     study = Study.of(schema, Points.of(np.zeros((0, 2)), 0, len(schema.classes)))
     session.do("Blank canvas", edits.become(study))
     session.pick(0)
