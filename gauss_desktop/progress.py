@@ -21,3 +21,8 @@ def steps(items: Collection[T]) -> Iterator[T]:
             yield item
     finally:
         _span.set((start, size))
+
+
+def commit() -> None:
+    """Stop here if the work has been cancelled. After this it is too late to cancel."""
+    watcher.get()(1.0)

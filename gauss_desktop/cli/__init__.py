@@ -5,20 +5,41 @@ import sys
 from collections.abc import Sequence
 
 from gauss_desktop.cli.arguments import parse
+from gauss_desktop.cli.output import flush_output, print_notes
 from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import quoted
+
+_REFUSED = 2
+_INTERRUPTED = 130  # What a shell reports for Ctrl+C.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        args = parse(sys.argv[1:] if argv is None else argv)
-        # Our products are small. On a busy machine, threads made them thirty times slower.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        from gauss_desktop.cli import commands  # After parsing, so that --help is instant.
-
-        return commands.run(args)
+        return _run(sys.argv[1:] if argv is None else argv)
     except Refusal as refusal:
-        print(f"gauss-desktop: {refusal}", file=sys.stderr)
-        return 2
-    except BrokenPipeError:  # The reader, such as `head`, has had enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        return _refuse(str(refusal))
+    except OSError as error:
+        if error.filename is None:
+            raise
+        return _refuse(f"Cannot use {quoted(os.fsdecode(error.filename))}: {error.strerror}.")
+    except MemoryError:
+        return _refuse("There is not enough memory.")
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+
+
+def _run(argv: Sequence[str]) -> int:
+    try:
+        args = parse(argv)
+    finally:
+        flush_output()  # --help and --version print, and then exit.
+    # Our products are small. On a busy machine, threads made them thirty times slower.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from gauss_desktop.cli import commands  # After parsing, so that --help is instant.
+
+    return commands.run(args)
+
+
+def _refuse(reason: str) -> int:
+    print_notes([f"gauss-desktop: {reason}"])
+    return _REFUSED

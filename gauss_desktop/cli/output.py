@@ -1,34 +1,66 @@
 """Where a command's result and notes go."""
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
+from pathlib import Path
+from typing import TextIO
 
 from gauss_desktop.files import disk
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import quoted
 
 
 def print_notes(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(note, file=sys.stderr)
+    """Print to standard error. If that is closed or full, the command goes on without them."""
+    if sys.stderr is None:
+        return
+    try:
+        for note in notes:
+            print(note, file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
 
 
 def check_output(args: Namespace, suffixes: list[str]) -> None:
+    """Refuse, before any work is done, an output that could not be written."""
     if args.output is None:
+        if sys.stdout is None:
+            raise Refusal("Standard output is closed. Name a file with -o.")
         return
     if args.output.suffix and args.output.suffix.lower() not in suffixes:
         raise Refusal(f"The output file must end in {' or '.join(suffixes)}.")
-    for source in filter(
-        None, [args.table, getattr(args, "parameters", None), getattr(args, "test", None)]
-    ):
-        if args.output.exists() and source.exists() and args.output.samefile(source):
-            raise Refusal(f"The output would overwrite the input {quoted(source.name)}.")
+    disk.check_target(args.output, _inputs(args))
 
 
 def write_result(args: Namespace, content: bytes) -> None:
     if args.output:
-        disk.write(args.output, content)
+        disk.write(args.output, content, protected=_inputs(args))
     else:
-        sys.stdout.buffer.write(content)
+        flush_output(content)
+
+
+def flush_output(content: bytes = b"") -> None:
+    """Send all that has been printed to standard output, and then `content`."""
+    if sys.stdout is None:
+        return
+    try:
         sys.stdout.flush()
+        if content:
+            sys.stdout.buffer.write(content)
+            sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        _discard(sys.stdout)
+    except OSError as error:
+        _discard(sys.stdout)
+        raise Refusal(f"Cannot write to standard output: {error.strerror}.") from error
+
+
+def _inputs(args: Namespace) -> dict[Path, str]:
+    paths = (getattr(args, name, None) for name in ("table", "parameters", "test"))
+    return {path: "would overwrite the input" for path in paths if path}
+
+
+def _discard(stream: TextIO) -> None:
+    """Send the stream nowhere, or Python would try it again at exit and print the error."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

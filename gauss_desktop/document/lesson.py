@@ -53,15 +53,16 @@ class Project:
     def scenes(self) -> list[Scene]:
         return [scene for step in self.lesson.steps for scene in (step.scene, step.result) if scene]
 
-    def with_studies(self, change: Callable[[Study], Study]) -> "Project":
-        """With each study changed, those of the lesson too."""
-
-        def changed(scene: Scene) -> Scene:
-            return replace(scene, study=change(scene.study))
-
+    def with_scenes(self, change: Callable[[Scene], Scene]) -> "Project":
+        """Return the project with each scene of its lesson changed."""
         steps = (
-            replace(s, scene=changed(s.scene), result=s.result and changed(s.result))
-            for s in self.lesson.steps
+            replace(step, scene=change(step.scene), result=step.result and change(step.result))
+            for step in self.lesson.steps
         )
+        return replace(self, lesson=replace(self.lesson, steps=tuple(steps)))
+
+    def with_studies(self, change: Callable[[Study], Study]) -> "Project":
+        """Return the project with each study changed, those of the lesson too."""
+        project = self.with_scenes(lambda scene: replace(scene, study=change(scene.study)))
         studies = {kind: change(study) for kind, study in self.studies.items()}
-        return replace(self, studies=studies, lesson=replace(self.lesson, steps=tuple(steps)))
+        return replace(project, studies=studies)

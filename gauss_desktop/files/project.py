@@ -1,7 +1,9 @@
 """The .gauss file: JSON, followed by a NUL and the bytes of any large arrays."""
 
+import json
 import math
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, get_origin
@@ -13,7 +15,7 @@ from gauss_desktop.document.lesson import Project
 from gauss_desktop.document.library import Library
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import disk
-from gauss_desktop.files.project_checks import checked
+from gauss_desktop.files.project_checks import checked, with_sound_views
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
 
@@ -62,14 +64,22 @@ def encode(project: Project) -> list[bytes | memoryview]:
         return stored[id(value)]
 
     body = msgspec.to_builtins(
-        project.with_studies(_without_deleted_texts), enc_hook=plain, order="deterministic"
+        project.with_studies(_without_removed_rows), enc_hook=plain, order="deterministic"
     )
-    text = msgspec.json.encode({"format": FORMAT, "version": VERSION, "project": body})
+    envelope = {"format": FORMAT, "version": VERSION, "project": body}
+    try:
+        text = msgspec.json.encode(envelope)
+    except UnicodeEncodeError:  # A title can come from a file name that is not UTF-8.
+        text = json.dumps(envelope, ensure_ascii=False).encode(errors="replace")
     return [msgspec.json.format(text, indent=1), b"\n\0" if blobs else b"\n", *blobs]
 
 
-def _without_deleted_texts(study: Study) -> Study:
-    """Undo needs them, but a file that is handed on must not give them away."""
+def _without_removed_rows(study: Study) -> Study:
+    """Undo needs their names and texts, but a file that is handed on must not give them away."""
+    if study.schema.row_names:
+        origins = set(study.points.origins.tolist())
+        names = [name if i in origins else "" for i, name in enumerate(study.schema.row_names)]
+        study = replace(study, schema=replace(study.schema, row_names=tuple(names)))
     if study.library is None:
         return study
     used = {i for points in (study.points, study.test) if points for i in points.origins.tolist()}
@@ -109,14 +119,29 @@ def decode(content: bytes, name: str) -> Project:
         raise Refusal(f"{quoted(name)} is damaged: {str(error)[:200]}.") from error
 
 
-def save(path: Path, project: Project) -> None:
+def checked_content(project: Project) -> list[bytes | memoryview]:
+    """What `encode` gives, once it is known that the file will open."""
+    project = with_sound_views(project)
     try:
         checked(project)
     except ValueError as error:  # Never put a file that cannot be opened in place of one that can.
         raise Refusal(
             f"The project cannot be saved: {error}. Undo the last change and try again."
         ) from error
-    disk.write(path, *encode(project))
+    return encode(project)
+
+
+def save(path: Path, project: Project) -> None:
+    disk.write(path, *checked_content(project))
+
+
+def is_project(path: Path) -> bool:
+    """Whether a file starts as a project does, whatever its name."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return f'"format": "{FORMAT}"'.encode() in file.read(200)
+    return False
 
 
 def load(path: Path) -> Project:

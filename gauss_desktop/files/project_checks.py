@@ -5,9 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from gauss_desktop.document.classes import cost_fault
-from gauss_desktop.document.lesson import Project, Range
+from gauss_desktop.document.lesson import Project, Range, Scene
 from gauss_desktop.document.points import LARGEST, Points
-from gauss_desktop.document.study import MAX_CLASSES, MAX_FEATURES, MODELS, TAB_STUDIES, Study
+from gauss_desktop.document.study import (
+    MAX_CLASSES,
+    MAX_FEATURES,
+    MODELS,
+    TAB_STUDIES,
+    PinnedBoundary,
+    Study,
+    View,
+)
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.text import TEXT_MODELS
 from gauss_desktop.numerics.factor import squares_noise, variances
@@ -33,17 +41,73 @@ def _need(condition: object, part: str) -> None:
 
 
 def _numbers(values: object, *shape: int, limit: float = LARGEST) -> bool:
-    array = np.asarray(values)
+    # Python's own whole numbers are read back as floats, but an array keeps its type.
+    array = np.asarray(values, None if isinstance(values, np.ndarray) else float)
     sound = (
         array.dtype.kind == "f" and -limit < array.min(initial=0) <= array.max(initial=0) < limit
     )
     return array.shape == shape and bool(sound)
 
 
+def with_sound_views(project: Project) -> Project:
+    """Drop the ranges and reset the view settings that `checked` would refuse."""
+
+    def sound(ranges: dict[str, Range]) -> dict[str, Range]:
+        return {key: limits for key, limits in ranges.items() if _sound_range(limits)}
+
+    def reset(study: Study) -> Study:
+        if not (faults := _view_faults(study)):
+            return study
+        usual = View() if study.library else Study.of(study.schema, study.points).view
+        values = {name: getattr(usual, name) for name in faults}
+        return replace(study, view=replace(study.view, **values))
+
+    def scene(old: Scene) -> Scene:
+        return replace(old, study=reset(old.study), ranges=sound(old.ranges))
+
+    studies = {kind: reset(study) for kind, study in project.studies.items()}
+    return replace(project.with_scenes(scene), studies=studies, ranges=sound(project.ranges))
+
+
+def _sound_range(limits: Range) -> bool:
+    x0, x1, y0, y1 = limits
+    wide = all(b - a > max(abs(a) * 1e-14, 1e-150) for a, b in ((x0, x1), (y0, y1)))
+    return wide and _numbers(limits, 4, limit=LARGEST * 100)
+
+
 def _ranges(ranges: dict[str, Range]) -> None:
-    for x0, x1, y0, y1 in ranges.values():
-        wide = all(b - a > max(abs(a) * 1e-14, 1e-150) for a, b in ((x0, x1), (y0, y1)))
-        _need(wide and _numbers([x0, x1, y0, y1], 4, limit=LARGEST * 100), "view range")
+    _need(all(map(_sound_range, ranges.values())), "view range")
+
+
+def _view_faults(study: Study) -> list[str]:
+    """The names of the view's fields that do not fit the study."""
+    schema = study.schema
+    view = study.view
+    d = len(schema.features)
+    x, y = view.axes
+    own = view.own_line
+    sound = {
+        "ghost": view.ghost is None or _sound_ghost(view.ghost, d),
+        "own_line": not own or (_numbers(own, 4) and own[0] != own[2]),
+        "seed": view.seed >= 0,
+        "sample_size": view.sample_size > 0,
+        "decimals": 0 <= view.decimals <= 12,
+        "turn": _numbers(view.turn, 2) and 0 < view.turn[1] < 90,
+        "folds": view.folds in (0, -1 if study.test else 0) or 2 <= view.folds <= 1000,
+    }
+    if not study.library:
+        distinct = y == d > x if schema.regression else d == 1 or x != y
+        sound["axes"] = distinct and all(0 <= j < len(schema.columns) for j in view.axes)
+        sound["probe"] = _numbers(view.probe, d)
+    return [name for name, fits in sound.items() if not fits]
+
+
+def _sound_ghost(ghost: PinnedBoundary, d: int) -> bool:
+    try:
+        _mixture(ghost.mixture, d)
+    except ValueError:
+        return False
+    return _numbers(ghost.costs, *ghost.mixture.priors.shape * 2)
 
 
 def _points(points: Points, columns: int, classes: int) -> Points:
@@ -92,7 +156,6 @@ def _mixture(mixture: Mixture | None, d: int, classes: int | None = None) -> Non
 def _study(study: Study) -> Study:
     schema = study.schema
     settings = study.settings
-    view = study.view
     k = len(schema.classes)
     d = len(schema.features)
     how = settings.estimator
@@ -115,13 +178,6 @@ def _study(study: Study) -> Study:
             "corpus",
         )
     else:
-        _need(_numbers(view.probe, d) and all(0 <= j < columns for j in view.axes), "view")
-        _need(
-            view.axes[1] == d > view.axes[0]
-            if schema.regression
-            else d == 1 or view.axes[0] != view.axes[1],
-            "view",
-        )
         _need(
             not schema.row_names or points.origins.max(initial=0) < len(schema.row_names),
             "list of names",
@@ -148,19 +204,7 @@ def _study(study: Study) -> Study:
     _need(not (schema.regression and settings.hand), "model")
     _mixture(settings.hand, d, k)
     _mixture(settings.truth, d, k)
-    if ghost := view.ghost:
-        _mixture(ghost.mixture, d)
-        _need(_numbers(ghost.costs, *ghost.mixture.priors.shape * 2), "pinned boundary")
-    own = view.own_line
-    _need(not own or (_numbers(own, 4) and own[0] != own[2]), "view")
-    _need(
-        view.seed >= 0
-        and view.sample_size > 0
-        and 0 <= view.decimals <= 12
-        and 0 < view.turn[1] < 90,
-        "view",
-    )
-    _need(view.folds in (0, -1 if study.test else 0) or 2 <= view.folds <= 1000, "number of folds")
+    _need(not _view_faults(study), "view")
     return replace(
         study, points=points, test=None if study.test is None else _points(study.test, columns, k)
     )

@@ -1,6 +1,5 @@
 """Start the application."""
 
-import signal
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -16,6 +15,7 @@ from gauss_desktop.ui import style
 from gauss_desktop.ui.failures import Reporter
 from gauss_desktop.ui.filing import opening
 from gauss_desktop.ui.jobs import Job
+from gauss_desktop.ui.shutdown import Shutdown
 from gauss_desktop.ui.window import Window
 
 
@@ -48,18 +48,18 @@ def _load_libraries() -> None:
 
 def run(study: Study | None, tab: str | None, path: Path | None) -> int:
     """Open the window on `study`, which came from `path`, or else offer to open `path`."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would hold back Ctrl+C.
     app = QApplication(sys.argv[:1])
     prepare(app)
     window = Window()
     sys.excepthook = Reporter(window)
+    Shutdown(app, window.recovery)
     if sys.platform == "darwin":
         app.installEventFilter(_Finder(window))
     window.session.set_tab(tab or window.session.tab)
     if study and path:
         window.open_study(study, tab)
         window.session.clear_history()
-        window.sources.add(path)
+        window.writer.protect(path)
     window.resize(QSize(1440, 880).boundedTo(window.screen().availableSize()))
     window.show()
     window.session.flush()

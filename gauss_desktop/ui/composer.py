@@ -25,7 +25,9 @@ class Composer(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.box = QPlainTextEdit(placeholderText="Type a message", tabChangesFocus=True)
+        self.box = QPlainTextEdit()
+        self.box.setPlaceholderText("Type a message")
+        self.box.setTabChangesFocus(True)
         self.box.setObjectName("message")
         self.box.setAccessibleName("Message")
         self.add = QPushButton()

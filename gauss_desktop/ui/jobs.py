@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from threading import Event
-from typing import Any, Generic, TypeVar
+from threading import Event, Lock
+from types import TracebackType
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
@@ -35,23 +36,31 @@ class _Cancelled(BaseException):
 
 
 class Job(Generic[T]):
-    """Work on another thread. Once cancelled, it stops at its next report of progress."""
+    """Work on another thread. Once cancelled, it stops at its next report of progress.
+
+    `finished` is called on either thread, and perhaps before the constructor has returned.
+    """
 
     def __init__(
         self, work: Callable[[], T], finished: Callable[[], None], pool: Executor = _AWAITED
     ) -> None:
         self.share = 0.0
         self._stop = Event()
-        self.future: Future[T] = pool.submit(self._run, work, _PAUSE * (pool is not _AWAITED))
+        self._lock = Lock()
+        pause = 0 if pool is _AWAITED else _PAUSE
+        self.future: Future[T] = pool.submit(self._run, work, pause)
         self.future.add_done_callback(lambda _: None if self.cancelled else finished())
 
     @property
     def cancelled(self) -> bool:
         return self._stop.is_set()
 
-    def cancel(self) -> None:
-        self._stop.set()
+    def cancel(self) -> bool:
+        """Return whether that came in time, before the work called `progress.commit`."""
+        with self._lock:
+            self._stop.set()
         self.future.cancel()
+        return self.share < 1
 
     def _run(self, work: Callable[[], T], pause: float) -> T:
         self._stop.wait(pause)
@@ -60,9 +69,17 @@ class Job(Generic[T]):
         return work()
 
     def _report(self, share: float) -> None:
-        if self.cancelled:
-            raise _Cancelled
-        self.share = share
+        with self._lock:
+            if self.cancelled:
+                raise _Cancelled
+            self.share = share
+
+
+class _Failure(NamedTuple):
+    """Kept in place of a result, so that work that raised is not started again and again."""
+
+    error: BaseException
+    trace: TracebackType | None
 
 
 class Background(QObject):
@@ -88,7 +105,9 @@ class Background(QObject):
                 return None
             del self._running[name]
             if started_for == key:
-                self._results[name] = key, job.future.result()
+                error = job.future.exception()
+                outcome = _Failure(error, error.__traceback__) if error else job.future.result()
+                self._results[name] = key, outcome
             job.cancel()
         if name not in self._results or self._results[name][0] != key:
             if not cheap:
@@ -100,7 +119,9 @@ class Background(QObject):
                     )
                 return None
             self._results[name] = key, work()
-        result: T = self._results[name][1]
+        result: T | _Failure = self._results[name][1]
+        if isinstance(result, _Failure):
+            raise result.error.with_traceback(result.trace)
         return result
 
     @property
@@ -115,9 +136,15 @@ class Background(QObject):
         self.halted = {name: key for name, key in self.halted.items() if name in self._asked}
         self._asked.clear()
 
+    def resume(self) -> None:
+        """Let the work that was halted be started again."""
+        self.halted.clear()
+
     def halt(self) -> None:
+        """Cancel all work, and do not start it again until `resume`."""
         while self._running:
-            name, (self.halted[name], job) = self._running.popitem()
+            name, (key, job) = self._running.popitem()
+            self.halted[name] = key
             job.cancel()
 
 
@@ -127,6 +154,7 @@ class Task(QProgressDialog):
     `then` is called on the UI thread with a function that returns the result or raises.
     """
 
+    ended = Signal()  # After `then`, or on being cancelled.
     _over = Signal()
 
     def __init__(
@@ -143,7 +171,7 @@ class Task(QProgressDialog):
         self.setValue(0)
         self._then = then
         self._over.connect(self._finish, Qt.ConnectionType.QueuedConnection)
-        self.canceled.connect(self.stop)
+        self.canceled.connect(self._cancel)
         self._job = Job(work, self._over.emit)
         self._clock = timer(self, 100, self._advance, repeat=True)
         self._clock.start()
@@ -163,7 +191,22 @@ class Task(QProgressDialog):
             self.setMaximum(100)
             self.setValue(min(int(100 * self._job.share), 99))
 
+    def _cancel(self) -> None:
+        if not self.running:
+            return
+        if self._job.cancel():
+            self.stop()
+            self.ended.emit()
+        else:  # The work has taken effect, so the user must hear of it.
+            self._conclude()
+
     def _finish(self) -> None:
         if self.running:
-            self.stop()
+            self._conclude()
+
+    def _conclude(self) -> None:
+        self.stop()
+        try:
             self._then(self._job.future.result)
+        finally:
+            self.ended.emit()

@@ -1,9 +1,9 @@
 """The status bar's account of work in the background, with Cancel."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
 from gauss_desktop.ui.fields import tool_button
+from gauss_desktop.ui.jobs import timer
 from gauss_desktop.ui.session import Session
 
 
@@ -11,7 +11,8 @@ class Working(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.bar = QProgressBar(textVisible=False)
+        self.bar = QProgressBar()
+        self.bar.setTextVisible(False)
         self.button = tool_button("Cancel", "link")
         self.bar.setFixedSize(120, 8)
         self.bar.setAccessibleName("Background work")
@@ -21,8 +22,7 @@ class Working(QWidget):
         line.addWidget(self.bar)
         line.addWidget(self.button)
         self.button.clicked.connect(self._toggle)
-        self._clock = QTimer(self, interval=250)
-        self._clock.timeout.connect(self._update)
+        self._clock = timer(self, 250, self._update, repeat=True)
         self.hide()
 
     def present(self) -> None:
@@ -46,5 +46,5 @@ class Working(QWidget):
         if jobs.pending:
             jobs.halt()
         else:
-            jobs.halted.clear()
+            jobs.resume()
         self.session.touch()

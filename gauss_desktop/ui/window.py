@@ -25,6 +25,7 @@ from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.menu_table import table
 from gauss_desktop.ui.menus import Menus
 from gauss_desktop.ui.progress import Working
+from gauss_desktop.ui.redraw import Redraw
 from gauss_desktop.ui.workspace import Workspace
 from gauss_desktop.words import count
 
@@ -47,7 +48,9 @@ class Window(Workspace):
         self._lay_out()
         self.set_appearance(None)
         self.setAcceptDrops(True)
-        self._was_live = self._leaving = False
+        self._redraw = Redraw()
+        self._was_live = False
+        self._leaving = False
 
         session.changed.connect(self._present)
         session.refused.connect(self.banner.tell)
@@ -88,35 +91,54 @@ class Window(Workspace):
 
     def _present(self) -> None:
         session = self.session
-        tab = self.tab
-        size = _PRESENTING if self.presenting else 1.0
         self.frame = frame = session.frame()
-        text = session.key == "text"
-        table_shown = frame.shows("table") and not (text and self.presenting)
-        self.canvas.present(tab.plots(frame), frame, size)
-        if not self.presenting:
-            self.inspector.present(with_teaching(tab.sections), frame)
-        if table_shown:
-            self.drawer.present(tab.listings, frame)
-        if text:
-            self.composer.present(frame, size)
-        self.bar.present(frame)
-        self.player.present(frame, size)
-        self.banner.present(tab.notice(frame), self._room_for_notices())
-        self.summary.setText(_summary(frame))
-        if not (session.live and self._was_live):
-            self.top.present()
-            self.drawer.setVisible(table_shown)
-            self.composer.setVisible(text)
-            self.rail.setVisible(not text and not self.presenting)
-            self.hint.setText(self._advice())
-            name = self.projects.path.name if self.projects.path else frame.schema.title
-            self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Gauss Desktop")
-            self.setWindowModified(self.projects.modified)
-            self.menus.refresh()
+        table_shown = frame.shows("table") and not (session.key == "text" and self.presenting)
+        self._present_figures(frame, table_shown)
+        if not (session.live and self._was_live):  # None of the rest changes during a gesture.
+            self._present_controls(frame, table_shown)
         self._was_live = session.live
         session.jobs.sweep()
         self.working.present()
+        self._redraw.finish()
+
+    def _present_figures(self, frame: Frame, table_shown: bool) -> None:
+        """Redraw the parts that show computed numbers, any of which may fail."""
+        tab = self.tab
+        size = _PRESENTING if self.presenting else 1.0
+        redraw = self._redraw
+        with redraw.of(self.canvas, "This plot could not be drawn.", ("Undo", self.session.undo)):
+            self.canvas.present(tab.plots(frame), frame, size)
+        if not self.presenting:
+            close_all = ("Close all sections", lambda: self.session.set_opened(()))
+            with redraw.of(self.inspector, "These figures could not be worked out.", close_all):
+                self.inspector.present(with_teaching(tab.sections), frame)
+        if table_shown:
+            with redraw.of(self.drawer, "This table could not be worked out."):
+                self.drawer.present(tab.listings, frame)
+        if self.session.key == "text":
+            with redraw.of(self.composer, "The message could not be scored."):
+                self.composer.present(frame, size)
+        with redraw.of(self.bar):
+            self.bar.present(frame)
+        with redraw.of(self.player.text, "This note’s numbers could not be worked out."):
+            self.player.present(frame, size)
+        with redraw.of(self.banner):
+            self.banner.present(tab.notice(frame), self._room_for_notices())
+        with redraw.of(self.summary):
+            self.summary.setText(_summary(frame))
+
+    def _present_controls(self, frame: Frame, table_shown: bool) -> None:
+        text = self.session.key == "text"
+        name = self.projects.path.name if self.projects.path else frame.schema.title
+        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Gauss Desktop")
+        self.setWindowModified(self.projects.modified)
+        self.drawer.setVisible(table_shown)
+        self.composer.setVisible(text)
+        self.rail.setVisible(not text and not self.presenting)
+        with self._redraw.of(self.hint):
+            self.menus.refresh()
+            self.top.present()
+            self.hint.setText(self._advice())
 
     def _room_for_notices(self) -> QRect:
         """Clear of the caption, and of the waterfall that a notice may be about."""
@@ -157,7 +179,8 @@ class Window(Workspace):
         opening.receive(self.projects, event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.projects.modified and not self._leaving:
+        self.finish_editing()
+        if (self.projects.modified or self.writer.busy) and not self._leaving:
             event.ignore()
             self.projects.when_safe(lambda: QTimer.singleShot(0, self, self.leave))
             return
@@ -178,6 +201,9 @@ def _summary(frame: Frame) -> str:
         parts.append(count(len(frame.schema.features), "feature"))
     if len(frame.selection):
         parts.insert(0, f"{len(frame.selection):,} selected")
-    if parameters := count_parameters(frame):
+    if frame.schema.regression:
+        if frame.line:
+            parts.append(count(len(frame.schema.features) + 1, "coefficient"))
+    elif parameters := count_parameters(frame):
         parts.append(count(parameters, "parameter"))
     return " · ".join(parts)

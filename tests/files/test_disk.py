@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 
@@ -26,6 +27,22 @@ def test_writing_keeps_links_and_permissions(tmp_path):
     link.symlink_to(path)
     disk.write(link, b"new")
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+def test_a_write_removes_the_stale_drafts_of_its_own_file_alone(tmp_path):
+    stale = tmp_path / ".a[1].json.0123abcd.part"
+    others = [tmp_path / ".b.json.0123abcd.part", tmp_path / ".a[1].json.download.part"]
+    for path in (stale, *others):
+        path.touch()
+        os.utime(path, (time.time() - 3600,) * 2)
+    (in_use := tmp_path / ".a[1].json.4567abcd.part").touch()
+    disk.write(tmp_path / "a[1].json", b"new")
+    assert set(tmp_path.glob("*.part")) == {in_use, *others}
+
+
+def test_any_name_that_the_system_takes_can_be_written(tmp_path):
+    disk.write(path := tmp_path / ("名" * 83 + ".json"), b"new")
+    assert path.read_bytes() == b"new"
 
 
 def test_an_encoding_is_chosen_and_never_guessed(tmp_path):

@@ -36,7 +36,7 @@ def full_project():
     study = edited(
         replace(
             study,
-            points=study.points.take(np.arange(12)),
+            points=replace(study.points.take(np.arange(12)), origins=np.arange(12) % 2),
             test=study.points.take(np.arange(12, 16)),
         ),
         classes.set_priors([0.95, 0.05]),

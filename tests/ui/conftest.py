@@ -30,3 +30,19 @@ def user(application, qtbot, tmp_path, monkeypatch):
     yield driver
     window.leave()
     window.deleteLater()
+
+
+@pytest.fixture
+def another(user, qtbot):
+    """Opens more windows, as other processes would."""
+    windows = []
+
+    def start():
+        windows.append(Window())
+        windows[-1].show()
+        return Driver(windows[-1], qtbot)
+
+    yield start
+    for window in windows:
+        window.leave()
+        window.deleteLater()

@@ -13,12 +13,10 @@ from tests.ui.inspector_driver import InspectorDriver
 
 class Driver(CanvasDriver, InspectorDriver):
     def __init__(self, window, qtbot):
-        self.window, self.session, self.canvas, self.qtbot = (
-            window,
-            window.session,
-            window.canvas,
-            qtbot,
-        )
+        self.window = window
+        self.session = window.session
+        self.canvas = window.canvas
+        self.qtbot = qtbot
 
     @property
     def study(self):
@@ -51,12 +49,22 @@ class Driver(CanvasDriver, InspectorDriver):
         self.window.open_study(study, tab)
         self.settle()
 
+    def activate(self):
+        self.window.activateWindow()
+        self.qtbot.waitUntil(self.window.isActiveWindow)
+
     def keys(self, *sequences):
         for sequence in sequences:
-            self.window.activateWindow()
-            self.qtbot.waitUntil(self.window.isActiveWindow)
-            QTest.keySequence(self.window.focusWidget(), QKeySequence(sequence))
+            self.activate()
+            QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(sequence))
             self.settle()
+
+    def double_click(self, widget, at):
+        """On a widget, QTest's double click has neither the first click nor the last release."""
+        QTest.mouseClick(widget, LEFT, pos=at)
+        QTest.mouseDClick(widget, LEFT, pos=at)
+        QTest.mouseRelease(widget, LEFT, pos=at)
+        self.settle()
 
     def tab(self, name):
         if name == "text":
@@ -94,10 +102,13 @@ class Driver(CanvasDriver, InspectorDriver):
         QTest.keyClick(field, Qt.Key.Key_Return)
         self.settle()
 
-    def give_file(self, path):
+    def name_file(self, path):
         self.wait()
         dialog = self.find(QFileDialog)
         self.type_into(dialog.findChild(QLineEdit, "fileNameEdit"), str(path))
+
+    def give_file(self, path):
+        self.name_file(path)
         self.wait()
 
     def message(self):

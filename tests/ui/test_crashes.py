@@ -1,6 +1,7 @@
 """Kill the real process while it edits and saves. GAUSS_KILLS sets how often."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -30,15 +31,14 @@ recovery.data_folder = lambda: folder
 prepare(app := QApplication([]))
 window = Window()
 window.open_study(study_of(*clouds(0, {ROWS})))
-timer = QTimer(interval=20)
+timer = QTimer()
 def add():
     window.session.do("Add", edits.append(Points.of([[time.time(), 0]], 0, 3)))
 timer.timeout.connect(add)
-timer.start()
+timer.start(20)
 def save():
-    window.projects.save(save)
+    window.projects.save_to(folder / "work.gauss", save)
 if sys.argv[2] == "saving":
-    window.projects.path = folder / "work.gauss"
     save()
 app.exec()
 """
@@ -65,3 +65,41 @@ def test_a_kill_leaves_a_whole_file(turn, tmp_path):
     if not saving:
         print(f"lost {killed - points.values[-1, 0]:.2f} s")
         assert len(points) > ROWS and (np.diff(points.values[ROWS:, 0]) > 0).all()
+
+
+# Adds one point in the real application, and says so. Autosave is put off for an hour.
+IDLE_USER = """
+import sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from gauss_desktop.ui import app
+from gauss_desktop.ui.filing import recovery
+
+recovery.data_folder = lambda: Path(sys.argv[1])
+recovery.DELAY_MS = 3_600_000
+def offer(self):
+    self.window.command("add")
+    QTimer.singleShot(500, lambda: print("ready", flush=True))
+recovery.Recovery.offer = offer
+app.run(None, None, None)
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="POSIX signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+def test_a_request_to_end_writes_the_recovery_file_first(name, tmp_path):
+    with subprocess.Popen(
+        [sys.executable, "-c", IDLE_USER, tmp_path],
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path)},
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.Signals[name], signal.SIG_DFL),
+    ) as app:
+        try:
+            assert app.stdout.readline() == b"ready\n"
+            app.send_signal(signal.Signals[name])
+            assert app.wait(30) == -signal.Signals[name]
+        finally:
+            app.kill()
+    (path,) = tmp_path.glob("recovery/*.gauss")
+    assert len(load(path).studies["classes"].points) == 101

@@ -8,28 +8,11 @@ from gauss_desktop.files.project import load
 from gauss_desktop.ui import failures
 from gauss_desktop.ui.filing import recovery
 from gauss_desktop.ui.filing.projects import recent
-from gauss_desktop.ui.window import Window
-from tests.ui.driver import Driver
 
 
 @pytest.fixture(autouse=True)
 def quick_autosave(monkeypatch):
     monkeypatch.setattr(recovery, "DELAY_MS", 10)
-
-
-@pytest.fixture
-def another(qtbot):
-    windows = []
-
-    def start():
-        windows.append(Window())
-        windows[-1].show()
-        return Driver(windows[-1], qtbot)
-
-    yield start
-    for window in windows:
-        window.leave()
-        window.deleteLater()
 
 
 def test_a_saved_project_opens_as_it_was(user, tmp_path):
@@ -41,9 +24,9 @@ def test_a_saved_project_opens_as_it_was(user, tmp_path):
     assert user.window.isWindowModified()
     user.keys("Ctrl+S")
     user.give_file(path := tmp_path / "work.gauss")
-    user.keys("Ctrl+Z")
+    user.keys("Ctrl+Z", "Ctrl+Z")  # The layer, and then the point.
     assert user.window.isWindowModified()
-    user.keys("Ctrl+Shift+Z")
+    user.keys("Ctrl+Shift+Z", "Ctrl+Shift+Z")
     assert not user.window.isWindowModified() and recent() == [path]
     user.menu("new")
     assert len(user.values) == 100
@@ -91,22 +74,6 @@ def test_a_failed_save_keeps_the_old_file_and_the_modified_mark(user, tmp_path, 
     assert "No space left" in user.message()
     assert path.read_bytes() == before and user.window.isWindowModified()
     user.qtbot.waitUntil(lambda: "Autosave is not working" in user.notice)
-
-
-def test_work_is_recovered_after_a_crash_but_not_from_a_living_window(user, another):
-    user.click((4, -3))
-    autosave = user.window.recovery
-    user.qtbot.waitUntil(autosave.path.exists)
-    assert another().window.recovery.orphans == []
-    autosave._lock.unlock()  # As when its process dies.
-    after = another()
-    after.window.recovery.offer()
-    after.settle()
-    after.button("Recover")
-    after.wait()
-    assert np.array_equal(after.values, user.values) and after.window.isWindowModified()
-    after.window.leave()
-    assert not autosave.path.exists()
 
 
 def test_an_unexpected_error_is_shown_and_logged_once(user, tmp_path, monkeypatch):

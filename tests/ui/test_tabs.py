@@ -162,7 +162,8 @@ def test_every_sample_opens_fitted_and_wholly_in_view(user, name):
     panel = user.canvas.main
     shown = np.array(panel.plot.plane.positions(user.study.points)).T
     assert panel.port.holds(panel.port.to_pixels(shown), 0).all()
-    assert user.study.schema.title == name and "parameters" in user.window.summary.text()
+    counted = "coefficients" if user.study.schema.regression else "parameters"
+    assert user.study.schema.title == name and counted in user.window.summary.text()
 
 
 def test_an_edited_table_exports_what_scikit_learn_fits(user, tmp_path):

@@ -12,19 +12,16 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
-    QMessageBox,
     QSpinBox,
 )
 
 from gauss_desktop.document.study import Settings, Study
-from gauss_desktop.files import disk
 from gauss_desktop.files.exports import FORMATS, export
 from gauss_desktop.files.parameters import Parameters, parameters
-from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.formula import document
 from gauss_desktop.teaching.sections import stages
 from gauss_desktop.ui.canvas import figure
-from gauss_desktop.ui.dialogs import ask_file, filters, message, run
+from gauss_desktop.ui.dialogs import ask, ask_to_open, ask_to_save, run
 from gauss_desktop.ui.workspace import Workspace
 from gauss_desktop.words import quoted
 
@@ -32,16 +29,7 @@ _CSV = {".csv": "CSV table"}
 
 
 def _write(window: Workspace, path: Path, make: Callable[[], bytes]) -> None:
-    def work() -> None:
-        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
-            raise Refusal(
-                f"{quoted(path.name)} is a table that you opened, and is never changed. "
-                "Choose another name."
-            )
-        disk.write(path, make())
-
-    sources = list(window.sources)
-    run(window, "Saving…", work, lambda _: window.say(f"Saved {quoted(path.name)}."))
+    window.writer.export(path, lambda: [make()], lambda: window.say(f"Saved {quoted(path.name)}."))
 
 
 def _offer(
@@ -52,18 +40,17 @@ def _offer(
     make: Callable[[str], bytes],
 ) -> None:
     """Ask where to save. `make` is given the suffix, on a worker thread."""
-    ask_file(
-        window,
-        title,
-        filters(formats),
-        lambda path: _write(window, path, partial(make, path.suffix)),
-        name,
-    )
+
+    def write(path: Path) -> None:
+        _write(window, path, partial(make, path.suffix))
+
+    ask_to_save(window, title, formats, Path(name), write)
 
 
 def _with_fit(
     window: Workspace, then: Callable[[Study, Parameters], None], model: str = ""
 ) -> None:
+    window.finish_editing()
     window.session.cancel()
     frame = window.session.frame()
 
@@ -76,10 +63,8 @@ def _with_fit(
         fit(frame.settings)
         return
     text = "This tab treats all mistakes alike, but you have set costs. Which should the model use?"
-    box = message(window, text, QMessageBox.StandardButton.Cancel)
-    for label, settings in (("My costs", frame.study.settings), ("Equal costs", frame.settings)):
-        button = box.addButton(label, QMessageBox.ButtonRole.AcceptRole)
-        button.clicked.connect(lambda _=False, settings=settings: fit(settings))
+    mine = partial(fit, frame.study.settings)
+    ask(window, text, {"My costs": mine, "Equal costs": partial(fit, frame.settings)})
 
 
 def export_parameters(window: Workspace, model: str = "") -> None:
@@ -101,6 +86,7 @@ def export_data(window: Workspace, predictions: bool = False) -> None:
         name = "predictions.csv" if record else "data.csv"
         _offer(window, "Export data", _CSV, name, lambda _: data_csv(study, record))
 
+    window.finish_editing()
     if predictions:
         _with_fit(window, offer)
     else:
@@ -115,10 +101,11 @@ def score_with_file(window: Workspace, path: Path | None = None) -> None:
     from gauss_desktop.files.predictions import read_parameters
 
     if path is None:
-        ask_file(
+        ask_to_open(
             window, "Open parameters", "JSON parameters (*.json)", partial(score_with_file, window)
         )
     else:
+        window.writer.protect(path)
         run(
             window,
             "Reading the parameters…",
@@ -138,7 +125,7 @@ def _score(window: Workspace, record: Parameters) -> None:
         _offer(window, "Save the predictions", _CSV, "predictions.csv", lambda _: content)
 
     def preview(path: Path) -> None:
-        window.sources.add(path)
+        window.writer.protect(path)
         dialog = TableDialog(
             window,
             path,
@@ -149,11 +136,12 @@ def _score(window: Workspace, record: Parameters) -> None:
         dialog.opened.connect(offer)
         dialog.open()
 
-    ask_file(window, "Choose the table to score", "All files (*)", preview)
+    ask_to_open(window, "Choose the table to score", "All files (*)", preview)
 
 
 def _composed(window: Workspace, size: QSize, then: Callable[[figure.Figure], None]) -> None:
     session = window.session
+    window.finish_editing()
     session.cancel()
     frame = session.frame()
     options = figure.Options()
@@ -186,7 +174,11 @@ def export_figure(window: Workspace) -> None:
     form = QFormLayout(dialog)
     sides = []
     for text, length in (("Width", window.canvas.width()), ("Height", window.canvas.height())):
-        sides.append(box := QSpinBox(minimum=600, maximum=8000, suffix=" px", singleStep=100))
+        box = QSpinBox()
+        box.setRange(600, 8000)
+        box.setSuffix(" px")
+        box.setSingleStep(100)
+        sides.append(box)
         box.setValue(2 * length)
         form.addRow(text, box)
     for text, scale in (("As on screen, sharp", 2), ("Large, for slides", 3), ("Small", 1)):
@@ -199,7 +191,7 @@ def export_figure(window: Workspace) -> None:
         )
     )
 
-    def ask() -> None:
+    def ask_where() -> None:
         pixels = QSize(sides[0].value(), sides[1].value())
         scale = magnify.currentData()
 
@@ -211,11 +203,11 @@ def export_figure(window: Workspace) -> None:
 
             _composed(window, pixels / scale, write)
 
-        ask_file(window, "Export figure", filters(figure.FORMATS), save, "figure.png")
+        ask_to_save(window, "Export figure", figure.FORMATS, Path("figure.png"), save)
 
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
-    dialog.accepted.connect(ask)
+    dialog.accepted.connect(ask_where)
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
 

@@ -48,7 +48,8 @@ class ImportDialog(TableDialog):
             side.addWidget(Label(text, muted=True))
             side.addWidget(widget)
         for text, pick in (("The usual", self._usual_features), ("None", list)):
-            button = QPushButton(text, autoDefault=False)
+            button = QPushButton(text)
+            button.setAutoDefault(False)
             button.clicked.connect(lambda _=False, pick=pick: self.tick(pick()))
             picks.addWidget(button)
         side.addLayout(picks)
@@ -67,7 +68,7 @@ class ImportDialog(TableDialog):
             (
                 self.features,
                 [
-                    name + f"  ({kind})" * (kind != "number")
+                    name if kind == "number" else f"{name}  ({kind})"
                     for name, kind in zip(names, table.kinds, strict=True)
                 ],
             ),
@@ -146,7 +147,8 @@ class ImportDialog(TableDialog):
         used = [*chosen, self.target.currentIndex()]
         if len(table) * len(used) <= _QUICK_CELLS and self.kind.currentData() != "text":
             skipped = int(np.any([table.gaps(j) for j in used], axis=0).sum())
-            summary += f" {count(skipped, 'row')} with a gap will be skipped." * bool(skipped)
+            if skipped:
+                summary += f" {count(skipped, 'row')} with a gap will be skipped."
         self.say(" ".join([summary, *table.notes]) if chosen else "Tick at least one feature.")
         self.ok.setEnabled(bool(chosen))
 

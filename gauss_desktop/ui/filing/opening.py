@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QFileInfo, QMimeData
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
@@ -13,7 +13,7 @@ from gauss_desktop.document.generators import generate
 from gauss_desktop.document.study import TEST_FILE, Study
 from gauss_desktop.files.samples import load_sample
 from gauss_desktop.teaching.problems import new_problem
-from gauss_desktop.ui.dialogs import ask_file, message, run
+from gauss_desktop.ui.dialogs import ask_to_open, message, run
 from gauss_desktop.ui.filing import exporting
 from gauss_desktop.ui.filing.projects import Projects
 from gauss_desktop.ui.workspace import Workspace
@@ -24,12 +24,12 @@ EXAMPLES = WORKED | {"Spam or not": (corpus.spam, "text"), "Tea and sumo": (corp
 
 def choose_file(projects: Projects) -> None:
     kinds = f"Tables, projects and parameters ({TABLES} *.gauss *.json);;All files (*)"
-    ask_file(projects.window, "Open", kinds, partial(open_file, projects))
+    ask_to_open(projects.window, "Open", kinds, partial(open_file, projects))
 
 
 def choose_folder(projects: Projects) -> None:
     title = "Open a folder that has a folder for each class"
-    ask_file(
+    ask_to_open(
         projects.window,
         title,
         "",
@@ -39,17 +39,20 @@ def choose_folder(projects: Projects) -> None:
 
 
 def open_file(projects: Projects, path: Path) -> None:
+    from gauss_desktop.files.project import is_project
+
     window = projects.window
-    if path.suffix.lower() == ".gauss":
+    if path.suffix.lower() == ".gauss" or is_project(path):
         projects.open(path)
-    elif path.suffix.lower() == ".json":
+        return
+    window.writer.protect(path)
+    if path.suffix.lower() == ".json":
         exporting.score_with_file(window, path)
-    elif path.is_dir():
+    elif QFileInfo(str(path)).isDir():  # Unlike pathlib, it takes a name that is too long.
         from gauss_desktop.files.corpus import from_folders
 
         run(window, "Reading the messages…", partial(from_folders, path), partial(_adopt, window))
     else:
-        window.sources.add(path)
         _import(window, path)
 
 
@@ -96,14 +99,14 @@ def open_test(window: Workspace) -> None:
         from gauss_desktop.ui.filing.table_dialog import TableDialog
 
         study = window.session.study
-        window.sources.add(path)
+        window.writer.protect(path)
         dialog = TableDialog(
             window, path, lambda table: partial(with_test, study, table), [study.schema.target]
         )
         dialog.opened.connect(use)
         dialog.open()
 
-    ask_file(window, "Open a test file", f"Tables ({TABLES});;All files (*)", preview)
+    ask_to_open(window, "Open a test file", f"Tables ({TABLES});;All files (*)", preview)
 
 
 def open_sample(window: Workspace, name: str) -> None:

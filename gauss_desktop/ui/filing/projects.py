@@ -1,18 +1,20 @@
 """Saving and opening projects, the list of recent ones, and not losing work."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMessageBox
 
 from gauss_desktop.document.lesson import Project
-from gauss_desktop.ui.dialogs import ask_file, message, run
+from gauss_desktop.files import disk
+from gauss_desktop.ui.dialogs import ask, ask_to_save, message, run
 from gauss_desktop.ui.session import first_project
 from gauss_desktop.ui.workspace import Workspace
 from gauss_desktop.words import quoted
 
-FILTER = "Gauss Desktop project (*.gauss)"
+_FORMATS = {".gauss": "Gauss Desktop project"}
 _MAX_RECENT = 8
 
 
@@ -26,18 +28,97 @@ def remember(path: Path) -> None:
 
 
 class Projects:
+    """The window's project: its file, and whether the work differs from what that holds."""
+
     def __init__(self, window: Workspace) -> None:
         self.window = window
         self.session = window.session
-        self.path: Path | None = None
-        self.saved: object = self.session.revision
+        self._saved: object = self.session.revision
+        self._stamp: disk.Stamp | None = None  # Of the file as this window last read or wrote it.
+
+    @property
+    def path(self) -> Path | None:
+        return self.window.writer.project
 
     @property
     def modified(self) -> bool:
-        return self.saved != self.session.revision
+        return self._saved != self.session.revision
 
     def when_safe(self, then: Callable[[], object]) -> None:
-        """Go on once the work is saved, or the user has let it go."""
+        """Call `then` once the work is saved, or the user has let it go."""
+        self.window.finish_editing()
+        self.window.writer.when_idle(lambda: self._offer_to_save(then))
+
+    def adopt(self, project: Project, saved: bool = True) -> None:
+        """Show a project that has no file, in place of the present one."""
+        self.window.player.leave()
+        self.session.load(project)
+        self._saved = self.session.revision if saved else None
+        self._use_file(None, None)
+
+    def new(self) -> None:
+        self.when_safe(lambda: self.adopt(first_project()))
+
+    def read(self, path: Path, then: Callable[[Project, disk.Stamp | None], object]) -> None:
+        """Load a file off the UI thread, and call `then` with the project and the file's stamp."""
+        from gauss_desktop.files.project import load
+
+        def work() -> tuple[Project, disk.Stamp | None]:
+            stamp = disk.stamp(path)
+            project = load(path)
+            if (text := project.studies.get("text")) and text.library and len(text.points) > 1000:
+                text.library.tally(text.points)  # Here, off the UI thread.
+            return project, stamp
+
+        run(self.window, "Opening the project…", work, lambda result: then(*result))
+
+    def open(self, path: Path) -> None:
+        """Open a project, or play the file if it is only a lesson."""
+
+        def show(project: Project, stamp: disk.Stamp | None, before: disk.Stamp | None) -> None:
+            if self._stamp != before and self._is_open(path):  # Just saved, so `project` is old.
+                self.open(path)
+            else:
+                self.adopt(project)
+                self._use_file(path, stamp)
+
+        def use(project: Project, stamp: disk.Stamp | None) -> None:
+            remember(path)
+            if project.studies:
+                self.when_safe(partial(show, project, stamp, self._stamp))
+            else:
+                self.window.player.start(project.lesson)
+
+        self.read(path, use)
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        if self.path is None:
+            self.save_as(then)
+        else:
+            self.save_to(self.path, then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        self.window.finish_editing()
+        suggestion = self.path or Path("project.gauss")
+        save = partial(self.save_to, then=then)
+        ask_to_save(self.window, "Save project", _FORMATS, suggestion, save)
+
+    def save_to(self, path: Path, then: Callable[[], object], overwrite: bool = False) -> None:
+        """Save, asking first if someone else has changed the open file, unless `overwrite`."""
+        self.window.finish_editing()
+        self.window.writer.when_idle(lambda: self._write(path, then, overwrite))
+
+    def share_lesson(self) -> None:
+        from gauss_desktop.files.project import checked_content
+
+        content = partial(checked_content, Project(lesson=self.session.lesson))
+
+        def write(path: Path) -> None:
+            self.window.writer.export(path, content, partial(self._announce, path))
+
+        ask_to_save(self.window, "Share my lesson", _FORMATS, Path("lesson.gauss"), write)
+
+    def _offer_to_save(self, then: Callable[[], object]) -> None:
         if not self.modified:
             then()
             return
@@ -52,62 +133,15 @@ class Projects:
         box.button(choices.Save).clicked.connect(lambda: self.save(then))
         box.button(choices.Discard).clicked.connect(lambda: then())
 
-    def adopt(self, project: Project, path: Path | None, saved: bool = True) -> None:
-        self.window.player.leave()
-        self.session.load(project)
-        self.path = path
-        self.saved = self.session.revision if saved else None
+    def _write(self, path: Path, then: Callable[[], object], overwrite: bool) -> None:
+        from gauss_desktop.files.project import checked_content
 
-    def new(self) -> None:
-        self.when_safe(lambda: self.adopt(first_project(), None))
-
-    def read(self, path: Path, then: Callable[[Project], object]) -> None:
-        from gauss_desktop.files.project import load
-
-        def work() -> Project:
-            project = load(path)
-            if (text := project.studies.get("text")) and text.library and len(text.points) > 1000:
-                text.library.tally(text.points)  # Here, off the UI thread.
-            return project
-
-        run(self.window, "Opening the project…", work, then)
-
-    def open(self, path: Path) -> None:
-        def use(project: Project) -> None:
-            remember(path)
-            if project.studies:
-                self.when_safe(lambda: self.adopt(project, path))
-            else:
-                self.window.player.start(project.lesson)
-
-        self.read(path, use)
-
-    def save(self, then: Callable[[], object] = lambda: None) -> None:
-        if self.path is None:
-            self.save_as(then)
-        else:
-            self._write(self.path, then)
-
-    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        name = self.path.name if self.path else "project.gauss"
-        ask_file(self.window, "Save project", FILTER, lambda path: self._write(path, then), name)
-
-    def share_lesson(self) -> None:
-        lesson = Project(lesson=self.session.lesson)
-        ask_file(
-            self.window,
-            "Share my lesson",
-            FILTER,
-            lambda path: self._store(path, lesson, lambda: None),
-            "lesson.gauss",
-        )
-
-    def _write(self, path: Path, then: Callable[[], object]) -> None:
         revision = self.session.revision
 
-        def done() -> None:
-            self.path = path
-            self.saved = revision
+        def done(stamp: disk.Stamp | None) -> None:
+            self._saved = revision
+            self._use_file(path, stamp)
+            self._announce(path)
             if self.window.player.place:
                 self.window.banner.tell(
                     "Your own work is saved. A lesson’s scenes are not part of it."
@@ -115,14 +149,26 @@ class Projects:
             self.session.touch()
             then()
 
-        self._store(path, self.session.project(), done)
+        def conflict() -> None:
+            text = (
+                f"Another window or program has changed {quoted(path.name)} since this window "
+                "opened or saved it. If you replace it, those changes will be lost."
+            )
+            elsewhere = partial(self.save_as, then)
+            here = partial(self.save_to, path, then, overwrite=True)
+            ask(self.window, text, {"Save as…": elsewhere, "Replace": here})
 
-    def _store(self, path: Path, project: Project, then: Callable[[], object]) -> None:
-        from gauss_desktop.files.project import save
+        content = partial(checked_content, self.session.project())
+        expected = self._stamp if self._is_open(path) and not overwrite else None
+        self.window.writer.save(path, content, expected, done, conflict)
 
-        def done(_: None) -> None:
-            remember(path)
-            self.window.say(f"Saved {quoted(path.name)}.")
-            then()
+    def _is_open(self, path: Path) -> bool:
+        return self.path is not None and disk.same_file(path, self.path)
 
-        run(self.window, "Saving…", lambda: save(path, project), done)
+    def _use_file(self, path: Path | None, stamp: disk.Stamp | None) -> None:
+        self.window.writer.project = path and path.absolute()
+        self._stamp = stamp
+
+    def _announce(self, path: Path) -> None:
+        remember(path)
+        self.window.say(f"Saved {quoted(path.name)}.")

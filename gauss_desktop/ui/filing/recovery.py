@@ -5,14 +5,16 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, Signal
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, Qt, Signal
 
 from gauss_desktop.document.lesson import Project
+from gauss_desktop.files import disk
 from gauss_desktop.scenes.controls import Button
 from gauss_desktop.ui.filing.projects import Projects
 from gauss_desktop.ui.jobs import Job, timer
 
 DELAY_MS = 3000
+_TAKEN = "Another window has already recovered or discarded that work."
 
 
 def data_folder() -> Path:
@@ -38,21 +40,20 @@ class Recovery(QObject):
         self.window = window
         self.projects = projects
         self.folder = data_folder() / "recovery"
-        self._use(self.folder / f"{uuid4().hex}.gauss")
+        self.path = self.folder / f"{uuid4().hex}.gauss"
+        self._lock = _lock_for(self.path)
         self._job: Job[None] | None = None
-        self._stored: object = window.session.revision
+        self._stored: object = None
         self._warned = False
         self._timer = timer(self, DELAY_MS, self._store)
-        self._written.connect(self._check)
+        # Queued, since a job may end before it has been recorded as `_job`.
+        self._written.connect(self._check, Qt.ConnectionType.QueuedConnection)
         window.session.changed.connect(self._notice)
+        disk.remove_stale_drafts(self.folder)
         self.orphans = self._find_orphans()
 
-    def _use(self, path: Path) -> None:
-        self.path = path
-        self._lock = _lock_for(path)
-
     def _find_orphans(self) -> list[Path]:
-        """The newest last."""
+        """The recovery files that no window holds, the newest last."""
         found = []
         with suppress(OSError):
             for path in sorted(self.folder.glob("*.gauss"), key=lambda path: path.stat().st_mtime):
@@ -69,49 +70,83 @@ class Recovery(QObject):
             )
 
     def recover(self) -> None:
-        projects = self.projects
+        """Open the newest orphan, which stays as this window's recovery file."""
         path = self.orphans[-1]
 
         def adopt(project: Project) -> None:
-            # The old file stays, as this window's own, until the work is saved or let go.
-            self.close()
-            self._use(path)
-            self._lock.tryLock(0)
-            self.orphans.remove(path)
-            projects.adopt(project, None, saved=False)
+            if lock := self._claim(path):
+                self.close()
+                self.path = path
+                self._lock = lock
+                self.projects.adopt(project, saved=False)
+                self._stored = self._unsaved()
+            else:
+                self.window.banner.tell(_TAKEN)
 
-        projects.read(path, lambda project: projects.when_safe(lambda: adopt(project)))
+        def use(project: Project, stamp: disk.Stamp | None) -> None:
+            self.projects.when_safe(lambda: adopt(project))
+
+        self.projects.read(path, use)
 
     def discard(self) -> None:
-        with suppress(OSError):
-            self.orphans.pop().unlink()
+        """Delete the newest orphan, unless another window has taken it."""
+        path = self.orphans[-1]
         self.window.banner.dismiss()
+        if lock := self._claim(path):
+            with suppress(OSError):
+                path.unlink()
+            lock.unlock()
+        else:
+            self.window.banner.tell(_TAKEN)
         self.offer()
 
+    def store_now(self) -> None:
+        """Write any unsaved work before returning, for a process that is about to end."""
+        self._stop()
+        self._store()
+        if self._job:
+            wait([self._job.future])
+
     def close(self) -> None:
+        """Delete this window's recovery file."""
+        self._stop()
+        self._stored = None
+        if self._lock.isLocked():
+            with suppress(OSError):
+                self.path.unlink()
+            self._lock.unlock()
+
+    def _claim(self, orphan: Path) -> QLockFile | None:
+        """Lock an orphan, or return None if another window has taken it since it was found."""
+        self.orphans = [path for path in self.orphans if path != orphan]
+        lock = _lock_for(orphan)
+        if not lock.tryLock(0):
+            return None
+        if not orphan.exists():
+            lock.unlock()
+            return None
+        return lock
+
+    def _stop(self) -> None:
         self._timer.stop()
         if self._job:
             self._job.cancel()
             if self._job.future.running():
                 wait([self._job.future])
         self._job = None
-        if self._lock.isLocked():
-            with suppress(OSError):
-                self.path.unlink()
-            self._lock.unlock()
 
-    def _wanted(self) -> object:
+    def _unsaved(self) -> object:
+        """The revision that the recovery file should hold, or None if there should be no file."""
         return self.window.session.revision if self.projects.modified else None
 
     def _notice(self) -> None:
-        stale = self._wanted() != self._stored and (self._wanted() or self._lock.isLocked())
-        if stale and not self._timer.isActive() and not self._job:
+        if not self._timer.isActive() and not self._job and self._unsaved() != self._stored:
             self._timer.start()
 
     def _store(self) -> None:
         from gauss_desktop.files.project import save
 
-        self._stored = self._wanted()
+        self._stored = self._unsaved()
         if self._stored is None:
             self.close()
             return
@@ -124,9 +159,11 @@ class Recovery(QObject):
         self._job = Job(lambda: save(path, project), self._written.emit)
 
     def _check(self) -> None:
-        job = self._job
+        if self._job is None or not self._job.future.done():  # The news is of an earlier job.
+            return
+        error = self._job.future.exception()
         self._job = None
-        if job and (error := job.future.exception()) and not self._warned:
-            self._warned = True
+        if error and not self._warned:
             self.window.banner.tell(f"Autosave is not working, so save your work yourself. {error}")
+        self._warned = error is not None
         self._notice()

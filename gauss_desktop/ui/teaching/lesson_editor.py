@@ -34,7 +34,10 @@ class LessonEditor(QDialog):
         self.steps = list(session.lesson.steps)
         self.name = QLineEdit(session.lesson.title or "My lesson")
         self.list = QListWidget()
-        self.note, self.answer = (QPlainTextEdit(tabChangesFocus=True) for _ in range(2))
+        self.note = QPlainTextEdit()
+        self.answer = QPlainTextEdit()
+        self.note.setTabChangesFocus(True)
+        self.answer.setTabChangesFocus(True)
         self.numbers = Chooser("link")
         self.numbers.present(
             {None: "Insert a live number", **{name: name for name in readouts(session.frame())}},
@@ -75,7 +78,9 @@ class LessonEditor(QDialog):
             "Scene as its result": lambda: self._change(result=self.session.scene()),
         }
         for i, (text, action) in enumerate(actions.items()):
-            tools.addWidget(button := QPushButton(text, autoDefault=False), i // 2, i % 2)
+            button = QPushButton(text)
+            button.setAutoDefault(False)
+            tools.addWidget(button, i // 2, i % 2)
             button.clicked.connect(action)
         left.addLayout(tools)
         right.addWidget(self.numbers)
@@ -101,10 +106,8 @@ class LessonEditor(QDialog):
 
     def _label(self, i: int) -> str:
         step = self.steps[i]
-        return (
-            f"{i + 1}. {clipped(step.note or step.scene.study.schema.title, 30)}"
-            + "  (2 scenes)" * bool(step.result)
-        )
+        label = f"{i + 1}. {clipped(step.note or step.scene.study.schema.title, 30)}"
+        return f"{label}  (2 scenes)" if step.result else label
 
     def _fill(self, current: int) -> None:
         self.list.clear()

@@ -50,7 +50,8 @@ class Player(QFrame):
         self.session = session
         self.place: _Place | None = None
         self.title = Label()
-        self.text = QPlainTextEdit(readOnly=True)
+        self.text = QPlainTextEdit()
+        self.text.setReadOnly(True)
         self.text.setAccessibleName("Lesson note")
         self.text.document().setDocumentMargin(0)
         self.back_button = QPushButton("Back")
@@ -101,7 +102,8 @@ class Player(QFrame):
 
     def back(self) -> None:
         if place := self.place:
-            place.index = max(place.index - (not place.revealed), 0)
+            if place.index and not place.revealed:
+                place.index -= 1
             self._stage()
 
     def _stage(self) -> None:
