@@ -1,7 +1,7 @@
 """Help ▸ About: the version, and the licences of what comes with the app."""
 
 from PySide6 import __version__ as pyside_version
-from PySide6.QtCore import Qt, qVersion
+from PySide6.QtCore import QSize, Qt, qVersion
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QDialog,
@@ -35,13 +35,15 @@ def about(parent: QWidget) -> None:
     dialog = QDialog(parent)
     texts = notices()
     dialog.setWindowTitle("About Gauss Desktop")
-    dialog.resize(900, 580)
+    dialog.resize(QSize(900, 580).boundedTo(parent.size() * 0.9))
     icon = QLabel()
-    summary = QLabel(_SUMMARY, wordWrap=True)
+    summary = QLabel(_SUMMARY)
+    summary.setWordWrap(True)
     icon.setPixmap(parent.windowIcon().pixmap(88))
     summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     titles = QListWidget()
-    text = QPlainTextEdit(readOnly=True)
+    text = QPlainTextEdit()
+    text.setReadOnly(True)
     titles.setAccessibleName("Licences")
     titles.setFixedWidth(220)
     titles.addItems(list(texts))

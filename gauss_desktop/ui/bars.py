@@ -1,17 +1,17 @@
-"""The bars around the canvas: tools at the side, and classes, axes and layers above."""
+"""The bars around the canvas: tools at the side, and tabs, classes, axes and layers above."""
 
 from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
+    QLayout,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QTabBar,
-    QToolBar,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -20,24 +20,24 @@ from gauss_desktop.document import edits
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.tabs import MODES, TABS
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.ui.canvas.painter import marker_icon
+from gauss_desktop.ui.chips import ClassChips
 from gauss_desktop.ui.fields import Chooser, tool_button
 from gauss_desktop.ui.inspector.view import INSPECTOR_WIDTH
-from gauss_desktop.ui.menus import Menus
+from gauss_desktop.ui.menus import Menus, menu_button
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import icon
-from gauss_desktop.ui.text import literal, tip
+from gauss_desktop.ui.text import literal
 
 _TABS = [name for name in TABS if name != "text"]
+_AXES = "xy"
 
 
 def tool_rail(actions: Iterable[QAction]) -> QWidget:
-    rail = QVBoxLayout(widget := QWidget())
+    widget = QWidget()
+    rail = QVBoxLayout(widget)
     rail.setContentsMargins(6, 6, 0, 0)
     rail.setSpacing(4)
     for action in actions:
-        button = QToolButton()
-        button.setObjectName("tool")
+        button = tool_button("", "tool")
         button.setDefaultAction(action)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setIconSize(QSize(20, 20))
@@ -47,169 +47,201 @@ def tool_rail(actions: Iterable[QAction]) -> QWidget:
     return widget
 
 
+def _row(parent: QWidget, spacing: int = 0) -> QHBoxLayout:
+    row = QHBoxLayout(parent)
+    row.setContentsMargins(0, 0, 0, 0)
+    row.setSpacing(spacing)
+    return row
+
+
+def _keep_room_when_hidden(widget: QWidget) -> None:
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
 class Segments(QWidget):
     """Actions side by side, of which one is on."""
 
     def __init__(self, actions: Iterable[QAction]) -> None:
         super().__init__()
-        line = QHBoxLayout(self)
-        line.setContentsMargins(0, 0, 0, 0)
-        line.setSpacing(3)
+        row = _row(self, 3)
         for action in actions:
             button = tool_button("", "segment")
             button.setDefaultAction(action)
-            button.setMinimumWidth(62)
-            line.addWidget(button)
+            row.addWidget(button)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
 
 class TopBar(QWidget):
-    """The tabs, the views of the current one, and Export."""
+    """The tabs, the views of the current one, and Export. In a narrow window the views fold."""
 
     def __init__(self, session: Session, menus: Menus) -> None:
         super().__init__()
         self.session = session
-        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self._bayes_tab = "naive-bayes"  # Or "text", if that was shown last.
+        self.tabs = QTabBar()
         self.tabs.setObjectName("tabs")
         self.tabs.setAccessibleName("Model")
+        self.tabs.setDrawBase(False)
+        self.tabs.setExpanding(False)
+        self.tabs.setUsesScrollButtons(False)
+        self.tabs.setElideMode(Qt.TextElideMode.ElideNone)
         for name in _TABS:
             self.tabs.addTab(TABS[name].title)
         self.tabs.currentChanged.connect(self._change_tab)
-        self._bayes = "naive-bayes"  # The mode that its tab was last in.
-        self.modes = Segments(menus.actions[f"mode:{mode}"] for mode in MODES)
+
+        self._modes = [menus.actions[f"mode:{mode}"] for mode in MODES]
+        self.modes = Segments(self._modes)
+        menu = QMenu(self)
+        menu.addActions(self._modes)
+        self.folded_modes = menu_button("", menu, "segment")
+        self.folded_modes.setAccessibleName("View")
+
         kinds = {"Gaussian": menus.actions["tab:naive-bayes"], "Text": menus.actions["tab:text"]}
         for text, action in kinds.items():
             action.setIconText(text)
         self.kinds = Segments(kinds.values())
-        export = QPushButton("Export ▾")
-        export.setObjectName("primary")
-        export.setMenu(menus.menus["Export"])
-        line = QHBoxLayout(self)
-        right = QHBoxLayout(corner := QWidget())
-        line.setContentsMargins(4, 0, 0, 0)
-        line.setSpacing(0)
-        line.addWidget(self.tabs)
-        line.addStretch()
-        line.addWidget(self.modes)
-        line.addWidget(corner)
-        corner.setFixedWidth(INSPECTOR_WIDTH + 14)
-        right.setContentsMargins(30, 0, 14, 0)
-        right.addWidget(self.kinds)
-        right.addStretch()
-        right.addWidget(export)
+        self.export = QPushButton("Export ▾")
+        self.export.setObjectName("primary")
+        self.export.setMenu(menus.menus["Export"])
+        _keep_room_when_hidden(self.kinds)  # So that a change of tab moves nothing.
+
+        # Where there is room, the views end with the plot and the rest stands over the inspector.
+        self._corner = QWidget()
+        self._corner.setMaximumWidth(INSPECTOR_WIDTH + 14)
+        corner = _row(self._corner, 8)
+        corner.setContentsMargins(22, 0, 14, 0)
+        corner.addWidget(self.kinds)
+        corner.addStretch()
+        corner.addWidget(self.export)
+        row = _row(self)
+        row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        row.addSpacing(6)
+        row.addWidget(self.tabs)
+        row.addStretch()
+        row.addWidget(self.modes)
+        row.addWidget(self.folded_modes)
+        row.addWidget(self._corner, 1)
 
     def present(self) -> None:
-        tab = "naive-bayes" if self.session.tab == "text" else self.session.tab
-        self._bayes = self.session.tab if tab == "naive-bayes" else self._bayes
+        tab = self.session.tab
+        if tab in ("naive-bayes", "text"):
+            self._bayes_tab = tab
+            tab = "naive-bayes"
         self.tabs.blockSignals(True)
         self.tabs.setCurrentIndex(_TABS.index(tab))
         self.tabs.blockSignals(False)
-        self.modes.setVisible(self.session.key == "classes")
         self.kinds.setVisible(tab == "naive-bayes")
+        self._show_modes()
+
+    def set_presenting(self, on: bool) -> None:
+        self.export.setVisible(not on)
+
+    def minimumSizeHint(self) -> QSize:
+        folded = self.fontMetrics().horizontalAdvance("Surface ▾") + 24
+        return QSize(self._width_without_modes() + folded, self.tabs.sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_modes()
+
+    def _width_without_modes(self) -> int:
+        return 6 + self.tabs.sizeHint().width() + self._corner.minimumSizeHint().width()
+
+    def _show_modes(self) -> None:
+        offered = any(action.isEnabled() for action in self._modes)
+        fits = self._width_without_modes() + self.modes.sizeHint().width() <= self.width()
+        self.modes.setVisible(offered and fits)
+        self.folded_modes.setVisible(offered and not fits)
+        for action in self._modes:
+            if action.isChecked():
+                self.folded_modes.setText(f"{action.text()} ▾")
 
     def _change_tab(self, index: int) -> None:
-        self.session.set_tab(self._bayes if _TABS[index] == "naive-bayes" else _TABS[index])
+        self.session.set_tab(self._bayes_tab if _TABS[index] == "naive-bayes" else _TABS[index])
 
 
 class PlotBar(QWidget):
+    """The classes, the axes' columns, Layers and Table. The axes fold to make room for classes."""
+
     def __init__(self, session: Session, menus: Menus) -> None:
         super().__init__()
         self.session = session
-        self._class_menu = menus.menus["Class"]
-        # A tool bar, because it folds the chips that do not fit into a menu.
-        self.classes = QToolBar(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.classes.setIconSize(QSize(16, 16))
-        self.classes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._plus = self.classes.addAction("+ Class", menus.actions["add-class"].trigger)
-        self.classes.widgetForAction(self._plus).setObjectName("link")
-        self.chips: list[QAction] = []
-        self.axes = Chooser("quiet"), Chooser("quiet")
-        menu = tool_button("Layers ▾", "quiet")
-        menu.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        menu.setMenu(menus.menus["Layers"])
-        table = tool_button("", "quiet")
-        table.setDefaultAction(menus.actions["layer:table"])
-        line = QHBoxLayout(self)
-        line.setContentsMargins(57, 6, 10, 2)
-        line.addWidget(self.classes, 1)
-        for axis, chooser in enumerate(self.axes):
-            chooser.setAccessibleName(f"Column on the {'xy'[axis]} axis")
-            chooser.chosen.connect(partial(self._choose_axis, axis))
-            line.addWidget(chooser)
-        line.addWidget(menu)
-        line.addWidget(table)
-        line.setSpacing(0)
-        self._line = line
-        self.setFixedHeight(38)
+        self.chips = ClassChips(session, menus)
+        self.axes = [Chooser("quiet") for _ in _AXES]
+        self._columns: list[tuple[str, ...]] = []  # For each axis that has a choice.
         self._shown: object = None
+        self._axis_menu = QMenu(self)
+        self._axis_menu.aboutToShow.connect(self._list_columns)
+        self.folded_axes = menu_button("Axes ▾", self._axis_menu)
+        self.layers = menu_button("Layers ▾", menus.menus["Layers"])
+        self.table = tool_button("", "quiet")
+        self.table.setDefaultAction(menus.actions["layer:table"])
+        self._row = _row(self)
+        self._row.addWidget(self.chips, 1)
+        for axis, chooser in enumerate(self.axes):
+            chooser.setAccessibleName(f"Column on the {_AXES[axis]} axis")
+            chooser.chosen.connect(partial(self._choose_column, axis))
+            self._row.addWidget(chooser)
+        for button in (self.folded_axes, self.layers, self.table):
+            self._row.addWidget(button)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(38)
 
     def present(self, frame: Frame) -> None:
-        schema = frame.schema
-        counts = frame.moments.counts.tolist()
+        columns = _axis_choices(frame)
         axes = frame.study.view.axes
-        plane = None if frame.study.library else frame.plane
-        if self._shown == (
-            state := (schema, counts, frame.active, frame.theme, axes, plane and plane.labels)
-        ):
+        counts = frame.moments.counts.tolist()
+        state = (frame.schema, counts, frame.active, frame.theme, axes, columns)
+        if state == self._shown:
             return
         self._shown = state
-        while len(self.chips) > len(counts):
-            self.classes.removeAction(self.chips[-1])
-            self.chips.pop().deleteLater()
-        while len(self.chips) < len(counts):
-            self._add_chip()
-        room = 14 if len(counts) <= 3 else 6
-        for k, (chip, name) in enumerate(zip(self.chips, schema.class_names, strict=True)):
-            brief = len(counts) > 6 and k != frame.active
-            chip.setText(
-                literal(clipped(name, 4) if brief else f"{clipped(name, room)} ({counts[k]:,})")
-            )
-            chip.setToolTip(
-                tip(
-                    f"{name}: {counts[k]:,} {'points' if plane else 'messages'}"
-                    + f" (key {k + 1})" * (k < 9)
-                )
-            )
-            chip.setIcon(marker_icon(frame.marker(k, 11)))
-            chip.setChecked(k == frame.active)
-        if more := self.classes.findChild(QToolButton, "qt_toolbar_ext_button"):
-            more.setIcon(icon("more", frame.theme.accent))
-            more.setAccessibleName("More classes")
-        self._plus.setText("+ Group" if schema.regression else "+ Class")
-        self._line.setContentsMargins(57 if plane else 8, 6, 10, 2)
-        for axis, chooser in enumerate(self.axes):
-            if plane is None:
-                chooser.hide()
-                continue
-            one = schema.regression or len(plane.labels) == 1
-            chooser.setVisible(
-                len(schema.features) > 2 - one and plane.kind != "fisher" and not (axis and one)
-            )
-            chooser.present(
-                dict(enumerate(schema.columns if axis else schema.features)),
-                axes[axis],
-                f"{'xy'[axis]}: ",
-                13,
-            )
+        self._columns = columns
+        self.chips.present(frame)
+        for axis, names in enumerate(columns):
+            self.axes[axis].present(dict(enumerate(names)), axes[axis], f"{_AXES[axis]}: ")
+        self._row.setContentsMargins(8 if frame.study.library else 57, 6, 10, 2)
+        self._show_axes()
 
-    def _add_chip(self) -> None:
-        k = len(self.chips)
-        chip = QAction(self, checkable=True)
-        chip.triggered.connect(lambda: self._pick(k))
-        self.classes.insertAction(self._plus, chip)
-        self.chips.append(chip)
-        button = self.classes.widgetForAction(chip)
-        button.setObjectName("chip")
-        button.style().polish(button)
-        button.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        button.customContextMenuRequested.connect(partial(self._offer, k, button))
+    def set_presenting(self, on: bool) -> None:
+        self.chips.set_presenting(on)
 
-    def _pick(self, k: int) -> None:
-        self._shown = None
-        self.session.pick(k)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_axes()
 
-    def _offer(self, k: int, button: QWidget, at: QPoint) -> None:
-        self._pick(k)
-        self._class_menu.popup(button.mapToGlobal(at))
+    def _show_axes(self) -> None:
+        choosers = self.axes[: len(self._columns)]
+        others = sum(part.sizeHint().width() for part in (*choosers, self.layers, self.table))
+        room = self.rect().marginsRemoved(self._row.contentsMargins()).width()
+        fits = self.chips.wanted_width() + others <= room
+        for chooser in self.axes:
+            chooser.setVisible(fits and chooser in choosers)
+        self.folded_axes.setVisible(bool(choosers) and not fits)
 
-    def _choose_axis(self, axis: int, column: int) -> None:
+    def _list_columns(self) -> None:
+        for old in self._axis_menu.findChildren(QMenu):
+            old.deleteLater()
+        self._axis_menu.clear()
+        for axis, names in enumerate(self._columns):
+            shown = self.session.study.view.axes[axis]
+            menu = self._axis_menu.addMenu(f"&{_AXES[axis]}: {literal(clipped(names[shown], 40))}")
+            menu.setObjectName("long")
+            for column, name in enumerate(names):
+                action = menu.addAction(literal(clipped(name, 60)))
+                action.setCheckable(True)
+                action.setChecked(column == shown)
+                if column != shown:
+                    choose = partial(self._choose_column, axis, column)
+                    action.triggered.connect(lambda _=False, choose=choose: choose())
+
+    def _choose_column(self, axis: int, column: int) -> None:
         self.session.do("Change axis", edits.show_column(axis, column))
+
+
+def _axis_choices(frame: Frame) -> list[tuple[str, ...]]:
+    """The columns that can go on x, and then on y, as far as there is any choice."""
+    if frame.study.library or frame.plane.kind == "fisher":
+        return []
+    features = frame.schema.features
+    axes = 1 if frame.schema.regression else len(frame.plane.labels)
+    return [features] * axes if len(features) > axes else []

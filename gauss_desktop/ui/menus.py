@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QLabel, QMainWindow, QMenu, QToolButton, QWidget, QWidgetAction
 
 from gauss_desktop.ui.text import literal
 
 Key = QKeySequence.StandardKey
+_TICKING_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,60 +28,127 @@ class Item:
 
 
 @dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Menu:
-    """None is a separator. Items that come from a function are made afresh at each opening."""
+    """None is a separator. Items that come from a function are made afresh at each opening.
+
+    A `checklist` stays open while its items are ticked.
+    """
 
     title: str
-    items: Iterable[Item | Menu | None] | Callable[[], Iterable[Item | Menu | None]]
+    items: Iterable[Entry] | Callable[[], Iterable[Entry]]
+    checklist: bool = False
 
 
-Entries = list[Item | Menu | None]
+Entry = Item | Heading | Menu | None
+Entries = list[Entry]
+
+
+def menu_button(text: str, menu: QMenu, look: str = "quiet") -> QToolButton:
+    """A button that opens `menu`. `look` is a name in the style sheet."""
+    button = QToolButton()
+    button.setText(text)
+    button.setObjectName(look)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setMenu(menu)
+    return button
+
+
+class Checklist(QMenu):
+    """A menu that stays open when an item is ticked, by mouse or by key."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("checklist")
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        action = self.actionAt(event.position().toPoint())
+        if action is None:
+            super().mouseReleaseEvent(event)
+        elif action is self.activeAction():
+            action.trigger()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        action = self.activeAction()
+        if action and event.key() in _TICKING_KEYS:
+            action.trigger()
+        else:
+            super().keyPressEvent(event)
 
 
 class Menus:
     """The table as Qt actions, kept in step with the session."""
 
     def __init__(self, window: QMainWindow, table: Iterable[Menu]) -> None:
+        self.table = list(table)
         self.actions: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
         self._window = window
-        self._changing: list[tuple[Item, QAction]] = []
-        for menu in table:
-            self._build(window.menuBar().addMenu(menu.title), menu)
+        self._items: dict[QMenu, list[tuple[Item, QAction]]] = {}
+        self._lasting: list[QMenu] = []
+        for menu in self.table:
+            window.menuBar().addMenu(self._build(window.menuBar(), menu))
 
     def refresh(self) -> None:
-        for item, action in self._changing:
-            _describe(item, action)
+        for widget, items in self._items.items():
+            if widget in self._lasting or widget.isVisible():
+                for item, action in items:
+                    _describe(item, action)
 
-    def _build(self, widget: QMenu, menu: Menu) -> None:
-        self.menus[menu.title.replace("&", "")] = widget
+    def _build(self, parent: QWidget, menu: Menu) -> QMenu:
+        widget = Checklist(parent) if menu.checklist else QMenu(parent)
+        widget.setTitle(menu.title)
         widget.setToolTipsVisible(True)
-        if callable(items := menu.items):
-            widget.aboutToShow.connect(lambda: self._fill(widget, items(), lasting=False))
-        else:
-            self._fill(widget, items, lasting=True)
+        self.menus[menu.title.replace("&", "")] = widget
+        entries = menu.items
+        if callable(entries):
+            widget.aboutToShow.connect(lambda: self._fill(widget, entries()))
+            return widget
+        self._fill(widget, entries)
+        self._lasting.append(widget)
+        for item, action in self._items[widget]:
+            self.actions[item.name] = action
+            self._window.addAction(action)  # Its keys then work with the menu bar hidden.
+        return widget
 
-    def _fill(self, widget: QMenu, items: Iterable[Item | Menu | None], lasting: bool) -> None:
+    def _fill(self, widget: QMenu, entries: Iterable[Entry]) -> None:
+        self._items[widget] = []
         widget.clear()
-        for item in items:
-            if item is None:
-                widget.addSeparator()
-            elif isinstance(item, Menu):
-                self._build(widget.addMenu(item.title), item)
-            else:
-                action = widget.addAction(item.text if isinstance(item.text, str) else "")
-                action.triggered.connect(lambda _=False, item=item: item.run())
-                action.setCheckable(item.checked is not None)
-                if isinstance(item.keys, str):
-                    action.setShortcuts(QKeySequence.listFromString(item.keys))
-                else:
-                    action.setShortcuts(item.keys)
-                _describe(item, action)
-                if lasting:
-                    self.actions[item.name] = action
-                    self._window.addAction(action)  # Its keys then work with the menu bar hidden.
-                    if item.checked or item.disabled_reason:
-                        self._changing.append((item, action))
+        for entry in entries:
+            match entry:
+                case None:
+                    widget.addSeparator()
+                case Heading():
+                    _add_heading(widget, entry.text)
+                case Menu():
+                    widget.addMenu(self._build(widget, entry))
+                case Item():
+                    self._items[widget].append((entry, _add_item(widget, entry)))
+
+
+def _add_heading(menu: QMenu, text: str) -> None:
+    """A label, because a styled menu leaves out the text of `QMenu.addSection`."""
+    action = QWidgetAction(menu)
+    action.setText(text)
+    action.setDefaultWidget(QLabel(text))
+    action.setEnabled(False)
+    menu.addAction(action)
+
+
+def _add_item(menu: QMenu, item: Item) -> QAction:
+    action = menu.addAction(item.text if isinstance(item.text, str) else "")
+    action.triggered.connect(lambda: item.run())
+    action.setCheckable(item.checked is not None)
+    if isinstance(item.keys, str):
+        action.setShortcuts(QKeySequence.listFromString(item.keys))
+    else:
+        action.setShortcuts(item.keys)
+    _describe(item, action)
+    return action
 
 
 def _describe(item: Item, action: QAction) -> None:
@@ -88,5 +157,6 @@ def _describe(item: Item, action: QAction) -> None:
     if item.checked:
         action.setChecked(item.checked())
     if item.disabled_reason:
-        action.setToolTip(reason := item.disabled_reason())
+        reason = item.disabled_reason()
+        action.setToolTip(reason)
         action.setEnabled(not reason)

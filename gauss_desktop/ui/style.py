@@ -3,12 +3,14 @@
 from functools import cache
 from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from gauss_desktop.locations import RESOURCES
 from gauss_desktop.scenes.theme import DARK, LIGHT, Theme, mix
+
+_NOTICE = "#e6b800"
 
 
 def system_theme() -> Theme:
@@ -16,12 +18,23 @@ def system_theme() -> Theme:
 
 
 def style_sheet(theme: Theme) -> str:
+    QDir.setSearchPaths("icons", [str(RESOURCES / "icons")])  # For url(icons:NAME).
     return Template((RESOURCES / "window.qss").read_text("utf-8")).substitute(
-        paper=theme.paper, ink=theme.ink, muted=theme.muted, rule=theme.rule, wash=theme.wash,
-        accent=theme.accent, glow=theme.tint(theme.accent, 0.12),
+        paper=theme.paper,
+        ink=theme.ink,
+        muted=theme.muted,
+        rule=theme.rule,
+        wash=theme.wash,
+        accent=theme.accent,
+        glow=theme.tint(theme.accent, 0.12),
         faint=theme.tint(theme.muted, 0.55),
-        notice=theme.tint("#e6b800", 0.1), notice_edge=theme.tint("#e6b800", 0.5),
-    )  # fmt: skip
+        notice=theme.tint(_NOTICE, 0.1),
+        notice_edge=theme.tint(_NOTICE, 0.5),
+        popup=theme.wash if theme.dark else theme.paper,
+        popup_edge=theme.tint(theme.muted, 0.45),
+        popup_hover=theme.tint(theme.accent, 0.28 if theme.dark else 0.12),
+        shade="dark" if theme.dark else "light",
+    )
 
 
 def palette(theme: Theme) -> QPalette:

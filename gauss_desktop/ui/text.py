@@ -12,7 +12,9 @@ def literal(text: str) -> str:
 def spreadsheet_text(text: str) -> str:
     """Text for one cell of the clipboard, which a spreadsheet must not run as a formula."""
     line = " ".join(text.split())
-    return "'" * bool(re.match(r"[=@\"]|[-+](?![\d.]+(e[-+]?\d+)?$)", line)) + line
+    if re.match(r"[=@\"]|[-+](?![\d.]+(e[-+]?\d+)?$)", line):
+        return f"'{line}"
+    return line
 
 
 def tip(text: str) -> str:

@@ -149,7 +149,7 @@ def test_add_rename_and_remove_classes(six):
     six.menu("rename-class")
     six.type_into(six.find(QInputDialog).findChild(QLineEdit), "<b>R&D")
     assert six.study.schema.class_names == ["0", "1", "<b>R&D"]
-    assert six.window.bar.chips[2].text() == "<b>R&&D (1)"
+    assert six.window.bar.chips.buttons[2].text() == "<b>R&&D (1)"
     six.keys("1")
     six.menu("remove-class")
     assert six.study.points.labels.tolist() == [0, 0, 0, 1]
