@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QSize, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -15,6 +15,7 @@ from gauss_desktop.ui import style
 from gauss_desktop.ui.failures import Reporter
 from gauss_desktop.ui.filing import opening
 from gauss_desktop.ui.jobs import Job
+from gauss_desktop.ui.placement import show_in_work_area
 from gauss_desktop.ui.shutdown import Shutdown
 from gauss_desktop.ui.window import Window
 
@@ -60,8 +61,7 @@ def run(study: Study | None, tab: str | None, path: Path | None) -> int:
         window.open_study(study, tab)
         window.session.clear_history()
         window.writer.protect(path)
-    window.resize(QSize(1440, 880).boundedTo(window.screen().availableSize()))
-    window.show()
+    show_in_work_area(window)
     window.session.flush()
     QTimer.singleShot(150, window, lambda: Job(_load_libraries, lambda: None))
     window.recovery.offer()
