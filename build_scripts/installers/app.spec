@@ -12,11 +12,15 @@ from build_scripts.installers.product import (
     ROOT,
     VERSION,
 )
+from gauss_desktop.locations import MANUAL_PAGES
 
 found = Analysis(
     [str(ROOT / "gauss_desktop" / "__main__.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "gauss_desktop/resources")],
+    datas=[
+        (str(ROOT / "resources"), "gauss_desktop/resources"),
+        *((str(ROOT / "docs" / page), "gauss_desktop/docs") for page in MANUAL_PAGES),
+    ],
     excludes=trimming.EXCLUDED_MODULES,
     optimize=2,  # Docstrings are most of the Python in Polars and SciPy.
     noarchive=sys.platform == "linux",  # xz packs loose modules 3 MB smaller than the archive.

@@ -15,10 +15,12 @@ from build_scripts.trials.commands import expect, try_commands
 from build_scripts.trials.desktop import running
 from build_scripts.trials.projects import write_projects
 from build_scripts.trials.tour import take_tour
+from gauss_desktop.locations import MANUAL_PAGES
 
 
 def check_resources(inside: Path) -> None:
     wanted = [path.relative_to(ROOT) for path in (ROOT / "resources").rglob("*")]
+    wanted += [Path("docs", page) for page in MANUAL_PAGES]
     missing = [str(path) for path in wanted if not (inside / "gauss_desktop" / path).exists()]
     expect(not missing, " ".join(["has every resource", *missing]))
 

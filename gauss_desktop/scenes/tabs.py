@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from gauss_desktop.document.study import Settings
-from gauss_desktop.scenes import notices
+from gauss_desktop.scenes import layers, notices
 from gauss_desktop.scenes.controls import Notice, Section
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.layers import Layer
 from gauss_desktop.scenes.listing import Listing, points_listing
 from gauss_desktop.scenes.marks import Plot
-from gauss_desktop.scenes.plots import diagnostics, operating
 from gauss_desktop.scenes.plots.charts import arranged, within
 from gauss_desktop.scenes.plots.classifier import plane_plot
-from gauss_desktop.scenes.plots.learning import learning_chart
 from gauss_desktop.scenes.plots.line import line_plots
 from gauss_desktop.scenes.plots.regression import regression_plot
 from gauss_desktop.scenes.plots.surface import surface_plot
@@ -39,22 +37,25 @@ MODES = {"plane": "Plane", "line": "1-D", "surface": "Surface", "both": "Both"}
 
 @dataclass(frozen=True, slots=True)
 class Tab:
-    """`charts` are layers too: each has a title, and makes a plot of its own."""
+    """`main` makes the large plots, and the layers that are charts add small ones."""
 
     title: str
     model: Callable[[Settings], str]
     main: Callable[[Frame], Sequence[Plot]]
     sections: Sequence[Section]
     notice: Callable[[Frame], Notice | None]
-    layers: Mapping[str, str]
-    charts: Mapping[str, tuple[str, Callable[[Frame], Plot]]] = field(default_factory=dict)
+    layers: Mapping[str, Layer]
     listings: Mapping[str, Callable[[Frame], Listing]] = field(
         default_factory=lambda: {"Data": points_listing}
     )
     with_costs: bool = False
 
     def plots(self, frame: Frame) -> list[Plot]:
-        charts = [make(frame) for layer, (_, make) in self.charts.items() if frame.shows(layer)]
+        charts = [
+            layer.chart(frame)
+            for name, layer in self.layers.items()
+            if layer.chart and frame.shows(name)
+        ]
         return arranged(self.main(frame), charts)
 
 
@@ -87,30 +88,7 @@ _LDA = Tab(
         *_MORE,
     ),
     notices.classifier_notice,
-    {
-        "points": "Points",
-        "shading": "Posterior shading",
-        "boundary": "Decision boundary",
-        "contours": "Posterior contours at 0.7, 0.9 and 0.99",
-        "ellipses": "Mahalanobis contours",
-        "means": "Means",
-        "errors": "Misclassified points",
-        "probe": "Probe",
-        "verdict": "The probe’s label",
-        "mixture": "Mixture density contours",
-        "decomposition": "Within, between and total ellipses",
-        "truth": "Bayes boundary, if the truth is known",
-        "vs lda": "Compare with LDA",
-        "vs qda": "Compare with QDA",
-        "vs gaussian-nb": "Compare with naive Bayes",
-        "vs logistic": "Compare with logistic regression",
-        "disagreement": "Shade where models disagree",
-    },
-    {
-        "learning": ("Learning curves", learning_chart),
-        "calibration": ("Calibration plot", diagnostics.calibration_chart),
-        "quantiles": ("χ² Q–Q plot", diagnostics.quantile_chart),
-    },
+    layers.WITHOUT_COSTS,
 )
 _REGRESSION = Tab(
     "Regression",
@@ -122,27 +100,7 @@ _REGRESSION = Tab(
         evaluation.REGRESSION, results.DATA,
     ),
     notices.regression_notice,
-    {
-        "points": "Points",
-        "line": "Least-squares line",
-        "residuals": "Residuals",
-        "squares": "Residuals as squares",
-        "band": "Plug-in band, ± 1.96 τ",
-        "prediction": "95% prediction interval",
-        "confidence": "95% interval for the mean",
-        "ellipses": "Joint ellipses",
-        "means": "Mean",
-        "probe": "Probe",
-        "verdict": "The probe’s label",
-        "bell": "Conditional bell at the probe",
-        "own": "Your own line",
-        "reverse": "Reverse regression, x on y",
-        "groups": "A Gaussian for each group",
-    },
-    {
-        "residual-plot": ("Residual plot", diagnostics.residual_chart),
-        "observed": ("Observed against fitted", partial(diagnostics.residual_chart, observed=True)),
-    },
+    layers.REGRESSION,
 )  # fmt: skip
 _COSTS = replace(
     _LDA,
@@ -154,12 +112,7 @@ _COSTS = replace(
         view.VIEW, results.PROBE, parameters.BOUNDARY, parameters.PARAMETERS, compare.COMPARE,
         compare.SAMPLE, compare.VARIANCE, results.DATA,
     ),
-    layers={**_LDA.layers, "equal-cost": "Equal-cost boundary"},
-    charts={
-        "roc": ("ROC curve", operating.roc_chart),
-        "cost-curve": ("Cost against threshold", operating.cost_chart),
-        **_LDA.charts,
-    },
+    layers=layers.CLASSIFIER,
 )  # fmt: skip
 _TEXT = Tab(
     "Naive Bayes for text",
@@ -167,8 +120,7 @@ _TEXT = Tab(
     text_plots,
     (text.VERDICT, text.MODEL, evaluation.CLASSIFIERS, costs.COSTS, results.DATA),
     text_notice,
-    {"roc": "Held-out ROC curve"},
-    {"calibration": _LDA.charts["calibration"]},
+    layers.TEXT,
     {"Messages": message_listing, "Words": word_listing},
     with_costs=True,
 )

@@ -7,6 +7,7 @@ from typing import Any
 from gauss_desktop.document import edits
 from gauss_desktop.document.generators import GENERATORS
 from gauss_desktop.files.samples import SAMPLES
+from gauss_desktop.locations import MANUAL_PAGES
 from gauss_desktop.scenes.tabs import MODES, TABS
 from gauss_desktop.scenes.theme import DARK, LIGHT, Theme
 from gauss_desktop.teaching.readouts import readouts
@@ -16,6 +17,9 @@ from gauss_desktop.ui.canvas.gestures import TOOLS
 from gauss_desktop.ui.filing import exporting, opening
 from gauss_desktop.ui.filing.projects import Projects, recent
 from gauss_desktop.ui.filing.recovery import Recovery
+from gauss_desktop.ui.help.pages import KEYS, LESSONS
+from gauss_desktop.ui.help.viewer import show_help
+from gauss_desktop.ui.layer_menu import layer_menu
 from gauss_desktop.ui.menus import Entries, Item, Key, Menu
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
@@ -27,14 +31,14 @@ _WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 
 
 def table(window: Workspace, projects: Projects, recovery: Recovery) -> list[Menu]:
-    return [
+    menus = [
         Menu("&File", _file(window, projects, recovery)),
         Menu("&Edit", _edit(window, projects)),
         Menu("&Data", _data(window)),
         Menu("&View", _view(window)),
         Menu("&Lessons", _lessons(window, projects)),
-        Menu("&Help", [Item("about", "&About Gauss Desktop", partial(about, window))]),
     ]
+    return [*menus, Menu("&Help", _help(window, menus))]
 
 
 def _unless(condition: Callable[[], object], reason: str) -> Callable[[], str]:
@@ -260,25 +264,13 @@ def _view(window: Workspace) -> Entries:
     session = window.session
     canvas = window.canvas
 
-    def layer(name: str, text: str, keys: str = "") -> Item:
-        flip = partial(session.do, text.replace("&", ""), edits.toggle_layer(name))
-        return Item(f"layer:{name}", text, flip, keys, lambda: name in session.study.view.layers)
-
-    def layers() -> Iterator[Item | None]:
-        charts = {name: text for name, (text, _) in window.tab.charts.items()}
-        for name, text in {**window.tab.layers, **charts}.items():
-            if name in ("mixture", "own", next(iter(charts), "")):
-                yield None
-            if name != f"vs {window.frame.model}":
-                yield layer(name, text)
-
     def mode(name: Any, text: str) -> Item:
         def disabled_reason() -> str:
             if session.key != "classes":
                 return "These views are for classifiers."
-            return "This needs two features." * (
-                name != "line" and len(session.study.schema.features) < 2
-            )
+            if name != "line" and len(session.study.schema.features) < 2:
+                return "This needs two features."
+            return ""
 
         choose = partial(session.do, f"{text} view", edits.set_view(mode=name))
         return Item(
@@ -291,12 +283,18 @@ def _view(window: Workspace) -> Entries:
                 section.title, section.title, partial(window.inspector.reveal, section.title)
             )
 
+    def is_read_out(name: str) -> bool:
+        return name in session.study.view.readouts
+
+    def flip_readout(name: str) -> None:
+        others = tuple(other for other in session.study.view.readouts if other != name)
+        chosen = others if is_read_out(name) else (*others, name)
+        session.do("Readouts", edits.set_view(readouts=chosen))
+
     def chosen_readouts() -> Iterator[Item]:
-        chosen = session.study.view.readouts
         for name in readouts(window.frame):
-            after = tuple(n for n in chosen if n != name) if name in chosen else (*chosen, name)
-            flip = partial(session.do, "Readouts", edits.set_view(readouts=after))
-            yield Item(name, literal(name), flip, checked=partial(chosen.__contains__, name))
+            flip = partial(flip_readout, name)
+            yield Item(name, literal(name), flip, checked=partial(is_read_out, name))
 
     def appearance(text: str, theme: Theme | None) -> Item:
         choose = partial(window.set_appearance, theme)
@@ -313,9 +311,15 @@ def _view(window: Workspace) -> Entries:
         None,
         *(mode(name, text) for name, text in MODES.items()),
         None,
-        Menu("&Layers", layers),
+        layer_menu(window),
         Menu("&Section", sections),
-        layer("table", "&Table", "Ctrl+T"),
+        Item(
+            "layer:table",
+            "&Table",
+            partial(session.do, "Table", edits.toggle_layer("table")),
+            "Ctrl+T",
+            lambda: "table" in session.study.view.layers,
+        ),
         None,
         Item("fit", "&Fit to data", canvas.fit_to_data, "Ctrl+0; F"),
         Item("zoom-in", "Zoom &in", partial(canvas.zoom, 1.25), "Ctrl++; Ctrl+="),
@@ -330,7 +334,7 @@ def _view(window: Workspace) -> Entries:
         _toggle("square", "&Equal aspect", "Q", lambda: session.square, session.set_square),
         None,
         Item("present", "&Presenter mode", flip_presenting, "F5", lambda: window.presenting),
-        Menu("&Readouts on the canvas", chosen_readouts),
+        Menu("&Readouts on the canvas", chosen_readouts, checklist=True),
         Menu(
             "&Appearance",
             [appearance("System", None), appearance("Light", LIGHT), appearance("Dark", DARK)],
@@ -382,3 +386,19 @@ def _lessons(window: Workspace, projects: Projects) -> Entries:
         ),
         Item("share-lesson", "S&hare my lesson…", projects.share_lesson, disabled_reason=own),
     ]
+
+
+def _help(window: Workspace, menus: list[Menu]) -> Entries:
+    """`menus` are the other menus, whose keys Help lists together with its own."""
+
+    def show(page: str) -> None:
+        show_help(window, [*menus, Menu("&Help", entries)], page)
+
+    entries: Entries = [
+        Item("manual", "&Manual", partial(show, MANUAL_PAGES[0]), Key.HelpContents),
+        Item("keys", "&Keys and mouse", partial(show, KEYS), "Ctrl+/"),
+        Item("lessons", "&Lessons", partial(show, LESSONS)),
+        None,
+        Item("about", "&About Gauss Desktop", partial(about, window)),
+    ]
+    return entries

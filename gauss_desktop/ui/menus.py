@@ -26,6 +26,11 @@ class Item:
     checked: Callable[[], bool] | None = None
     disabled_reason: Callable[[], str] | None = None
 
+    def shortcuts(self) -> list[QKeySequence]:
+        if isinstance(self.keys, Key):
+            return QKeySequence.keyBindings(self.keys)
+        return QKeySequence.listFromString(self.keys) if self.keys else []
+
 
 @dataclass(frozen=True, slots=True)
 class Heading:
@@ -143,10 +148,7 @@ def _add_item(menu: QMenu, item: Item) -> QAction:
     action = menu.addAction(item.text if isinstance(item.text, str) else "")
     action.triggered.connect(lambda: item.run())
     action.setCheckable(item.checked is not None)
-    if isinstance(item.keys, str):
-        action.setShortcuts(QKeySequence.listFromString(item.keys))
-    else:
-        action.setShortcuts(item.keys)
+    action.setShortcuts(item.shortcuts())
     _describe(item, action)
     return action
 

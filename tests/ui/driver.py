@@ -85,7 +85,9 @@ class Driver(CanvasDriver, InspectorDriver):
         self.settle()
 
     def layer(self, key):
-        self.pick_from(self.window.menus.menus["Layers"], self.window.tab.layers[key])
+        menu = self.window.menus.menus["Layers"]
+        self.pick_from(menu, self.window.tab.layers[key].title)
+        QTest.keyClick(menu, Qt.Key.Key_Escape)
 
     def find(self, kind, test=lambda _: True):
         return next(w for w in self.window.findChildren(kind) if w.isVisible() and test(w))

@@ -191,7 +191,7 @@ def test_every_view_layer_and_section_copes(user, case):
     user.open(study)
     for tab in ["regression"] if study.schema.regression else ["naive-bayes", "qda", "costs"]:
         user.tab(tab)
-        layers = frozenset({*TABS[tab].layers, *TABS[tab].charts, "table"} - {"learning"})
+        layers = frozenset({*TABS[tab].layers, "table"} - {"learning"})
         user.session.do("All", edits.set_view(layers=layers))
         user.session.set_opened({section.title for section in TABS[tab].sections})
         for mode in ["plane"] if study.schema.regression else MODES:

@@ -119,6 +119,7 @@ def test_presenter_mode(user):
     start(user, 6)
     user.keys("PgDown")
     user.pick_from(user.window.menus.menus["Readouts on the canvas"], "w")
+    user.window.menus.menus["Readouts on the canvas"].close()
     user.keys("F5")
     assert user.window.isFullScreen() and not user.window.inspector.isVisible()
     assert user.canvas.magnification == 1.5 and "w  (4.5, 6)" in user.texts()

@@ -1,0 +1,179 @@
+"""The layers that the user can turn on and off, and the views in which each one draws."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from gauss_desktop.document.classes import has_threshold
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.marks import Plot
+from gauss_desktop.scenes.plots import diagnostics, operating, overlays
+from gauss_desktop.scenes.plots.learning import learning_chart
+
+Condition = Callable[[Frame], object]
+
+
+@dataclass(frozen=True, slots=True)
+class Layer:
+    """A layer is offered under its `group` when all its `conditions` hold.
+
+    `blocked` says which other layer has to be turned on or off before this one draws, if any.
+    A layer with a `chart` is a plot of its own.
+    """
+
+    group: str
+    title: str
+    conditions: tuple[Condition, ...] = ()
+    blocked: Callable[[Frame], str] = lambda _: ""
+    chart: Callable[[Frame], Plot] | None = None
+
+
+def offered(layers: Mapping[str, Layer], frame: Frame) -> dict[str, Layer]:
+    """The layers that act in this view. A chart that is on always does, since it takes room."""
+    return {
+        name: layer
+        for name, layer in layers.items()
+        if all(condition(frame) for condition in layer.conditions)
+        or (layer.chart and frame.shows(name))
+    }
+
+
+def _plane(frame: Frame) -> bool:
+    return frame.mode in ("plane", "both")
+
+
+def _flat(frame: Frame) -> bool:
+    """Whether the view has the plane or the 1-D plots."""
+    return frame.mode != "surface"
+
+
+def _has_points(frame: Frame) -> bool:
+    return frame.moments.n > 0
+
+
+def _has_gaussians(frame: Frame) -> bool:
+    return frame.fit.mixture is not None
+
+
+def _has_classifier(frame: Frame) -> bool:
+    return frame.fit.model is not None
+
+
+def _has_errors(frame: Frame) -> bool:
+    """The 1-D view shades the regions of error, which it can do without points."""
+    return _has_classifier(frame) and (_has_points(frame) or frame.mode == "line")
+
+
+def _labels_probe(frame: Frame) -> bool:
+    return frame.mode != "line" or frame.plane.complete
+
+
+def _has_threshold(frame: Frame) -> bool:
+    return has_threshold(frame.fit.costs)
+
+
+def _has_costs(frame: Frame) -> bool:
+    return frame.settings.costs is not None
+
+
+def _has_truth(frame: Frame) -> bool:
+    return frame.settings.truth is not None
+
+
+def _has_residuals(frame: Frame) -> bool:
+    return frame.line is not None and frame.line.sse > 0
+
+
+def _has_groups(frame: Frame) -> bool:
+    return len(frame.present) > 1
+
+
+def _needs_probe(frame: Frame) -> str:
+    return "" if frame.shows("probe") else "Turn on Probe first."
+
+
+def _needs_points(frame: Frame) -> str:
+    return "" if frame.shows("points") or frame.mode == "line" else "Turn on Points first."
+
+
+def _needs_rival(frame: Frame) -> str:
+    return "" if overlays.rivals(frame) else "Turn on another model first."
+
+
+def _needs_one_gaussian(frame: Frame) -> str:
+    if _has_groups(frame) and frame.shows("groups"):
+        return "With a Gaussian for each group, the probe always has their mixture."
+    return _needs_probe(frame)
+
+
+def _rival(name: str, title: str) -> Layer:
+    def can_compare(frame: Frame) -> bool:
+        fitted = _has_points(frame) and _has_classifier(frame)
+        # One that is on has a line in the legend even when it has no fit.
+        return frame.model != name and (fitted or frame.shows(f"vs {name}"))
+
+    return Layer("Compare", title, (_flat, can_compare))
+
+
+def _chart(title: str, chart: Callable[[Frame], Plot], *conditions: Condition) -> Layer:
+    return Layer("Charts", title, (_has_points, *conditions), chart=chart)
+
+
+_CALIBRATION = _chart("Calibration plot", diagnostics.calibration_chart)
+CLASSIFIER = {
+    "points": Layer("Data", "Points", (_has_points,)),
+    "errors": Layer("Data", "Misclassified points", (_flat, _has_errors), _needs_points),
+    "means": Layer("Data", "Means", (_has_gaussians,)),
+    "probe": Layer("Data", "Probe", (_has_gaussians,)),
+    "verdict": Layer("Data", "The probe’s label", (_has_classifier, _labels_probe), _needs_probe),
+    "shading": Layer("Model", "Posterior shading", (_flat, _has_classifier)),
+    "boundary": Layer("Model", "Decision boundary", (_has_classifier,)),
+    "contours": Layer("Model", "Posterior contours at 0.7, 0.9, 0.99", (_plane, _has_classifier)),
+    "ellipses": Layer("Model", "Mahalanobis contours", (_plane, _has_gaussians)),
+    "mixture": Layer("Model", "Mixture density contours", (_plane, _has_classifier)),
+    "decomposition": Layer("Model", "Within, between and total ellipses", (_plane, _has_gaussians)),
+    "equal-cost": Layer("Compare", "Equal-cost boundary", (_flat, _has_classifier, _has_costs)),
+    "truth": Layer("Compare", "Bayes boundary", (_flat, _has_truth)),
+    "vs lda": _rival("lda", "LDA"),
+    "vs qda": _rival("qda", "QDA"),
+    "vs gaussian-nb": _rival("gaussian-nb", "Naive Bayes"),
+    "vs logistic": _rival("logistic", "Logistic regression"),
+    "disagreement": Layer(
+        "Compare", "Where models disagree", (_plane, _has_points, _has_classifier), _needs_rival
+    ),
+    "roc": _chart("ROC curve", operating.roc_chart),
+    "cost-curve": _chart("Cost against threshold", operating.cost_chart, _has_threshold),
+    "learning": _chart("Learning curves", learning_chart),
+    "calibration": _CALIBRATION,
+    "quantiles": _chart("χ² Q–Q plot", diagnostics.quantile_chart),
+}
+WITHOUT_COSTS = {
+    name: layer for name, layer in CLASSIFIER.items() if name not in ("roc", "cost-curve")
+}
+REGRESSION = {
+    "points": Layer("Data", "Points", (_has_points,)),
+    "means": Layer("Data", "Mean", (_has_points,)),
+    "probe": Layer("Data", "Probe", (_has_points,)),
+    "verdict": Layer("Data", "The probe’s label", (_has_points,), _needs_probe),
+    "line": Layer("Model", "Least-squares line", (_has_points,)),
+    "residuals": Layer("Model", "Residuals", (_flat, _has_points)),
+    "squares": Layer("Model", "Residuals as squares", (_flat, _has_points)),
+    "ellipses": Layer("Model", "Joint ellipses", (_flat, _has_points)),
+    "groups": Layer("Model", "A Gaussian for each group", (_flat, _has_groups)),
+    "band": Layer("Uncertainty", "Plug-in band, ± 1.96 τ", (_flat, _has_residuals)),
+    "prediction": Layer("Uncertainty", "95% prediction interval", (_flat, _has_residuals)),
+    "confidence": Layer("Uncertainty", "95% interval for the mean", (_flat, _has_residuals)),
+    "bell": Layer(
+        "Uncertainty", "Conditional bell at the probe", (_flat, _has_residuals), _needs_one_gaussian
+    ),
+    "own": Layer("Compare", "Your own line", (_flat, _has_points)),
+    "reverse": Layer("Compare", "Reverse regression, x on y", (_flat, _has_points)),
+    "residual-plot": _chart("Residual plot", diagnostics.residual_chart),
+    "observed": _chart(
+        "Observed against fitted", partial(diagnostics.residual_chart, observed=True)
+    ),
+}
+TEXT = {
+    "roc": Layer("Charts", "Held-out ROC curve", (_has_points,)),
+    "calibration": _CALIBRATION,
+}

@@ -1,0 +1,1 @@
+"""The Help window: the manual, the keys and the lessons."""
