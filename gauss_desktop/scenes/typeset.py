@@ -12,30 +12,48 @@ def fixed(value: float, decimals: int) -> str:
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 
+def _decimals(size: float, digits: int) -> int:
+    """How many decimals show `digits` significant digits of `size`."""
+    return max(digits - 1 - math.floor(math.log10(size)), 0)
+
+
+def _tidy_exponent(text: str) -> str:
+    return re.sub(r"e\+?(-?)0?", r"e\1", text).replace("-", "−")
+
+
+def negligible(value: float, scale: float) -> bool:
+    """Whether `value` is only rounding error among numbers of size `scale`."""
+    return abs(value) <= scale * 1e-9
+
+
 @lru_cache(1024)  # Most numbers are the same as on the last frame.
 def number(value: float, scale: float = 0.0) -> str:
-    """About four digits of `scale`, the size that such a number naturally has.
+    """Format a value with at least three significant digits.
 
-    The decimals then stay put while the value changes, even as it passes through zero.
+    `scale` is the size that such a number naturally has. It sets the least number of decimals, so
+    that they stay put while the value changes, and it tells rounding error from a small value.
     """
-    size = scale or abs(value) or 1.0
     if not math.isfinite(value):
         return "∞" if value > 0 else "−∞"
-    if 1e-3 <= size < 1e7 and abs(value) < 1e15:
-        power = math.floor(math.log10(size))
-        return fixed(value, max(3 - power if power >= 0 else 2 - power, 0))
-    if abs(value) < size * 1e-9:
-        return "0"
-    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.2e}").replace("-", "−")
+    size = scale or abs(value) or 1.0
+    zero = negligible(value, size)
+    if 1e-3 <= size < 1e7:
+        decimals = _decimals(size, 4 if size >= 1 else 3)
+        if zero:
+            return fixed(0, decimals)
+        if 1e-4 <= abs(value) < 1e15:
+            return fixed(value, max(decimals, _decimals(abs(value), 3)))
+    return "0" if zero else _tidy_exponent(f"{value:.2e}")
 
 
 def short(value: float) -> str:
-    """For a number that the user chose: 0.5 and 4, not 0.500 and 4.000."""
-    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:z.4g}").replace("-", "−")
+    """Format a number that the user chose: 0.5 and 4, not 0.500 and 4.000."""
+    return _tidy_exponent(f"{value:z.4g}")
 
 
 def percent(share: float) -> str:
-    return f"{100 * share:.{2 if 0 < share < 0.01 else 1}f} %"
+    """Format a share as a percentage with three significant digits."""
+    return f"{number(100 * share, 100)} %"
 
 
 def subscript(n: int) -> str:

@@ -3,9 +3,17 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPalette
-from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QToolButton, QWidget
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPalette, QWheelEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.refusal import Refusal
@@ -13,7 +21,13 @@ from gauss_desktop.scenes.typed import parse
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import font
-from gauss_desktop.ui.text import literal
+
+_ARROW = " ▾"
+_INKS = {
+    "choice": QPalette.ColorRole.WindowText,
+    "quiet": QPalette.ColorRole.PlaceholderText,
+    "link": QPalette.ColorRole.Link,
+}
 
 
 def attempt(session: Session, name: str, make: Callable[[], Edit]) -> None:
@@ -74,9 +88,8 @@ class NumberField(QLineEdit):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        if (
-            event.reason() == Qt.FocusReason.MouseFocusReason
-        ):  # Once the click has placed its caret.
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            # Wait until the click has placed its caret.
             QTimer.singleShot(0, self, self.selectAll)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -95,33 +108,71 @@ class NumberField(QLineEdit):
                 self._session.refused.emit(str(refusal))
 
 
-class Chooser(QToolButton):
-    """A quiet drop-down list."""
+class Chooser(QComboBox):
+    """A combo box drawn as its text and an arrow. `look` is "choice", "quiet" or "link"."""
 
     chosen = Signal(object)
 
     def __init__(self, look: str = "choice") -> None:
         super().__init__()
-        self.setObjectName(look)
-        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.setMenu(QMenu(self))
-        self.menu().setStyleSheet("QMenu { menu-scrollable: 1; }")
-        self.menu().aboutToShow.connect(self._fill)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.setMaxVisibleItems(20)
         self.options: Mapping[Any, str] = {}
         self.value: Any = None
+        self._ink = _INKS[look]
+        self._caption = ""
+        self.activated.connect(self._choose)
 
     def present(
-        self, options: Mapping[Any, str], value: Any, prefix: str = "", most: int = 26
+        self, options: Mapping[Any, str], value: Any, prefix: str = "", most: int = 30
     ) -> None:
+        """Show `prefix` and at most `most` characters of the option that `value` names."""
+        if list(options.items()) != list(self.options.items()):
+            self.clear()
+            self.addItems([clipped(text, 60) for text in options.values()])
         self.options = options
         self.value = value
-        self.setText(literal(f"{prefix}{clipped(options[value], most)} ▾"))
+        self.setCurrentIndex(list(options).index(value))
+        caption = prefix + clipped(options[value], most)
+        if caption != self._caption:
+            self._caption = caption
+            self.updateGeometry()
+            self.update()
 
-    def _fill(self) -> None:
-        self.menu().clear()
-        for value, text in self.options.items():
-            action = self.menu().addAction(literal(clipped(text, 60)))
-            action.setCheckable(True)
-            action.setChecked(value == self.value)
-            if value != self.value:
-                action.triggered.connect(lambda _=False, v=value: self.chosen.emit(v))
+    def sizeHint(self) -> QSize:
+        measure = self.fontMetrics()
+        return QSize(measure.horizontalAdvance(self._caption + _ARROW) + 12, measure.height() + 8)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(80, 100))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # Scrolling past a chooser must not change it.
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette = QApplication.palette()
+        measure = self.fontMetrics()
+        room = self.width() - measure.horizontalAdvance(_ARROW) - 8
+        text = measure.elidedText(self._caption, Qt.TextElideMode.ElideRight, room)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(palette.accent().color() if self.hasFocus() else Qt.PenStyle.NoPen)
+            if self.underMouse():
+                painter.setBrush(palette.alternateBase())
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+            painter.setPen(palette.color(self._ink))
+            inside = self.rect().adjusted(5, 0, 0, 0)
+            painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, text + _ARROW)
+
+    def _choose(self, index: int) -> None:
+        value = list(self.options)[index]
+        # The owner presents the new value if it takes it.
+        self.setCurrentIndex(list(self.options).index(self.value))
+        if value != self.value:
+            self.chosen.emit(value)

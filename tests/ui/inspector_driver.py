@@ -1,6 +1,6 @@
 """The driver's actions on the inspector and the table."""
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
@@ -11,9 +11,17 @@ from tests.ui.canvas_driver import LEFT, PLAIN
 
 class InspectorDriver:
     def choose(self, label, text):
-        self.pick_from(
-            self.find(ChoiceRow, lambda r: r.control.label == label).chooser.menu(), text
-        )
+        self.pick_option(self.find(ChoiceRow, lambda r: r.control.label == label).chooser, text)
+
+    def pick_option(self, box, text):
+        """Open a combo box with the mouse, and go to an option with the keys."""
+        wanted = next(i for i in range(box.count()) if box.itemText(i).startswith(text))
+        QTest.mouseClick(box, LEFT)
+        QTest.keyClick(box.view(), Qt.Key.Key_Home)
+        for _ in range(wanted):
+            QTest.keyClick(box.view(), Qt.Key.Key_Down)
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
 
     def slider(self, label):
         return self.find(SliderRow, lambda row: row.control.label == label)

@@ -176,7 +176,7 @@ def test_the_table_is_editable_linked_sorted_and_filtered(user):
     user.move((2, -1))
     assert float(user.column("x₂")[3].replace("−", "-")) == approx(-1, abs=0.03)
     user.release((2, -1))
-    user.pick_from(user.window.drawer.filter.menu(), "Training errors")
+    user.pick_option(user.window.drawer.filter, "Training errors")
     assert len(user.column("class")) == len(user.frame.training_errors.wrong) > 0
 
 
@@ -242,7 +242,7 @@ def test_the_table_copies_and_filters_by_the_one_selection(user):
     assert [line[:9] for line in QGuiApplication.clipboard().text().splitlines()[1:]] == [
         "1\t1.0\t1.0"
     ]
-    user.pick_from(user.window.drawer.filter.menu(), "Selected")
+    user.pick_option(user.window.drawer.filter, "Selected")
     assert user.column("x₁") == ["1.000"]
     user.tab("regression")
     user.keys("Ctrl+T")
