@@ -1,6 +1,6 @@
 """The main window: it lays out the parts, and hands each frame to them."""
 
-from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QRect, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -166,6 +166,17 @@ class Window(Workspace):
         shown = self.session.theme
         for tool in TOOLS:
             self.menus.actions[f"tool:{tool}"].setIcon(style.icon(tool, shown.ink, shown.accent))
+
+    def present_mode(self, on: bool) -> None:
+        super().present_mode(on)
+        self.top.set_presenting(on)
+        self.bar.set_presenting(on)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        changed = event.type() == QEvent.Type.WindowStateChange
+        if changed and self.presenting and not self.isFullScreen():
+            self.present_mode(False)  # The desktop has ended full screen.
 
     def _follow_system(self) -> None:
         self.set_appearance(self.appearance)

@@ -110,6 +110,16 @@ def test_a_click_on_the_picked_chip_leaves_it_picked(user):
     assert chip.isChecked()
 
 
+def test_presenter_mode_drops_export_and_ends_with_full_screen(user):
+    window = user.window
+    dropped = window.top.export, window.bar.chips.add, window.menuBar()
+    user.keys("F5")
+    assert window.isFullScreen() and not any(part.isVisible() for part in dropped)
+    window.showNormal()  # As the desktop's own key or button does.
+    user.settle()
+    assert not window.presenting and all(part.isVisible() for part in dropped)
+
+
 def test_the_window_opens_inside_the_work_area(user):
     window = user.window
     window.hide()
