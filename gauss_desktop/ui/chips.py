@@ -14,12 +14,12 @@ from gauss_desktop.ui.canvas.painter import marker_icon
 from gauss_desktop.ui.fields import tool_button
 from gauss_desktop.ui.menus import Menus, menu_button
 from gauss_desktop.ui.session import Session
+from gauss_desktop.ui.style import font
 from gauss_desktop.ui.text import literal, tip
 from gauss_desktop.words import count
 
 _GAP = 4
-_HEIGHT = 26
-_PADDING = 38  # A chip's marker, margins and border.
+_PADDING = 22  # A chip's margins and border.
 _LONG_NAME = 150  # In pixels. A name is shortened no further to make room for other classes.
 _NUMBER_KEYS = 9
 
@@ -59,7 +59,6 @@ class ClassChips(QWidget):
         self._picked = 0
         self._noun = "point"
         self._class_menu = menus.menus["Class"]
-        self._presenting = False
         self._folded = QMenu(self)
         self._folded.setObjectName("long")
         self._folded.aboutToShow.connect(self._list_folded)
@@ -69,7 +68,7 @@ class ClassChips(QWidget):
         self.add.setParent(self)
         self.add.clicked.connect(menus.actions["add-class"].trigger)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(_HEIGHT)
+        self.set_presenting(False)
 
     def present(self, frame: Frame) -> None:
         sizes = frame.moments.counts.tolist()
@@ -89,7 +88,11 @@ class ClassChips(QWidget):
         self._arrange()
 
     def set_presenting(self, on: bool) -> None:
+        """For an audience the chips are the legend, so are larger, and no class can be added."""
         self._presenting = on
+        self._marker_size = 22 if on else 16
+        self.setFont(font(18 if on else 13))
+        self.setFixedHeight(30 if on else 26)
         self.add.setVisible(not on)
         self._arrange()
 
@@ -102,7 +105,7 @@ class ClassChips(QWidget):
         self._arrange()
 
     def _span(self, text: str) -> int:
-        return self.fontMetrics().horizontalAdvance(text) + _PADDING + _GAP
+        return self.fontMetrics().horizontalAdvance(text) + self._marker_size + _PADDING + _GAP
 
     def _shortened(self, name: str, width: int) -> str:
         # From the middle, since long names often differ only at one end.
@@ -126,7 +129,7 @@ class ClassChips(QWidget):
         if len(short) > 1:
             self.more.setText(f"{len(short)} more ▾")
             room -= self.more.sizeHint().width()
-        longest = min(_LONG_NAME, room - _PADDING - _GAP)
+        longest = min(_LONG_NAME, room - self._span(""))
         texts = [self._shortened(name, longest) for name in whole]
         return {k: texts[k] for k in fitting(list(map(self._span, texts)), self._picked, room)}
 
@@ -139,15 +142,15 @@ class ClassChips(QWidget):
             button.setVisible(k in texts)
             if k in texts:
                 self._describe(k, texts[k])
-                button.setGeometry(left, 0, self._span(texts[k]) - _GAP, _HEIGHT)
+                button.setGeometry(left, 0, self._span(texts[k]) - _GAP, self.height())
                 left += self._span(texts[k])
         folded = len(self.buttons) - len(texts)
         self.more.setVisible(folded > 0)
         if folded:
             self.more.setText(f"{folded} more ▾")
-            self.more.setGeometry(left, 0, self.more.sizeHint().width(), _HEIGHT)
+            self.more.setGeometry(left, 0, self.more.sizeHint().width(), self.height())
             left += self.more.width()
-        self.add.setGeometry(left, 0, self._add_width(), _HEIGHT)
+        self.add.setGeometry(left, 0, self._add_width(), self.height())
 
     def _describe(self, k: int, text: str) -> None:
         each = self._classes[k]
@@ -155,6 +158,8 @@ class ClassChips(QWidget):
         button = self.buttons[k]
         button.setText(literal(text))
         button.setIcon(marker_icon(each.marker))
+        button.setFont(self.font())
+        button.setIconSize(QSize(self._marker_size, self._marker_size))
         button.setChecked(k == self._picked)
         button.setAccessibleName(description)
         button.setToolTip(tip(f"{description} (key {k + 1})" if k < _NUMBER_KEYS else description))
@@ -165,7 +170,6 @@ class ClassChips(QWidget):
         button.setParent(self)
         button.setCheckable(True)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        button.setIconSize(QSize(16, 16))
         button.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         button.clicked.connect(lambda: self._pick(k))
         button.customContextMenuRequested.connect(partial(self._open_class_menu, k))

@@ -115,6 +115,7 @@ def test_presenter_mode_drops_export_and_ends_with_full_screen(user):
     dropped = window.top.export, window.bar.chips.add, window.menuBar()
     user.keys("F5")
     assert window.isFullScreen() and not any(part.isVisible() for part in dropped)
+    assert_nothing_is_clipped(window.bar)
     window.showNormal()  # As the desktop's own key or button does.
     user.settle()
     assert not window.presenting and all(part.isVisible() for part in dropped)
