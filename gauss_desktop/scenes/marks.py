@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -35,6 +35,7 @@ class Lines(NamedTuple):
     width: float = 1.0
     dash: float = 0.0
     role: str = ""  # What the working calls it.
+    tip: str = ""  # Shown under the pointer.
 
 
 class Area(NamedTuple):
@@ -51,6 +52,7 @@ class Marker(NamedTuple):
     fill: str = ""
     edge: str = ""
     edge_width: float = 1.0
+    tip: str = ""  # Shown under the pointer.
 
 
 class Markers(NamedTuple):
@@ -70,6 +72,41 @@ class Text(NamedTuple):
     edge: str = ""
     upright: bool = True
     bold: bool = False
+
+
+class Label(NamedTuple):
+    """A text about the point `text.at`, which is put wherever near it hides least.
+
+    A line in the colour `leader` joins the two, from `clearance` pixels out, unless the text is
+    right beside a marker of that radius.
+    """
+
+    text: Text
+    leader: str
+    clearance: float = 0
+    above: bool = False  # Whether it must stay above its point.
+
+
+class Readouts(NamedTuple):
+    """Texts that are moved as one to wherever at the plot's edge they hide least."""
+
+    texts: tuple[Text, ...]
+
+
+class Key(NamedTuple):
+    """An entry of a legend, for a line or else for a marker."""
+
+    text: str
+    colour: str = ""
+    width: float = 0.0
+    dash: float = 0.0
+    marker: Marker | None = None
+
+
+class Legend(NamedTuple):
+    """Keys in a box, which is put wherever at the plot's edge it hides least."""
+
+    keys: Sequence[Key]
 
 
 class CachedMarks(NamedTuple):
@@ -93,7 +130,9 @@ class Handle(NamedTuple):
     reach: float = 10
 
 
-Mark: TypeAlias = Image | Lines | Area | Markers | Text | CachedMarks | Handle
+Mark: TypeAlias = (
+    Image | Lines | Area | Markers | Text | Label | Readouts | Legend | CachedMarks | Handle
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +150,12 @@ class Plot:
     plane: Plane | None = None
     fixed_y: tuple[float, float] | None = None
     cell: Box = (0, 0, 1, 1)
-    caption: str = ""
-    footnote: str = ""  # Beside the x title, if there is room.
+    caption: str = ""  # Under the plot, on screen only. Its first sentence should be short.
+    footnote: str = ""  # Likewise, if there is room.
     square: bool = False
-    x_ticks: tuple[tuple[float, str], ...] = ()  # In place of round values.
+    log_x: bool = False  # Whether x is the log₁₀ of what its axis shows.
+
+    def keeps_aspect(self, wanted: bool) -> bool:
+        """Whether a unit is as long on y as on x, given whether the user has `wanted` that."""
+        is_plane = self.key is not None and self.labels is not None and not self.fixed_y
+        return self.square or (wanted and is_plane)

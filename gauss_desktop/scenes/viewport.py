@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -46,12 +46,16 @@ def multiples(low: float, high: float, step: float) -> Floats:
 
 @dataclass(frozen=True, slots=True)
 class Viewport:
-    """A range shown in a box of pixels. `scale` is the number of device pixels to one of them."""
+    """A range shown in a box of pixels. `scale` is the number of device pixels to one of them.
+
+    A plot that is `exported` is drawn once, so spares no time on detail.
+    """
 
     limits: Limits
     width: int
     height: int
     scale: float = 1.0
+    exported: bool = False
 
     @property
     def size(self) -> Floats:
@@ -95,9 +99,3 @@ class Viewport:
         if (high - low < np.maximum(size * _NARROWEST, 1 / LARGEST)).any() or size.max() > LARGEST:
             return self.limits
         return Limits(*np.column_stack([low, high]).ravel().tolist())
-
-    def squared(self) -> Viewport:
-        """Widened so that a unit of x is as long as a unit of y."""
-        x, y = self.to_data(self.size / 2).tolist()
-        dx, dy = (np.abs(self.unit).max() * self.size / 2).tolist()
-        return replace(self, limits=Limits(x - dx, x + dx, y - dy, y + dy))

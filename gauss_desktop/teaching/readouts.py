@@ -11,7 +11,7 @@ from gauss_desktop.models.conditional import Conditional
 from gauss_desktop.models.decisions import Scorer, decide, softmax, two_class_line
 from gauss_desktop.scenes.formula import exact
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.marks import Mark, Text
+from gauss_desktop.scenes.marks import Text
 from gauss_desktop.scenes.plots.bells import mixture_at_probe
 from gauss_desktop.scenes.plots.line import along
 from gauss_desktop.scenes.plots.regression import own_line, simple_line
@@ -148,7 +148,7 @@ def fill(text: str, frame: Frame) -> str:
     )
 
 
-def chosen_marks(frame: Frame) -> Iterator[Mark]:
+def chosen_marks(frame: Frame) -> Iterator[Text]:
     theme = frame.theme
     for i, name in enumerate(n for n in frame.study.view.readouts if n in readouts(frame)):
         text = f"{name}  {spoken(readouts(frame)[name](), frame.study.view.decimals)}"

@@ -1,35 +1,46 @@
-"""A message that floats over the top of the canvas, so that the plot never changes size."""
+"""A message in the strip above the plots, where it neither covers nor moves them."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout
 
 from gauss_desktop.scenes.controls import Button, Buttons, Notice
+from gauss_desktop.ui.canvas.view import Canvas
 from gauss_desktop.ui.fields import Label, tool_button
 from gauss_desktop.ui.inspector.rows import ButtonsRow
 from gauss_desktop.ui.session import Session
+from gauss_desktop.ui.style import font
 from gauss_desktop.words import without_flags
 
 
 class Banner(QFrame):
-    def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
+    """A text too long for the strip shows its start, and unfolds when the user asks."""
+
+    def __init__(self, session: Session, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._canvas = canvas
         self.setObjectName("banner")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self.label = Label(wrap=True)
+        self.label.setFont(font(12))
+        self.label.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.label.setMinimumWidth(1)
         self.buttons = ButtonsRow(session)
         close = tool_button("✕", "quiet")
         close.setAccessibleName("Dismiss")
         close.clicked.connect(self.dismiss)
-        self._body = QBoxLayout(QBoxLayout.Direction.LeftToRight)
-        self._body.addWidget(self.label, 1)
-        self._body.addWidget(self.buttons)
-        self._line = line = QHBoxLayout(self)
-        line.setContentsMargins(12, 6, 6, 6)
-        line.addLayout(self._body, 1)
-        line.addWidget(close)
+        self.more = tool_button("More", "link")
+        self.more.setCheckable(True)
+        self.more.clicked.connect(self._place)
+        line = QHBoxLayout(self)
+        line.setContentsMargins(10, 0, 2, 0)
+        line.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
+        line.addWidget(self.label, 1)
+        for control in (self.more, self.buttons, close):
+            line.addWidget(control)
+        self._line = line
         self.session = session
         self._told: tuple[Notice, object] | None = None
         self._dismissed = ""
@@ -43,7 +54,7 @@ class Banner(QFrame):
         self._told = Notice(without_flags(text), buttons), self._moment()
         self.session.touch()
 
-    def present(self, notice: Notice | None, plot: QRect) -> None:
+    def present(self, notice: Notice | None) -> None:
         if self._told and self._told[1] != self._moment():
             self._told = None
         if self._told:
@@ -59,27 +70,43 @@ class Banner(QFrame):
             notice = None
         if notice:
             self.buttons.present(Buttons(notice.buttons))
-        look = notice and (notice.text, [button.label for button in notice.buttons], plot)
+        self._canvas.hint.give_way(notice is not None)
+        labels = notice and [button.label for button in notice.buttons]
+        look = notice and (notice.text, labels, self._canvas.strip)
         if look != self._shown:
             self._shown = look
             self.setVisible(notice is not None)
             if notice:
-                self._place(notice.text, plot)
+                self.label.setText(notice.text)
+                self.more.setChecked(False)
+                self._place()
 
-    def _place(self, text: str, plot: QRect) -> None:
-        self.label.setText(text)
+    def _place(self) -> None:
+        strip = self._canvas.strip
         self.buttons.setVisible(bool(self.buttons.widgets))
-        way = QBoxLayout.Direction
-        self._body.setDirection(way.LeftToRight if plot.width() > 600 else way.TopToBottom)
         for widget in self.buttons.widgets:
             widget.show()
-        self._body.invalidate()  # Or it would answer for the last text.
+        self.setGeometry(strip)
+        self.more.hide()
+        room = strip.height() - 2 * self.frameWidth()
+        if self._text_height() > room:
+            self.more.show()
+        self.more.setText("Less" if self.more.isChecked() else "More")
+        needed = self._text_height()
+        if self.more.isChecked():
+            self.resize(strip.width(), needed + 12)
+            self.label.setFixedHeight(needed)
+        else:
+            spacing = self.label.fontMetrics().lineSpacing()
+            self.label.setFixedHeight(needed if needed <= room else room // spacing * spacing)
+
+    def _text_height(self) -> int:
+        """At the width that the controls leave it."""
         self._line.invalidate()
-        words = max(self.fontMetrics().horizontalAdvance(line) for line in text.split("\n"))
-        width = min(words + self.buttons.line.sizeHint().width() + 70, plot.width() - 20)
-        self.setGeometry(
-            plot.center().x() - width // 2, plot.top() + 8, width, self.heightForWidth(width)
-        )
+        self._line.activate()
+        box = QRect(0, 0, self.label.width(), 0)
+        metrics = self.label.fontMetrics()
+        return metrics.boundingRect(box, Qt.TextFlag.TextWordWrap, self.label.text()).height()
 
     def _moment(self) -> object:
         return self.session.study, self.session.tab

@@ -1,6 +1,6 @@
 """The main window: it lays out the parts, and hands each frame to them."""
 
-from PySide6.QtCore import QEvent, QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -123,7 +123,7 @@ class Window(Workspace):
         with redraw.of(self.player.text, "This note’s numbers could not be worked out."):
             self.player.present(frame, size)
         with redraw.of(self.banner):
-            self.banner.present(tab.notice(frame), self._room_for_notices())
+            self.banner.present(tab.notice(frame))
         with redraw.of(self.summary):
             self.summary.setText(_summary(frame))
 
@@ -139,14 +139,6 @@ class Window(Workspace):
             self.menus.refresh()
             self.top.present()
             self.hint.setText(self._advice())
-
-    def _room_for_notices(self) -> QRect:
-        """Clear of the caption, and of the waterfall that a notice may be about."""
-        first = self.canvas.panels[0]
-        last = self.canvas.panels[-1]
-        if self.session.key == "text":
-            return QRect(last.geometry().toRect())
-        return QRect(self.canvas.rect().adjusted(58, 26 if first.plot.caption else 4, -14, 0))
 
     def _advice(self) -> str:
         if self.session.key == "text":

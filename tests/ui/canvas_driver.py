@@ -1,7 +1,7 @@
 """The driver's actions on the canvas."""
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -18,7 +18,17 @@ class CanvasDriver:
         label = self.window.banner.label
         if not label.isVisible():
             return ""
-        assert label.visibleRegion().boundingRect().height() >= label.heightForWidth(label.width())
+        more = self.window.banner.more
+        folded = more.isVisible() and not more.isChecked()
+        if folded:
+            QTest.mouseClick(more, LEFT)
+            self.settle()
+        box = QRect(0, 0, label.width(), 0)
+        needed = label.fontMetrics().boundingRect(box, Qt.TextFlag.TextWordWrap, label.text())
+        assert label.visibleRegion().boundingRect().height() >= needed.height()
+        if folded:
+            QTest.mouseClick(more, LEFT)
+            self.settle()
         return label.text()
 
     def point(self, xy, panel=None):
@@ -72,12 +82,13 @@ class CanvasDriver:
         return [m for panel in self.canvas.panels for m in panel.marks if isinstance(m, kind)]
 
     def texts(self):
-        return [mark.text for mark in self.marks(Text)]
+        legends = [panel.legend for panel in self.canvas.panels if panel.legend.isVisible()]
+        keys = [label.item.toPlainText() for legend in legends for _, label in legend.items]
+        return [mark.text for mark in self.marks(Text)] + keys
 
     def boundary(self):
         ink = self.session.theme.ink
         lines = [m.path for m in self.marks(Lines) if m.colour == ink and m.width == 2]
-        lines = [path for path in lines if np.ptp(path[:, 0]) != 22]  # Not the legend's.
         path = np.concatenate([np.zeros((0, 2)), *lines])
         return self.canvas.main.port.to_data(path[np.isfinite(path[:, 0])])
 

@@ -123,7 +123,10 @@ def test_a_dialog_that_opens_during_a_stroke_ends_it(six):
 
 def test_a_dashed_line_far_longer_than_the_plot_is_drawn(six):
     before, panel = six.picture(), six.canvas.main
-    panel.marks.append(Lines(np.array([[40, -1e19], [40, 50], [90, 50]]), "#ff0000", 2, dash=4))
+    panel.present(
+        [*panel.marks, Lines(np.array([[40, -1e19], [40, 50], [90, 50]]), "#ff0000", 2, dash=4)],
+        six.session.theme,
+    )
     assert not np.array_equal(six.picture(), before)
 
 

@@ -19,6 +19,7 @@ from gauss_desktop.scenes.viewport import Viewport
 
 _SHADING_STEP = 4
 _CONTOUR_STEP = 6
+_BAND = 200_000  # Cells shaded at once, which bounds the memory for a large figure.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,6 +28,10 @@ class ScoreField:
 
     quadrics: Floats
     view: Viewport
+
+    def step(self, on_screen: float) -> float:
+        """The width of a cell of an image: `on_screen` pixels, or one dot of a figure."""
+        return 1 / self.view.scale if self.view.exported else on_screen
 
     def grid(self, step: float) -> tuple[Floats, Floats]:
         """Centres of cells about `step` pixels wide that tile the plot."""
@@ -73,10 +78,14 @@ class ScoreField:
 
     def shading(self, paper: str, tints: Sequence[str]) -> Image:
         """Each class's tint where it is sure, fading to the paper where classes compete."""
-        weights = odds(self.over(*self.grid(_SHADING_STEP), np.float32))
-        weights /= weights.sum(0)
-        np.multiply(weights, weights * weights, out=weights)
-        return self.image(blend(weights, paper, tints), opaque=True)
+        x, y = self.grid(self.step(_SHADING_STEP))
+        bands = []
+        for rows in np.array_split(y, math.ceil(len(x) * len(y) / _BAND)):
+            weights = odds(self.over(x, rows, np.float32))
+            weights /= weights.sum(0)
+            np.multiply(weights, weights * weights, out=weights)
+            bands.append(blend(weights, paper, tints))
+        return self.image(np.concatenate(bands), opaque=True)
 
     def image(self, pixels: np.ndarray, opaque: bool = False) -> Image:
         return Image(pixels, (0, 0, self.view.width, self.view.height), True, opaque)

@@ -7,14 +7,14 @@ import numpy as np
 from gauss_desktop.document.study import MODEL_TITLES
 from gauss_desktop.models.decisions import decide, softmax
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.marks import Lines, Mark, Plot
+from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Plot
 from gauss_desktop.scenes.plots import common, handles, overlays
-from gauss_desktop.scenes.plots.common import Key
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, fixed
 from gauss_desktop.scenes.viewport import Viewport
 
 CONTOUR_LEVELS = (0.7, 0.9, 0.99)
+BOUNDARY_TIP = "The decision boundary: on either side of it, the model chooses another class."
 
 
 def plane_plot(frame: Frame) -> Plot:
@@ -38,11 +38,11 @@ def caption(frame: Frame) -> str:
     d = len(frame.schema.features)
     parts = []
     if plane.kind == "whitened":
-        parts.append("Whitened: pooled Mahalanobis distance is ordinary distance.")
+        parts.append("Whitened. Pooled Mahalanobis distance is ordinary distance.")
     elif plane.kind == "fisher":
         parts.append("Fisher’s discriminant coordinates.")
     elif view.coordinates != "columns" and d > 1:
-        parts.append("Plain features, since these coordinates need an LDA fit.")
+        parts.append("Plain features. The chosen coordinates need an LDA fit.")
     if plane.complete:
         return " ".join(parts)
     exact = (
@@ -51,12 +51,12 @@ def caption(frame: Frame) -> str:
         and len(frame.fit.classes) <= len(plane.matrix) + 1
     )
     if view.sliced and frame.mode != "line":
-        parts.append(f"Slice through the probe, of the model on all {d} features.")
+        parts.append(f"Slice through the probe. The model uses all {d} features.")
     elif exact:
         parts.append(f"Exactly the model on all {d} features.")
     else:
         parts.append(
-            f"Marginal on {len(plane.matrix)} of {d} dimensions. Errors, "
+            f"Marginal on {len(plane.matrix)} of {d} features. Errors, "
             f"probe and readouts use all {d}."
         )
     return " ".join(parts)
@@ -104,8 +104,9 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         yield from overlays.decomposition(frame, shown, view, keys)
     yield from overlays.boundaries(frame, field, view, keys)
     if field and frame.shows("boundary"):
-        yield Lines(field.boundary(fit.costs), theme.ink, 2, role="boundary")
-        keys[:0] = [Key(MODEL_TITLES[frame.model], theme.ink, 2)] * bool(keys)
+        yield Lines(field.boundary(fit.costs), theme.ink, 2, role="boundary", tip=BOUNDARY_TIP)
+        if keys:
+            keys.insert(0, Key(MODEL_TITLES[frame.model], theme.ink, 2))
     if not common.buried(frame):
         yield from dots
     if shown:
@@ -119,4 +120,4 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         yield from common.probe_marks(
             frame, at, verdict(frame), view, lambda to: plane.place(to, frame.probe)
         )
-    yield from common.legend(frame, keys, view)
+    yield Legend(keys)

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import NamedTuple
+from functools import cache, partial
 
 import numpy as np
 
@@ -16,23 +15,25 @@ from gauss_desktop.numerics.factor import variances
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots
 from gauss_desktop.scenes.geometry.conics import ellipse, pixel_axes
-from gauss_desktop.scenes.geometry.paths import rectangle
-from gauss_desktop.scenes.marks import Area, CachedMarks, Handle, Lines, Mark, Marker, Markers, Text
+from gauss_desktop.scenes.marks import (
+    CachedMarks,
+    Handle,
+    Label,
+    Lines,
+    Mark,
+    Marker,
+    Markers,
+    Text,
+)
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots.handles import move_mean
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
+from gauss_desktop.words import quoted
 
 _FEW = 200  # Cheaper to draw again than to keep a picture of.
-
-
-class Key(NamedTuple):
-    """An entry of a legend."""
-
-    text: str
-    colour: str
-    width: float
-    dash: float = 0.0
+_RING_TIP = "A misclassified training point: the model gives it another class than its own."
+_PROBE_TIP = "The probe: a new case, which is no part of the fit. Drag it to see its prediction."
 
 
 def range_key(frame: Frame) -> str:
@@ -57,26 +58,7 @@ def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
         padded(values.min(initial=low), values.max(initial=high))
         for values, low, high in zip(plane.positions(points), lows, highs, strict=False)
     ]
-    bottom, top = ranges[-1]
-    return Limits(*ranges[0], bottom, top + 0.05 * (top - bottom))  # Room for a notice.
-
-
-def legend(frame: Frame, keys: Sequence[Key], view: Viewport, top: bool = False) -> Iterator[Mark]:
-    """In the right-hand corner."""
-    if not keys:
-        return
-    width = 48 + 6.3 * max(len(key.text) for key in keys)
-    height = 17 * len(keys) + 8
-    left = view.width - width - 6
-    y = 6 if top else view.height - height - 6
-    yield Area(rectangle(left, y, left + width, y + height), faded(frame.theme.paper, 0.88), True)
-    for i, key in enumerate(keys):
-        middle = y + 12.5 + 17 * i
-        if key.width:
-            yield Lines(
-                np.array([(left + 8, middle), (left + 30, middle)]), key.colour, key.width, key.dash
-            )
-        yield Text((left + 37, middle), key.text, frame.theme.ink, (0, 0.5), 11)
+    return Limits(*ranges[0], *ranges[-1])
 
 
 def crowded(frame: Frame) -> bool:
@@ -157,7 +139,7 @@ def error_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     if frame.shows("errors") and frame.shows("points") and frame.training_errors:
         alarm = frame.theme.alarm
         size = 8 if crowded(frame) else 14 if frame.moments.n > 400 else 18
-        ring = [Marker("circle", size, edge=alarm, edge_width=0.8 if crowded(frame) else 1.3)]
+        ring = [Marker("circle", size, "", alarm, 0.8 if crowded(frame) else 1.3, _RING_TIP)]
         specks = [
             frame.theme.tint(mix(frame.colour(k), alarm, 0.55), 0.8)
             for k in range(len(frame.schema.classes))
@@ -170,11 +152,27 @@ def error_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
 
 def mean_marks(frame: Frame, k: int, at: Floats, view: Viewport) -> Iterator[Mark]:
     if frame.shows("means") and view.holds(at):
-        yield Markers(at[None], Marker("plus", 17, frame.colour(k), frame.theme.ink, 1.3))
+        cross = Marker("plus", 17, frame.colour(k), frame.theme.ink, 1.3, _mean_tip(frame, k))
+        yield Markers(at[None], cross)
         if frame.settings.hand:
             yield Handle(at, "Move mean", partial(move_mean, frame, k))
         else:
             yield Handle(at, "Move class", k)
+
+
+def _mean_tip(frame: Frame, k: int) -> str:
+    if len(frame.schema.classes) == 1:
+        return "The mean. Drag it to move all the points."
+    moved = "the Gaussian" if frame.settings.hand else "all its points"
+    return f"The mean of {quoted(frame.schema.classes[k].name)}. Drag it to move {moved}."
+
+
+@cache
+def _ellipse_tip(distance: int) -> str:
+    return (
+        f"Mahalanobis distance {distance} from the mean: this ellipse holds "
+        f"{100 * share_within(distance):.1f}% of the Gaussian."
+    )
 
 
 def ellipse_marks(
@@ -201,15 +199,18 @@ def ellipse_marks(
             ellipse(centre, distance * axes, view),
             faded(colour, opacity),
             width,
-            role="ellipses" * (distance == 1),
+            role="ellipses" if distance == 1 else "",
+            tip=_ellipse_tip(distance),
         )
         if labelled and top[1] < -14 and view.holds(at := centre + distance * top):
             yield Text(at, str(distance), mix(colour, frame.theme.ink, 0.35), (0.5, 1), 10)
 
 
 def contour_note(frame: Frame) -> str:
+    if not frame.shows("ellipses"):
+        return ""
     shares = ", ".join(f"{100 * share_within(distance):.1f}%" for distance in (1, 2, 3))
-    return f"Distances 1, 2, 3 hold {shares}" * frame.shows("ellipses")
+    return f"Distances 1, 2, 3 hold {shares}"
 
 
 def probe_marks(
@@ -224,12 +225,8 @@ def probe_marks(
     yield Handle(at, "Move probe", move, 11)
     if not frame.shows("probe") or not view.holds(at):
         return
-    yield Markers(at[None], Marker("circle", 15, theme.paper, theme.ink, 1.8))
+    yield Markers(at[None], Marker("circle", 15, theme.paper, theme.ink, 1.8, _PROBE_TIP))
     yield Markers(at[None], Marker("circle", 4.5, theme.ink))
     if text and frame.shows("verdict"):
-        left = at[0] > 9 * len(text) + 20
-        below = at[1] < view.height - 44
-        corner = at + np.array([-11 if left else 11, 11 if below else -11])
-        yield Text(
-            corner, text, theme.ink, (left, not below), 12, faded(theme.paper, 0.94), theme.rule
-        )
+        box = Text(at, text, theme.ink, fill=faded(theme.paper, 0.94), edge=theme.rule)
+        yield Label(box, faded(theme.ink, 0.55), clearance=8)

@@ -9,8 +9,7 @@ import numpy as np
 from gauss_desktop.document.learning import learning_curves
 from gauss_desktop.document.study import MODEL_TITLES
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.marks import Lines, Mark, Marker, Markers, Plot
-from gauss_desktop.scenes.plots import common
+from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Marker, Markers, Plot
 from gauss_desktop.scenes.plots.charts import chart, curve, waiting
 from gauss_desktop.scenes.plots.overlays import model_colour
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
@@ -41,18 +40,16 @@ def learning_chart(frame: Frame) -> Plot:
     x = np.log10(sizes)
 
     def draw(view: Viewport) -> Iterator[Mark]:
-        keys = [common.Key(titles[name], model_colour(frame, name), 1.8) for name in names]
+        keys = [Key(titles[name], model_colour(frame, name), 1.8) for name in names]
         for key, row in zip(keys, errors, strict=True):
             path = curve(view, x, row)
             yield Lines(path, key.colour, key.width)
             yield Markers(path[np.isfinite(row)], Marker("circle", 5, key.colour))
-        yield from common.legend(frame, keys, view, top=True)
+        yield Legend(keys)
 
     low, high = padded(x[0], x[-1])
     limits = Limits(
         low, high + 0.2 * (high - low), *padded(np.nanmin(errors), np.nanmax(errors), 0.1)
     )
-    return replace(
-        chart(draw, limits, _AXES[0] + " (* penalised where separable)" * penalised, _AXES[1]),
-        x_ticks=tuple(zip(x.tolist(), map(str, sizes), strict=True)),
-    )
+    title = f"{_AXES[0]} (* penalised where separable)" if penalised else _AXES[0]
+    return replace(chart(draw, limits, title, _AXES[1]), log_x=True)

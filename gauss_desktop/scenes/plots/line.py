@@ -19,13 +19,26 @@ from gauss_desktop.numerics.factor import collapsed
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.geometry.score_field import blend
-from gauss_desktop.scenes.marks import Area, Handle, Image, Lines, Mark, Markers, Plot, Text
+from gauss_desktop.scenes.marks import (
+    Area,
+    Handle,
+    Image,
+    Key,
+    Label,
+    Legend,
+    Lines,
+    Mark,
+    Markers,
+    Plot,
+    Text,
+)
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import classifier, common, handles, overlays
-from gauss_desktop.scenes.plots.common import Key
 from gauss_desktop.scenes.theme import faded, mix
-from gauss_desktop.scenes.typeset import number
+from gauss_desktop.scenes.typeset import clipped, number
 from gauss_desktop.scenes.viewport import Viewport
+
+_MAX_NAMES = 6  # With more classes, their markers tell the curves apart.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -66,12 +79,16 @@ def line_plots(frame: Frame) -> list[Plot]:
         plane,
         (-depth, top),
         (0, 0, 1, 0.62),
-        classifier.caption(frame),
     )
     lower = replace(
-        upper, draw=lambda view: _posteriors(frame, view), labels=(plane.labels[0], "posterior"),
-        plane=None, fixed_y=(-0.05, 1.05), cell=(0, 0.62, 1, 0.38), caption="",
-    )  # fmt: skip
+        upper,
+        draw=lambda view: _posteriors(frame, view),
+        labels=(plane.labels[0], "posterior"),
+        plane=None,
+        fixed_y=(-0.05, 1.05),
+        cell=(0, 0.62, 1, 0.38),
+        caption=classifier.caption(frame),
+    )
     return [upper, lower]
 
 
@@ -146,7 +163,13 @@ def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
                 _uprights(view, regions(model, costs).cuts), key.colour, key.width, key.dash
             )
     if found and frame.shows("boundary"):
-        yield Lines(_uprights(view, found.regions.cuts), theme.ink, 2, role="boundary")
+        yield Lines(
+            _uprights(view, found.regions.cuts),
+            theme.ink,
+            2,
+            role="boundary",
+            tip=classifier.BOUNDARY_TIP,
+        )
 
 
 def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
@@ -169,35 +192,30 @@ def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
             yield Lines(_curve(view, x, bell), frame.colour(k), 2, role="ellipses")
     yield Lines(np.array([[0, floor], [view.width, floor]]), theme.muted)
     yield from _cut_lines(frame, view, keys)
-    yield from labels if len(labels) <= 3 else ()
     yield from common.point_marks(frame, plane, view)
     yield from common.error_marks(frame, plane, view)
     if shown:
         yield from _grips(frame, shown, view)
     if found and frame.shows("boundary"):
-        for i, cut in enumerate(found.regions.cuts.tolist()):
-            at = (view.to_pixels((cut, 0))[0], 32 + 22 * (i % 4))
-            yield Text(
-                at,
-                number(cut, found.scale * (0.05 if len(found.regions.cuts) < 5 else 20)),
-                theme.ink,
-                (0.5, 0),
-                12,
-                theme.paper,
-                theme.rule,
-            )
-    if found and not len(found.regions.cuts):
-        name = frame.schema.classes[fit.classes[found.regions.choices[0]]].name
-        yield Text(
-            (view.width / 2, 32),
-            f"No cut: {name} everywhere",
-            theme.ink,
-            (0.5, 0),
-            12,
-            theme.paper,
-            theme.rule,
-        )
-    yield from common.legend(frame, keys, view, top=True)
+        yield from _cut_labels(frame, found, view)
+    if len(labels) <= 3:
+        yield from labels
+    yield Legend(keys)
+
+
+def _cut_labels(frame: Frame, found: Along, view: Viewport) -> Iterator[Mark]:
+    """Each cut's value, at the head of its line."""
+    theme = frame.theme
+    cuts = found.regions.cuts
+    box = Text((view.width / 2, 6), "", theme.ink, (0.5, 0), 12, theme.paper, theme.rule)
+    if not len(cuts):
+        name = frame.schema.classes[frame.fit.classes[found.regions.choices[0]]].name
+        yield box._replace(text=f"No cut: {clipped(name, 24)} everywhere")
+    scale = found.scale * (0.05 if len(cuts) < 5 else 20)
+    for cut in cuts.tolist():
+        at = np.array([view.to_pixels((cut, 0))[0], 16])
+        if view.holds(at, 0):
+            yield Label(box._replace(at=at, text=number(cut, scale)), theme.ink)
 
 
 def _error_regions(
@@ -208,7 +226,7 @@ def _error_regions(
     edges = [-np.inf, *found.regions.cuts.tolist(), np.inf]
     spans = [(x >= low) & (x <= high) for low, high in pairwise(edges)]
     if frame.shows("shading"):
-        across = view.limits.x0 + (np.arange(view.width) + 0.5) * view.unit[0]
+        across = np.linspace(*view.limits[:2], round(view.width * view.scale))
         weights = softmax(found.model.scores(across[:, None])).T[:, None] ** 3
         strip = blend(weights, theme.paper, [theme.tint(frame.colour(k), 0.11) for k in classes])
         yield Image(strip, (0, 0, view.width, view.height), opaque=True)
@@ -228,9 +246,13 @@ def _error_regions(
             yield Area(paths.joined(outlines), faded(frame.colour(k), 0.38))
             largest = max(outlines, key=lambda o: float(np.ptp(o[:, 0]) * np.ptp(o[:, 1])))
             weights = largest[0, 1] - largest[:, 1] + 1e-9
-            at = (float(np.average(largest[:, 0], weights=weights)), largest[0, 1] - 5)
+            middle = (largest + largest * (1, 0) + largest[0] * (0, 1)) / 2
+            at = np.average(middle, 0, weights)  # The area's centroid.
             ink = mix(frame.colour(k), theme.ink, 0.45)
-            labels.append(Text(at, number(found.errors[i], 0.05), ink, (0.5, 1), 11, theme.paper))
+            text = Text(
+                at, number(found.errors[i], 0.05), ink, size=11, fill=faded(theme.paper, 0.8)
+            )
+            labels.append(Label(text, ink, above=True))
 
 
 def _grips(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
@@ -243,9 +265,12 @@ def _grips(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
         sd = float(shown.covariances[i, 0, 0]) ** 0.5
         at = view.to_pixels((mean, min(peaks[i], view.limits.y1 * 0.97)))
         yield from common.mean_marks(frame, k, at, view)
-        yield Markers(
-            at[None] + (15, -8), frame.marker(k)
-        )  # Tells the curves apart without colour.
+        if len(peaks) > _MAX_NAMES:
+            yield Markers(at[None] + (15, -8), frame.marker(k))
+        elif view.holds(at, 0):
+            ink = mix(frame.colour(k), frame.theme.ink, 0.2)
+            name = clipped(frame.schema.classes[k].name, 16)
+            yield Label(Text(at, name, ink, size=13, bold=True), ink, clearance=9)
         if frame.settings.hand:
             at = view.to_pixels((mean + sd, peaks[i] * np.exp(-0.5)))
             yield handles.knob(frame, k, at)
@@ -282,8 +307,8 @@ def _posteriors(frame: Frame, view: Viewport) -> Iterator[Mark]:
     yield from common.probe_marks(
         frame,
         at,
-        classifier.verdict(frame) * frame.plane.complete,
+        classifier.verdict(frame) if frame.plane.complete else "",
         view,
         lambda to: frame.plane.place(to, frame.probe),
     )
-    yield from common.legend(frame, keys, view)
+    yield Legend(keys)

@@ -15,8 +15,7 @@ from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry.conics import ellipse, pixel_axes
 from gauss_desktop.scenes.geometry.score_field import ScoreField
-from gauss_desktop.scenes.marks import Lines, Mark
-from gauss_desktop.scenes.plots.common import Key
+from gauss_desktop.scenes.marks import Key, Lines, Mark
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.viewport import Viewport
 
@@ -27,7 +26,7 @@ _DENSITY_LEVELS = (0.7, 0.4, 0.2, 0.05, 0.01)
 def model_colour(frame: Frame, name: str) -> str:
     if name == frame.model:
         return frame.theme.ink
-    return mix(_RIVALS[name], "#ffffff", 0.3 * frame.theme.dark)
+    return mix(_RIVALS[name], "#ffffff", 0.3 if frame.theme.dark else 0)
 
 
 def rivals(frame: Frame) -> list[str]:
@@ -131,7 +130,7 @@ def boundaries(
 
 
 def _disagreement(frame: Frame, main: ScoreField, others: list[tuple[ScoreField, Ints]]) -> Mark:
-    x, y = main.grid(3)
+    x, y = main.grid(main.step(3))
     own = frame.fit.classes[main.choices(x, y, frame.fit.costs)]
     differs = np.zeros(own.shape, bool)
     for field, classes in others:

@@ -12,10 +12,9 @@ from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots, paths
-from gauss_desktop.scenes.marks import Area, Handle, Lines, Mark, Marker, Markers, Plot
+from gauss_desktop.scenes.marks import Area, Handle, Key, Legend, Lines, Mark, Marker, Markers, Plot
 from gauss_desktop.scenes.plots import bells, common
 from gauss_desktop.scenes.plots.charts import curve
-from gauss_desktop.scenes.plots.common import Key
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import number
 from gauss_desktop.scenes.viewport import Viewport
@@ -28,13 +27,11 @@ def regression_plot(frame: Frame) -> Plot:
     d = len(frame.schema.features)
     captions = []
     if d > 1 and frame.study.view.sliced:
-        captions.append(f"Slice through the probe, of the model on all {d} features.")
+        captions.append(f"Slice through the probe. The model uses all {d} features.")
     elif d > 1:
-        captions.append(
-            f"Marginal: the line on this feature alone. Probe and readouts use all {d}."
-        )
+        captions.append(f"Marginal on 1 of {d} features. The probe and readouts use all {d}.")
     if frame.shows("residuals") and frame.moments.n > MAX_RESIDUALS:
-        captions.append("Residuals are drawn for a sample of the points.")
+        captions.append("Residuals of a sample.")
     return Plot(
         lambda view: _draw(frame, view),
         lambda: common.home(frame, plane, 2.5),
@@ -96,7 +93,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         yield from bells.ellipses(frame, simple, view)
     yield from _residuals(frame, line, view)
     if frame.shows("reverse") and (reverse := simple_line(frame, reverse=True)).used.all():
-        keys.append(key := Key("x on y", mix("#7b45c9", "#ffffff", 0.3 * theme.dark), 1.8))
+        keys.append(key := Key("x on y", mix("#7b45c9", "#ffffff", 0.3 if theme.dark else 0), 1.8))
         yield Lines(
             _straight(view, reverse.intercept, reverse.coefficients[0], True), key.colour, key.width
         )
@@ -113,7 +110,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
             frame, int(k), view.to_pixels(plane.show(frame.moments.means[k])), view
         )
     yield from _probe(frame, frame.line, view)
-    yield from common.legend(frame, keys, view)
+    yield Legend(keys)
 
 
 def _bands(
@@ -129,7 +126,8 @@ def _bands(
     intervals = (frame.shows("prediction") or frame.shows("confidence")) and line.t_intervals(rows)
     if frame.shows("band") and line.sse:
         yield Area(outline(PLUG_IN_Z * line.variance**0.5), theme.tint(theme.accent, 0.11))
-        keys += [Key("Plug-in band, ± 1.96 τ", theme.tint(theme.accent, 0.18), 9)] * bool(intervals)
+        if intervals:
+            keys.append(Key("Plug-in band, ± 1.96 τ", theme.tint(theme.accent, 0.18), 9))
     if intervals and frame.shows("prediction"):
         keys.append(key := Key("95% prediction interval", theme.accent, 1.4, 5))
         edges = (

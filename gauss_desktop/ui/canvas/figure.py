@@ -1,29 +1,33 @@
 """The canvas as a figure: PNG, or SVG and PDF with vector curves, markers and text."""
 
-from collections.abc import Callable, Mapping
+import html
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
+from typing import Any, TypeVar, cast
 
-import numpy as np
-from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from gauss_desktop.document.lesson import Range
-from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.scenes import axes
-from gauss_desktop.scenes.frame import NO_ROWS, Frame, Immediately
-from gauss_desktop.scenes.marks import Mark, Markers, Text
+from gauss_desktop.scenes.frame import NO_ROWS, Frame
+from gauss_desktop.scenes.marks import Key, Plot, Readouts
 from gauss_desktop.scenes.tabs import Tab
-from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.scenes.viewport import Limits, Viewport
-from gauss_desktop.ui.canvas.painter import metrics, paint
-from gauss_desktop.ui.style import colour
+from gauss_desktop.teaching.readouts import chosen_marks
+from gauss_desktop.ui.canvas.grid import PlotGrid
+from gauss_desktop.ui.canvas.legend import LegendBox
+from gauss_desktop.ui.canvas.painter import elided, metrics
+from gauss_desktop.ui.canvas.panel import LEFT_MARGIN, RIGHT_MARGIN
+from gauss_desktop.ui.style import colour, font
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _DPI = 96
-_LINE = 22
+_TITLE_SIZE = 16
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,115 +45,167 @@ class Options:
 
 @dataclass(frozen=True, slots=True)
 class Figure:
-    """Each layer is a corner, a viewport, marks, and whether they are clipped to it."""
+    """All that a figure shows, with nothing pending. `size` is in the pixels of its type."""
 
     size: QSize
-    paper: str
-    layers: list[tuple[Floats, Viewport, list[Mark], bool]]
+    options: Options
+    frame: Frame
+    plots: list[Plot]
+    ranges: Mapping[str, Range]
+    square: bool
+    readouts: Readouts
 
 
-def _class_legend(frame: Frame, width: int) -> list[Mark]:
-    marks: list[Mark] = []
-    x = 64.0
-    y = _LINE * 0.7
-    for k in frame.present.tolist() if len(frame.present) > 1 else ():
-        name = clipped(frame.schema.classes[k].name, 24)
-        length = metrics(12).horizontalAdvance(name) + 34
-        if x + length > width and marks:
-            x = 64.0
-            y = y + _LINE
-        marks += [
-            Markers(np.array([[x, y]]), frame.marker(k, 11)),
-            Text((x + 10, y), name, frame.theme.ink, (0, 0.5)),
-        ]
-        x += length
-    return marks
+class _Remembered:
+    """Jobs that are done at once, and only once."""
+
+    def __init__(self) -> None:
+        self._results: dict[Hashable, Any] = {}
+
+    def result(
+        self, name: str, key: Hashable, work: Callable[[], T], cheap: bool, long: bool = False
+    ) -> T:
+        if (name, key) not in self._results:
+            self._results[name, key] = work()
+        return cast(T, self._results[name, key])
 
 
 def compose(
-    tab: Tab,
-    frame: Frame,
-    ranges: Mapping[str, Range],
-    size: QSize,
-    square: bool,
-    options: Options,
+    tab: Tab, frame: Frame, ranges: Mapping[str, Range], size: QSize, square: bool, options: Options
 ) -> Figure:
-    """Works out all that is pending, so is for a worker thread."""
-    frame = replace(frame, jobs=Immediately(), selection=NO_ROWS, spotlight="", _memory={})
-    legend = _class_legend(frame, size.width())
-    if options.title:
-        legend.append(Text((size.width() - 14, 4), options.title, frame.theme.ink, (1, 0), 15))
-    top = max(
-        (float(mark.at[1]) + _LINE / 2 for mark in legend if isinstance(mark, Text)), default=6
-    )
-    layers = [
-        (np.zeros(2), Viewport(Limits(0, 1, 0, 1), size.width(), size.height()), legend, False)
-    ]
-    plots = tab.plots(frame)
-    if labels := plots[0].labels:
-        titles = (options.x_title or labels[0], options.y_title or labels[1])
-        plots[0] = replace(plots[0], labels=titles)
+    """Work out all that is pending. This can take long, so belongs on a worker thread."""
+    frame = replace(frame, jobs=_Remembered(), selection=NO_ROWS, spotlight="", _memory={})
+    plots = [replace(plot, caption="", footnote="") for plot in tab.plots(frame)]
     for plot in plots:
+        # Drawing asks for fits too, and painting must find them done.
         limits = Limits(*ranges.get(plot.key or "") or plot.home())
-        corner, view = axes.arrange(plot, limits, size.width(), size.height() - round(top), square)
-        corner = corner + np.array([0, round(top)])
-        layers.append(
-            (corner, view, [*plot.draw(view), *axes.caption(plot.caption, view, frame.theme)], True)
-        )
-        layers.append((corner, view, list(axes.frame(plot, view, frame.theme)), False))
-    return Figure(size, frame.theme.paper, layers)
+        list(plot.draw(Viewport(limits, 200, 200)))
+    readouts = Readouts(tuple(chosen_marks(frame)))
+    return Figure(size, options, frame, plots, ranges, square, readouts)
 
 
-def _paint(figure: Figure, device: QPaintDevice, scale: float = 1) -> None:
+def _titled(plots: list[Plot], options: Options) -> list[Plot]:
+    """With the user's axis titles. Of plots that share an x axis, the one with a title has it."""
+    titled = []
+    for i, plot in enumerate(plots):
+        shared = plot.key is not None and plot.key == plots[0].key
+        if plot.labels and (i == 0 or shared):
+            x, y = plot.labels
+            if x and options.x_title:
+                x = options.x_title
+            if y and options.y_title and i == 0:
+                y = options.y_title
+            titled.append(replace(plot, labels=(x, y)))
+        else:
+            titled.append(plot)
+    return titled
+
+
+class _Page(pg.GraphicsView):
+    """A view that is never shown, with the canvas's plots under a title and the classes' legend."""
+
+    def __init__(self) -> None:
+        super().__init__(background=None)
+        self._grid = PlotGrid(exported=True)
+        self._title = pg.LabelItem(size=f"{_TITLE_SIZE}px", bold=True, justify="left")
+        self._title.item.setFont(font(_TITLE_SIZE, True))
+        self._classes = LegendBox(self.centralWidget, 12)
+        self.addItem(self._grid)
+        self.addItem(self._title)
+
+    def paint_figure(self, figure: Figure, painter: QPainter, scale: float) -> None:
+        theme = figure.frame.theme
+        page = QRectF(0, 0, figure.size.width(), figure.size.height())
+        area = page.adjusted(0, self._head(figure), 0, 0)
+        plots = _titled(figure.plots, figure.options)
+        self._grid.arrange(plots, figure.ranges, area, figure.square, theme, scale)
+        for panel in self._grid.panels:
+            marks = list(panel.plot.draw(panel.port))
+            if panel is self._grid.panels[0]:
+                marks.append(figure.readouts)
+            panel.present(marks, theme)
+        painter.fillRect(page, colour(theme.paper))
+        self.scene().render(painter, page, page, Qt.AspectRatioMode.IgnoreAspectRatio)
+        for panel in self._grid.panels:
+            panel.present([], theme)  # Its images are large.
+
+    def _head(self, figure: Figure) -> float:
+        """Set the title and the legend, and return the height that they take."""
+        frame = figure.frame
+        room = figure.size.width() - LEFT_MARGIN - RIGHT_MARGIN
+        title = elided(figure.options.title, _TITLE_SIZE, room, bold=True)
+        self._title.setText(html.escape(title), color=colour(frame.theme.ink))
+        self._title.setPos(LEFT_MARGIN - 4, 4)
+        self._title.setVisible(bool(title))
+        top = 30 if title else 4
+        keys = [
+            Key(elided(frame.schema.classes[k].name, 12, 170), marker=frame.marker(k, 11))
+            for k in frame.present.tolist()
+        ]
+        if len(keys) < 2:
+            self._classes.present([], frame.theme)
+            return top
+        widest = max(metrics(12).horizontalAdvance(key.text) for key in keys)
+        columns = min(max(int(room // (widest + 34)), 1), len(keys))
+        self._classes.present(keys, frame.theme, columns)
+        self._classes.setPos(LEFT_MARGIN - 7, top)
+        return top + round(float(self._classes.height()))
+
+
+@cache
+def _page() -> _Page:
+    return _Page()
+
+
+def _paint(figure: Figure, device: QPaintDevice, scale: float, zoom: float = 1) -> None:
+    """`scale` is the resolution of the images, and `zoom` the device's units to one of ours."""
     with QPainter(device) as painter:
-        painter.scale(scale, scale)
+        painter.scale(zoom, zoom)
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        painter.fillRect(
-            QRectF(0, 0, figure.size.width(), figure.size.height()), colour(figure.paper)
-        )
-        for corner, view, marks, clip in figure.layers:
-            painter.save()
-            painter.translate(*corner.tolist())
-            if clip:
-                painter.setClipRect(0, 0, view.width, view.height)
-            paint(painter, marks, view)
-            painter.restore()
+        _page().paint_figure(figure, painter, scale)
 
 
 def image(figure: Figure, pixels: QSize) -> QImage:
     result = QImage(pixels, QImage.Format.Format_RGB32)
-    result.fill(colour(figure.paper))
-    _paint(figure, result, pixels.width() / figure.size.width())
+    result.fill(colour(figure.frame.theme.paper))
+    scale = pixels.width() / figure.size.width()
+    _paint(figure, result, scale, scale)
     return result
 
 
 def render(figure: Figure, suffix: str, pixels: QSize) -> Callable[[], bytes]:
-    """Paints now, since fonts belong to the UI thread. The result can be called on any."""
+    """Paint now, since graphics items belong to the UI thread. The result can be called on any."""
     if suffix not in FORMATS:
         raise Refusal(f"A figure's name must end in {' or '.join(FORMATS)}.")
+    if suffix == ".png":
+        return partial(_png, image(figure, pixels))
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    if suffix == ".svg":
-        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The first with clipping.
-        drawing.setOutputDevice(buffer)
-        drawing.setResolution(_DPI)
-        drawing.setSize(figure.size)
-        drawing.setViewBox(QRect(0, 0, figure.size.width(), figure.size.height()))
-        drawing.setTitle("Gauss Desktop figure")
-        _paint(figure, drawing)
-    elif suffix == ".pdf":
-        document = QPdfWriter(buffer)
-        document.setResolution(_DPI)
-        page = QSizeF(figure.size) * (72 / _DPI)
-        document.setPageSize(
-            QPageSize(page, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
-        )
-        document.setPageMargins(QMarginsF())
-        _paint(figure, document)
-    else:
-        return partial(_png, image(figure, pixels))
+    device = _svg(buffer, figure.size) if suffix == ".svg" else _pdf(buffer, figure.size)
+    _paint(figure, device, pixels.width() / figure.size.width())
     content = bytes(buffer.data().data())
     return lambda: content
+
+
+def _svg(buffer: QBuffer, size: QSize) -> QPaintDevice:
+    drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The first with clipping.
+    drawing.setOutputDevice(buffer)
+    drawing.setResolution(_DPI)
+    drawing.setSize(size)
+    drawing.setViewBox(QRect(0, 0, size.width(), size.height()))
+    drawing.setTitle("Gauss Desktop figure")
+    return drawing
+
+
+def _pdf(buffer: QBuffer, size: QSize) -> QPaintDevice:
+    document = QPdfWriter(buffer)
+    document.setResolution(_DPI)
+    page = QSizeF(size) * (72 / _DPI)
+    document.setPageSize(
+        QPageSize(page, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    document.setPageMargins(QMarginsF())
+    return document
 
 
 def _png(picture: QImage) -> bytes:

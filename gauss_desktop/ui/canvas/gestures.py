@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from PySide6.QtWidgets import QApplication
 
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
@@ -16,7 +17,7 @@ from gauss_desktop.scenes.geometry import dots, paths
 from gauss_desktop.scenes.marks import Area, Handle, Lines
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.theme import faded
-from gauss_desktop.scenes.viewport import to_multiple
+from gauss_desktop.scenes.viewport import Limits, to_multiple
 from gauss_desktop.ui.canvas.panel import Panel
 from gauss_desktop.ui.session import Gesture, Outcome, Session
 
@@ -38,7 +39,6 @@ TOOLS = {
 }
 BRUSHES = {"spray": 30, "erase": 16, "label": 16}  # Radii in pixels.
 _REACH = 9
-_SLOP = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,9 +119,19 @@ def start_tool(press: Press, extend: bool) -> Gesture:
 
 def _leave(press: Press) -> Generator[None, Floats | None, Floats | None]:
     """Wait until the pointer has left the press, or return None if this was a click."""
-    while (at := (yield)) is not None and math.dist(at, press.start) <= _SLOP:
+    slip = QApplication.startDragDistance() / press.panel.item.sceneTransform().m11()
+    while (at := (yield)) is not None and np.abs(at - press.start).sum() < slip:
         pass
     return at
+
+
+def move_view(session: Session, panel: Panel, limits: Limits) -> None:
+    """Show another range, if the plot is one that the user moves."""
+    plot = panel.plot
+    if plot.key is not None:
+        y = session.ranges.get(plot.key, limits)[2:] if plot.fixed_y else limits[2:]
+        session.set_range(plot.key, (*limits[:2], *y))
+        session.touch()
 
 
 def pan(press: Press, at: Floats | None = None) -> Gesture:
@@ -129,11 +139,10 @@ def pan(press: Press, at: Floats | None = None) -> Gesture:
     at = press.start if at is None else at
     try:
         while at is not None:
-            press.panel.move_to(port.panned(at - press.start))
-            press.session.touch()
+            move_view(press.session, press.panel, port.panned(at - press.start))
             at = yield
     except GeneratorExit:
-        press.panel.move_to(port.limits)
+        move_view(press.session, press.panel, port.limits)
     return None
 
 
@@ -236,7 +245,9 @@ def _place_probe(press: Press) -> Gesture:
 
 def nudge(press: Press) -> Gesture:
     """Move the selection or else the probe, or turn a surface. It is sent steps, not a pixel."""
-    session, port, steps = press.session, press.panel.port, (yield)
+    session = press.session
+    port = press.panel.port
+    steps = yield
     stride = np.multiply(port.steps(SNAP_PIXELS if session.snap else 1), (1, -1))
 
     def destination(shown: Floats, count: Floats) -> Floats:
@@ -312,12 +323,13 @@ def _brush(press: Press, name: str, make: Callable[[Ints], Edit]) -> Gesture:
         along = np.clip(offsets @ run / max(float(run @ run), 1), 0, 1)
         touched = np.union1d(rows, close[np.hypot(*(offsets - np.outer(along, run)).T) <= radius])
         if not live:
-            trail.append(at + 0.5 * (len(trail) == 1))
+            trail.append(at + 0.5)  # Or a press without a move would leave no line.
             press.session.set_overlay(
                 [Lines(np.array(trail), faded(press.session.theme.ink, 0.25), 2 * radius)]
             )
         elif len(touched) > len(rows):
             press.session.preview(make(touched))
         rows = touched
-        last, at = at, (yield)
+        last = at
+        at = yield
     return Outcome(name, make(rows)) if len(rows) else None

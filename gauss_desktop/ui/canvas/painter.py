@@ -1,7 +1,7 @@
 """Paint marks with a QPainter, for the screen and for exported figures alike."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -20,12 +20,12 @@ from PySide6.QtGui import (
     QPolygonF,
 )
 
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.geometry import paths
-from gauss_desktop.scenes.marks import Area, CachedMarks, Image, Lines, Mark, Marker, Markers, Text
+from gauss_desktop.scenes.marks import Area, Image, Lines, Mark, Marker, Markers, Text
 from gauss_desktop.scenes.viewport import Viewport
 from gauss_desktop.ui.style import colour, font
 
-Pictures = dict[str, tuple[Hashable, QImage]]
 _Hint = QPainter.RenderHint
 
 
@@ -50,35 +50,24 @@ _LINES = _Buffer(QLineF, 4)
 _FRAGMENTS = _Buffer(QPainter.PixmapFragment, 10)
 
 
-def paint(
-    painter: QPainter, marks: Iterable[Mark], view: Viewport, pictures: Pictures | None = None
-) -> None:
-    """With `pictures` to keep stills in, paint for speed. Without, paint true vector shapes."""
+def paint(painter: QPainter, marks: Iterable[Mark], view: Viewport) -> None:
+    """Paint for speed or, if the view is exported, as true vector shapes."""
     painter.setRenderHint(_Hint.Antialiasing)
     for mark in marks:
         match mark:
             case Image():
                 _image(painter, mark)
             case Lines():
-                _lines(painter, mark, view, pictures is not None)
+                _lines(painter, mark, view)
             case Area():
                 _area(painter, mark)
-            case Markers() if pictures is None:
+            case Markers() if view.exported:
                 for x, y in mark.at.tolist():
                     draw_marker(painter, mark.marker, x, y)
             case Markers():
-                _stamp(painter, mark)
+                _stamp(painter, mark, view.scale)
             case Text():
                 _text(painter, mark)
-            case CachedMarks() if pictures is None:
-                paint(painter, mark.draw(), view)
-            case CachedMarks() if pictures is not None:
-                _still(painter, mark, view, pictures)
-
-
-def _scale(painter: QPainter) -> float:
-    """Device pixels for each of ours."""
-    return painter.deviceTransform().m11()
 
 
 def _path(points: np.ndarray) -> QPainterPath:
@@ -94,41 +83,47 @@ def _area(painter: QPainter, mark: Area) -> None:
     painter.setRenderHint(_Hint.Antialiasing)
 
 
-def _image(painter: QPainter, mark: Image) -> None:
-    pixels = np.ascontiguousarray(mark.pixels)
+def as_qimage(mark: Image) -> QImage:
+    """A view of the mark's pixels, which must be contiguous and outlive it."""
     kind = QImage.Format
     layout = kind.Format_RGB32 if mark.opaque else kind.Format_ARGB32_Premultiplied
-    image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], layout)
+    return QImage(mark.pixels.data, mark.pixels.shape[1], mark.pixels.shape[0], layout)
+
+
+def _image(painter: QPainter, mark: Image) -> None:
+    mark = mark._replace(pixels=np.ascontiguousarray(mark.pixels))
     painter.setRenderHint(_Hint.Antialiasing, False)
     painter.setRenderHint(_Hint.SmoothPixmapTransform, mark.smooth)
-    painter.drawImage(QRectF(*mark.box), image)
+    painter.drawImage(QRectF(*mark.box), as_qimage(mark))
     painter.setRenderHint(_Hint.SmoothPixmapTransform, False)
     painter.setRenderHint(_Hint.Antialiasing)
 
 
 @lru_cache(512)
-def _pen(ink: str, width: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.FlatCap) -> QPen:
-    return QPen(colour(ink), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+def line_pen(ink: str, width: float, dash: float = 0) -> QPen:
+    pen = QPen(colour(ink), width)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dash:
+        pen.setDashPattern([dash / width] * 2)
+    return pen
 
 
-def _lines(painter: QPainter, mark: Lines, view: Viewport, fast: bool) -> None:
+def _lines(painter: QPainter, mark: Lines, view: Viewport) -> None:
     # Each dash costs time and memory, even far outside the plot.
     path = paths.cropped(mark.path, view.size) if mark.dash else mark.path
     if len(path) < 2:
         return
-    if not fast:
-        pen = QPen(_pen(mark.colour, mark.width))
-        if mark.dash:
-            pen.setDashPattern([mark.dash / mark.width] * 2)
-        painter.strokePath(_path(path), pen)
+    if view.exported:
+        painter.strokePath(_path(path), line_pen(mark.colour, mark.width, mark.dash))
         return
     # Qt strokes separate wide lines several times faster than one wide path.
     pairs = paths.segments(paths.dashed(path, mark.dash) if mark.dash else path)
     if len(pairs):
-        if mark.width * _scale(painter) > 1:  # A little overlap hides the seams.
+        if mark.width * view.scale > 1:  # A little overlap hides the seams.
             run = pairs[:, 2:] - pairs[:, :2]
             pairs[:, 2:] += run * (0.3 / (np.hypot(*run.T) + 0.1))[:, None]
-        painter.setPen(_pen(mark.colour, mark.width))
+        painter.setPen(line_pen(mark.colour, mark.width))
         painter.drawLines(*_LINES.holding(pairs))
 
 
@@ -168,7 +163,7 @@ def _outline(shape: str, size: float) -> QPainterPath:
 
 def draw_marker(painter: QPainter, marker: Marker, x: float, y: float) -> None:
     painter.setBrush(colour(marker.fill) if marker.fill else Qt.BrushStyle.NoBrush)
-    painter.setPen(_pen(marker.edge, marker.edge_width) if marker.edge else Qt.PenStyle.NoPen)
+    painter.setPen(line_pen(marker.edge, marker.edge_width) if marker.edge else Qt.PenStyle.NoPen)
     painter.drawPath(_outline(marker.shape, marker.size).translated(x, y))
 
 
@@ -190,10 +185,9 @@ def marker_icon(marker: Marker) -> QIcon:
     return QIcon(sprite(marker, 4))
 
 
-def _stamp(painter: QPainter, mark: Markers) -> None:
+def _stamp(painter: QPainter, mark: Markers, scale: float) -> None:
     if not len(mark.at):
         return
-    scale = _scale(painter)
     pixmap = sprite(mark.marker, scale)
     fields = np.empty((len(mark.at), 10))
     fields[:, :2] = (np.floor(mark.at * scale) + 0.5) / scale
@@ -206,11 +200,27 @@ def metrics(size: float, bold: bool = False) -> QFontMetricsF:
     return QFontMetricsF(font(size, bold))
 
 
+def elided(text: str, size: float, width: float, bold: bool = False) -> str:
+    """The text on one line, cut short if it would be wider than `width`."""
+    line = " ".join(text.split())
+    return metrics(size, bold).elidedText(line, Qt.TextElideMode.ElideRight, width)
+
+
+def _padding(mark: Text) -> float:
+    return min(max(mark.size - 9, 1), 3) if mark.fill else 0
+
+
+def text_size(mark: Text) -> Floats:
+    """The width and height of a text's box."""
+    measure = metrics(mark.size, mark.bold)
+    pad = _padding(mark)
+    return np.array([measure.horizontalAdvance(mark.text) + 4 * pad, measure.height() + 2 * pad])
+
+
 def _text(painter: QPainter, mark: Text) -> None:
     measure = metrics(mark.size, mark.bold)
-    pad = min(max(mark.size - 9, 1), 3) * bool(mark.fill)
-    width = measure.horizontalAdvance(mark.text) + 4 * pad
-    height = measure.height() + 2 * pad
+    pad = _padding(mark)
+    width, height = text_size(mark).tolist()
     x = float(mark.at[0])
     y = float(mark.at[1])
     if not mark.upright:
@@ -221,7 +231,7 @@ def _text(painter: QPainter, mark: Text) -> None:
     left = round(x - width * mark.anchor[0])
     top = round(y - height * mark.anchor[1])
     if mark.fill:
-        painter.setPen(_pen(mark.edge, 1) if mark.edge else Qt.PenStyle.NoPen)
+        painter.setPen(line_pen(mark.edge, 1) if mark.edge else Qt.PenStyle.NoPen)
         painter.setBrush(colour(mark.fill))
         painter.drawRoundedRect(QRectF(left + 0.5, top + 0.5, round(width), round(height)), 4, 4)
     painter.setFont(font(mark.size, mark.bold))
@@ -229,22 +239,3 @@ def _text(painter: QPainter, mark: Text) -> None:
     painter.drawText(QPointF(left + 2 * pad, top + pad + measure.ascent()), mark.text)
     if not mark.upright:
         painter.restore()
-
-
-def _still(painter: QPainter, mark: CachedMarks, view: Viewport, pictures: Pictures) -> None:
-    scale = _scale(painter)
-    beyond = int(mark.shift is not None)
-    key = (mark.key, view, scale, beyond)
-    if mark.name not in pictures or pictures[mark.name][0] != key:
-        width, height = np.ceil(view.size * (1 + 2 * beyond) * scale).astype(int).tolist()
-        picture = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
-        picture.setDevicePixelRatio(scale)
-        picture.fill(0)
-        with QPainter(picture) as inner:
-            inner.translate(*(beyond * view.size).tolist())
-            paint(inner, mark.draw(), view, {})
-        pictures[mark.name] = key, picture
-    corner = (
-        np.zeros(2) if mark.shift is None else np.round((mark.shift - view.size) * scale) / scale
-    )
-    painter.drawImage(QPointF(*corner.tolist()), pictures[mark.name][1])

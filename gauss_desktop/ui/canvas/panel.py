@@ -1,64 +1,119 @@
-"""One plot on the canvas."""
+"""One plot: a pyqtgraph PlotItem, and the items that show its marks."""
 
-import sys
-from functools import partial
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QTimer
-from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
 from gauss_desktop.numerics.arrays import Floats
-from gauss_desktop.scenes.marks import CachedMarks, Handle, Mark, Plot
+from gauss_desktop.scenes.geometry.placement import Placement
+from gauss_desktop.scenes.marks import Handle, Label, Legend, Mark, Plot, Readouts
+from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.scenes.viewport import Limits, Viewport
-from gauss_desktop.ui.canvas.painter import Pictures, paint
-from gauss_desktop.ui.session import Session
+from gauss_desktop.ui.canvas import axis
+from gauss_desktop.ui.canvas.captions import CAPTION_HEIGHT, Captions
+from gauss_desktop.ui.canvas.items import MarksItem, Stack
+from gauss_desktop.ui.canvas.legend import LegendBox
+from gauss_desktop.ui.canvas.painter import text_size
+from gauss_desktop.ui.style import colour
+
+LEFT_MARGIN = 2 + axis.WIDTH
+RIGHT_MARGIN = 14
 
 
-class Panel(pg.ViewBox):
-    """Paints marks that are already in its pixels, which keeps full precision at any zoom."""
+class Panel:
+    """The view box decides the range. `port` is that range, for marks to be worked out in.
+
+    `marks` is what was last presented, with labels in their places.
+    """
 
     plot: Plot
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(enableMouse=False, enableMenu=False, defaultPadding=0)
+    def __init__(self) -> None:
+        self.x_axis = axis.Axis("bottom")
+        self.y_axis = axis.Axis("left")
+        self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
+        self.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
+        axes = {"bottom": self.x_axis, "left": self.y_axis}
+        self.item = pg.PlotItem(viewBox=self.box, axisItems=axes, enableMenu=False)
+        self.item.hideButtons()
+        self.item.setMinimumSize(1, 1)
+        self.item.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.box.setMinimumSize(20, 20)
+        self.legend = LegendBox(self.box, 11)
+        self.legend.setZValue(500)
+        self.captions = Captions(self.item)
         self.port = Viewport(Limits(0, 1, 0, 1), 1, 1)
-        self.corner: Floats = np.zeros(2)
-        self.magnification = 1.0
         self.marks: list[Mark] = []
-        self._session = session
-        self._pictures: Pictures = {}
+        self.drawn: list[Mark] = []  # With cached marks unpacked.
+        self._placement = Placement(text_size)
+        self._stack = Stack(self.box)
+        self._labels = MarksItem(self.box)
+        self._labels.setZValue(400)
 
-    def present(
-        self, plot: Plot, corner: Floats, port: Viewport, magnification: float, marks: list[Mark]
-    ) -> None:
-        if (port, magnification) != (self.port, self.magnification) or (
-            corner != self.corner
-        ).any():
-            self.setGeometry(QRectF(*(np.r_[corner, port.size] * magnification).tolist()))
-            self.setRange(xRange=port.limits[:2], yRange=port.limits[2:], padding=0)
-        self.plot = plot
-        self.corner = corner
-        self.port = port
-        self.marks = marks
-        self.magnification = magnification
-        for name in self._pictures.keys() - {m.name for m in marks if isinstance(m, CachedMarks)}:
-            del self._pictures[name]
-
-    def move_to(self, limits: Limits) -> None:
-        if self.plot.key is not None:
-            ranges = self._session.ranges
-            kept = ranges.get(self.plot.key, limits)[2:] if self.plot.fixed_y else limits[2:]
-            self._session.set_range(self.plot.key, (*limits[:2], *kept))
+    @property
+    def corner(self) -> Floats:
+        """The view box's top left on the canvas, in the plot's pixels."""
+        place = self.box.sceneTransform()
+        return np.array([place.dx() / place.m11(), place.dy() / place.m22()])
 
     @property
     def handles(self) -> list[Handle]:
         return [mark for mark in self.marks if isinstance(mark, Handle)]
 
-    def paint(self, painter: QPainter, *_: object) -> None:
-        painter.scale(self.magnification, self.magnification)
-        painter.setClipRect(0, 0, self.port.width, self.port.height)
-        try:
-            paint(painter, self.marks, self.port, self._pictures)
-        except Exception as error:  # PySide can crash on an exception that leaves this method.
-            QTimer.singleShot(0, partial(sys.excepthook, type(error), error, error.__traceback__))
+    def set_axes(self, plot: Plot, theme: Theme) -> None:
+        """Show the axes that have a title, and leave room for the plot's captions."""
+        x_title, y_title = plot.labels or ("", "")
+        self.item.showAxis("bottom", bool(x_title))
+        self.item.showAxis("left", bool(y_title))
+        self.box.setBorder(colour(theme.rule) if plot.labels else None)
+        left = 2 if y_title else LEFT_MARGIN if plot.labels else 6
+        bottom = CAPTION_HEIGHT if plot.caption and not plot.labels else 5
+        self.item.layout.setContentsMargins(left, 4, RIGHT_MARGIN, bottom)
+
+    def set_range(self, plot: Plot, limits: Limits, square: bool, theme: Theme) -> Limits:
+        """Show at least `limits`, and return what is shown. The layout must be settled."""
+        self.box.setAspectLocked(plot.keeps_aspect(square))
+        self.box.setRange(xRange=limits[:2], yRange=plot.fixed_y or limits[2:], padding=0)
+        self.box.updateMatrix()
+        x_title, y_title = plot.labels or ("", "")
+        if x_title:
+            self.x_axis.present(x_title, theme, log=plot.log_x)
+        if y_title:
+            self.y_axis.present(y_title, theme, signed=not plot.fixed_y)
+        self.captions.present(plot, self.box.geometry(), self.x_axis.title, theme)
+        x, y = self.box.viewRange()
+        return Limits(*map(float, (*x, *y)))
+
+    def present(self, marks: Iterable[Mark], theme: Theme, steady: bool = False) -> None:
+        """Show these marks. If `steady`, labels stay where they were as far as they can."""
+        fixed: list[Mark] = []
+        floating: list[Label | Legend | Readouts] = []
+        for mark in marks:
+            if isinstance(mark, Label | Legend | Readouts):
+                floating.append(mark)
+            else:
+                fixed.append(mark)
+        self.drawn = self._stack.present(fixed, self.port)
+        placed = self._placed(floating, theme, steady)
+        self._labels.present(placed, self.port)
+        self.marks = fixed + placed
+
+    def _placed(
+        self, floating: Sequence[Label | Legend | Readouts], theme: Theme, steady: bool
+    ) -> list[Mark]:
+        placement = self._placement
+        placement.start(self.port, self.drawn, steady)
+        keys = [key for mark in floating if isinstance(mark, Legend) for key in mark.keys]
+        self.legend.present(keys, theme)
+        placed: list[Mark] = []
+        for mark in floating:
+            if isinstance(mark, Readouts) and mark.texts:
+                placed += placement.readouts(mark)
+        if keys:
+            self.legend.setPos(*placement.at_edge(self.legend.extent).round().tolist())
+        for mark in floating:
+            if isinstance(mark, Label):
+                placed += placement.label(mark)
+        return placed

@@ -1,33 +1,37 @@
 """The one canvas. It draws any plots and starts gestures, and knows no statistics."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
+    QHelpEvent,
     QKeyEvent,
     QMouseEvent,
-    QPainter,
+    QNativeGestureEvent,
     QResizeEvent,
-    QSinglePointEvent,
     QWheelEvent,
 )
+from PySide6.QtWidgets import QGraphicsScene, QToolTip
 
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes import axes
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.marks import Mark, Marker, Markers, Plot
+from gauss_desktop.scenes.geometry.hover import tip_at
+from gauss_desktop.scenes.marks import Mark, Marker, Markers, Plot, Readouts
 from gauss_desktop.scenes.plots.spotlight import glow
-from gauss_desktop.scenes.viewport import Limits
 from gauss_desktop.teaching.readouts import chosen_marks
 from gauss_desktop.ui.canvas import gestures
-from gauss_desktop.ui.canvas.painter import paint
-from gauss_desktop.ui.canvas.panel import Panel
+from gauss_desktop.ui.canvas.grid import PlotGrid
+from gauss_desktop.ui.canvas.hint import Hint
+from gauss_desktop.ui.canvas.panel import LEFT_MARGIN, RIGHT_MARGIN, Panel
+from gauss_desktop.ui.canvas.scrolling import Scrolling, zoom_factor
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour
+from gauss_desktop.ui.text import tip
 
+_STRIP = 30  # The height kept free above the plots, so that a notice neither covers nor moves them.
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -46,45 +50,61 @@ class Canvas(pg.GraphicsView):
         self.setMinimumSize(420, 200)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAcceptDrops(False)  # The window takes them.
-        self.panels: list[Panel] = []
+        # We know what each frame changes, which spares the scene from working it out.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setOptimizationFlag(self.OptimizationFlag.DontAdjustForAntialiasing)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.magnification = 1.0
-        self._spare: list[Panel] = []
-        self._backdrop: object = None
+        self.hint = Hint(self)
+        self._grid = PlotGrid()
+        self.addItem(self._grid)
+        self._scrolling = Scrolling()
         self._grabbed: tuple[Panel, Qt.MouseButton] | None = None
         self._hover: tuple[Panel, Floats] | None = None
         self._nudged: Floats | None = None
 
     def present(self, plots: Sequence[Plot], frame: Frame, magnification: float) -> None:
         session = self.session
-        size = self.viewport().size() / magnification
-        self.magnification = magnification
-        self._use_panels(len(plots))
-        for panel, plot in zip(self.panels, plots, strict=True):
+        for plot in plots:
             if plot.key is not None and plot.key not in session.ranges:
                 session.set_range(plot.key, plot.home())
-            limits = plot.home() if plot.key is None else Limits(*session.ranges[plot.key])
-            corner, port = axes.arrange(plot, limits, size.width(), size.height(), session.square)
-            port = replace(port, scale=magnification * self.devicePixelRatioF())
-            marks = [*plot.draw(port), *axes.caption(plot.caption, port, session.theme)]
-            marks += glow(frame, plot, marks, port)
-            if panel is self.panels[0]:
-                marks += chosen_marks(frame)
-            if session.snap and plot.plane:
-                marks.insert(1, axes.snap_grid(port, session.theme))
-            panel.present(plot, corner, port, self.magnification, marks + self._overlay(panel))
-        backdrop = (
-            session.theme,
-            [
-                (p.plot.labels, p.plot.x_ticks, p.plot.footnote, p.port, p.geometry())
-                for p in self.panels
-            ],
-        )
-        if backdrop != self._backdrop:
-            self._backdrop = backdrop
-            self.resetCachedContent()
+        self.magnification = magnification
+        self._grid.setScale(magnification)
+        width = self.viewport().width() // magnification
+        height = (self.viewport().height() - _STRIP) // magnification
+        area = QRectF(0, _STRIP, width, height)
+        scale = magnification * self.devicePixelRatioF()
+        if self._grid.arrange(plots, session.ranges, area, session.square, frame.theme, scale):
+            self.setBackgroundBrush(colour(frame.theme.paper))
             self.viewport().update()
         for panel in self.panels:
-            self.viewport().update(panel.geometry().toAlignedRect())
+            panel.present(self._marks(panel, frame), frame.theme, steady=session.live)
+            self.viewport().update(panel.box.sceneBoundingRect().toAlignedRect())
+        if self._grabbed and frame.held and len(frame.held.rows):
+            self.hint.retire()
+        draggable = self.main.plot.plane and frame.moments.n and session.tool in ("add", "select")
+        self.hint.present(bool(draggable) and magnification == 1, self.strip)
+
+    def _marks(self, panel: Panel, frame: Frame) -> list[Mark]:
+        marks = list(panel.plot.draw(panel.port))
+        marks += glow(frame, panel.plot, marks, panel.port)
+        if panel is self.panels[0]:
+            marks.append(Readouts(tuple(chosen_marks(frame))))
+        if self.session.snap and panel.plot.plane:
+            marks.insert(1, axes.snap_grid(panel.port, frame.theme))
+        return marks + self._overlay(panel)
+
+    @property
+    def panels(self) -> list[Panel]:
+        return self._grid.panels
+
+    @property
+    def strip(self) -> QRect:
+        """The free space above the plots."""
+        left = round(LEFT_MARGIN * self.magnification)
+        right = round(RIGHT_MARGIN * self.magnification)
+        return QRect(left, 0, self.width() - left - right, _STRIP + 2)
 
     @property
     def main(self) -> Panel:
@@ -98,19 +118,17 @@ class Canvas(pg.GraphicsView):
 
     def zoom(self, factor: float) -> None:
         self.session.cancel()
-        self.main.move_to(self.main.port.zoomed(factor, self.main.port.size / 2))
+        self._zoom(self.main, factor, self.main.port.size / 2)
 
     def pan(self, across: int, down: int) -> None:
         self.session.cancel()
-        self.main.move_to(self.main.port.panned(self.main.port.size * (-across, -down) / 10))
+        self._pan(self.main, self.main.port.size * (-across, -down) / 10)
 
-    def _use_panels(self, count: int) -> None:
-        while len(self.panels) > count:
-            self._spare.append(self.panels.pop())
-            self.removeItem(self._spare[-1])
-        while len(self.panels) < count:
-            self.panels.append(self._spare.pop() if self._spare else Panel(self.session))
-            self.addItem(self.panels[-1])
+    def _zoom(self, panel: Panel, factor: float, about: Floats) -> None:
+        gestures.move_view(self.session, panel, panel.port.zoomed(factor, about))
+
+    def _pan(self, panel: Panel, pixels: Floats) -> None:
+        gestures.move_view(self.session, panel, panel.port.panned(pixels))
 
     def _overlay(self, panel: Panel) -> list[Mark]:
         if self._grabbed and self._grabbed[0] is panel and self.session.overlay:
@@ -122,21 +140,36 @@ class Canvas(pg.GraphicsView):
             return [Markers(self._hover[1][None], ring)]
         return []
 
-    def _pixel(self, panel: Panel, event: QSinglePointEvent) -> Floats:
-        position = event.position() / self.magnification
-        return np.asarray(np.array([position.x(), position.y()]) - panel.corner)
+    def _pixel(self, panel: Panel, position: QPointF) -> Floats:
+        at = panel.box.mapFromScene(position)
+        return np.array([at.x(), at.y()])
 
-    def _under(self, event: QSinglePointEvent) -> Panel | None:
-        return next((p for p in self.panels if p.port.holds(self._pixel(p, event), 1)), None)
+    def _under(self, position: QPointF) -> Panel | None:
+        return next((p for p in self.panels if p.port.holds(self._pixel(p, position), 1)), None)
 
-    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
-        painter.fillRect(rect, colour(self.session.theme.paper))
-        for panel in self.panels:
-            painter.save()
-            painter.scale(self.magnification, self.magnification)
-            painter.translate(*panel.corner.tolist())
-            paint(painter, axes.frame(panel.plot, panel.port, self.session.theme), panel.port)
-            painter.restore()
+    def _idle_under(self, position: QPointF) -> Panel | None:
+        """The panel there, brought up to date, unless a gesture is under way."""
+        self.session.flush()
+        return None if self.session.gesture else self._under(position)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent):
+            self._pinch(event)
+            return True
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(event.globalPos(), tip(self._tip_at(QPointF(event.pos()))), self)
+            return True
+        return bool(super().viewportEvent(event))
+
+    def _pinch(self, event: QNativeGestureEvent) -> None:
+        zooms = event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        if zooms and (panel := self._idle_under(event.position())):
+            self._zoom(panel, max(1 + event.value(), 0.1), self._pixel(panel, event.position()))
+
+    def _tip_at(self, position: QPointF) -> str:
+        if panel := self._idle_under(position):
+            return tip_at(panel.drawn, self._pixel(panel, position))
+        return "".join(panel.captions.tip_at(position) for panel in self.panels)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -144,10 +177,9 @@ class Canvas(pg.GraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
-        self.session.flush()
-        if self.session.gesture or not (panel := self._under(event)):
+        if not (panel := self._idle_under(event.position())):
             return
-        press = gestures.Press(self.session, panel, self._pixel(panel, event))
+        press = gestures.Press(self.session, panel, self._pixel(panel, event.position()))
         self._grabbed = (panel, event.button())
         self._nudged = None
         if event.button() == Qt.MouseButton.LeftButton:
@@ -164,17 +196,21 @@ class Canvas(pg.GraphicsView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self._grabbed:
             self.session.flush()
-        panel = self._grabbed[0] if self._grabbed else self._under(event)
-        self._hover = (panel, self._pixel(panel, event)) if panel and panel.plot.plane else None
         if self.session.tool in gestures.BRUSHES:
             self.session.touch()
-        if panel and self._grabbed:
-            self.session.drive(self._pixel(panel, event))
-        elif panel:
-            press = gestures.Press(self.session, panel, self._pixel(panel, event))
-            shape = Qt.CursorShape
-            idle = shape.CrossCursor if panel.plot.plane else shape.ArrowCursor
-            self.viewport().setCursor(shape.OpenHandCursor if gestures.can_grab(press) else idle)
+        panel = self._grabbed[0] if self._grabbed else self._under(event.position())
+        if panel is None:
+            self._hover = None
+            self.viewport().unsetCursor()
+            return
+        at = self._pixel(panel, event.position())
+        self._hover = (panel, at) if panel.plot.plane else None
+        if self._grabbed:
+            self.session.drive(at)
+        elif gestures.can_grab(gestures.Press(self.session, panel, at)):
+            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+        elif panel.plot.plane:
+            self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         else:
             self.viewport().unsetCursor()
 
@@ -192,11 +228,12 @@ class Canvas(pg.GraphicsView):
         self._hover = None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.session.flush()
-        if not self.session.gesture and (panel := self._under(event)):
-            factor = 1.2 ** (event.angleDelta().y() / 120)
-            panel.move_to(panel.port.zoomed(factor, self._pixel(panel, event)))
-            self.session.touch()
+        if not (panel := self._idle_under(event.position())):
+            return
+        if (pixels := self._scrolling.pan(event)) is None:
+            self._zoom(panel, zoom_factor(event), self._pixel(panel, event.position()))
+        else:
+            self._pan(panel, pixels / self.magnification)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())

@@ -1,0 +1,83 @@
+"""A plot's axis, in the window's type, with short labels at any zoom."""
+
+import html
+import math
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+from gauss_desktop.scenes.axes import Notation, notation
+from gauss_desktop.scenes.theme import Theme
+from gauss_desktop.ui.canvas.painter import elided, metrics
+from gauss_desktop.ui.style import colour, font
+
+WIDTH = 56  # Of a left axis. It is fixed, so that plots line up and hold still under a zoom.
+HEIGHT = 38
+_TITLE = 19  # The part of either that the title takes.
+_SPACINGS = {"bottom": 72, "left": 52}  # Pixels between ticks, at least.
+
+
+class Axis(pg.AxisItem):
+    def __init__(self, orientation: str) -> None:
+        self._notation = Notation(1, 0, 0)
+        self._count = 2.0
+        self._floor = -math.inf
+        self.title = ""
+        super().__init__(orientation, maxTickLength=0)
+        self.enableAutoSIPrefix(False)
+        self.setPen(QPen(Qt.PenStyle.NoPen))
+        self.setStyle(tickTextOffset=4, hideOverlappingLabels=14, maxTextLevel=0, tickAlpha=0)
+        self.label.setFont(font(12))
+        if orientation == "left":
+            self.setWidth(WIDTH)
+        else:
+            self.setHeight(HEIGHT)
+
+    def present(self, title: str, theme: Theme, log: bool = False, signed: bool = True) -> None:
+        """Follow the view's range. Unless `signed`, values below zero get no label."""
+        upright = self.orientation == "left"
+        length = self.height() if upright else self.width()
+        low, high = self.range
+        self._count = length / _SPACINGS[self.orientation] + 1
+        self._notation = notation(low, high, self._count)
+        self._floor = -math.inf if signed else -self._notation.step / 2
+        self.setLogMode(log)
+        suffix = "" if log else self._notation.suffix
+        room = length + 20 - metrics(12).horizontalAdvance(suffix)
+        title = elided(title, 12, room) + suffix
+        if self.textPen().color() != colour(theme.muted):
+            self.setTextPen(colour(theme.muted))
+        if title != self.title:
+            self.title = title
+            self.setLabel(html.escape(title))
+            self.resizeEvent()
+        ends = (self._notation.label(value) for value in (max(low, self._floor), high))
+        crowded = upright and max(map(metrics(12).horizontalAdvance, ends)) > WIDTH - _TITLE
+        self.setTickFont(font(10 if crowded else 12))
+
+    def tickSpacing(self, *_: float) -> list[tuple[float, float]]:
+        return [(self._notation.step, 0)]
+
+    def tickStrings(self, values: list[float], *_: float) -> list[str | None]:
+        if self.logMode:
+            return [f"{10**value:,.0f}" for value in values]
+        return [self._notation.label(value) if value > self._floor else None for value in values]
+
+    def logTickValues(self, low: float, high: float, *_: object) -> list[tuple[None, list[float]]]:
+        """The finest of three series of round numbers that there is room for."""
+        powers = range(math.floor(low), math.ceil(high) + 1)
+        for series in (range(1, 10), (1, 2, 5), (1,)):
+            values = [power + math.log10(digit) for power in powers for digit in series]
+            values = [value for value in values if low <= value <= high]
+            if len(values) <= 1.4 * self._count:
+                break
+        return [(None, values)]
+
+    def paint(self, painter: QPainter, option: object, widget: QWidget | None) -> None:
+        if widget:
+            super().paint(painter, option, widget)
+        elif specs := self.generateDrawSpecs(painter):
+            # The picture that the screen uses would be rescaled to a figure's dots per inch.
+            self.drawPicture(painter, *specs)

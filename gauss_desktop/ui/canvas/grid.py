@@ -1,0 +1,90 @@
+"""Plots side by side in a pyqtgraph layout, for the screen and for figures alike."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+
+from gauss_desktop.document.lesson import Range
+from gauss_desktop.scenes.marks import Box, Plot
+from gauss_desktop.scenes.theme import Theme
+from gauss_desktop.scenes.viewport import Limits, Viewport
+from gauss_desktop.ui.canvas.panel import Panel
+
+
+class PlotGrid(pg.GraphicsLayout):
+    def __init__(self, exported: bool = False) -> None:
+        super().__init__()
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setSpacing(0)
+        self.setMinimumSize(1, 1)
+        self.panels: list[Panel] = []
+        self._exported = exported
+        self._made: list[Panel] = []
+        self._cells: list[Box] = []
+        self._layout: object = None
+        self._ranges: dict[Panel, object] = {}
+
+    def arrange(
+        self,
+        plots: Sequence[Plot],
+        ranges: Mapping[str, Range],
+        area: QRectF,
+        square: bool,
+        theme: Theme,
+        scale: float,
+    ) -> bool:
+        """Give each plot a panel and a viewport. Returns whether anything around them changed."""
+        layout = (area, theme, [(p.cell, p.labels, p.caption, p.footnote, p.log_x) for p in plots])
+        if layout != self._layout:
+            self._lay_out(plots, area, theme)
+            self._layout = layout
+            self._ranges = {}
+        changed = False
+        for panel, plot in zip(self.panels, plots, strict=True):
+            panel.plot = plot
+            limits = Limits(*ranges.get(plot.key or "") or plot.home())
+            wanted = (limits, plot.fixed_y, plot.keeps_aspect(square))
+            if wanted != self._ranges.get(panel):
+                shown = panel.set_range(plot, limits, square, theme)
+                panel.port = Viewport(shown, round(panel.box.width()), round(panel.box.height()))
+                self._ranges[panel] = wanted
+                changed = True
+            panel.port = replace(panel.port, scale=scale, exported=self._exported)
+        return changed
+
+    def _lay_out(self, plots: Sequence[Plot], area: QRectF, theme: Theme) -> None:
+        """Make a row or column between each two neighbouring edges of the plots' cells."""
+        cells = [plot.cell for plot in plots]
+        across = [_span(x, width) for x, _, width, _ in cells]
+        down = [_span(y, height) for _, y, _, height in cells]
+        xs = sorted({0, 1}.union(*across))
+        ys = sorted({0, 1}.union(*down))
+        if cells != self._cells:
+            self._cells = cells
+            self.clear()
+            self._made += [Panel() for _ in range(len(plots) - len(self._made))]
+            self.panels = self._made[: len(plots)]
+            for panel, (left, right), (top, bottom) in zip(self.panels, across, down, strict=True):
+                row = ys.index(top)
+                column = xs.index(left)
+                spans = (ys.index(bottom) - row, xs.index(right) - column)
+                self.addItem(panel.item, row, column, *spans)
+        for panel, plot in zip(self.panels, plots, strict=True):
+            panel.set_axes(plot, theme)
+        for edges, length, fix in (
+            (xs, area.width(), self.layout.setColumnFixedWidth),
+            (ys, area.height(), self.layout.setRowFixedHeight),
+        ):
+            for i, (start, end) in enumerate(pairwise(edges)):
+                fix(i, round(end * length) - round(start * length))
+        self.setGeometry(area)
+        for layout in (self.layout, *(panel.item.layout for panel in self.panels)):
+            layout.invalidate()
+            layout.activate()
+
+
+def _span(start: float, length: float) -> tuple[float, float]:
+    return round(start, 6), round(start + length, 6)
