@@ -19,7 +19,7 @@ from gauss_desktop.ui.text import literal, tip
 from gauss_desktop.words import count
 
 _GAP = 4
-_PADDING = 22  # A chip's margins and border.
+_PADDING = 14  # A chip's margins and border.
 _LONG_NAME = 150  # In pixels. A name is shortened no further to make room for other classes.
 _NUMBER_KEYS = 9
 
@@ -92,7 +92,7 @@ class ClassChips(QWidget):
         self._presenting = on
         self._marker_size = 22 if on else 16
         self.setFont(font(18 if on else 13))
-        self.setFixedHeight(30 if on else 26)
+        self.setFixedHeight(31 if on else 26)
         self.add.setVisible(not on)
         self._arrange()
 
@@ -105,6 +105,7 @@ class ClassChips(QWidget):
         self._arrange()
 
     def _span(self, text: str) -> int:
+        text = f" {text} "  # As QToolButton measures it.
         return self.fontMetrics().horizontalAdvance(text) + self._marker_size + _PADDING + _GAP
 
     def _shortened(self, name: str, width: int) -> str:
