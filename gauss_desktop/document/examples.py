@@ -17,7 +17,9 @@ def classified(
     blocks = [np.reshape(rows, (-1, len(features))) for rows in groups.values()]
     labels = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
     schema = Schema(title, tuple(features), "class", named(groups))
-    return _probed(Study.of(schema, Points.of(np.vstack(blocks), labels, len(blocks))), probe)
+    return _probed(
+        Study.of(schema, Points.of(np.vstack(blocks), labels, len(blocks))), probe
+    ).drawn()
 
 
 def paired(title: str, rows: ArrayLike, probe: float) -> Study:

@@ -64,4 +64,6 @@ def generate(name: str, seed: int = 1) -> Study:
         truth = None
         values = source(np.random.default_rng(seed), labels)
     study = Study.of(Schema(name, ("x₁", "x₂"), "class", named("AB")), Points.of(values, labels, 2))
-    return replace(study, settings=Settings(truth=truth), view=replace(study.view, seed=seed))
+    return replace(
+        study, settings=Settings(truth=truth), view=replace(study.view, seed=seed)
+    ).drawn()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 from uuid import uuid4
 
@@ -136,6 +136,7 @@ class View:
     answer: str = ""
     readouts: tuple[str, ...] = ()
     folds: int = 10  # Or zero for leave-one-out, or TEST_FILE.
+    equal_aspect: bool | None = None  # None leaves it to the project's `square`.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -150,6 +151,10 @@ class Study:
     @property
     def kind(self) -> str:
         return "text" if self.library else "regression" if self.schema.regression else "classes"
+
+    def drawn(self) -> Study:
+        """As a study whose columns share one unit, so that a round Gaussian looks round."""
+        return replace(self, view=replace(self.view, equal_aspect=True))
 
     @staticmethod
     def of(schema: Schema, points: Points) -> Study:

@@ -73,7 +73,7 @@ def blank(session: Session) -> None:
     else:
         schema = Schema("Untitled", ("x₁", "x₂"), "class", named("AB"))
     study = Study.of(schema, Points.of(np.zeros((0, 2)), 0, len(schema.classes)))
-    session.do("Blank canvas", edits.become(study))
+    session.do("Blank canvas", edits.become(study.drawn()))
     session.pick(0)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from gauss_desktop.document import corpus, examples
-from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.edits import Edit, set_view
 from gauss_desktop.document.history import History
 from gauss_desktop.document.lesson import Lesson, Project, Range, Scene
 from gauss_desktop.document.study import TAB_STUDIES, Study
@@ -85,7 +85,8 @@ class Session(QObject):
     @property
     def square(self) -> bool:
         """Whether both axes have the same scale."""
-        return self._square
+        chosen = self.study.view.equal_aspect
+        return self._square if chosen is None else chosen
 
     @property
     def opened(self) -> frozenset[str]:
@@ -272,8 +273,7 @@ class Session(QObject):
         self._snap = on
 
     def set_square(self, on: bool) -> None:
-        self.cancel()
-        self._square = on
+        self.do("Equal aspect", set_view(equal_aspect=on))
 
     def set_opened(self, titles: Iterable[str]) -> None:
         """Open these sections of the inspector, and close the others."""

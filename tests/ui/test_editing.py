@@ -101,7 +101,7 @@ def test_snapping_gives_round_numbers_and_arrows_step_along_the_grid(six):
 def test_arrows_nudge_the_probe_when_nothing_is_selected(six):
     six.click((3, 1))
     six.keys("Esc", "Shift+Up")
-    assert six.study.view.probe == approx((1, 0.1), abs=PIXEL) and six.values[5].tolist() == [3, 1]
+    assert six.study.view.probe == approx((1, 0.2), abs=PIXEL) and six.values[5].tolist() == [3, 1]
 
 
 def test_spray(six):
@@ -172,8 +172,11 @@ def test_pan_zoom_fit_and_equal_aspect(six):
     assert port().limits.x1 < home.x1 and (six.point((2, 0)) - anchor).manhattanLength() <= 2
     six.keys("F")
     assert port().limits == home
-    six.keys("Q")
     assert port().unit[0] == approx(-port().unit[1])
+    six.keys("Q")
+    assert port().unit[0] != approx(-port().unit[1])
+    six.keys("Q")
+    assert port().limits == home
 
 
 def test_classifier_tabs_share_points_and_view_and_undo_finds_its_tab(six):

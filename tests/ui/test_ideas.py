@@ -50,7 +50,7 @@ def test_a_model_by_hand_without_data_and_a_sample_from_it(user):
     user.keys("Ctrl+N", "G")
     user.button("Set a model by hand")
     user.drag(user.handle("Move mean"), (-3, 1))
-    user.keys("G", "Q")
+    user.keys("G")
     user.drag(user.handle("Shape Gaussian"), np.array([-3, 1]) + 2)
     covariance = user.study.settings.hand.covariances[0]
     assert covariance == approx(np.array([[1.5, 0.5], [0.5, 1.5]]), abs=0.05)

@@ -37,13 +37,8 @@ def conic(quadric: Floats, reach: float) -> Floats:
         angle = math.atan2(2 * b, a - c) / 2 + (math.pi / 2 if a + c < 0 else 0)
     cos = math.cos(angle)
     sin = math.sin(angle)
-    a, b, c, d, e = (
-        a * cos * cos + 2 * b * cos * sin + c * sin * sin,
-        (c - a) * cos * sin + b * (cos * cos - sin * sin),
-        a * sin * sin - 2 * b * cos * sin + c * cos * cos,
-        d * cos + e * sin,
-        e * cos - d * sin,
-    )
+    turn = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
+    (a, b, d), (_, c, e), _ = (turn @ (quadric / size) @ turn.T).tolist()
     square = (b * b - a * c, b * d - a * e, d * d - a * f)
     cuts = roots(*square) + roots(0, square[0], 2 * square[1])
     cuts += roots(c, e + b, a + 2 * d + f) + roots(c, e - b, a - 2 * d + f)
@@ -71,7 +66,8 @@ def ellipse_axes(covariance: Floats) -> Floats:
     (a, b), (_, c) = covariance.tolist()
     middle = (a + c) / 2
     gap = math.hypot((a - c) / 2, b)
-    angle = math.atan2(2 * b, a - c) / 2
+    # A circle's axes would otherwise turn with its rounding errors.
+    angle = math.atan2(2 * b, a - c) / 2 if gap > 1e-9 * middle else 0.0
     long = math.sqrt(max(middle + gap, 0))
     short = math.sqrt(max(middle - gap, 0))
     cos = math.cos(angle)
