@@ -16,7 +16,8 @@ def show_in_work_area(window: QWidget) -> None:
     spare = (room - size) / 2
     window.resize(size)
     window.move(area.topLeft() + QPoint(spare.width(), spare.height()))
-    if size == room:
+    # Maximising overrides the window's least size, and its parts would then overlap.
+    if size == room and area.width() >= window.minimumSizeHint().width():
         window.showMaximized()
     else:
         window.show()

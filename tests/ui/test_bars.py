@@ -129,4 +129,6 @@ def test_the_window_opens_inside_the_work_area(user):
     area = window.screen().availableGeometry()
     frame = window.frameGeometry()
     assert area.top() <= frame.top() and frame.bottom() <= area.bottom()
-    assert window.isMaximized() == (area.width() < 1456 and area.height() < 932)
+    least = window.minimumSizeHint().width()
+    assert window.isMaximized() == (least <= area.width() < 1456 and area.height() < 932)
+    assert window.width() >= least
