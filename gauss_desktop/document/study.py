@@ -124,7 +124,7 @@ class View:
     mode: Literal["plane", "line", "surface", "both"] = "plane"
     coordinates: Literal["columns", "whitened", "fisher"] = "columns"
     sliced: bool = False  # Hidden features are held at the probe, not integrated out.
-    surface: Literal["posterior", "densities", "mixture"] = "posterior"
+    surface: Literal["posterior", "posteriors", "densities", "mixture"] = "posterior"
     turn: tuple[float, float] = (325.0, 30.0)  # Azimuth and elevation of the surface, in degrees.
     ghost: PinnedBoundary | None = None
     own_line: tuple[float, ...] = ()  # x and y of two points on the user's own line.

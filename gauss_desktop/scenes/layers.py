@@ -7,7 +7,7 @@ from functools import partial
 from gauss_desktop.document.classes import has_threshold
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Plot
-from gauss_desktop.scenes.plots import diagnostics, operating, overlays
+from gauss_desktop.scenes.plots import diagnostics, joint_bell, operating, overlays, surface
 from gauss_desktop.scenes.plots.learning import learning_chart
 
 Condition = Callable[[Frame], object]
@@ -33,18 +33,20 @@ def offered(layers: Mapping[str, Layer], frame: Frame) -> dict[str, Layer]:
     return {
         name: layer
         for name, layer in layers.items()
-        if all(condition(frame) for condition in layer.conditions)
+        if (all(condition(frame) for condition in layer.conditions) and _drawn(name, layer, frame))
         or (layer.chart and frame.shows(name))
     }
 
 
+def _drawn(name: str, layer: Layer, frame: Frame) -> bool:
+    """A surface on its own draws only some of the plane's layers."""
+    if frame.mode != "surface" or layer.chart:
+        return True
+    return name in (joint_bell.LAYERS if frame.schema.regression else surface.LAYERS)
+
+
 def _plane(frame: Frame) -> bool:
-    return frame.mode in ("plane", "both")
-
-
-def _flat(frame: Frame) -> bool:
-    """Whether the view has the plane or the 1-D plots."""
-    return frame.mode != "surface"
+    return frame.mode != "line"
 
 
 def _has_points(frame: Frame) -> bool:
@@ -112,7 +114,7 @@ def _rival(name: str, title: str) -> Layer:
         # One that is on has a line in the legend even when it has no fit.
         return frame.model != name and (fitted or frame.shows(f"vs {name}"))
 
-    return Layer("Compare", title, (_flat, can_compare))
+    return Layer("Compare", title, (can_compare,))
 
 
 def _chart(title: str, chart: Callable[[Frame], Plot], *conditions: Condition) -> Layer:
@@ -122,18 +124,18 @@ def _chart(title: str, chart: Callable[[Frame], Plot], *conditions: Condition) -
 _CALIBRATION = _chart("Calibration plot", diagnostics.calibration_chart)
 CLASSIFIER = {
     "points": Layer("Data", "Points", (_has_points,)),
-    "errors": Layer("Data", "Misclassified points", (_flat, _has_errors), _needs_points),
+    "errors": Layer("Data", "Misclassified points", (_has_errors,), _needs_points),
     "means": Layer("Data", "Means", (_has_gaussians,)),
     "probe": Layer("Data", "Probe", (_has_gaussians,)),
     "verdict": Layer("Data", "The probe’s label", (_has_classifier, _labels_probe), _needs_probe),
-    "shading": Layer("Model", "Posterior shading", (_flat, _has_classifier)),
+    "shading": Layer("Model", "Posterior shading", (_has_classifier,)),
     "boundary": Layer("Model", "Decision boundary", (_has_classifier,)),
     "contours": Layer("Model", "Posterior contours at 0.7, 0.9, 0.99", (_plane, _has_classifier)),
     "ellipses": Layer("Model", "Mahalanobis contours", (_plane, _has_gaussians)),
     "mixture": Layer("Model", "Mixture density contours", (_plane, _has_classifier)),
     "decomposition": Layer("Model", "Within, between and total ellipses", (_plane, _has_gaussians)),
-    "equal-cost": Layer("Compare", "Equal-cost boundary", (_flat, _has_classifier, _has_costs)),
-    "truth": Layer("Compare", "Bayes boundary", (_flat, _has_truth)),
+    "equal-cost": Layer("Compare", "Equal-cost boundary", (_has_classifier, _has_costs)),
+    "truth": Layer("Compare", "Bayes boundary", (_has_truth,)),
     "vs lda": _rival("lda", "LDA"),
     "vs qda": _rival("qda", "QDA"),
     "vs gaussian-nb": _rival("gaussian-nb", "Naive Bayes"),
@@ -156,18 +158,18 @@ REGRESSION = {
     "probe": Layer("Data", "Probe", (_has_points,)),
     "verdict": Layer("Data", "The probe’s label", (_has_points,), _needs_probe),
     "line": Layer("Model", "Least-squares line", (_has_points,)),
-    "residuals": Layer("Model", "Residuals", (_flat, _has_points)),
-    "squares": Layer("Model", "Residuals as squares", (_flat, _has_points)),
-    "ellipses": Layer("Model", "Joint ellipses", (_flat, _has_points)),
-    "groups": Layer("Model", "A Gaussian for each group", (_flat, _has_groups)),
-    "band": Layer("Uncertainty", "Plug-in band, ± 1.96 τ", (_flat, _has_residuals)),
-    "prediction": Layer("Uncertainty", "95% prediction interval", (_flat, _has_residuals)),
-    "confidence": Layer("Uncertainty", "95% interval for the mean", (_flat, _has_residuals)),
+    "residuals": Layer("Model", "Residuals", (_has_points,)),
+    "squares": Layer("Model", "Residuals as squares", (_has_points,)),
+    "ellipses": Layer("Model", "Joint ellipses", (_has_points,)),
+    "groups": Layer("Model", "A Gaussian for each group", (_has_groups,)),
+    "band": Layer("Uncertainty", "Plug-in band, ± 1.96 τ", (_has_residuals,)),
+    "prediction": Layer("Uncertainty", "95% prediction interval", (_has_residuals,)),
+    "confidence": Layer("Uncertainty", "95% interval for the mean", (_has_residuals,)),
     "bell": Layer(
-        "Uncertainty", "Conditional bell at the probe", (_flat, _has_residuals), _needs_one_gaussian
+        "Uncertainty", "Conditional bell at the probe", (_has_residuals,), _needs_one_gaussian
     ),
-    "own": Layer("Compare", "Your own line", (_flat, _has_points)),
-    "reverse": Layer("Compare", "Reverse regression, x on y", (_flat, _has_points)),
+    "own": Layer("Compare", "Your own line", (_has_points,)),
+    "reverse": Layer("Compare", "Reverse regression, x on y", (_has_points,)),
     "residual-plot": _chart("Residual plot", diagnostics.residual_chart),
     "observed": _chart(
         "Observed against fitted", partial(diagnostics.residual_chart, observed=True)

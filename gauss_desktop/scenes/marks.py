@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.viewport import Limits, Viewport
 
@@ -122,16 +122,38 @@ class CachedMarks(NamedTuple):
 
 
 class Handle(NamedTuple):
-    """Something to drag. `move` turns a place in the plot into an edit, or is a class to carry."""
+    """Something to drag. `move` turns a place in the plot into an edit, or is a class to carry.
+
+    On a surface, `locate` gives the place in the plane for a new pixel of the handle.
+    """
 
     at: Floats
     name: str
     move: Callable[[Floats], Edit] | int
     reach: float = 10
+    locate: Callable[[Floats], Floats] | None = None
+
+
+class RaisedPoints(NamedTuple):
+    """The `rows` in sight on a surface, at pixels (n, 2). `locate` is as for a handle."""
+
+    at: Floats
+    rows: Ints
+    locate: Callable[[Floats], Floats]
 
 
 Mark: TypeAlias = (
-    Image | Lines | Area | Markers | Text | Label | Readouts | Legend | CachedMarks | Handle
+    Image
+    | Lines
+    | Area
+    | Markers
+    | Text
+    | Label
+    | Readouts
+    | Legend
+    | CachedMarks
+    | Handle
+    | RaisedPoints
 )
 
 
@@ -141,6 +163,8 @@ class Plot:
 
     Plots with one `key` share a range that starts at `home` and that only the user moves. A plot
     without a key always shows `home`. Points can be edited where there is a `plane`.
+
+    A surface stands on the range of another plot, its `ground`.
     """
 
     draw: Callable[[Viewport], Iterable[Mark]]
@@ -154,6 +178,7 @@ class Plot:
     footnote: str = ""  # Likewise, if there is room.
     square: bool = False
     log_x: bool = False  # Whether x is the log₁₀ of what its axis shows.
+    ground: Plot | None = None
 
     def keeps_aspect(self, wanted: bool) -> bool:
         """Whether a unit is as long on y as on x, given whether the user has `wanted` that."""

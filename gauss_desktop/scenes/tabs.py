@@ -12,6 +12,7 @@ from gauss_desktop.scenes.listing import Listing, points_listing
 from gauss_desktop.scenes.marks import Plot
 from gauss_desktop.scenes.plots.charts import arranged, within
 from gauss_desktop.scenes.plots.classifier import plane_plot
+from gauss_desktop.scenes.plots.joint_bell import joint_bell_plot
 from gauss_desktop.scenes.plots.line import line_plots
 from gauss_desktop.scenes.plots.regression import regression_plot
 from gauss_desktop.scenes.plots.surface import surface_plot
@@ -59,18 +60,25 @@ class Tab:
         return arranged(self.main(frame), charts)
 
 
+def _in_mode(
+    frame: Frame, plane: Callable[[Frame], Plot], surface: Callable[[Frame], Plot]
+) -> list[Plot]:
+    if frame.mode == "surface":
+        return [surface(frame)]
+    if frame.mode == "both":
+        return [
+            within(plane(frame), (0, 0.1, 0.44, 0.8)),
+            within(surface(frame), (0.44, 0, 0.56, 1)),
+        ]
+    return [plane(frame)]
+
+
 def _classifier_plots(frame: Frame) -> list[Plot]:
-    match frame.mode:
-        case "line":
-            return line_plots(frame)
-        case "surface":
-            return [surface_plot(frame)]
-        case "both":
-            return [
-                within(plane_plot(frame), (0, 0.1, 0.5, 0.8)),
-                within(surface_plot(frame), (0.5, 0, 0.5, 1)),
-            ]
-    return [plane_plot(frame)]
+    return line_plots(frame) if frame.mode == "line" else _in_mode(frame, plane_plot, surface_plot)
+
+
+def _regression_plots(frame: Frame) -> list[Plot]:
+    return _in_mode(frame, regression_plot, joint_bell_plot)
 
 
 _MORE = compare.COMPARE, evaluation.CLASSIFIERS, compare.SAMPLE, compare.VARIANCE, results.DATA
@@ -93,7 +101,7 @@ _LDA = Tab(
 _REGRESSION = Tab(
     "Regression",
     lambda _: "regression",
-    lambda frame: [regression_plot(frame)],
+    _regression_plots,
     (
         view.VIEW, regression.LINE, regression.JOINT, regression.PROBE, likelihood.MIXTURE,
         regression.FIT, likelihood.LINES, likelihood.INTERVALS, likelihood.LIKELIHOOD,

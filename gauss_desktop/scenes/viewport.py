@@ -22,6 +22,13 @@ class Limits(NamedTuple):
     y0: float
     y1: float
 
+    def squared(self) -> Limits:
+        """Widened so that x and y have one length."""
+        x = (self.x0 + self.x1) / 2
+        y = (self.y0 + self.y1) / 2
+        half = max(self.x1 - self.x0, self.y1 - self.y0) / 2
+        return Limits(x - half, x + half, y - half, y + half)
+
 
 def padded(low: float, high: float, share: float = 0.06) -> tuple[float, float]:
     size = max(abs(low), abs(high))
@@ -48,7 +55,8 @@ def multiples(low: float, high: float, step: float) -> Floats:
 class Viewport:
     """A range shown in a box of pixels. `scale` is the number of device pixels to one of them.
 
-    A plot that is `exported` is drawn once, so spares no time on detail.
+    A plot that is `exported` is drawn once, so spares no time on detail. A surface is also given
+    the range of its `ground`.
     """
 
     limits: Limits
@@ -56,6 +64,7 @@ class Viewport:
     height: int
     scale: float = 1.0
     exported: bool = False
+    ground: Limits | None = None
 
     @property
     def size(self) -> Floats:

@@ -266,8 +266,10 @@ def _view(window: Workspace) -> Entries:
 
     def mode(name: Any, text: str) -> Item:
         def disabled_reason() -> str:
-            if session.key != "classes":
-                return "These views are for classifiers."
+            if session.key == "text":
+                return "These views are for points."
+            if session.key == "regression":
+                return "This view is for classifiers." if name == "line" else ""
             if name != "line" and len(session.study.schema.features) < 2:
                 return "This needs two features."
             return ""

@@ -134,7 +134,7 @@ class Window(Workspace):
         self.setWindowModified(self.projects.modified)
         self.drawer.setVisible(table_shown)
         self.composer.setVisible(text)
-        self.rail.setVisible(not text and not self.presenting)
+        self.rail.setVisible(not text and not self.presenting and frame.mode != "surface")
         with self._redraw.of(self.hint):
             self.menus.refresh()
             self.top.present()
@@ -146,8 +146,9 @@ class Window(Workspace):
                 "Type a message to see its evidence · double-click a message or class in the "
                 "table to change it"
             )
-        turning = self.canvas.main.plot.plane is None
-        return "Drag to turn the surface · wheel zooms" if turning else TOOLS[self.session.tool][2]
+        if self.canvas.main.plot.ground:
+            return "Drag a point, a mean or the probe · drag elsewhere to turn · wheel enlarges"
+        return TOOLS[self.session.tool][2]
 
     def command(self, name: str) -> None:
         self.session.flush()

@@ -1,129 +1,178 @@
-"""A height field over a square, seen from above at an angle, drawn without OpenGL.
+"""Posteriors and densities as heights over the ground, and what a camera sees of them.
 
-In a parallel view, each column of the screen looks along one line on the ground. Walking that
-line from the front, a sample shows only where it rises above all that came before it.
+In a parallel view, each column of the screen looks along one line on the ground. So places are
+given here as (right, away), and a score is a quadratic in `away` along each line of sight.
 """
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from gauss_desktop.numerics.arrays import Floats, Mask
-from gauss_desktop.scenes.marks import Image
+from gauss_desktop.scenes.geometry.camera import Camera
+from gauss_desktop.scenes.viewport import Limits
 
-_DEPTH = 200
-_LIGHT = (-0.45, -0.35, 0.82)  # Rightwards, away and up.
-HEIGHT = 0.95  # Of the tallest surface, where the ground runs from −1 to 1.
+GROUND = Limits(-1, 1, -1, 1)
+# A class's number stands for its posterior. "posteriors" and "densities" are the largest of each.
+Height: TypeAlias = int | Literal["posteriors", "densities", "mixture"]
+_SIGHT_SHARES = np.linspace(0.04, 1, 28) ** 2  # Closest near the place, where a crest hides it.
+_MAX_PEAKS = 12
+
+
+class Sample(NamedTuple):
+    """Heights (n,), their derivatives by each class's score (K, n), and the scores (K, n)."""
+
+    z: Floats
+    derivatives: Floats
+    scores: Floats
 
 
 @dataclass(frozen=True, slots=True)
-class Camera:
-    azimuth: float
-    elevation: float
-    width: int
-    height: int
-
-    @property
-    def turn(self) -> Floats:
-        """Takes a place on the ground to (rightwards, away)."""
-        cos = math.cos(math.radians(self.azimuth))
-        sin = math.sin(math.radians(self.azimuth))
-        return np.array([[cos, -sin], [sin, cos]])
-
-    @property
-    def tilt(self) -> tuple[float, float]:
-        return math.sin(math.radians(self.elevation)), math.cos(math.radians(self.elevation))
-
-    @property
-    def scale(self) -> float:
-        """The same all the way round, so that turning does not zoom."""
-        sin, cos = self.tilt
-        return max(
-            min((self.width - 80) / 2.83, (self.height - 70) / (2.83 * sin + HEIGHT * cos)), 10
-        )
-
-    def project(self, ground: Floats, z: Floats | float) -> Floats:
-        right, away = self.turn @ ground.T
-        return np.column_stack([self.width / 2 + self.scale * right, self.screen_y(away, z)])
-
-    def screen_y(self, away: Floats, z: Floats | float) -> Floats:
-        sin, cos = self.tilt
-        return self.height / 2 - 10 - self.scale * (away * sin + (z - 0.5) * (HEIGHT * cos))
-
-
-class Rays:
-    """One line across the square for each column of pixels that it covers."""
-
-    def __init__(self, camera: Camera) -> None:
-        self.camera = camera
-        (cos, _), (sin, _) = camera.turn
-        half = int(camera.scale * (abs(cos) + abs(sin)) - 0.5)
-        self.left = camera.width // 2 - half
-        right = (np.arange(self.left, self.left + 2 * half) + 0.5 - camera.width / 2) / camera.scale
-        sideways, forwards = camera.turn
-        forwards = np.where(np.abs(forwards) < 1e-9, 1e-9, forwards)
-        bounds = (np.array([-1, 1])[:, None, None] - right[:, None] * sideways) / forwards
-        self.near = bounds.min(0).max(1)
-        far = bounds.max(0).min(1)
-        self.length = np.maximum(far - self.near, 1e-3)
-        self.starts = right[:, None] * sideways + self.near[:, None] * forwards
-        self.runs = self.length[:, None] * forwards
-        self.shares = np.linspace(0, 1, _DEPTH, dtype=np.float32)
-
-
 class Relief:
-    """`z` (columns, depth) are the heights along the rays, from 0 to 1."""
+    """A sheet over `bounds`. Each class has a row of `terms`: its score's coefficients of
+    right², right × away, away², right, away and 1. Scores are logs of densities or of odds.
+    """
 
-    def __init__(self, rays: Rays, z: Floats) -> None:
-        self.rays = rays
-        self.z = z
-        away = rays.near.astype(np.float32)[:, None] + np.outer(
-            rays.length.astype(np.float32), rays.shares
+    camera: Camera
+    terms: tuple[tuple[float, ...], ...]
+    height: Height
+    bounds: Limits = GROUND
+
+    @staticmethod
+    def of(camera: Camera, quadrics: Floats, height: Height) -> Relief:
+        """From the scores (x, y, 1) Qₖ (x, y, 1)ᵀ on the ground."""
+        turn = np.eye(3)
+        turn[:2, :2] = camera.turn
+        turned = turn @ np.nan_to_num(quadrics).clip(-1e100, 1e100) @ turn.T
+        terms = turned.reshape(-1, 9)[:, [0, 1, 4, 2, 5, 8]] * (1, 2, 1, 2, 2, 1)
+        return Relief(camera, tuple(map(tuple, terms.tolist())), height)
+
+    @property
+    def coefficients(self) -> Floats:
+        """`terms` (K, 6), in single precision where that is accurate enough."""
+        terms = np.array(self.terms)
+        return terms.astype(np.float32) if np.abs(terms).max() < 2e3 else terms
+
+    def heights(self, ground: Floats) -> Floats:
+        """The heights (n,) at places (n, 2)."""
+        right, away = self.camera.turn @ ground.T
+        return self._heights(right, away).astype(float)
+
+    def sample(self, right: Floats, away: Floats) -> Sample:
+        scores = self._scores(right, away)
+        if self.height == "mixture":
+            parts = _exp(scores)
+            return Sample(parts.sum(0), parts, scores)
+        if self.height == "densities":
+            best = scores.max(0)
+            z = _exp(best)
+            return Sample(z, (scores == best) * z, scores)
+        posteriors = _posteriors(scores)
+        z = self._chosen(posteriors)
+        return Sample(z, ((posteriors == z) - posteriors) * z, scores)
+
+    def slopes(self, right: Floats, away: Floats, sample: Sample) -> tuple[Floats, Floats]:
+        """How fast the height grows rightwards and away."""
+        squared, product, deep, sideways, forwards = self.coefficients[:, :5].T @ sample.derivatives
+        return (
+            2 * squared * right + product * away + sideways,
+            2 * deep * away + product * right + forwards,
         )
-        self.away = away
-        self.horizon = np.minimum.accumulate(rays.camera.screen_y(away, z), axis=1)
 
-    def light(self) -> Floats:
-        """How brightly each sample is lit, about 1 where the surface is level."""
-        rays = self.rays
-        z = self.z * HEIGHT
-        forwards = np.gradient(z, axis=1) * ((_DEPTH - 1) / rays.length.astype(np.float32))[:, None]
-        drift = np.gradient(self.away, axis=0)
-        sideways = (np.gradient(z, axis=0) - forwards * drift) * rays.camera.scale
-        facing = _LIGHT[2] - _LIGHT[0] * sideways - _LIGHT[1] * forwards
-        facing /= np.sqrt(1 + sideways * sideways + forwards * forwards)
-        return np.asarray(np.minimum(0.64 + 0.42 * facing, 1))
+    def profiles(self, right: Floats, count: int, refinements: int) -> tuple[Floats, Floats]:
+        """Distances away and heights (lines, samples), from front to back along lines of sight.
 
-    def image(self, colours: np.ndarray, walls: np.ndarray) -> Image:
-        """A solid block: `colours` for the samples, and `walls` for each column's front face."""
-        rays = self.rays
-        height = self.rays.camera.height
-        ground = rays.camera.screen_y(rays.near, 0.0)
-        tops = np.column_stack([ground, self.horizon]).astype(np.int32).clip(0, height)
-        tops = np.minimum.accumulate(tops, axis=1)  # Rounding can put the front edge underground.
-        high = int(tops.min())
-        low = int(tops.max())
-        counts = -np.diff(tops, axis=1, prepend=low, append=high)
-        clear = np.zeros(len(walls), np.uint32)
-        palette = np.column_stack([clear, walls, colours[:, 1:], clear])
-        pixels = np.repeat(palette.ravel(), counts.ravel()).reshape(len(walls), low - high)
-        return Image(pixels.T[::-1], (rays.left, high, len(walls), low - high))
+        There are `count` even samples, and each refinement adds as many where the height changes.
+        """
+        near, far = self.camera.span(right, self.bounds)
+        away = near[:, None] + np.outer(far - near, np.linspace(0, 1, count))
+        away = np.sort(np.hstack([away, self._peaks(right, near, far)]))
+        for _ in range(refinements):
+            z = self._landmarks(right[:, None], away)
+            change = np.cumsum(np.abs(np.diff(z, prepend=z[:, :1])) + 1e-5, axis=1, dtype=float)
+            lines = 2 * np.arange(len(right))[:, None]
+            wanted = lines + np.linspace(0.002, 0.998, count)
+            shares = (change - change[:, :1]) / (change[:, -1:] - change[:, :1])
+            added = np.interp(wanted, (lines + shares).ravel(), away.ravel())
+            away = np.sort(np.hstack([away, added]))
+        return away, self._heights(right[:, None], away)
 
-    def drape(self, ground: Floats, z: Floats) -> Floats:
-        """A path on the surface, in pixels, with its hidden parts taken out."""
-        pixels = self.rays.camera.project(ground, z)
-        pixels[~self._visible(ground, pixels)] = np.nan
-        return pixels
+    def visible(self, ground: Floats, z: Floats) -> Mask:
+        """Whether the sheet stays below the line from each place at height `z` to the eye."""
+        camera = self.camera
+        right, away = camera.turn @ ground.T
+        near, far = camera.span(right, self.bounds)
+        climb = camera.depth / camera.rise
+        start = np.minimum(away, far)
+        end = np.maximum(near, away - (1.1 - z) / climb)  # Any nearer, the line is over the top.
+        steps = start[:, None] + np.outer(end - start, _SIGHT_SHARES)
+        steps = np.hstack([steps, self._peaks(right, end, start)])
+        sight = z[:, None] + climb * (away[:, None] - steps)
+        blocked = (self._heights(right[:, None], steps) > sight + 0.004).any(1)
+        return np.asarray(~blocked | (end >= start - 1e-9))
 
-    def _visible(self, ground: Floats, pixels: Floats) -> Mask:
-        rays = self.rays
-        real = np.asarray(np.isfinite(pixels).all(1) & (np.abs(ground) <= 1).all(1))
-        column = (pixels[real, 0] - rays.left).astype(int).clip(0, len(rays.near) - 1)
-        share = (ground[real] @ rays.camera.turn[1] - rays.near[column]) / rays.length[column]
-        # A few samples short, or a steep face would hide what is drawn on it.
-        before = (share.clip(0, 1) * (_DEPTH - 1)).astype(int) - 4
-        real[real] = (before < 0) | (pixels[real, 1] <= self.horizon[column, before.clip(0)] + 2)
-        return real
+    def locate(self, pixel: Floats) -> Floats:
+        """The place on the sheet that shows at `pixel`, or the nearest to it in that column."""
+        camera = self.camera
+        reach = np.abs(camera.turn[0]).sum() - 1e-6
+        right = np.clip([(pixel[0] - camera.x) / camera.across], -reach, reach)
+        (away,), (z,) = self.profiles(right, 400, 2)
+        horizon = np.maximum.accumulate(camera.depth * away + camera.rise * z)
+        last = int(horizon.argmax()) + 1
+        found = np.interp(camera.y - pixel[1], horizon[:last], away[:last])
+        return np.asarray(np.array([right[0], found]) @ camera.turn)
+
+    def _scores(self, right: Floats, away: Floats) -> Floats:
+        coefficients = self.coefficients
+        powers = np.empty((6, *away.shape), coefficients.dtype)
+        powers[3] = right
+        powers[4] = away
+        powers[5] = 1
+        np.multiply(powers[3], powers[3:5], out=powers[:2])
+        np.multiply(powers[4], powers[4], out=powers[2])
+        return (coefficients @ powers.reshape(6, -1)).reshape(len(coefficients), *away.shape)
+
+    def _heights(self, right: Floats, away: Floats) -> Floats:
+        scores = self._scores(right, away)
+        if self.height == "mixture":
+            return np.asarray(_exp(scores).sum(0))
+        if self.height == "densities":
+            return _exp(scores.max(0))
+        return self._chosen(_posteriors(scores))
+
+    def _landmarks(self, right: Floats, away: Floats) -> Floats:
+        """What changes wherever the height does. The largest posterior is the same on both sides of
+        a narrow valley, so the mean class number stands in for it.
+        """
+        if self.height != "posteriors":
+            return self._heights(right, away)
+        posteriors = _posteriors(self._scores(right, away))
+        numbers = np.arange(len(posteriors), dtype=posteriors.dtype)
+        return np.tensordot(numbers, posteriors, 1)
+
+    def _chosen(self, posteriors: Floats) -> Floats:
+        if isinstance(self.height, int):
+            return np.asarray(posteriors[self.height])
+        return np.asarray(posteriors.max(0))
+
+    def _peaks(self, right: Floats, near: Floats, far: Floats) -> Floats:
+        """Where scores peak on each line (lines, classes), so that no narrow hill is missed."""
+        _, product, deep, _, forwards, _ = np.array(self.terms).T
+        narrow = np.argsort(deep)[:_MAX_PEAKS]
+        narrow = narrow[deep[narrow] < -1]
+        peaks = (np.outer(right, product[narrow]) + forwards[narrow]) / (-2 * deep[narrow])
+        return np.asarray(peaks.clip(near[:, None], far[:, None]))
+
+
+def _exp(scores: Floats) -> Floats:
+    # The lower limit keeps clear of subnormal numbers, which are very slow.
+    return np.asarray(np.exp(scores.clip(-25 if scores.dtype == np.float32 else -300, 1)))
+
+
+def _posteriors(scores: Floats) -> Floats:
+    odds = _exp(scores - scores.max(0))
+    odds /= odds.sum(0)
+    return odds

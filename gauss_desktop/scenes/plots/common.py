@@ -32,8 +32,8 @@ from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 from gauss_desktop.words import quoted
 
 _FEW = 200  # Cheaper to draw again than to keep a picture of.
-_RING_TIP = "A misclassified training point: the model gives it another class than its own."
-_PROBE_TIP = "The probe: a new case, which is no part of the fit. Drag it to see its prediction."
+RING_TIP = "A misclassified training point: the model gives it another class than its own."
+PROBE_TIP = "The probe: a new case, which is no part of the fit. Drag it to see its prediction."
 
 
 def range_key(frame: Frame) -> str:
@@ -139,7 +139,7 @@ def error_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     if frame.shows("errors") and frame.shows("points") and frame.training_errors:
         alarm = frame.theme.alarm
         size = 8 if crowded(frame) else 14 if frame.moments.n > 400 else 18
-        ring = [Marker("circle", size, "", alarm, 0.8 if crowded(frame) else 1.3, _RING_TIP)]
+        ring = [Marker("circle", size, "", alarm, 0.8 if crowded(frame) else 1.3, RING_TIP)]
         specks = [
             frame.theme.tint(mix(frame.colour(k), alarm, 0.55), 0.8)
             for k in range(len(frame.schema.classes))
@@ -152,7 +152,7 @@ def error_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
 
 def mean_marks(frame: Frame, k: int, at: Floats, view: Viewport) -> Iterator[Mark]:
     if frame.shows("means") and view.holds(at):
-        cross = Marker("plus", 17, frame.colour(k), frame.theme.ink, 1.3, _mean_tip(frame, k))
+        cross = Marker("plus", 17, frame.colour(k), frame.theme.ink, 1.3, mean_tip(frame, k))
         yield Markers(at[None], cross)
         if frame.settings.hand:
             yield Handle(at, "Move mean", partial(move_mean, frame, k))
@@ -160,7 +160,7 @@ def mean_marks(frame: Frame, k: int, at: Floats, view: Viewport) -> Iterator[Mar
             yield Handle(at, "Move class", k)
 
 
-def _mean_tip(frame: Frame, k: int) -> str:
+def mean_tip(frame: Frame, k: int) -> str:
     if len(frame.schema.classes) == 1:
         return "The mean. Drag it to move all the points."
     moved = "the Gaussian" if frame.settings.hand else "all its points"
@@ -225,7 +225,7 @@ def probe_marks(
     yield Handle(at, "Move probe", move, 11)
     if not frame.shows("probe") or not view.holds(at):
         return
-    yield Markers(at[None], Marker("circle", 15, theme.paper, theme.ink, 1.8, _PROBE_TIP))
+    yield Markers(at[None], Marker("circle", 15, theme.paper, theme.ink, 1.8, PROBE_TIP))
     yield Markers(at[None], Marker("circle", 4.5, theme.ink))
     if text and frame.shows("verdict"):
         box = Text(at, text, theme.ink, fill=faded(theme.paper, 0.94), edge=theme.rule)

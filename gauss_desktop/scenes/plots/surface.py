@@ -1,147 +1,178 @@
-"""The Surface view: the posterior or a density as a relief over the plane's range."""
+"""The Surface view of a classifier: posteriors or densities over the plane's range."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from gauss_desktop.document import edits
 from gauss_desktop.models.classifier import Classifier
-from gauss_desktop.numerics.arrays import Floats
-from gauss_desktop.scenes.axes import ticks
+from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
-from gauss_desktop.scenes.geometry.relief import Camera, Rays, Relief
-from gauss_desktop.scenes.geometry.score_field import blend, odds
-from gauss_desktop.scenes.marks import Handle, Lines, Mark, Plot, Text
-from gauss_desktop.scenes.plots import classifier, common, overlays
-from gauss_desktop.scenes.theme import faded
+from gauss_desktop.scenes.geometry.relief import Relief
+from gauss_desktop.scenes.geometry.relief_image import Sheet
+from gauss_desktop.scenes.geometry.score_field import ScoreField
+from gauss_desktop.scenes.marks import Lines, Mark, Plot, Text
+from gauss_desktop.scenes.plots import classifier, overlays, surface_axes
+from gauss_desktop.scenes.plots.surface_space import Placer, Space, surface_over
+from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.scenes.viewport import Viewport
 
 HEIGHTS = {
     "posterior": "Picked class’s posterior",
+    "posteriors": "All posteriors",
     "densities": "Class densities, π f",
     "mixture": "Mixture density",
 }
-_GROUND = 400  # The plane's range is laid on a square of this many pixels.
-_CORNERS = paths.rectangle(-1, -1, 1, 1)
-_SPAN = np.linspace(-1, 1, 90)
-_MESH = paths.joined(
-    np.column_stack([np.full_like(_SPAN, level), _SPAN])[:, order]
-    for level in np.linspace(-1, 1, 11)[1:-1]
-    for order in ([0, 1], [1, 0])
+# The layers that act on this view.
+LAYERS = frozenset(
+    {"points", "boundary", "contours", "ellipses", "means", "errors", "probe", "verdict"}
 )
+_MAX_OUTLINED = 8  # With more classes, a set of curves for each would be a tangle.
 
 
 def surface_plot(frame: Frame) -> Plot:
-    return Plot(
-        lambda view: _draw(frame, view),
-        lambda: common.home(frame, frame.plane),
-        None,
-        common.range_key(frame),
-        caption=classifier.caption(frame) * (frame.mode == "surface"),
-    )
+    flat = classifier.plane_plot(frame)
+    notes = [flat.caption] if frame.mode == "surface" else []
+    return surface_over(frame, flat, _draw, notes)
 
 
-def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
-    azimuth, elevation = frame.study.view.turn
-    camera = Camera(azimuth, elevation, view.width, view.height)
-    middle = view.size / 2
+def threshold(costs: Floats, k: int) -> float | None:
+    """The posterior above which class k is chosen, however the other classes share the rest.
 
-    def turn(to: Floats) -> edits.Edit:
-        across, down = ((view.to_pixels(to) - middle) * 0.4).tolist()
-        return edits.set_view(turn=((azimuth + across) % 360, min(max(elevation + down, 8), 85)))
-
-    yield Handle(middle, "Turn surface", turn, np.inf)
-    ground = Viewport(view.limits, _GROUND, _GROUND)
-    yield Lines(camera.project(_CORNERS, 0.0), frame.theme.muted)
-    top = 1.0
-    title = ""
-    if model := overlays.shown_model(frame, frame.fit.mixture):
-        top, title = _vertical(frame, model)
-        yield from _relief(frame, model, ground, camera, top)
-    else:
-        yield Text(middle, "A surface needs a fit.", frame.theme.muted)
-    yield from _axes(frame, ground, camera, top, title)
+    With two classes it is the decision's threshold. None if it is not between 0 and 1.
+    """
+    others = np.arange(len(costs)) != k
+    gains = costs[k, others] - costs[k, k]  # Of choosing k over each rival, when k is true.
+    losses = (costs[others, k, None] - costs[others][:, others]).max(0)
+    if (gains <= 0).any() or (losses <= 0).all():
+        return None
+    losses = np.maximum(losses, 0)
+    return float((losses / (losses + gains)).max())
 
 
-def _vertical(frame: Frame, model: Classifier) -> tuple[float, str]:
-    """The value at the top of the vertical axis, and its title."""
-    if (kind := frame.study.view.surface) == "posterior":
-        name = frame.schema.classes[frame.fit.classes[frame.picked]].name
-        return 1.0, f"P({clipped(name, 14)} | x)"
+def _draw(space: Space) -> Iterator[Mark]:
+    frame = space.frame
+    theme = frame.theme
+    fit = frame.fit
+    camera = space.camera
+    model = overlays.shown_model(frame, fit.mixture)
+    field = overlays.score_field(frame, model, space.flat)
+    if model is None or field is None or fit.mixture is None:
+        yield from space.empty("A surface needs a fit.")
+        return
+    sheet, height = _sheet(space, model, field)
+    placer = Placer(space, sheet.relief, sheet.relief)
+    level = None
+    if frame.study.view.surface == "posterior" and frame.shows("boundary"):
+        level = threshold(fit.costs, frame.picked)
+    boundary = space.trimmed(field.boundary(fit.costs), 4) if frame.shows("boundary") else paths.GAP
+
+    yield from surface_axes.backdrop(camera, space.axes, height, theme)
+    for path, colour, dash in _contours(space, field):
+        yield Lines(space.on_floor(path), colour, 1.2, dash)
+    yield Lines(space.on_floor(boundary), faded(theme.ink, 0.5), 1.2)
+    yield space.image([sheet], [frame.colour(k) for k in fit.classes], level)
+    if len(fit.classes) <= _MAX_OUTLINED:
+        yield placer.mesh()
+    yield from _edges(placer)
+    if level is not None:
+        yield from _level(placer, level)
+    yield Lines(placer.draped(boundary), theme.ink, 2, role="boundary", tip=classifier.BOUNDARY_TIP)
+    yield from surface_axes.labels(camera, space.axes, height, theme)
+    yield from placer.points(partial(_misclassified, frame) if frame.shows("errors") else None)
+    plane = frame.plane
+    yield from placer.means(fit.classes, plane.show(fit.mixture.means))
+    yield from placer.probe(plane.show(frame.probe), lambda to: plane.place(to, frame.probe))
+    yield from placer.readout(classifier.verdict(frame))
+
+
+def _sheet(space: Space, model: Classifier, field: ScoreField) -> tuple[Sheet, surface_axes.Axis]:
+    """The chosen surface, and the axis of its heights."""
+    frame = space.frame
+    camera = space.camera
+    kind = frame.study.view.surface
+    costs = tuple(map(tuple, frame.fit.costs.tolist()))
+    if kind == "posterior":
+        relief = Relief.of(camera, space.on_ground(field.quadrics), frame.picked)
+        title = f"P({_picked_name(frame)} | x)"
+        return Sheet(relief, costs=costs), surface_axes.height_axis(camera, 1, title)
+    if kind == "posteriors":
+        relief = Relief.of(camera, space.on_ground(field.quadrics), kind)
+        return Sheet(relief), surface_axes.height_axis(camera, 1, "P(class | x)")
     logs = model.log_densities(model.mixture.means)
     peak = logs.max() if kind == "densities" else np.logaddexp.reduce(logs, axis=1).max()
-    return float(np.exp(np.clip(peak, -300, 300))), "π f(x)" if kind == "densities" else "density"
+    quadrics = space.on_ground(overlays.density_field(frame, model, space.flat).quadrics)
+    relief = Relief.of(camera, quadrics - np.diag([0, 0, peak]), kind)
+    title = "π f(x)" if kind == "densities" else "Density"
+    if abs(peak) > 600:  # Beyond the range of a float.
+        return Sheet(relief), surface_axes.height_axis(camera, 1, f"{title}, relative")
+    return Sheet(relief), surface_axes.height_axis(camera, float(np.exp(peak)), title)
 
 
-def _relief(
-    frame: Frame, model: Classifier, ground: Viewport, camera: Camera, top: float
-) -> Iterator[Mark]:
-    theme = frame.theme
+def _picked_name(frame: Frame) -> str:
+    return clipped(frame.schema.classes[frame.fit.classes[frame.picked]].name, 14)
+
+
+def _contours(space: Space, field: ScoreField) -> Iterator[tuple[Floats, str, float]]:
+    """Paths on the ground, each with its colour and dash."""
+    frame = space.frame
+    assert frame.fit.mixture is not None
+    shown = frame.plane.marginal(frame.fit.mixture)
+    rings = 3 if len(frame.fit.classes) <= 4 else 1
+    for i, k in enumerate(frame.fit.classes):
+        colour = frame.colour(k)
+        if frame.shows("ellipses"):
+            yield space.ellipses(shown.means[i], shown.covariances[i], rings), colour, 0
+        if frame.shows("contours"):
+            path = np.concatenate([field.contour(i, level) for level in classifier.CONTOUR_LEVELS])
+            yield space.trimmed(path), mix(colour, frame.theme.ink, 0.3), 3
+
+
+def _edges(placer: Placer) -> Iterator[Mark]:
+    """Each posterior that is shown, as a curve over the two front edges of the ground."""
+    frame = placer.space.frame
+    camera = placer.space.camera
     kind = frame.study.view.surface
-    decisions = overlays.score_field(frame, model, ground)
-    assert decisions is not None
-    field = decisions if kind == "posterior" else overlays.density_field(frame, model, ground)
-    to_field = np.array([_GROUND / 2, -_GROUND / 2])
-
-    def heights(scores: Floats) -> tuple[Floats, Floats]:
-        """From scores (K, ...): the height from 0 to 1, and the posteriors."""
-        best = scores.max(0)
-        chances = odds(scores)
-        chances /= (total := chances.sum(0))
-        if kind == "posterior":
-            return chances[frame.picked], chances
-        tallest = np.exp(np.clip(best - float(np.log(top)), -25, 1))
-        return np.minimum(tallest * total if kind == "mixture" else tallest, 1.1), chances
-
-    rays = Rays(camera)
-    z, chances = heights(field.along(rays.starts * to_field, rays.runs * to_field, rays.shares))
-    relief = Relief(rays, z)
-    tints = [theme.tint(frame.colour(k), 0.62) for k in frame.fit.classes]
-    plain = theme.tint(theme.ink, 0.3 if theme.dark else 0)
-    weights = chances * chances
-    walls = blend(weights[:, :, :1], plain, tints, 0.72)[:, 0]
-    yield relief.image(blend(weights, plain, tints, relief.light()), walls)
-
-    def draped(path: Floats) -> Floats:
-        return relief.drape(path, heights(field.at(np.nan_to_num(path) * to_field))[0])
-
-    yield Lines(draped(_MESH), faded(theme.ink, 0.2))
-    if frame.shows("boundary"):
-        path = paths.subdivided(decisions.boundary(frame.fit.costs), 4)
-        yield Lines(draped((path - _GROUND / 2) / to_field), theme.ink, 2)
+    count = len(frame.fit.classes)
+    if kind == "posterior":
+        outlined = [frame.picked]
+    elif kind == "posteriors" and count <= _MAX_OUTLINED:
+        outlined = list(range(count))
+    else:
+        return
+    assert placer.relief is not None
+    left, _, right, front = surface_axes.corners(camera)
+    edge = np.vstack([np.linspace(left, front, 120), np.linspace(front, right, 120)[1:]])
+    for i in outlined:
+        z = replace(placer.relief, height=i).heights(edge)
+        curve = camera.project(edge, z)
+        colour = frame.colour(frame.fit.classes[i])
+        curve[z < 0.002] = np.nan  # Or the last class would colour every stretch at zero.
+        yield Lines(curve, mix(colour, frame.theme.ink, 0.25), 1.8)
 
 
-def _axes(frame: Frame, ground: Viewport, camera: Camera, top: float, title: str) -> Iterator[Mark]:
-    ink = frame.theme.muted
-    away = camera.turn[1]
-    for axis, (low, high) in enumerate((ground.limits[:2], ground.limits[2:])):
-        # Along the nearer of the two edges, with the labels outside it.
-        side = -1.0 if away[1 - axis] > 0 else 1.0
-        ends = camera.project(np.array([[-1, side], [1, side]])[:, :: 1 - 2 * axis], 0.0)
-        count = float(np.hypot(*(ends[1] - ends[0]))) / 55
-        values, texts, name = ticks(low, high, count, clipped(frame.plane.labels[axis], 24))
-        outwards = camera.project(np.array([[0, 2 * side]])[:, :: 1 - 2 * axis], 0.0)[
-            0
-        ] - ends.mean(0)
-        along = (ends[1] - ends[0]) / (np.hypot(*(ends[1] - ends[0])) + 1e-9)
-        outwards -= along * (outwards @ along)
-        outwards /= np.hypot(*outwards) + 1e-9
-        anchor = (float(0.5 - outwards[0] / 2), float(0.5 - outwards[1] / 2))
-        feet = ends[0] + np.outer((values - low) / (high - low), ends[1] - ends[0])
-        yield Lines(paths.strokes(feet, feet + 5 * outwards), ink)
-        for foot, text in zip(feet, texts, strict=True):
-            yield Text(foot + 8 * outwards, text, ink, anchor, 11)
-        yield Text(ends.mean(0) + outwards * (40, 26), name, frame.theme.ink, anchor)
-    if title:
-        corner = _CORNERS[[(_CORNERS @ camera.turn[0]).argmin()]]
-        values, texts, name = ticks(0, top, 4 * camera.tilt[1], title)
-        foot, head = camera.project(corner.repeat(2, axis=0), np.array([0.0, 1.0]))
-        marks = foot + np.outer(values / top, head - foot)
-        yield Lines(
-            paths.joined([np.array([foot, head]), paths.strokes(marks, marks - (5, 0))]), ink
-        )
-        for mark, text in list(zip(marks, texts, strict=True))[1:]:
-            yield Text(mark - (8, 0), text, ink, (1, 0.5), 11)
-        yield Text(head - (30, 12), name, frame.theme.ink, (0, 1))
+def _level(placer: Placer, level: float) -> Iterator[Mark]:
+    """The outline and the label of the plane at the threshold."""
+    space = placer.space
+    frame = space.frame
+    assert placer.opaque is not None
+    outline = paths.subdivided(surface_axes.OUTLINE, 0.02)
+    pixels = space.camera.project(outline, level)
+    pixels[~placer.opaque.visible(outline, np.full(len(outline), level))] = np.nan
+    yield Lines(pixels, frame.theme.muted)
+    text = f"The level plane is the threshold, {level:.3g}"
+    if len(frame.fit.classes) > 2:
+        text = f"Above the plane at {level:.3g}, {_picked_name(frame)} is always chosen"
+    view = space.view
+    corner = (view.width - 2, view.height - 13)
+    yield Text(corner, text, frame.theme.muted, (1, 0.5), 12, faded(frame.theme.paper, 0.9))
+
+
+def _misclassified(frame: Frame, values: Floats, labels: Ints) -> Mask:
+    fit = frame.fit
+    if fit.model is None:
+        return np.zeros(len(labels), bool)
+    return np.asarray(fit.classes[decide(softmax(fit.model.scores(values)), fit.costs)] != labels)

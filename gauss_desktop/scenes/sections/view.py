@@ -23,7 +23,7 @@ from gauss_desktop.scenes.typeset import fixed, number
 
 def _wanted(frame: Frame) -> bool:
     if frame.schema.regression:
-        return len(frame.schema.features) > 1
+        return len(frame.schema.features) > 1 and frame.mode != "surface"
     return (
         frame.mode != "plane"
         or not frame.plane.complete
@@ -51,7 +51,7 @@ def _controls(frame: Frame) -> Iterator[Control]:
         yield Choice(
             "The others", hidden, view.sliced, lambda sliced: edits.set_view(sliced=sliced)
         )
-    if frame.mode in ("surface", "both"):
+    if frame.mode in ("surface", "both") and not frame.schema.regression:
         yield Choice("Height", HEIGHTS, view.surface, lambda kind: edits.set_view(surface=kind))
     if flat:
         yield from _cuts(frame)

@@ -13,8 +13,8 @@ from gauss_desktop.document.points import Points
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.axes import SNAP_PIXELS
 from gauss_desktop.scenes.frame import NO_ROWS, DraggedPoints
-from gauss_desktop.scenes.geometry import dots, paths
-from gauss_desktop.scenes.marks import Area, Handle, Lines
+from gauss_desktop.scenes.geometry import camera, dots, paths
+from gauss_desktop.scenes.marks import Area, Handle, Lines, RaisedPoints
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.viewport import Limits, to_multiple
@@ -55,8 +55,14 @@ class Press:
 
     @property
     def plane(self) -> Plane:
-        assert self.panel.plot.plane is not None
-        return self.panel.plot.plane
+        plot = self.panel.plot.ground or self.panel.plot
+        assert plot.plane is not None
+        return plot.plane
+
+    @property
+    def raised(self) -> RaisedPoints | None:
+        """The points in sight, if this is a surface."""
+        return next((mark for mark in self.panel.marks if isinstance(mark, RaisedPoints)), None)
 
     def spot(self, pixel: Floats) -> Floats:
         """The place under a pixel: on the grid, or else with no more digits than a pixel holds."""
@@ -68,6 +74,9 @@ class Press:
         return np.array(list(map(to_multiple, port.to_data(pixel).tolist(), steps)))
 
     def near(self, pixel: Floats, reach: float) -> tuple[Ints, Floats]:
+        if raised := self.raised:
+            distances = np.hypot(*(raised.at - pixel).T)
+            return raised.rows[distances <= reach], distances[distances <= reach]
         if self.panel.plot.plane is None or "points" not in self.session.study.view.layers:
             return NO_ROWS, np.zeros(0)
         return dots.near(self.points, self.plane, self.panel.port, pixel, reach)
@@ -75,7 +84,7 @@ class Press:
     def nearest(self) -> Handle | int | None:
         """The handle or row under the press. Handles are drawn on top, so get a head start."""
         found: list[tuple[float, Handle | int]] = [
-            (distance - 4, handle)
+            (distance - 4 if handle.reach < math.inf else math.inf, handle)
             for handle in self.panel.handles
             if (distance := math.dist(handle.at, self.start)) <= handle.reach
         ]
@@ -94,7 +103,7 @@ class Press:
 
 
 def can_grab(press: Press) -> bool:
-    tool = press.session.tool
+    tool = press.session.tool if press.panel.plot.plane else "add"
     return tool in ("add", "select") and len(press.points) <= 50_000 and press.nearest() is not None
 
 
@@ -128,6 +137,8 @@ def _leave(press: Press) -> Generator[None, Floats | None, Floats | None]:
 def move_view(session: Session, panel: Panel, limits: Limits) -> None:
     """Show another range, if the plot is one that the user moves."""
     plot = panel.plot
+    if plot.ground:
+        limits = camera.confined(limits) or panel.port.limits
     if plot.key is not None:
         y = session.ranges.get(plot.key, limits)[2:] if plot.fixed_y else limits[2:]
         session.set_range(plot.key, (*limits[:2], *y))
@@ -163,6 +174,7 @@ def remove_point(press: Press) -> Gesture:
 
 def _drag_point(press: Press, row: int, extend: bool) -> Gesture:
     session = press.session
+    raised = press.raised
     only = np.array([row])
     selected = bool((session.selection == row).any())
     if (at := (yield from _leave(press))) is None:
@@ -172,11 +184,21 @@ def _drag_point(press: Press, row: int, extend: bool) -> Gesture:
         session.select(only if session.tool == "select" else NO_ROWS)
     rows = session.selection if selected else only
     name = "Move points" if len(rows) > 1 else "Move point"
-    return (yield from _carry(press, name, rows, press.points.values[row], at, _following(press)))
+    destination = _following(press)
+    if raised:
+        destination = _locating(press, raised.at[raised.rows == row][0], raised.locate)
+    return (yield from _carry(press, name, rows, press.points.values[row], at, destination))
 
 
 def _following(press: Press) -> Callable[[Floats, Floats], Floats]:
     return lambda shown, at: press.spot(press.panel.port.to_pixels(shown) + at - press.start)
+
+
+def _locating(
+    press: Press, pixel: Floats, locate: Callable[[Floats], Floats]
+) -> Callable[[Floats, Floats], Floats]:
+    """For what was at `pixel` on a surface when it was pressed."""
+    return lambda _, at: locate(pixel + at - press.start)
 
 
 def _carry(
@@ -214,12 +236,10 @@ def _drag_handle(press: Press, handle: Handle) -> Gesture:
         session.select(NO_ROWS)
         rows = np.flatnonzero(press.points.labels == handle.move)
         mean = press.points.moments.means
-        return (
-            yield from _carry(press, handle.name, rows, mean[handle.move], at, _following(press))
-        )
-    return (
-        yield from _steer(press, handle, at, lambda at: press.spot(handle.at + at - press.start))
-    )
+        follow = _locating(press, handle.at, handle.locate) if handle.locate else _following(press)
+        return (yield from _carry(press, handle.name, rows, mean[handle.move], at, follow))
+    locate = handle.locate or press.spot
+    return (yield from _steer(press, handle, at, lambda at: locate(handle.at + at - press.start)))
 
 
 def _steer(
@@ -260,7 +280,7 @@ def nudge(press: Press) -> Gesture:
                 press, "Nudge", rows, press.points.values[rows[0]], steps, destination
             )
         )
-    if probe := _probe(press):
+    if (probe := _probe(press)) and not probe.locate:
         shown = press.spot(probe.at)
         return (yield from _steer(press, probe, steps, lambda count: destination(shown, count)))
     if grip := next((h for h in press.panel.handles if h.reach == math.inf), None):

@@ -52,7 +52,8 @@ class PlotGrid(pg.GraphicsLayout):
                 panel.port = Viewport(shown, round(panel.box.width()), round(panel.box.height()))
                 self._ranges[panel] = wanted
                 changed = True
-            panel.port = replace(panel.port, scale=scale, exported=self._exported)
+            ground = _ground(plot.ground, ranges, square) if plot.ground else None
+            panel.port = replace(panel.port, scale=scale, exported=self._exported, ground=ground)
         return changed
 
     def _lay_out(self, plots: Sequence[Plot], area: QRectF, theme: Theme) -> None:
@@ -84,6 +85,11 @@ class PlotGrid(pg.GraphicsLayout):
         for layout in (self.layout, *(panel.item.layout for panel in self.panels)):
             layout.invalidate()
             layout.activate()
+
+
+def _ground(plot: Plot, ranges: Mapping[str, Range], square: bool) -> Limits:
+    limits = Limits(*ranges.get(plot.key or "") or plot.home())
+    return limits.squared() if plot.keeps_aspect(square) else limits
 
 
 def _span(start: float, length: float) -> tuple[float, float]:

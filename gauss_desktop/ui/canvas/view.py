@@ -66,7 +66,7 @@ class Canvas(pg.GraphicsView):
 
     def present(self, plots: Sequence[Plot], frame: Frame, magnification: float) -> None:
         session = self.session
-        for plot in plots:
+        for plot in (*plots, *(plot.ground for plot in plots if plot.ground)):
             if plot.key is not None and plot.key not in session.ranges:
                 session.set_range(plot.key, plot.home())
         self.magnification = magnification
@@ -113,7 +113,9 @@ class Canvas(pg.GraphicsView):
 
     def fit_to_data(self) -> None:
         for panel in self.panels:
-            self.session.forget_range(panel.plot.key or "")
+            for plot in (panel.plot, panel.plot.ground):
+                if plot and plot.key:
+                    self.session.forget_range(plot.key)
         self.session.cancel()
 
     def zoom(self, factor: float) -> None:
