@@ -1,7 +1,7 @@
 """Help ▸ About: the version, and the licences of what comes with the app."""
 
 from PySide6 import __version__ as pyside_version
-from PySide6.QtCore import QSize, Qt, qVersion
+from PySide6.QtCore import Qt, qVersion
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QDialog,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from gauss_desktop import __version__
 from gauss_desktop.locations import RESOURCES
+from gauss_desktop.ui.placement import size_dialog
 
 _SUMMARY = f"""<h2>Gauss Desktop {__version__}</h2>
 Free software under the MIT licence, with no warranty.<br>
@@ -35,7 +36,7 @@ def about(parent: QWidget) -> None:
     dialog = QDialog(parent)
     texts = notices()
     dialog.setWindowTitle("About Gauss Desktop")
-    dialog.resize(QSize(900, 580).boundedTo(parent.size() * 0.9))
+    size_dialog(dialog, 900, 580)
     icon = QLabel()
     summary = QLabel(_SUMMARY)
     summary.setWordWrap(True)

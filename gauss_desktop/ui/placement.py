@@ -1,4 +1,4 @@
-"""Where the window opens."""
+"""Where the window and its dialogs open."""
 
 from PySide6.QtCore import QMargins, QPoint, QSize
 from PySide6.QtWidgets import QWidget
@@ -21,3 +21,9 @@ def show_in_work_area(window: QWidget) -> None:
         window.showMaximized()
     else:
         window.show()
+
+
+def size_dialog(dialog: QWidget, width: int, height: int) -> None:
+    """Give the dialog this size, or as much of it as the work area has room for."""
+    room = dialog.screen().availableSize().shrunkBy(_FRAME)
+    dialog.resize(QSize(width, height).boundedTo(room))

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QSpinBox
+from PySide6.QtWidgets import QApplication, QDialog, QDoubleSpinBox
 from pytest import approx
 
 from gauss_desktop.document import examples
@@ -202,9 +202,11 @@ def test_background_work_can_be_cancelled_and_resumed(user):
 @pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])
 def test_figures(user, tmp_path, suffix):
     user.keys("Ctrl+Shift+E")
-    for box, length in zip(user.find(QDialog).findChildren(QSpinBox), (1500, 901), strict=True):
+    user.wait()
+    sides = user.find(QDialog).findChildren(QDoubleSpinBox)
+    for box, length in zip(sides, (1500, 901), strict=True):
         box.setValue(length)
-    user.button("OK")
+    user.button("Save")
     user.give_file(path := tmp_path / f"figure.{suffix}")
     if suffix == "png":
         assert QImage(str(path)).size().toTuple() == (1500, 901)

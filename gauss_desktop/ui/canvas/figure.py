@@ -25,7 +25,7 @@ from gauss_desktop.ui.canvas.panel import LEFT_MARGIN, RIGHT_MARGIN
 from gauss_desktop.ui.style import colour, font
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
-_DPI = 96
+_METRES_PER_INCH = 0.0254
 _TITLE_SIZE = 16
 T = TypeVar("T")
 
@@ -82,6 +82,14 @@ def compose(
         list(plot.draw(Viewport(limits, 200, 200)))
     readouts = Readouts(tuple(chosen_marks(frame)))
     return Figure(size, options, frame, plots, ranges, square, readouts)
+
+
+def axis_titles(figure: Figure) -> tuple[str, str]:
+    """The titles that `Options` would replace. One is empty if the figure has no such title."""
+    first = figure.plots[0]
+    sharing = [plot for plot in figure.plots if first.key is not None and plot.key == first.key]
+    x_titles = (plot.labels[0] for plot in (first, *sharing) if plot.labels and plot.labels[0])
+    return next(x_titles, ""), first.labels[1] if first.labels else ""
 
 
 def _titled(plots: list[Plot], options: Options) -> list[Plot]:
@@ -173,34 +181,38 @@ def image(figure: Figure, pixels: QSize) -> QImage:
     return result
 
 
-def render(figure: Figure, suffix: str, pixels: QSize) -> Callable[[], bytes]:
-    """Paint now, since graphics items belong to the UI thread. The result can be called on any."""
+def render(figure: Figure, suffix: str, pixels: QSize, dpi: int) -> Callable[[], bytes]:
+    """Paint now, since graphics items belong to the UI thread. The result can be called on any.
+
+    On the page, `dpi` of the pixels of `figure.size` make an inch.
+    """
     if suffix not in FORMATS:
         raise Refusal(f"A figure's name must end in {' or '.join(FORMATS)}.")
+    scale = pixels.width() / figure.size.width()
     if suffix == ".png":
-        return partial(_png, image(figure, pixels))
+        return partial(_png, image(figure, pixels), dpi * scale)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    device = _svg(buffer, figure.size) if suffix == ".svg" else _pdf(buffer, figure.size)
-    _paint(figure, device, pixels.width() / figure.size.width())
+    device = _svg(buffer, figure.size, dpi) if suffix == ".svg" else _pdf(buffer, figure.size, dpi)
+    _paint(figure, device, scale)
     content = bytes(buffer.data().data())
     return lambda: content
 
 
-def _svg(buffer: QBuffer, size: QSize) -> QPaintDevice:
+def _svg(buffer: QBuffer, size: QSize, dpi: int) -> QPaintDevice:
     drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The first with clipping.
     drawing.setOutputDevice(buffer)
-    drawing.setResolution(_DPI)
+    drawing.setResolution(dpi)
     drawing.setSize(size)
     drawing.setViewBox(QRect(0, 0, size.width(), size.height()))
     drawing.setTitle("Gauss Desktop figure")
     return drawing
 
 
-def _pdf(buffer: QBuffer, size: QSize) -> QPaintDevice:
+def _pdf(buffer: QBuffer, size: QSize, dpi: int) -> QPaintDevice:
     document = QPdfWriter(buffer)
-    document.setResolution(_DPI)
-    page = QSizeF(size) * (72 / _DPI)
+    document.setResolution(dpi)
+    page = QSizeF(size) * (72 / dpi)
     document.setPageSize(
         QPageSize(page, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
     )
@@ -208,7 +220,9 @@ def _pdf(buffer: QBuffer, size: QSize) -> QPaintDevice:
     return document
 
 
-def _png(picture: QImage) -> bytes:
+def _png(picture: QImage, dpi: float) -> bytes:
+    picture.setDotsPerMeterX(round(dpi / _METRES_PER_INCH))
+    picture.setDotsPerMeterY(picture.dotsPerMeterX())
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     picture.save(buffer, "PNG")  # type: ignore[call-overload]

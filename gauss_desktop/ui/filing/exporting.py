@@ -5,23 +5,21 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QSize
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QSpinBox,
+    QWidget,
 )
 
 from gauss_desktop.document.study import Settings, Study
 from gauss_desktop.files.exports import FORMATS, export
 from gauss_desktop.files.parameters import Parameters, parameters
 from gauss_desktop.scenes.formula import document
+from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.teaching.sections import stages
 from gauss_desktop.ui.canvas import figure
 from gauss_desktop.ui.dialogs import ask, ask_to_open, ask_to_save, run
+from gauss_desktop.ui.filing.figure_dialog import FigureDialog
+from gauss_desktop.ui.filing.figure_sizes import FigureSize
 from gauss_desktop.ui.workspace import Workspace
 from gauss_desktop.words import quoted
 
@@ -139,16 +137,19 @@ def _score(window: Workspace, record: Parameters) -> None:
     ask_to_open(window, "Choose the table to score", "All files (*)", preview)
 
 
-def _composed(window: Workspace, size: QSize, then: Callable[[figure.Figure], None]) -> None:
+def _compose(
+    window: Workspace, parent: QWidget, theme: Theme, then: Callable[[figure.Figure], None]
+) -> None:
+    """Make a figure of the canvas in `theme`, showing any progress over `parent`."""
     session = window.session
     window.finish_editing()
     session.cancel()
-    frame = session.frame()
+    frame = replace(session.frame(), theme=theme)
+    ranges = dict(session.ranges)
+    size = window.canvas.size()
     options = figure.Options()
-    work = partial(
-        figure.compose, window.tab, frame, dict(session.ranges), size, session.square, options
-    )
-    run(window, "Drawing the figure…", work, then)
+    work = partial(figure.compose, window.tab, frame, ranges, size, session.square, options)
+    run(parent, "Drawing the figure…", work, then)
 
 
 def copy_focused(window: Workspace) -> None:
@@ -164,52 +165,25 @@ def copy_figure(window: Workspace) -> None:
         QGuiApplication.clipboard().setImage(figure.image(made, made.size * 2))
         window.say("Copied the figure.")
 
-    _composed(window, window.canvas.size(), copy)
+    _compose(window, window, window.session.theme, copy)
 
 
 def export_figure(window: Workspace) -> None:
-    dialog = QDialog(window)
-    magnify = QComboBox()
-    dialog.setWindowTitle("Export figure")
-    form = QFormLayout(dialog)
-    sides = []
-    for text, length in (("Width", window.canvas.width()), ("Height", window.canvas.height())):
-        box = QSpinBox()
-        box.setRange(600, 8000)
-        box.setSuffix(" px")
-        box.setSingleStep(100)
-        sides.append(box)
-        box.setValue(2 * length)
-        form.addRow(text, box)
-    for text, scale in (("As on screen, sharp", 2), ("Large, for slides", 3), ("Small", 1)):
-        magnify.addItem(text, scale)
-    magnify.setCurrentText(str(QSettings().value("figure type", "")))
-    form.addRow("Type and markers", magnify)
-    form.addRow(
-        buttons := QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-    )
+    def save(made: figure.Figure, page: FigureSize, path: Path) -> None:
+        _write(window, path, figure.render(made, path.suffix.lower(), page.pixels, page.layout_dpi))
 
-    def ask_where() -> None:
-        pixels = QSize(sides[0].value(), sides[1].value())
-        scale = magnify.currentData()
+    def ask_where(made: figure.Figure, page: FigureSize, suffix: str) -> None:
+        formats = {suffix: figure.FORMATS[suffix], **figure.FORMATS}  # The first is the default.
+        suggestion = Path(f"figure{suffix}")
+        ask_to_save(window, "Export figure", formats, suggestion, partial(save, made, page))
 
-        QSettings().setValue("figure type", magnify.currentText())
+    def preview(made: figure.Figure) -> None:
+        dialog = FigureDialog(window, made, partial(_compose, window))
+        dialog.accepted.connect(lambda: ask_where(dialog.chosen, dialog.page, dialog.suffix))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
 
-        def save(path: Path) -> None:
-            def write(made: figure.Figure) -> None:
-                _write(window, path, figure.render(made, path.suffix.lower(), pixels))
-
-            _composed(window, pixels / scale, write)
-
-        ask_to_save(window, "Export figure", figure.FORMATS, Path("figure.png"), save)
-
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    dialog.accepted.connect(ask_where)
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    _compose(window, window, window.session.theme, preview)
 
 
 def copy_working(window: Workspace) -> None:

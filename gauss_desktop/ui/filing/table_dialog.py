@@ -25,6 +25,7 @@ from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.jobs import Task
+from gauss_desktop.ui.placement import size_dialog
 from gauss_desktop.words import count, without_flags
 
 _ENCODINGS = (
@@ -57,7 +58,7 @@ class TableDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Open {source.name}" if isinstance(source, Path) else "Paste a table")
-        self.resize(980, 600)
+        size_dialog(self, 980, 600)
         self.table: Table | None = None
         self._source = source
         self._plan = plan

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QSize, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QTextBrowser
 
@@ -11,6 +11,7 @@ from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.help.pages import LESSON_SCHEME, Page, pages
 from gauss_desktop.ui.help.typesetting import typeset
 from gauss_desktop.ui.menus import Menu
+from gauss_desktop.ui.placement import size_dialog
 from gauss_desktop.ui.teaching.player import shipped
 from gauss_desktop.ui.workspace import Workspace
 
@@ -33,7 +34,7 @@ class HelpViewer(QDialog):
         self._name = ""
         self._theme = window.session.theme
         self.setWindowTitle("Gauss Desktop Help")
-        self.resize(QSize(980, 720).boundedTo(window.size() * 0.9))
+        size_dialog(self, 980, 720)
         self.search = QLineEdit()
         self.search.setObjectName("text")
         self.search.setPlaceholderText("Find")
