@@ -64,8 +64,7 @@ class InspectorDriver:
         self.settle()
 
     def edit_cell(self, row, title, text):
-        self.click_cell(row, title)
-        QTest.mouseDClick(self.window.drawer.table.viewport(), LEFT, pos=self.cell(row, title))
+        self.double_click(self.window.drawer.table.viewport(), self.cell(row, title))
         self.type_into(self.window.focusWidget(), text)
 
     def sort_by(self, title):
