@@ -1,10 +1,12 @@
 import pytest
 from PySide6.QtCore import QSettings, Qt
 
+from gauss_desktop.document import learning
 from gauss_desktop.ui.app import prepare
 from gauss_desktop.ui.filing import recovery
 from gauss_desktop.ui.window import Window
 from tests.ui.driver import Driver
+from tests.ui.scene_checks import SceneChecker
 
 
 @pytest.fixture(scope="session")
@@ -46,3 +48,10 @@ def another(user, qtbot):
     for window in windows:
         window.leave()
         window.deleteLater()
+
+
+@pytest.fixture
+def scenes(user, monkeypatch):
+    """Compares the window's scenes with fresh ones."""
+    monkeypatch.setattr(learning, "_REPEATS", 1)  # The curves would take most of the time.
+    return SceneChecker(user.window)

@@ -7,21 +7,21 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QDialog
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 from pytest import approx
 
+from gauss_desktop.document.lesson import LessonStep
 from gauss_desktop.files.parameters import parameters
-from gauss_desktop.files.project import decode, encode
+from gauss_desktop.files.project import load, save
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.scenes.controls import Sheet
-from gauss_desktop.scenes.frame import Immediately
-from gauss_desktop.scenes.marks import Lines
 from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
 from gauss_desktop.ui.inspector.sheet import SheetView
+from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.teaching.player import shipped
 from tests.files.test_project import plain
 from tests.support import clouds, study_of
 from tests.ui.canvas_driver import LEFT, PLAIN, RIGHT, SHIFT
+from tests.ui.scene_checks import fresh, show_everything
 
 STEPS = int(os.environ.get("GAUSS_STEPS", "150"))
 SEEDS = range(*map(int, os.environ.get("GAUSS_SEEDS", "0 3").split()))
@@ -32,7 +32,8 @@ SKIPPED = ("quit", "new", "open", "save", "export", "score", "about", "paste", "
 
 class Monkey:
     def __init__(self, user, seed):
-        self.user, self.rng = user, np.random.default_rng(seed)
+        self.user = user
+        self.rng = np.random.default_rng(seed)
 
     def one_of(self, options):
         return options[self.rng.integers(len(options))] if len(options) else None
@@ -42,7 +43,8 @@ class Monkey:
         return self.one_of([w for w in found if w.isVisible() and w.isEnabled()])
 
     def spot(self):
-        user, panel = self.user, self.one_of(self.user.canvas.panels)
+        user = self.user
+        panel = self.one_of(user.canvas.panels)
         at = self.rng.random(2) * panel.port.size
         if (luck := self.rng.random()) < 0.3 and panel.handles:
             at = self.one_of(panel.handles).at
@@ -119,9 +121,11 @@ class Monkey:
             self.user.enter(sheet.accessibleName(), self.rng.integers(count), typed)
 
     def table(self):
-        user, model = self.user, self.user.window.drawer.model
+        user = self.user
+        model = user.window.drawer.model
         if user.window.drawer.isVisible() and model.rowCount():
-            column, row = self.one_of(model.listing.columns), self.rng.integers(model.rowCount())
+            column = self.one_of(model.listing.columns)
+            row = self.rng.integers(model.rowCount())
             if column.change and not column.options:
                 user.edit_cell(row, column.title, self.one_of(TYPED))
             else:
@@ -147,79 +151,52 @@ class Monkey:
             self.user.menu("blank")
 
     def step(self):
-        actions = [self.click, self.drag, self.command, self.button] * 3 + [
-            self.layer,
-            self.undo,
-            self.field,
-        ] * 2
-        self.one_of(
-            [
-                *actions,
-                self.wheel,
-                self.key,
-                self.choice,
-                self.slider,
-                self.table,
-                self.write,
-                self.rare,
-            ]
-        )()
+        often = [self.click, self.drag, self.command, self.button]
+        sometimes = [self.layer, self.undo, self.field, self.choice, self.slider]
+        seldom = [self.wheel, self.key, self.table, self.write, self.rare]
+        self.one_of(often * 3 + sometimes * 2 + seldom)()
         self.user.settle()
-        if self.rng.random() < 0.5:  # Otherwise the next step meets work in the background.
-            self.user.wait(background=len(self.user.values) < 1000 and self.rng.random() < 0.2)
         for dialog in self.user.window.findChildren(QDialog):
-            if dialog.isVisible() and not hasattr(dialog, "running"):
+            if dialog.isVisible() and not isinstance(dialog, Task):
                 dialog.done(0)
         self.user.window.activateWindow()  # As a window manager does when a dialog closes.
         self.user.settle()
-
-    def fresh(self):
-        """The current frame, worked out from its rows alone and with nothing remembered."""
-        frame = self.user.frame
-        study = replace(frame.study, points=replace(frame.points))
-        base = replace(frame.base, points=study.points)
-        return replace(
-            frame, study=study, committed=base, held=None, jobs=Immediately(), _memory={}
-        )
+        assert self.user.session.gesture is None
+        assert QApplication.mouseButtons() == Qt.MouseButton.NoButton
 
     def check_drawing(self):
         """While dragging, the merged moments are those of the rows as they now are."""
-        live, again = self.user.frame.moments, self.fresh().moments
+        live = self.user.frame.moments
+        again = fresh(self.user.frame).moments
         assert live.counts.tolist() == again.counts.tolist()
         scale = np.abs(self.user.frame.points.values).max(initial=0)
         assert live.means == approx(again.means, abs=1e-9 * scale)
 
-    def check(self):
-        user, fresh = self.user, self.fresh()
-        assert user.session.gesture is None
-        if user.session.jobs.pending:  # What is pending shows no number, so cannot be compared.
-            return
-        tab, inspector = user.window.tab, user.window.inspector
-        for section in inspector.shown:
-            if section.title in user.session.opened - {"Evaluation"}:
-                shown = [
-                    row.cells
-                    for row in inspector.views[section].column.rows.values()
-                    if isinstance(row, SheetView)
-                ]
-                again = [c.cells for c in section.controls(fresh) if isinstance(c, Sheet)]
-                assert [[p.cell.text for p in s] for s in shown] == [
-                    [p.cell.text for p in s] for s in again
-                ]
-        panel = user.canvas.panels[0]
-        drawn, again = (
-            [m.path for m in marks if isinstance(m, Lines) and m.role == "boundary"]
-            for marks in (panel.marks, tab.main(fresh)[0].draw(panel.port))
-        )
-        assert all(np.allclose(a, b, equal_nan=True) for a, b in zip(drawn, again, strict=True))
-        if user.session.key == "classes":
-            try:
-                record = parameters(replace(fresh.study, settings=fresh.settings), fresh.model)
-            except Refusal:
-                assert user.frame.fit.model is None
-            else:
-                model = user.frame.fit.model
-                assert record["means"] == model.mixture.means[:, model.used].tolist()
+
+def check_export(user):
+    """The model that would be exported is the one on screen."""
+    if user.session.key != "classes":
+        return
+    frame = fresh(user.frame)
+    model = user.frame.fit.model
+    try:
+        record = parameters(replace(frame.study, settings=frame.settings), frame.model)
+    except Refusal:
+        assert model is None
+    else:
+        assert record["means"] == model.mixture.means[:, model.used].tolist()
+
+
+def check_saving(session, path):
+    """The user's work, and the scene of any lesson that is playing, reopen as they are."""
+    project = replace(session.project(), lesson=with_scene(session.lesson, session.scene()))
+    save(path, project)
+    expected = plain(project.with_studies(spelled_out))
+    assert plain(load(path).with_studies(spelled_out)) == expected
+
+
+def with_scene(lesson, scene):
+    return replace(lesson, steps=(*lesson.steps, LessonStep("", scene)))
 
 
 def spelled_out(study):
@@ -239,17 +216,22 @@ def undoable(session):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_actions(user, seed):
-    monkey, session = Monkey(user, seed), user.session
+def test_random_actions(user, scenes, seed, tmp_path):
+    monkey = Monkey(user, seed)
+    session = user.session
     start = undoable(session)
-    for _ in range(STEPS):
+    for step in range(STEPS):
+        if seed % 2 and step % 20 == 0:  # New data and lessons close most of it again.
+            show_everything(user)
         monkey.step()
-        monkey.check()
+        check_saving(session, tmp_path / "work.gauss")
+        # Otherwise the next step meets work in the background.
+        if monkey.rng.random() < 0.7 or not session.jobs.pending:
+            user.wait()
+            scenes.check()
+            check_export(user)
     user.wait(background=False)
     user.window.player.leave()
-    project = session.project()
-    again = decode(b"".join(encode(project)), "p")
-    assert plain(again.with_studies(spelled_out)) == plain(project.with_studies(spelled_out))
     while session.undoable:
         session.undo()
     assert undoable(session) == start
