@@ -46,6 +46,7 @@ def _drawn(name: str, layer: Layer, frame: Frame) -> bool:
 
 
 def _plane(frame: Frame) -> bool:
+    """Whether the view has two axes of data, flat or as a surface's floor."""
     return frame.mode != "line"
 
 

@@ -56,7 +56,7 @@ class Viewport:
     """A range shown in a box of pixels. `scale` is the number of device pixels to one of them.
 
     A plot that is `exported` is drawn once, so spares no time on detail. A surface is also given
-    the range of its `ground`.
+    the range and the axis titles of its `ground`.
     """
 
     limits: Limits
@@ -65,6 +65,7 @@ class Viewport:
     scale: float = 1.0
     exported: bool = False
     ground: Limits | None = None
+    ground_titles: tuple[str, str] | None = None
 
     @property
     def size(self) -> Floats:

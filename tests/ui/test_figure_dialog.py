@@ -49,7 +49,7 @@ def test_the_preview_follows_the_title_the_size_and_the_colours(user, qtbot):
     assert not user.session.theme.dark
 
 
-@pytest.mark.parametrize("view", ["Plane", "1-D"])
+@pytest.mark.parametrize("view", ["Plane", "1-D", "Surface", "Both"])
 def test_titles_reach_the_file_as_typed(user, tmp_path, view):
     user.button(view)
     dialog = open_dialog(user)

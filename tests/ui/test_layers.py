@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from gauss_desktop.document import edits
 from gauss_desktop.scenes.layers import offered
+from gauss_desktop.scenes.tabs import MODES
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -106,11 +107,11 @@ def _by_hand_alone(user):
 
 
 VIEWS = [
-    *(("costs", mode, _with_truth_and_costs) for mode in ("plane", "line", "both")),
-    *(("qda", mode, _by_hand_alone) for mode in ("plane", "line")),
+    *(("costs", mode, _with_truth_and_costs) for mode in MODES),
+    *(("qda", mode, _by_hand_alone) for mode in ("plane", "line", "surface")),
     ("naive-bayes", "plane", None),
-    ("regression", "plane", None),
-    ("regression", "plane", _with_groups),
+    *(("regression", mode, None) for mode in ("plane", "surface", "both")),
+    *(("regression", mode, _with_groups) for mode in ("plane", "surface")),
     ("text", "plane", None),
 ]
 

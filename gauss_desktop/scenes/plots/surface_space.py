@@ -97,7 +97,8 @@ class Space:
 
     @property
     def axes(self) -> list[surface_axes.Axis]:
-        return surface_axes.ground_axes(self.camera, self.flat.limits, self.frame.plane.labels)
+        titles = self.view.ground_titles or self.frame.plane.labels
+        return surface_axes.ground_axes(self.camera, self.flat.limits, titles)
 
     def empty(self, reason: str) -> Iterator[Mark]:
         """The floor and its points, which can still be dragged into a shape that has a fit."""

@@ -86,7 +86,7 @@ def compose(
 
 def axis_titles(figure: Figure) -> tuple[str, str]:
     """The titles that `Options` would replace. One is empty if the figure has no such title."""
-    first = figure.plots[0]
+    first = figure.plots[0].ground or figure.plots[0]
     sharing = [plot for plot in figure.plots if first.key is not None and plot.key == first.key]
     x_titles = (plot.labels[0] for plot in (first, *sharing) if plot.labels and plot.labels[0])
     return next(x_titles, ""), first.labels[1] if first.labels else ""
@@ -97,7 +97,9 @@ def _titled(plots: list[Plot], options: Options) -> list[Plot]:
     titled = []
     for i, plot in enumerate(plots):
         shared = plot.key is not None and plot.key == plots[0].key
-        if plot.labels and (i == 0 or shared):
+        if plot.ground:
+            titled.append(replace(plot, ground=_titled([plot.ground], options)[0]))
+        elif plot.labels and (i == 0 or shared):
             x, y = plot.labels
             if x and options.x_title:
                 x = options.x_title
@@ -181,7 +183,7 @@ def image(figure: Figure, pixels: QSize) -> QImage:
     return result
 
 
-def render(figure: Figure, suffix: str, pixels: QSize, dpi: int) -> Callable[[], bytes]:
+def render(figure: Figure, suffix: str, pixels: QSize, dpi: int = 96) -> Callable[[], bytes]:
     """Paint now, since graphics items belong to the UI thread. The result can be called on any.
 
     On the page, `dpi` of the pixels of `figure.size` make an inch.

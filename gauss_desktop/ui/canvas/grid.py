@@ -53,7 +53,14 @@ class PlotGrid(pg.GraphicsLayout):
                 self._ranges[panel] = wanted
                 changed = True
             ground = _ground(plot.ground, ranges, square) if plot.ground else None
-            panel.port = replace(panel.port, scale=scale, exported=self._exported, ground=ground)
+            titles = plot.ground.labels if plot.ground else None
+            panel.port = replace(
+                panel.port,
+                scale=scale,
+                exported=self._exported,
+                ground=ground,
+                ground_titles=titles,
+            )
         return changed
 
     def _lay_out(self, plots: Sequence[Plot], area: QRectF, theme: Theme) -> None:
