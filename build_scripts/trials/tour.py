@@ -24,7 +24,7 @@ def take_tour(program: Sequence[str], folder: Path) -> None:
         with running(program, env=desktop.environment | home, stderr=errors) as app:
             try:
                 desktop.wait_for(_MAIN)
-                for stage in (_drag, _import, _figures, _lesson, _projects, _about):
+                for stage in (_drag, _import, _figures, _lesson, _projects, _manual, _about):
                     stage(desktop, folder)
                     desktop.photograph(PHOTOGRAPHS / f"{stage.__name__[1:]}.png")
                 desktop.press("Escape")
@@ -113,6 +113,14 @@ def _projects(desktop: Desktop, folder: Path) -> None:
     for path in write_projects(folder):
         _open(desktop, path)
         expect(b"</svg>" in _save_figure(desktop, path.with_suffix(".svg")), f"draws {path.stem}")
+
+
+def _manual(desktop: Desktop, folder: Path) -> None:
+    desktop.press("F1")
+    desktop.wait_for("Help")
+    desktop.photograph(PHOTOGRAPHS / "in-manual.png")
+    desktop.press("Escape")
+    desktop.wait_for(_MAIN)
 
 
 def _about(desktop: Desktop, folder: Path) -> None:
