@@ -131,6 +131,21 @@ def test_the_threshold_follows_the_costs():
     assert threshold(np.array([[0, 0], [1, 0]]), 0) is None
 
 
+def test_the_boundary_between_two_classes_is_level_even_on_a_cliff():
+    rng = np.random.default_rng(1)
+    groups = {"A": rng.normal(0, 0.2, (30, 2)), "B": rng.normal(2, 1, (30, 2))}
+    study = examples.classified("Far apart", ("x", "y"), groups, (0, 0))
+    study = replace(study, view=replace(study.view, turn=(0, 60)))
+    view = Viewport(WHOLE, 800, 600, ground=Limits(-5, 5, -5, 5))
+    frame = Frame(study, "qda")
+    marks = surface_plot(frame).draw(view)
+    (path,) = (m.path for m in marks if isinstance(m, Lines) and m.role == "boundary")
+    camera = Camera.filling(view, 0, 60)
+    places = 5 * np.array([camera.unproject(at, 0.5) for at in path[np.isfinite(path[:, 0])]])
+    assert len(places) > 10
+    assert np.diff(frame.fit.model.log_densities(places)) == approx(0, abs=0.01)
+
+
 def test_the_cut_through_the_bell_has_the_shape_of_the_conditional():
     # The means are 0, the variances 1 and 2, and the covariance 1: so y | x is N(x, 1).
     study = examples.paired("Four", [(-1, -2), (-1, 0), (1, 0), (1, 2)], probe=0.5)

@@ -10,11 +10,11 @@ import numpy as np
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.viewport import Limits, Viewport
 
-FLOOR = -0.42  # The height of the floor, which lies below zero so that its contours show.
+FLOOR = -0.38  # The height of the floor, which lies below zero so that its contours show.
 WHOLE = Limits(0, 1, 0, 1)  # The part of the picture that is in view before it is enlarged.
 _MAX_ZOOM = 12
 _DIAGONAL = 2 * math.sqrt(2)
-_HEIGHT = 0.95  # The length of a height of 1, in units of the ground.
+_HEIGHT = 1.12  # The length of a height of 1, in units of the ground.
 _LEFT = 52  # Pixels that are kept for labels.
 _RIGHT = 16
 _TOP = 12
@@ -57,8 +57,8 @@ class Camera:
         depth = math.sin(math.radians(elevation))
         rise = _HEIGHT * math.cos(math.radians(elevation))
         upright = height / (_DIAGONAL * depth + (1 - FLOOR) * rise)
-        across = min(width / _DIAGONAL, 1.9 * upright)
-        upright = min(upright, 1.35 * across)
+        across = min(width / _DIAGONAL, 2.0 * upright)
+        upright = min(upright, 1.3 * across)
         x = _LEFT + width / 2
         y = _TOP + height / 2 + upright * rise * (1 + FLOOR) / 2
         view = replace(view, limits=confined(view.limits) or WHOLE)

@@ -61,6 +61,17 @@ class Relief:
         right, away = self.camera.turn @ ground.T
         return self._heights(right, away).astype(float)
 
+    def refined(self, path: Floats) -> Floats:
+        """A path on the ground, with more points wherever the height changes fast."""
+        for _ in range(2):
+            climbs = np.nan_to_num(np.abs(np.diff(self.heights(path))))
+            counts = np.append(np.ceil(climbs / 0.04).clip(1, 12), 1).astype(int)
+            rows = np.repeat(np.arange(len(path)), counts)
+            shares = (np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]) / counts[rows]
+            starts = path[rows]
+            path = starts + shares[:, None] * (path[rows + (shares > 0)] - starts)
+        return path
+
     def sample(self, right: Floats, away: Floats) -> Sample:
         scores = self._scores(right, away)
         if self.height == "mixture":

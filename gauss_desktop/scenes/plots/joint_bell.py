@@ -82,6 +82,8 @@ def _draw(space: Space) -> Iterator[Mark]:
     yield from placer.points()
     yield from placer.means(present, frame.plane.show(frame.moments.means[present]))
     yield from placer.probe(place, lambda to: frame.plane.place(to, row)[:-1], level=True)
+    if len(sheets) > 1:
+        yield space.note("The cut has the shape of the conditional density")
     yield from placer.readout(_reading(frame, conditional, x))
 
 
@@ -121,8 +123,7 @@ def _line(space: Space) -> Floats:
 def _reading(frame: Frame, conditional: Conditional, x: float) -> str:
     given, target = (clipped(label, 14) for label in frame.plane.labels)
     across, up = frame.plane.show(frame.spreads).tolist()
-    text = f"The cut has the shape of {target} | {given} = {number(x, across)}"
-    text += f": mean {number(conditional.mean, up)}"
+    text = f"{target} | {given} = {number(x, across)}: mean {number(conditional.mean, up)}"
     if len(conditional.sds) == 1:
         text += f", sd {number(float(conditional.sds[0]), up)}"
     return text

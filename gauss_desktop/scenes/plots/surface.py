@@ -13,8 +13,8 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.geometry.relief import Relief
 from gauss_desktop.scenes.geometry.relief_image import Sheet
-from gauss_desktop.scenes.geometry.score_field import ScoreField
-from gauss_desktop.scenes.marks import Lines, Mark, Plot, Text
+from gauss_desktop.scenes.geometry.score_field import ScoreField, odds
+from gauss_desktop.scenes.marks import Lines, Mark, Plot
 from gauss_desktop.scenes.plots import classifier, overlays, surface_axes
 from gauss_desktop.scenes.plots.surface_space import Placer, Space, surface_over
 from gauss_desktop.scenes.theme import faded, mix
@@ -68,7 +68,7 @@ def _draw(space: Space) -> Iterator[Mark]:
     level = None
     if frame.study.view.surface == "posterior" and frame.shows("boundary"):
         level = threshold(fit.costs, frame.picked)
-    boundary = space.trimmed(field.boundary(fit.costs), 4) if frame.shows("boundary") else paths.GAP
+    boundary = _boundary(space, field) if frame.shows("boundary") else paths.GAP
 
     yield from surface_axes.backdrop(camera, space.axes, height, theme)
     for path, colour, dash in _contours(space, field):
@@ -86,7 +86,8 @@ def _draw(space: Space) -> Iterator[Mark]:
     plane = frame.plane
     yield from placer.means(fit.classes, plane.show(fit.mixture.means))
     yield from placer.probe(plane.show(frame.probe), lambda to: plane.place(to, frame.probe))
-    yield from placer.readout(classifier.verdict(frame))
+    if frame.mode == "surface":  # Beside the plane, the probe has its label there.
+        yield from placer.readout(classifier.verdict(frame))
 
 
 def _sheet(space: Space, model: Classifier, field: ScoreField) -> tuple[Sheet, surface_axes.Axis]:
@@ -110,6 +111,28 @@ def _sheet(space: Space, model: Classifier, field: ScoreField) -> tuple[Sheet, s
     if abs(peak) > 600:  # Beyond the range of a float.
         return Sheet(relief), surface_axes.height_axis(camera, 1, f"{title}, relative")
     return Sheet(relief), surface_axes.height_axis(camera, float(np.exp(peak)), title)
+
+
+def _boundary(space: Space, field: ScoreField) -> Floats:
+    """The decision boundary on the ground.
+
+    On a cliff, a point that is slightly off it is far too high or low, so each takes Newton steps.
+    """
+    costs = space.frame.fit.costs
+    quadrics = space.on_ground(field.quadrics)
+    path = space.trimmed(field.boundary(costs), 4)
+    real = np.isfinite(path[:, 0])
+    points = np.vstack([path[real].T, np.ones(real.sum())])
+    for _ in range(2):
+        halves = quadrics @ points  # Half of each score's gradient, in its first two rows.
+        chances = odds((halves * points).sum(1))
+        best, next_best = np.argsort(costs.T @ chances, axis=0)[:2]
+        terms = (costs[:, next_best] - costs[:, best]) * chances
+        gradient = 2 * (terms[:, None] * halves[:, :2]).sum(0)
+        step = gradient * terms.sum(0) / ((gradient**2).sum(0) + 1e-300)
+        points[:2] -= step.clip(-0.003, 0.003)
+    path[real] = points[:2].T.clip(-1, 1)
+    return path
 
 
 def _picked_name(frame: Frame) -> str:
@@ -147,8 +170,10 @@ def _edges(placer: Placer) -> Iterator[Mark]:
     left, _, right, front = surface_axes.corners(camera)
     edge = np.vstack([np.linspace(left, front, 120), np.linspace(front, right, 120)[1:]])
     for i in outlined:
-        z = replace(placer.relief, height=i).heights(edge)
-        curve = camera.project(edge, z)
+        posterior = replace(placer.relief, height=i)
+        path = posterior.refined(edge)
+        z = posterior.heights(path)
+        curve = camera.project(path, z)
         colour = frame.colour(frame.fit.classes[i])
         curve[z < 0.002] = np.nan  # Or the last class would colour every stretch at zero.
         yield Lines(curve, mix(colour, frame.theme.ink, 0.25), 1.8)
@@ -166,9 +191,7 @@ def _level(placer: Placer, level: float) -> Iterator[Mark]:
     text = f"The level plane is the threshold, {level:.3g}"
     if len(frame.fit.classes) > 2:
         text = f"Above the plane at {level:.3g}, {_picked_name(frame)} is always chosen"
-    view = space.view
-    corner = (view.width - 2, view.height - 13)
-    yield Text(corner, text, frame.theme.muted, (1, 0.5), 12, faded(frame.theme.paper, 0.9))
+    yield space.note(text)
 
 
 def _misclassified(frame: Frame, values: Floats, labels: Ints) -> Mask:

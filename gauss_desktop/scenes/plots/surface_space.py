@@ -108,6 +108,13 @@ class Space:
         yield from Placer(self, None, None).points()
         yield Text((self.view.width / 2, self.view.height / 5), reason, theme.muted, size=14)
 
+    def note(self, text: str) -> Text:
+        """What a part of the picture is, in the corner beside the back wall."""
+        theme = self.frame.theme
+        return Text(
+            (self.view.width - 1, 1), text, theme.muted, (1, 0), 12, faded(theme.paper, 0.9)
+        )
+
     def image(
         self, sheets: Sequence[Sheet], colours: Sequence[str], level: float | None = None
     ) -> Mark:
@@ -164,15 +171,14 @@ class Placer:
 
     def draped(self, ground: Floats) -> Floats:
         """A path on the ground as one on the surface, in pixels."""
-        pixels, z, seen = self.raised(ground)
-        seen[1:] &= np.abs(np.diff(z)) < 0.3  # A straight stroke would not follow a cliff.
+        pixels, _, seen = self.raised(self.relief.refined(ground) if self.relief else ground)
         pixels[~seen] = np.nan
         return pixels
 
     def mesh(self) -> Lines:
         theme = self.space.frame.theme
-        outline = paths.subdivided(surface_axes.OUTLINE, 0.02)
-        path = self.draped(np.vstack([surface_axes.grid(self.space.axes, 100), outline]))
+        outline = paths.subdivided(surface_axes.OUTLINE, 0.035)
+        path = self.draped(np.vstack([surface_axes.grid(self.space.axes, 60), outline]))
         return Lines(path, faded(theme.ink, 0.16 if theme.dark else 0.13))
 
     def locate(self, pixel: Floats) -> Floats:
