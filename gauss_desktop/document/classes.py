@@ -10,7 +10,7 @@ import numpy as np
 
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.points import Points
+from gauss_desktop.document.points import LARGEST, Points
 from gauss_desktop.document.study import MAX_CLASSES, Class, Study
 from gauss_desktop.models.decisions import costs_for, equal_costs
 from gauss_desktop.models.mixture import Mixture
@@ -122,6 +122,8 @@ def has_threshold(costs: Floats) -> bool:
 def cost_fault(costs: Floats) -> str:
     if not (np.isfinite(costs) & (costs >= 0)).all():
         return "A cost must be zero or more."
+    if costs.max() >= LARGEST:
+        return f"A cost must be less than {LARGEST:g}."
     if len(costs) == 2 and not has_threshold(costs):
         return "With two classes, each mistake must cost more than being right."
     return ""

@@ -20,6 +20,8 @@ from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.text import TEXT_MODELS
 from gauss_desktop.numerics.factor import squares_noise, variances
 
+_LIMIT = 100 * LARGEST  # A drag or a sample can go somewhat beyond what can be typed.
+
 
 def checked(project: Project) -> Project:
     """Raises ValueError, naming the part that is wrong."""
@@ -40,7 +42,7 @@ def _need(condition: object, part: str) -> None:
         raise ValueError(f"its {part} does not fit the rest")
 
 
-def _numbers(values: object, *shape: int, limit: float = LARGEST) -> bool:
+def _numbers(values: object, *shape: int, limit: float = _LIMIT) -> bool:
     # Python's own whole numbers are read back as floats, but an array keeps its type.
     array = np.asarray(values, None if isinstance(values, np.ndarray) else float)
     sound = (
@@ -72,7 +74,7 @@ def with_sound_views(project: Project) -> Project:
 def _sound_range(limits: Range) -> bool:
     x0, x1, y0, y1 = limits
     wide = all(b - a > max(abs(a) * 1e-14, 1e-150) for a, b in ((x0, x1), (y0, y1)))
-    return wide and _numbers(limits, 4, limit=LARGEST * 100)
+    return wide and _numbers(limits, 4)
 
 
 def _ranges(ranges: dict[str, Range]) -> None:
@@ -141,7 +143,7 @@ def _mixture(mixture: Mixture | None, d: int, classes: int | None = None) -> Non
         "model",
     )
     _need(
-        _numbers(covariances, k, d, d, limit=LARGEST**2) and (variances(covariances) >= 0).all(),
+        _numbers(covariances, k, d, d, limit=_LIMIT**2) and (variances(covariances) >= 0).all(),
         "model",
     )
     sd = np.sqrt(variances(covariances)) + 1e-150

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from gauss_desktop.files import disk
 from gauss_desktop.refusal import Refusal
@@ -15,9 +15,9 @@ Content = Callable[[], Sequence[bytes | memoryview]]
 
 
 class Writer:
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, window: QMainWindow) -> None:
         self.project: Path | None = None  # The open project's file, which only a Save may replace.
-        self._parent = parent
+        self._window = window
         self._sources: set[Path] = set()
         self._waiting: deque[Callable[[], object]] = deque()
         self._busy = False
@@ -83,10 +83,11 @@ class Writer:
                 if on_conflict and isinstance(refusal, disk.ChangedOnDisk):
                     on_conflict()
                 else:
-                    message(self._parent, str(refusal))
+                    message(self._window, str(refusal))
 
         self._busy = True
-        Task(self._parent, "Saving…", work, finish).ended.connect(lambda: self._end())
+        self._window.statusBar().clearMessage()  # An earlier "Saved" is not about this write.
+        Task(self._window, "Saving…", work, finish).ended.connect(lambda: self._end())
 
     def _end(self) -> None:
         self._busy = False

@@ -1,13 +1,21 @@
-"""A view setting never keeps the data from being saved."""
+"""Whatever can be typed can be saved, and a view setting never keeps the data from it."""
 
 import math
+from contextlib import suppress
 
 import pytest
 
 from gauss_desktop.document import corpus, edits, examples
 from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene
-from gauss_desktop.files.project import load, save
-from tests.support import edited
+from gauss_desktop.document.points import LARGEST
+from gauss_desktop.files.project import checked_content, decode, load, save
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.scenes.controls import Cell, Slider
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.tabs import TABS
+from tests.support import clouds, edited, study_of
+
+EXTREMES = [0.0, 5e-324, 1e-300, 1 - 1e-16, 9.9e139, -9.9e139]
 
 
 def reopened(tmp_path, study, ranges):
@@ -48,3 +56,47 @@ def test_a_title_from_a_file_name_that_is_not_utf_8_is_saved(tmp_path):
     study = edited(corpus.tea(), edits.set_schema(title="K\udce4fer"))
     save(path := tmp_path / "p.gauss", Project({"text": study}))
     assert load(path).studies["text"].schema.title == "K?fer"
+
+
+def typed_edits(control):
+    """The edits that typing an extreme number into this control, or one inside it, makes."""
+    if isinstance(control, Cell | Slider):
+        for value in EXTREMES:
+            in_range = isinstance(control, Cell) or control.least <= value <= control.most
+            if control.change and in_range:
+                with suppress(Refusal):
+                    yield control.change(value)
+    elif isinstance(control, tuple | list):
+        for part in control:
+            yield from typed_edits(part)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("variant", ["fitted", "by hand", "regression", "text"])
+def test_every_number_that_the_inspector_accepts_can_be_saved(variant):
+    x, y = clouds(0, 30, 2, 2)
+    tab = TABS.get(variant, TABS["costs"])
+    study = corpus.tea() if variant == "text" else study_of(x, None if variant in TABS else y)
+    if variant == "regression":
+        study = edited(study, edits.set_view(layers=frozenset(tab.layers)))
+    else:
+        study = edited(study, edits.set_settings(priors=(1.0, 2.0)))
+    if variant == "by hand":
+        study = edited(study, edits.set_settings(hand=Frame(study, "qda").fit.mixture))
+    frame = Frame(study, tab.model(study.settings), tab.with_costs)
+    controls = [list(section.controls(frame)) for section in tab.sections if section.when(frame)]
+    saved = 0
+    for edit in typed_edits(controls):
+        try:
+            project = Project({study.kind: edited(study, edit)})
+        except Refusal:
+            continue
+        decode(b"".join(checked_content(project)), "p")
+        saved += 1
+    assert saved >= len(EXTREMES)
+
+
+def test_a_point_dragged_beyond_the_largest_number_that_can_be_typed_is_saved():
+    study = study_of([[LARGEST * 0.99, 0], [LARGEST * 2, 1]])
+    project = decode(b"".join(checked_content(Project({"regression": study}))), "p")
+    assert project.studies["regression"].points.values[1, 0] == LARGEST * 2

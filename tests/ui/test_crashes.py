@@ -12,6 +12,7 @@ import pytest
 
 from gauss_desktop.files.project import load
 
+ROOT = Path(__file__).parents[2]
 ROWS = 200_000
 # Adds a point every 20 ms, with the time as its x. Given a file, it also saves without a pause.
 BUSY_USER = f"""
@@ -47,10 +48,10 @@ app.exec()
 @pytest.mark.parametrize("turn", range(int(os.environ.get("GAUSS_KILLS", "2"))))
 def test_a_kill_leaves_a_whole_file(turn, tmp_path):
     saving = turn % 2
-    pattern, root = "work.gauss" if saving else "recovery/*.gauss", Path(__file__).parents[2]
+    pattern = "work.gauss" if saving else "recovery/*.gauss"
     command = [sys.executable, "-c", BUSY_USER, tmp_path, "saving" if saving else "editing"]
     with subprocess.Popen(
-        command, cwd=root, env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+        command, cwd=ROOT, env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
     ) as app:
         try:
             while not list(tmp_path.glob(pattern)):
@@ -68,18 +69,26 @@ def test_a_kill_leaves_a_whole_file(turn, tmp_path):
 
 
 # Adds one point in the real application, and says so. Autosave is put off for an hour.
+# Asked to log out, it hears of that as Qt would tell it, and is then gone at once.
 IDLE_USER = """
-import sys
+import os, sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication, QSessionManager
 from gauss_desktop.ui import app
 from gauss_desktop.ui.filing import recovery
 
 recovery.data_folder = lambda: Path(sys.argv[1])
 recovery.DELAY_MS = 3_600_000
+def ready():
+    print("ready", flush=True)
+    if "log out" in sys.argv:
+        qt = QGuiApplication.instance()
+        qt.commitDataRequest.emit(qt.findChild(QSessionManager))
+        os._exit(0)
 def offer(self):
     self.window.command("add")
-    QTimer.singleShot(500, lambda: print("ready", flush=True))
+    QTimer.singleShot(500, ready)
 recovery.Recovery.offer = offer
 app.run(None, None, None)
 """
@@ -90,7 +99,7 @@ app.run(None, None, None)
 def test_a_request_to_end_writes_the_recovery_file_first(name, tmp_path):
     with subprocess.Popen(
         [sys.executable, "-c", IDLE_USER, tmp_path],
-        cwd=Path(__file__).parents[2],
+        cwd=ROOT,
         env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path)},
         stdout=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.Signals[name], signal.SIG_DFL),
@@ -101,5 +110,17 @@ def test_a_request_to_end_writes_the_recovery_file_first(name, tmp_path):
             assert app.wait(30) == -signal.Signals[name]
         finally:
             app.kill()
+    (path,) = tmp_path.glob("recovery/*.gauss")
+    assert len(load(path).studies["classes"].points) == 101
+
+
+def test_logging_out_writes_the_recovery_file_first(tmp_path):
+    subprocess.run(
+        [sys.executable, "-c", IDLE_USER, tmp_path, "log out"],
+        cwd=ROOT,
+        env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path)},
+        check=True,
+        timeout=120,
+    )
     (path,) = tmp_path.glob("recovery/*.gauss")
     assert len(load(path).studies["classes"].points) == 101

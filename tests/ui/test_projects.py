@@ -78,7 +78,8 @@ def test_a_failed_save_keeps_the_old_file_and_the_modified_mark(user, tmp_path, 
 
 def test_an_unexpected_error_is_shown_and_logged_once(user, tmp_path, monkeypatch):
     monkeypatch.setattr(failures, "data_folder", lambda: tmp_path)
-    report, before = failures.Reporter(user.window), user.study
+    report = failures.Reporter(user.window)
+    before = user.study
     for _ in range(2):
         try:
             raise ZeroDivisionError("the cause")
