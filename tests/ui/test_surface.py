@@ -1,19 +1,21 @@
 """The Surface view, through the mouse."""
 
 import math
+import threading
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QSize
+from PySide6.QtCore import QPoint
 from pytest import approx
 
 from gauss_desktop.document import edits, examples
+from gauss_desktop.scenes.geometry import relief_image
 from gauss_desktop.scenes.geometry.camera import FLOOR, WHOLE, Camera
 from gauss_desktop.scenes.layers import offered
 from gauss_desktop.scenes.marks import Image, Lines, RaisedPoints
-from gauss_desktop.ui.canvas import figure
 from tests.ui.canvas_driver import RIGHT
+from tests.ui.test_figure_dialog import choose, open_dialog, save
 
 
 @pytest.fixture
@@ -180,12 +182,23 @@ def test_the_layers_on_offer_are_those_that_act(user, tab, example):
     assert acting == set(offered(layers, user.frame))
 
 
-def test_a_figure_has_the_surface_at_its_own_resolution(viewer):
-    session = viewer.session
-    size = QSize(500, 400)
-    page = figure.compose(
-        viewer.window.tab, viewer.frame, session.ranges, size, session.square, figure.Options()
-    )
-    content = figure.render(page, ".pdf", size * 4)()
-    widths = [int(part.split()[0]) for part in content.split(b"/Width ")[1:]]
-    assert 4 * 380 < max(widths) <= 4 * 500
+def test_a_figure_s_surface_is_shaded_at_its_resolution_off_the_ui_thread(
+    viewer, tmp_path, monkeypatch
+):
+    dialog = open_dialog(viewer)
+    choose(viewer, dialog.preset, "Journal, one column")  # 2008 pixels wide.
+    choose(viewer, dialog.format, "PDF document")
+    finished = relief_image.finished
+    threads = {}
+
+    def watched(scene, scale):
+        image = finished(scene, scale)
+        threads[image.pixels.shape[1]] = threading.current_thread()
+        return image
+
+    monkeypatch.setattr(relief_image, "finished", watched)
+    save(viewer, tmp_path / "surface.pdf")
+    content = (tmp_path / "surface.pdf").read_bytes()
+    width = max(int(part.split()[0]) for part in content.split(b"/Width ")[1:])
+    assert 0.7 * 2008 < width < 2008
+    assert threads[width] is not threading.main_thread()

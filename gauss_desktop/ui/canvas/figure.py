@@ -21,7 +21,7 @@ from gauss_desktop.teaching.readouts import chosen_marks
 from gauss_desktop.ui.canvas.grid import PlotGrid
 from gauss_desktop.ui.canvas.legend import LegendBox
 from gauss_desktop.ui.canvas.painter import elided, metrics
-from gauss_desktop.ui.canvas.panel import LEFT_MARGIN, RIGHT_MARGIN
+from gauss_desktop.ui.canvas.panel import LEFT_MARGIN, RIGHT_MARGIN, Panel
 from gauss_desktop.ui.style import colour, font
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
@@ -123,13 +123,17 @@ class _Page(pg.GraphicsView):
         self.addItem(self._grid)
         self.addItem(self._title)
 
-    def paint_figure(self, figure: Figure, painter: QPainter, scale: float) -> None:
-        theme = figure.frame.theme
+    def arrange(self, figure: Figure, scale: float) -> list[Panel]:
         page = QRectF(0, 0, figure.size.width(), figure.size.height())
         area = page.adjusted(0, self._head(figure), 0, 0)
         plots = _titled(figure.plots, figure.options)
-        self._grid.arrange(plots, figure.ranges, area, figure.square, theme, scale)
-        for panel in self._grid.panels:
+        self._grid.arrange(plots, figure.ranges, area, figure.square, figure.frame.theme, scale)
+        return self._grid.panels
+
+    def paint_figure(self, figure: Figure, painter: QPainter, scale: float) -> None:
+        theme = figure.frame.theme
+        page = QRectF(0, 0, figure.size.width(), figure.size.height())
+        for panel in self.arrange(figure, scale):
             marks = list(panel.plot.draw(panel.port))
             if panel is self._grid.panels[0]:
                 marks.append(figure.readouts)
@@ -173,6 +177,18 @@ def _paint(figure: Figure, device: QPaintDevice, scale: float, zoom: float = 1) 
         painter.scale(zoom, zoom)
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         _page().paint_figure(figure, painter, scale)
+
+
+def preparation(figure: Figure, pixels: QSize) -> Callable[[], None]:
+    """Work for any thread that shades the surfaces for this size, so that painting is quick."""
+    panels = _page().arrange(figure, pixels.width() / figure.size.width())
+    surfaces = [(panel.plot, panel.port) for panel in panels if panel.plot.ground]
+
+    def work() -> None:
+        for plot, port in surfaces:
+            list(plot.draw(port))
+
+    return work
 
 
 def image(figure: Figure, pixels: QSize) -> QImage:

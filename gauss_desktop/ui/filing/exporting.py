@@ -24,6 +24,7 @@ from gauss_desktop.ui.workspace import Workspace
 from gauss_desktop.words import quoted
 
 _CSV = {".csv": "CSV table"}
+_DRAWING = "Drawing the figure…"
 
 
 def _write(window: Workspace, path: Path, make: Callable[[], bytes]) -> None:
@@ -149,7 +150,7 @@ def _compose(
     size = window.canvas.size()
     options = figure.Options()
     work = partial(figure.compose, window.tab, frame, ranges, size, session.square, options)
-    run(parent, "Drawing the figure…", work, then)
+    run(parent, _DRAWING, work, then)
 
 
 def copy_focused(window: Workspace) -> None:
@@ -165,12 +166,19 @@ def copy_figure(window: Workspace) -> None:
         QGuiApplication.clipboard().setImage(figure.image(made, made.size * 2))
         window.say("Copied the figure.")
 
-    _compose(window, window, window.session.theme, copy)
+    def prepare(made: figure.Figure) -> None:
+        run(window, _DRAWING, figure.preparation(made, made.size * 2), lambda _: copy(made))
+
+    _compose(window, window, window.session.theme, prepare)
 
 
 def export_figure(window: Workspace) -> None:
     def save(made: figure.Figure, page: FigureSize, path: Path) -> None:
-        _write(window, path, figure.render(made, path.suffix.lower(), page.pixels, page.layout_dpi))
+        def write(_: None) -> None:
+            suffix = path.suffix.lower()
+            _write(window, path, figure.render(made, suffix, page.pixels, page.layout_dpi))
+
+        run(window, _DRAWING, figure.preparation(made, page.pixels), write)
 
     def ask_where(made: figure.Figure, page: FigureSize, suffix: str) -> None:
         formats = {suffix: figure.FORMATS[suffix], **figure.FORMATS}  # The first is the default.
