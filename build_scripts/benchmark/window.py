@@ -27,6 +27,9 @@ from build_scripts.benchmark.common import (
 from build_scripts.benchmark.stock import Stock
 from gauss_desktop.document import edits, handmade
 from gauss_desktop.document.study import Study
+from gauss_desktop.scenes.sections.pages import page_to_show
+from gauss_desktop.scenes.tabs import TABS
+from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.ui.app import prepare
 from gauss_desktop.ui.inspector.rows import SliderRow
 from gauss_desktop.ui.session import first_project
@@ -57,7 +60,9 @@ class Rig:
 
     def open(self, study: Study, tab: str, *sections: str, **view: Any) -> None:
         self.session.load(first_project())
-        self.session.set_opened(sections or self.session.opened)
+        if sections:
+            self.session.set_opened(sections)
+            self.session.set_page(page_to_show("", with_teaching(TABS[tab].sections), sections))
         self.session.set_tool("add")
         self.window.open_study(edits.set_view(**view)(study)[0], tab)
         self.settle()
@@ -199,7 +204,10 @@ def gestures() -> None:
     both("Grab a point", on("qda", partial(ends, "grab")))
     both("Release it", on("qda", partial(ends, "release")))
     both("Regression drag", reshaped(2, 0, "regression"))
-    both("Ridge slider", on("qda", partial(rig.slide, "Ridge λ")))
+    both(
+        "Ridge slider",
+        on("qda", partial(rig.slide, "Ridge λ"), "Regularisation", "Parameters", "Probe"),
+    )
     both("Probe", on("qda", partial(rig.drag, "Move probe")))
     both("Ellipse handle", on("qda", by_hand))
     both("Spray", on("qda", spray))

@@ -16,6 +16,7 @@ class Scene:
     study: Study
     sections: tuple[str, ...] = ()
     ranges: dict[str, Range] = field(default_factory=dict)
+    page: str = ""  # Of the inspector. Empty for the one that holds the open sections.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,6 +49,7 @@ class Project:
     snap: bool = False
     square: bool = False
     lesson: Lesson = field(default_factory=Lesson)
+    page: str = ""  # As in a scene.
 
     @property
     def scenes(self) -> list[Scene]:

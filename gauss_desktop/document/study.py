@@ -137,6 +137,7 @@ class View:
     readouts: tuple[str, ...] = ()
     folds: int = 10  # Or zero for leave-one-out, or TEST_FILE.
     equal_aspect: bool | None = None  # None leaves it to the project's `square`.
+    pins: frozenset[str] = frozenset()  # Controls kept while presenting, as "section id/name".
 
 
 @dataclass(frozen=True, slots=True, eq=False)

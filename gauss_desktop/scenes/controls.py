@@ -11,6 +11,11 @@ from gauss_desktop.scenes.formula import Stage
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Marker
 
+Align: TypeAlias = Literal["left", "centre", "right"]
+
+# The inspector's pages, by id.
+PAGES = {"model": "Model", "data": "Data", "evaluate": "Evaluate", "working": "Working"}
+
 
 class Choice(NamedTuple):
     label: str
@@ -38,7 +43,6 @@ class Slider(NamedTuple):
     change: Callable[[float], Edit]
     least: float = 0.0
     most: float = 1.0
-    switch: Button | None = None
 
 
 class Buttons(NamedTuple):
@@ -67,28 +71,54 @@ class Cell(NamedTuple):
 
     text: str = ""
     value: float | None = None
-    align: Literal["left", "centre", "right"] = "right"
-    style: Literal["plain", "muted", "small", "bold", "brackets"] = "plain"
+    align: Align = "right"
+    style: Literal["plain", "muted", "small", "bold", "heading"] = "plain"
     fill: str = ""
     bar: float | None = None  # The share of the cell that `fill` covers.
     marker: Marker | None = None
+    span: int = 1  # In columns.
     tip: str = ""
     change: Callable[[float], Edit] | None = None
 
 
-class Placed(NamedTuple):
-    """Across in shares of the width, and down in lines of text."""
+BLANK = Cell()
 
-    x: float
-    y: float
-    width: float
-    height: float
+
+class Placed(NamedTuple):
+    row: int
+    column: int
     cell: Cell
 
 
+class Block(NamedTuple):
+    """A rectangle of cells: its first row and column, and how many of each it has."""
+
+    row: int
+    column: int
+    rows: int
+    columns: int
+
+
 class Sheet(NamedTuple):
+    """A small table. `widths` are shares of the whole, and each of `matrices` gets brackets."""
+
     name: str
-    cells: Sequence[Placed]
+    rows: Sequence[Sequence[Cell]]
+    widths: Sequence[float]
+    matrices: Sequence[Block] = ()
+    row_height: int = 21
+
+    @property
+    def cells(self) -> list[Placed]:
+        """The cells that are not blank, row by row, with their places."""
+        placed = []
+        for i, row in enumerate(self.rows):
+            j = 0
+            for cell in row:
+                if cell is not BLANK:
+                    placed.append(Placed(i, j, cell))
+                j += cell.span
+        return placed
 
 
 Control: TypeAlias = Choice | Slider | Buttons | Note | Sheet | Entry | Derivation
@@ -103,46 +133,34 @@ class Notice(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Section:
-    """`controls` is called only while the section is open."""
+    """A group of controls on one of the `PAGES`, which folds to its heading.
 
+    Files store the `id`. `controls` is called only while the section is open and its page is on
+    show, or one of them is pinned. `summary` stands beside the heading.
+    """
+
+    id: str
     title: str
+    page: str
     controls: Callable[[Frame], Iterable[Control]]
     open: bool = True
     when: Callable[[Frame], bool] = lambda _: True
+    summary: Callable[[Frame], str] = lambda _: ""
 
 
 def label(text: str, marker: Marker | None = None) -> Cell:
+    """Make the cell that names a row."""
     return Cell(text, align="left", style="plain" if marker else "muted", marker=marker)
 
 
-def heading(text: str, align: Literal["left", "centre", "right"] = "right") -> Cell:
-    return Cell(text, align=align, style="small")
+def heading(text: str, align: Align = "right", span: int = 1) -> Cell:
+    """Make the cell that names a column."""
+    return Cell(text, align=align, style="heading", span=span)
 
 
-def grid(
-    rows: Iterable[Iterable[Cell | None]],
-    widths: Sequence[float],
-    x: float = 0,
-    y: float = 0,
-    height: float = 1.15,
-) -> list[Placed]:
-    cells = []
-    for i, row in enumerate(rows):
-        left = x
-        for cell, width in zip(row, widths, strict=False):
-            if cell is not None:
-                cells.append(Placed(left, y + i * height, width, height, cell))
-            left += width
-    return cells
-
-
-def bracketed(rows: Sequence[Sequence[Cell]], x: float, y: float, width: float) -> list[Placed]:
-    """A matrix between square brackets."""
-    columns = len(rows[0])
-    entries = grid(rows, [(width - 0.02) / columns] * columns, x + 0.01, y, 1)
-    return [Placed(x, y, width, len(rows), Cell(style="brackets")), *entries]
-
-
-def facts(name: str, rows: Iterable[tuple[str, Cell]]) -> Sheet:
-    """Labels on the left and values on the right."""
-    return Sheet(name, grid(((label(text), cell) for text, cell in rows), (0.66, 0.34)))
+def facts(name: str, rows: Iterable[tuple[str, Cell]], title: str = "") -> Sheet:
+    """Make a sheet with labels on the left and values on the right, under any `title`."""
+    lines = [[label(text), cell] for text, cell in rows]
+    if title:
+        lines.insert(0, [heading(title, "left", 2)])
+    return Sheet(name, lines, (0.7, 0.3))

@@ -17,7 +17,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.held_out import HeldOut, held_out
 from gauss_desktop.scenes.marks import Marker
 from gauss_desktop.scenes.typed import parse
-from gauss_desktop.scenes.typeset import fixed, number
+from gauss_desktop.scenes.typeset import number
 from gauss_desktop.words import matches, quoted
 
 
@@ -106,7 +106,7 @@ def points_listing(frame: Frame) -> Listing:
     def row_names(rows: Ints) -> list[str]:
         return [schema.row_names[i] if i >= 0 else "" for i in points(rows).origins.tolist()]
 
-    columns = [ListingColumn(schema.row_title, row_names)] * bool(schema.row_names)
+    columns = [ListingColumn(schema.row_title, row_names)] if schema.row_names else []
     if not schema.regression or len(schema.classes) > 1:
         title = "group" if schema.regression else schema.target
         columns.append(class_column(frame, title, lambda rows: points(rows).labels, editable=True))
@@ -169,10 +169,10 @@ def _predicted(frame: Frame, points: Callable[[Ints], Points]) -> list[ListingCo
         ListingColumn(
             "P(own class)",
             lambda rows: own(chances(rows), rows),
-            partial(fixed, decimals=3),
+            number,
             width=104,
         ),
-        ListingColumn("Mahalanobis", distances, partial(fixed, decimals=2), width=104),
+        ListingColumn("Mahalanobis", distances, partial(number, scale=10), width=104),
     ]
 
 
@@ -190,7 +190,7 @@ def _fitted(frame: Frame, points: Callable[[Ints], Points]) -> list[ListingColum
     return [
         ListingColumn("fitted", fitted, show),
         ListingColumn("residual", lambda rows: points(rows).values[:, -1] - fitted(rows), show),
-        ListingColumn("Mahalanobis", distances, partial(fixed, decimals=2), width=104),
+        ListingColumn("Mahalanobis", distances, partial(number, scale=10), width=104),
     ]
 
 
@@ -203,5 +203,6 @@ def with_held_out(frame: Frame, listing: Listing) -> Listing:
     predicted = found.evaluation.predicted
     columns = list(listing.columns)
     place = next(j for j, column in enumerate(columns) if column.options) + 1
-    columns.insert(place, class_column(frame, "held out", lambda rows: classes[predicted[rows]]))
+    title = "held out, refitted" if frame.settings.hand else "held out"
+    columns.insert(place, class_column(frame, title, lambda rows: classes[predicted[rows]]))
     return listing._replace(key=(listing.key, found), columns=columns)

@@ -16,19 +16,7 @@ from gauss_desktop.scenes.plots.joint_bell import joint_bell_plot
 from gauss_desktop.scenes.plots.line import line_plots
 from gauss_desktop.scenes.plots.regression import regression_plot
 from gauss_desktop.scenes.plots.surface import surface_plot
-from gauss_desktop.scenes.sections import (
-    compare,
-    costs,
-    decisions,
-    evaluation,
-    likelihood,
-    model,
-    parameters,
-    regression,
-    results,
-    view,
-)
-from gauss_desktop.scenes.text import sections as text
+from gauss_desktop.scenes.sections import pages
 from gauss_desktop.scenes.text.listings import message_listing, word_listing
 from gauss_desktop.scenes.text.plots import text_plots
 from gauss_desktop.scenes.text.reading import text_notice
@@ -81,20 +69,11 @@ def _regression_plots(frame: Frame) -> list[Plot]:
     return _in_mode(frame, regression_plot, joint_bell_plot)
 
 
-_MORE = compare.COMPARE, evaluation.CLASSIFIERS, compare.SAMPLE, compare.VARIANCE, results.DATA
 _LDA = Tab(
     "GDA / LDA",
     lambda _: "lda",
     _classifier_plots,
-    (
-        view.VIEW,
-        model.MODEL,
-        parameters.PARAMETERS,
-        results.PROBE,
-        results.FIT,
-        parameters.BOUNDARY,
-        *_MORE,
-    ),
+    pages.CLASSIFIER_SECTIONS,
     notices.classifier_notice,
     layers.WITHOUT_COSTS,
 )
@@ -102,31 +81,23 @@ _REGRESSION = Tab(
     "Regression",
     lambda _: "regression",
     _regression_plots,
-    (
-        view.VIEW, regression.LINE, regression.JOINT, regression.PROBE, likelihood.MIXTURE,
-        regression.FIT, likelihood.LINES, likelihood.INTERVALS, likelihood.LIKELIHOOD,
-        evaluation.REGRESSION, results.DATA,
-    ),
+    pages.REGRESSION_SECTIONS,
     notices.regression_notice,
     layers.REGRESSION,
-)  # fmt: skip
+)
 _COSTS = replace(
     _LDA,
     title="Costs",
     model=lambda settings: settings.cost_model,
     with_costs=True,
-    sections=(
-        costs.COSTS, results.FIT, model.MODEL, evaluation.CLASSIFIERS, decisions.DECISIONS,
-        view.VIEW, results.PROBE, parameters.BOUNDARY, parameters.PARAMETERS, compare.COMPARE,
-        compare.SAMPLE, compare.VARIANCE, results.DATA,
-    ),
+    sections=pages.COST_SECTIONS,
     layers=layers.CLASSIFIER,
-)  # fmt: skip
+)
 _TEXT = Tab(
     "Naive Bayes for text",
     lambda settings: settings.text_model,
     text_plots,
-    (text.VERDICT, text.MODEL, evaluation.CLASSIFIERS, costs.COSTS, results.DATA),
+    pages.TEXT_SECTIONS,
     text_notice,
     layers.TEXT,
     {"Messages": message_listing, "Words": word_listing},

@@ -69,10 +69,10 @@ def _check(frame: Frame) -> Iterator[Control]:
     yield Buttons([Button("New problem", "new-problem")])
 
 
-WORKING = Section("Working", _working, open=False)
-CHECK = Section("Check my answer", _check, open=False)
+WORKING = Section("Working", "Step by step", "working", _working)
+CHECK = Section("Check my answer", "Check my answer", "working", _check, open=False)
 
 
 def with_teaching(sections: Sequence[Section]) -> list[Section]:
-    """A tab's own sections, followed by the working and the answer checker."""
-    return [*sections, WORKING, CHECK]
+    """A tab's own sections, followed by the answer checker and the working."""
+    return [*sections, CHECK, WORKING]

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QSizePolicy,
     QToolButton,
-    QWidget,
 )
 
 from gauss_desktop.document.edits import Edit
@@ -39,8 +38,17 @@ def attempt(session: Session, name: str, make: Callable[[], Edit]) -> None:
         session.refused.emit(str(refusal))
 
 
+def is_deleting_shortcut(event: QEvent) -> bool:
+    """Whether Qt is offering Delete or Backspace to a widget before it acts as a shortcut."""
+    return (
+        event.type() == QEvent.Type.ShortcutOverride
+        and isinstance(event, QKeyEvent)
+        and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+    )
+
+
 def tool_button(text: str, look: str) -> QToolButton:
-    """`look` is a name in the style sheet."""
+    """Make a flat button. `look` is a name in the style sheet."""
     button = QToolButton()
     button.setText(text)
     button.setObjectName(look)
@@ -60,11 +68,12 @@ class Label(QLabel):
 
 
 class NumberField(QLineEdit):
-    entered = Signal(float)
-    abandoned = Signal()
+    """A field that emits the number typed into it, and otherwise shows the value it is given."""
 
-    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    entered = Signal(float)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
         self.setObjectName("figure")
         self.setFont(font(12))
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -82,7 +91,6 @@ class NumberField(QLineEdit):
             event.accept()  # Taken from the window's shortcut too.
             if event.type() == QEvent.Type.KeyPress:
                 self.setText(self._shown)
-                self.abandoned.emit()
             return True
         return super().event(event)
 
@@ -91,11 +99,6 @@ class NumberField(QLineEdit):
         if event.reason() == Qt.FocusReason.MouseFocusReason:
             # Wait until the click has placed its caret.
             QTimer.singleShot(0, self, self.selectAll)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            event.accept()  # Or the sheet behind would open the field again.
 
     def _finish(self) -> None:
         text = self.text()

@@ -280,10 +280,8 @@ def _view(window: Workspace) -> Entries:
         )
 
     def sections() -> Iterator[Item]:
-        for section in window.inspector.shown:
-            yield Item(
-                section.title, section.title, partial(window.inspector.reveal, section.title)
-            )
+        for section in window.inspector.sections:
+            yield Item(section.id, section.title, partial(window.inspector.reveal, section.id))
 
     def is_read_out(name: str) -> bool:
         return name in session.study.view.readouts

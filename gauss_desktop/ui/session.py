@@ -16,6 +16,7 @@ from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import NO_ROWS, DraggedPoints, Frame
 from gauss_desktop.scenes.marks import Mark
+from gauss_desktop.scenes.sections.pages import page_to_show
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.scenes.theme import LIGHT, Theme
 from gauss_desktop.teaching.sections import with_teaching
@@ -40,7 +41,7 @@ class _OwnWork(NamedTuple):
 
 def first_project() -> Project:
     studies = examples.three_classes(), examples.noisy_line(), corpus.spam()
-    sections = {section.title for tab in TABS.values() for section in tab.sections if section.open}
+    sections = {s.id for tab in TABS.values() for s in with_teaching(tab.sections) if s.open}
     return Project({study.kind: study for study in studies}, sections=tuple(sorted(sections)))
 
 
@@ -90,8 +91,13 @@ class Session(QObject):
 
     @property
     def opened(self) -> frozenset[str]:
-        """The titles of the inspector's open sections."""
+        """The ids of the inspector's open sections."""
         return self._opened
+
+    @property
+    def page(self) -> str:
+        """The id of the inspector's page."""
+        return self._page
 
     @property
     def ranges(self) -> Mapping[str, Range]:
@@ -203,6 +209,8 @@ class Session(QObject):
         self._snap = project.snap
         self._square = project.square
         self._opened = frozenset(project.sections)
+        sections = with_teaching(TABS[self._tab].sections)
+        self._page = page_to_show(project.page, sections, self._opened)
         self._ranges = dict(project.ranges)
         self._active = dict.fromkeys(studies, 0)
         self._selection = dict.fromkeys(studies, NO_ROWS)
@@ -214,13 +222,15 @@ class Session(QObject):
         studies = dict(self._history.studies)
         ranges = self._ranges_of(*studies.values())
         sections = tuple(sorted(self._opened))
-        return Project(studies, self._tab, sections, ranges, self._snap, self._square, self._lesson)
+        return Project(
+            studies, self._tab, sections, ranges, self._snap, self._square, self._lesson, self._page
+        )
 
     def scene(self) -> Scene:
         """What is on screen, as a lesson stores it."""
         sections = with_teaching(TABS[self._tab].sections)
-        shown = [section.title for section in sections if section.title in self._opened]
-        return Scene(self._tab, self.study, tuple(shown), self._ranges_of(self.study))
+        shown = [section.id for section in sections if section.id in self._opened]
+        return Scene(self._tab, self.study, tuple(shown), self._ranges_of(self.study), self._page)
 
     def set_lesson(self, lesson: Lesson) -> None:
         self._lesson = lesson
@@ -235,7 +245,8 @@ class Session(QObject):
         """Show a scene of a lesson."""
         assert self._own_work is not None
         studies = self._history.studies | {scene.study.kind: scene.study}
-        self.load(Project(studies, scene.tab, scene.sections, scene.ranges, lesson=self._lesson))
+        project = Project(studies, scene.tab, scene.sections, scene.ranges, page=scene.page)
+        self.load(replace(project, lesson=self._lesson))
         self._tool = "add"
 
     def take_back(self) -> None:
@@ -275,9 +286,13 @@ class Session(QObject):
     def set_square(self, on: bool) -> None:
         self.do("Equal aspect", set_view(equal_aspect=on))
 
-    def set_opened(self, titles: Iterable[str]) -> None:
+    def set_opened(self, ids: Iterable[str]) -> None:
         """Open these sections of the inspector, and close the others."""
-        self._opened = frozenset(titles)
+        self._opened = frozenset(ids)
+        self.touch()
+
+    def set_page(self, page: str) -> None:
+        self._page = page
         self.touch()
 
     def set_range(self, key: str, limits: Range) -> None:

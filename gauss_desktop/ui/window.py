@@ -76,6 +76,7 @@ class Window(Workspace):
         middle.addWidget(self.rail)
         middle.addLayout(plot, 1)
         middle.addWidget(self.inspector)
+        middle.addWidget(self.pinned)
         page = QVBoxLayout(centre)
         page.setContentsMargins(0, 0, 0, 0)
         page.setSpacing(0)
@@ -112,6 +113,8 @@ class Window(Workspace):
             close_all = ("Close all sections", lambda: self.session.set_opened(()))
             with redraw.of(self.inspector, "These figures could not be worked out.", close_all):
                 self.inspector.present(with_teaching(tab.sections), frame)
+        with redraw.of(self.pinned, "These figures could not be worked out."):
+            self.pinned.present(with_teaching(tab.sections) if self.presenting else (), frame)
         if table_shown:
             with redraw.of(self.drawer, "This table could not be worked out."):
                 self.drawer.present(tab.listings, frame)

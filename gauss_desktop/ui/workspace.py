@@ -11,6 +11,7 @@ from gauss_desktop.ui import style
 from gauss_desktop.ui.banner import Banner
 from gauss_desktop.ui.canvas.view import Canvas
 from gauss_desktop.ui.composer import Composer
+from gauss_desktop.ui.inspector.pinned import PinnedPanel
 from gauss_desktop.ui.inspector.view import Inspector
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.tables.drawer import Drawer
@@ -30,6 +31,7 @@ class Workspace(QMainWindow):
         self.writer = Writer(self)
         self.canvas = Canvas(session)
         self.inspector = Inspector(session)
+        self.pinned = PinnedPanel(session)
         self.drawer = Drawer(session)
         self.composer = Composer(session)
         self.player = Player(session)

@@ -93,7 +93,7 @@ class Driver(CanvasDriver, InspectorDriver):
         return next(w for w in self.window.findChildren(kind) if w.isVisible() and test(w))
 
     def button(self, text):
-        button = self.find(QAbstractButton, lambda b: b.text().startswith(text))
+        button = self.seek(QAbstractButton, lambda b: b.text().startswith(text))
         QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
         self.settle()
 

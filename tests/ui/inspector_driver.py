@@ -10,8 +10,44 @@ from tests.ui.canvas_driver import LEFT, PLAIN
 
 
 class InspectorDriver:
+    def page(self, name):
+        QTest.mouseClick(self.window.inspector.pages[name], LEFT)
+        self.settle()
+
+    def flip(self, section):
+        QTest.mouseClick(self.window.inspector.views[section].heading, LEFT)
+        self.settle()
+
+    def section(self, section_id):
+        """Turn to a section's page, and open it if it is folded."""
+        section = next(s for s in self.window.inspector.sections if s.id == section_id)
+        self.page(section.page)
+        if section_id not in self.session.opened:
+            self.flip(section)
+
+    def seek(self, kind, test):
+        """Find a widget, turning the inspector's pages and then opening its sections if need be."""
+        inspector = self.window.inspector
+
+        def visible():
+            widgets = self.window.findChildren(kind)
+            return next((w for w in widgets if w.isVisible() and test(w)), None)
+
+        if widget := visible():
+            return widget
+        for name in inspector.pages:
+            self.page(name)
+            if widget := visible():
+                return widget
+        for section in [s for s in inspector.sections if s.id not in self.session.opened]:
+            self.section(section.id)
+            if widget := visible():
+                return widget
+            self.flip(section)
+        raise LookupError(f"The window has no such {kind.__name__}.")
+
     def choose(self, label, text):
-        self.pick_option(self.find(ChoiceRow, lambda r: r.control.label == label).chooser, text)
+        self.pick_option(self.seek(ChoiceRow, lambda r: r.control.label == label).chooser, text)
 
     def pick_option(self, box, text):
         """Open a combo box with the mouse, and go to an option with the keys."""
@@ -24,10 +60,10 @@ class InspectorDriver:
         self.settle()
 
     def slider(self, label):
-        return self.find(SliderRow, lambda row: row.control.label == label)
+        return self.seek(SliderRow, lambda row: row.control.label == label)
 
     def sheet(self, name):
-        return self.find(SheetView, lambda sheet: sheet.accessibleName() == name)
+        return self.seek(SheetView, lambda sheet: sheet.accessibleName() == name)
 
     def numbers(self, name):
         return [p.cell.value for p in self.sheet(name).cells if p.cell.value is not None]
@@ -42,7 +78,7 @@ class InspectorDriver:
         """Type over a sheet's editable cell."""
         sheet = self.sheet(name)
         box = [b for b, p in zip(sheet.boxes, sheet.cells, strict=True) if p.cell.change][index]
-        QTest.mouseClick(sheet, LEFT, pos=box.center().toPoint())
+        QTest.mouseClick(sheet.viewport(), LEFT, pos=box.center().toPoint())
         self.type_into(next(f for f in sheet.findChildren(QLineEdit) if f.isVisible()), text)
 
     def cell(self, row, title):

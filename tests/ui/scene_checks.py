@@ -19,7 +19,7 @@ LISTED_ROWS = 12
 def show_everything(user):
     """Open every section, layer, chart and table of the tab, so that every cache is in use."""
     tab = user.window.tab
-    user.session.set_opened(section.title for section in with_teaching(tab.sections))
+    user.session.set_opened(section.id for section in with_teaching(tab.sections))
     user.session.do("Layers", edits.set_view(layers=frozenset({*tab.layers, "table"})))
     user.wait()
 
@@ -98,8 +98,8 @@ class SceneChecker:
                 if isinstance(mark, CachedMarks):
                     keyed[f"picture {i} {mark.name}"] = (mark.key, port), now["marks"]
         for section in with_teaching(tab.sections):
-            if section.title in self.window.session.opened and section.when(frame):
-                scene[section.title] = content(list(section.controls(frame)))
+            if section.id in self.window.session.opened and section.when(frame):
+                scene[section.id] = content(list(section.controls(frame)))
         if frame.shows("table"):
             for name, make in tab.listings.items():
                 listing = make(frame)

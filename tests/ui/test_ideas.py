@@ -54,11 +54,11 @@ def test_a_model_by_hand_without_data_and_a_sample_from_it(user):
     user.drag(user.handle("Shape Gaussian"), np.array([-3, 1]) + 2)
     covariance = user.study.settings.hand.covariances[0]
     assert covariance == approx(np.array([[1.5, 0.5], [0.5, 1.5]]), abs=0.05)
-    user.enter("Parameters", 4, "9")
+    user.enter("Covariance", 1, "9")
     assert "not positive definite" in user.notice
     assert np.array_equal(user.study.settings.hand.covariances[0], covariance)
     user.enter("Parameters", 0, "1/4")
-    user.button("Sample and truth")
+    user.section("Sample and truth")
     user.enter("Sample", 0, "3000")
     user.button("Draw from this model")
     user.wait()
@@ -72,7 +72,7 @@ def test_a_model_by_hand_without_data_and_a_sample_from_it(user):
 
 def test_comparing_pinning_and_sliding_to_lda(user):
     user.tab("qda")
-    user.button("Compare")
+    user.section("Compare")
     user.button("LDA")
     user.button("Logistic")
     user.wait()
@@ -87,12 +87,12 @@ def test_comparing_pinning_and_sliding_to_lda(user):
     )
     ghost = next(mark.path for mark in user.marks(Lines) if mark.width == 3)
     assert user.canvas.main.port.to_data(ghost[np.isfinite(ghost[:, 0])]) == approx(before)
-    user.button("LW")
+    user.button("Ledoit–Wolf")
     assert 0 < user.slider("To diagonal").control.value < 1
 
 
 def test_the_whitened_view_makes_mahalanobis_distance_ordinary(user):
-    user.button("Within, between")
+    user.section("Within, between and total")
     user.button("Whiten")
     plane, model = user.frame.plane, user.frame.fit.model
     gaps = plane.show(user.frame.probe) - plane.show(model.mixture.means)
@@ -104,7 +104,7 @@ def test_the_whitened_view_makes_mahalanobis_distance_ordinary(user):
 
 def test_the_four_points_again(user):
     user.menu("sample:Four points")
-    for title in ("Other lines", "Intervals", "Likelihood", "x on y", "Your line"):
+    for title in ("x on y", "Your line"):
         user.button(title)
     assert user.numbers("Reverse line") == approx([-1 / 6, 2 / 3])
     assert user.numbers("Intervals")[0] == approx(4.9152, abs=1e-4)
@@ -137,7 +137,7 @@ def test_dragging_the_operating_point_moves_the_boundary(user):
     user.button("Cost against")
     line, chance = user.boundary(), user.numbers("Priors against costs")[0]
     user.drag(user.handle("Move operating point"), user.point((0.5, 1), user.canvas.panels[1]))
-    sensitivity, specificity, _ = user.numbers("Rates")
+    sensitivity, specificity = (user.reading("Rates", name) for name in ("Sens", "Spec"))
     assert sensitivity > 0.95 and specificity == approx(0.5, abs=0.03)
     assert not np.array_equal(user.boundary(), line)
     assert user.numbers("Priors against costs") == [chance] * 3
@@ -193,7 +193,10 @@ def test_every_view_layer_and_section_copes(user, case):
         user.tab(tab)
         layers = frozenset({*TABS[tab].layers, "table"} - {"learning"})
         user.session.do("All", edits.set_view(layers=layers))
-        user.session.set_opened({section.title for section in TABS[tab].sections})
+        user.session.set_opened({section.id for section in TABS[tab].sections})
+        for page in ("working", "evaluate", "data", "model"):
+            user.page(page)
+            user.wait()
         for mode in ["plane"] if study.schema.regression else MODES:
             user.menu(f"mode:{mode}")
             user.wait()
@@ -206,10 +209,11 @@ def test_every_option_of_every_list_works_and_can_be_saved(user, tab, tmp_path):
     if tab not in ("regression", "text"):
         user.open(edited(study_of(*clouds(1, 40, 3)), edits.set_view(mode="both")))
     user.tab(tab)
-    user.session.set_opened({section.title for section in TABS[tab].sections} - {"Check my answer"})
-    user.session.touch()
-    user.settle()
-    lists = [row.control for row in user.window.findChildren(ChoiceRow) if row.isVisible()]
+    user.session.set_opened({section.id for section in TABS[tab].sections} - {"Check my answer"})
+    lists = []
+    for page in ("model", "data", "evaluate", "working"):
+        user.page(page)
+        lists += [row.control for row in user.window.findChildren(ChoiceRow) if row.isVisible()]
     for choice in lists:
         for value, text in choice.options.items():
             if value != choice.value:
@@ -222,7 +226,7 @@ def test_every_option_of_every_list_works_and_can_be_saved(user, tab, tmp_path):
 def test_ledoit_wolf_in_the_background_leaves_nothing_stale(user):
     x, y = clouds(1, 400, 60, apart=0.15)
     user.open(edited(study_of(x, y), edits.set_view(coordinates="fisher")), "qda")
-    user.button("LW")
+    user.button("Ledoit–Wolf")
     for tab in ("qda", "lda"):
         user.tab(tab)
         user.session.do("Delete", edits.delete(np.arange(2)))
@@ -250,7 +254,7 @@ def test_what_is_dragged_can_also_be_done_by_keyboard(user):
     user.keys("Right")
     assert user.study.view.turn == approx((329, 30))
     user.menu("sample:Four points")
-    user.button("Other lines")
+    user.section("Other lines")
     user.button("Your line")
     user.enter("Lines", 0, "1")
     user.enter("Lines", 1, "1")

@@ -132,12 +132,12 @@ def test_presenter_mode(user):
 def test_the_working_costs_nothing_closed_and_lights_up_the_canvas(user):
     user.menu("sample:Six points")
     assert not user.window.findChildren(DerivationView)
-    user.button("Working")
+    user.section("Working")
     user.qtbot.wait(60)
     view, plain = user.find(DerivationView), user.picture()
     for stage, area in zip(view.stages, view.areas, strict=True):
-        user.window.inspector.verticalScrollBar().setValue(
-            view.mapTo(user.window.inspector.widget(), area.topLeft().toPoint()).y()
+        user.window.inspector.panel.verticalScrollBar().setValue(
+            view.mapTo(user.window.inspector.panel.body, area.topLeft().toPoint()).y()
         )
         QTest.mouseMove(
             user.window.windowHandle(), view.mapTo(user.window, area.center().toPoint())
@@ -152,7 +152,7 @@ def test_the_working_costs_nothing_closed_and_lights_up_the_canvas(user):
 
 def test_checking_an_answer_and_a_new_problem(user):
     user.menu("sample:Six points")
-    user.button("Check my answer")
+    user.section("Check my answer")
     user.choose("Step", "covariance")
     user.type_into(user.find(QLineEdit, lambda f: f.accessibleName() == "Your answer"), "1 0 0 1/3")
     assert "N − K" in user.find(NoteRow, lambda note: note.text().startswith("Not yet")).text()

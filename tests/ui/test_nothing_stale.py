@@ -22,7 +22,6 @@ def changes(control):
             yield from (partial(control.change, option) for option in others[:3])
         case Slider():
             yield partial(control.change, control.stops[2 * len(control.stops) // 3])
-            yield from changes(control.switch)
         case Button() if callable(control.action) and not control.disabled:
             yield lambda: control.action
         case Cell() if control.change:

@@ -47,14 +47,14 @@ def test_from_an_awkward_table_to_a_workbook(user, tmp_path):
     user.enter("Cost matrix", 2, "10")
     user.choose("Priors", "Deployment")
     user.type_into(user.slider("π of yes").field, "5%")
-    user.button("Evaluation")
+    user.section("Evaluation")
     user.wait()
-    figures = np.reshape(user.numbers("Held-out comparison"), (5, 6))
-    assert figures[4, 2] == approx(0.5) and (figures[:4, 2] < 0.5).all()
+    figures = np.reshape(user.numbers("Held-out comparison"), (5, 2, 3))[:, 0]  # Without the ±.
+    assert figures[4, 1] == approx(0.5) and (figures[:4, 1] < 0.5).all()
     (_, alarms), (misses, _) = counts = np.reshape(
         user.numbers("Held-out confusion matrix"), (2, 2)
     )
-    assert figures[0, 2] == approx([0.95 * alarms, 0.5 * misses] @ (1 / counts.sum(1)))
+    assert figures[0, 1] == approx([0.95 * alarms, 0.5 * misses] @ (1 / counts.sum(1)))
 
     user.button("Show held-out errors")
     user.wait()
@@ -190,7 +190,7 @@ def test_a_long_table_sorts_in_the_background(user):
 
 def test_background_work_can_be_cancelled_and_resumed(user):
     user.open(study_of(*clouds(1, 30_000)))
-    user.button("Evaluation")
+    user.section("Evaluation")
     user.choose("Held out by", "Leave one out")
     user.qtbot.waitUntil(user.window.working.isVisible)
     user.button("Cancel")

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButto
 
 from gauss_desktop.document import edits
 from gauss_desktop.files.project import load
-from gauss_desktop.ui.inspector.rows import SliderRow
 from gauss_desktop.ui.jobs import Task
 from tests.support import clouds, study_of
 from tests.ui.canvas_driver import LEFT
@@ -193,7 +192,7 @@ def test_quitting_waits_for_an_export(user, tmp_path, slow_disk):
 
 def test_a_number_typed_without_enter_is_saved(user, tmp_path):
     path = save_as(user, tmp_path / "work.gauss")
-    field = user.find(SliderRow).field
+    field = user.slider("To diagonal").field
     user.activate()
     field.setFocus()
     field.selectAll()

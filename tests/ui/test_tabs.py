@@ -104,9 +104,9 @@ def test_each_layer_changes_the_picture_and_can_be_undone(user, layer):
 
 def test_numbers_can_be_selected_and_copied(user):
     sheet = user.sheet("Confusion matrix")
-    QTest.mousePress(sheet, LEFT, pos=sheet.boxes[5].center().toPoint())
-    QTest.mouseMove(sheet, sheet.boxes[10].center().toPoint())
-    QTest.mouseRelease(sheet, LEFT)
+    QTest.mousePress(sheet.viewport(), LEFT, pos=sheet.boxes[5].center().toPoint())
+    QTest.mouseMove(sheet.viewport(), sheet.boxes[10].center().toPoint())
+    QTest.mouseRelease(sheet.viewport(), LEFT, pos=sheet.boxes[10].center().toPoint())
     user.keys("Ctrl+C")
     (a, b, _), (c, d, _), _ = user.frame.training_errors.counts
     assert QGuiApplication.clipboard().text() == f"{a}\t{b}\n{c}\t{d}"
@@ -230,6 +230,6 @@ def test_tab_goes_down_the_inspector_through_named_controls(user, tab):
         if not inspector.isAncestorOf(widget):
             break
         assert widget.accessibleName() or widget.text()
-        heights.append(widget.mapTo(inspector.widget(), widget.rect().center()).y())
+        heights.append(widget.mapTo(inspector.panel.body, widget.rect().center()).y())
         QTest.keyClick(widget, Qt.Key.Key_Tab)
     assert len(heights) > len(inspector.shown) and (np.diff(heights) > -5).all()

@@ -10,28 +10,71 @@ from gauss_desktop.document.edits import Edit
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.factor import variances
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.scenes.controls import Button, Buttons, Cell, Sheet, grid, label
+from gauss_desktop.scenes.controls import (
+    BLANK,
+    Align,
+    Block,
+    Button,
+    Buttons,
+    Cell,
+    Note,
+    Sheet,
+    heading,
+    label,
+)
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.typeset import fixed, number, subscript
+from gauss_desktop.scenes.typeset import negligible, number, subscript
 
 PENDING = Cell("…", style="muted", tip="Pending: it follows as soon as it has been worked out.")
 # Larger matrices are shown as heat maps, and larger ones still in part.
 MAX_WRITTEN = 4
 MAX_TILED = 20
+FIELD_HEIGHT = 24  # Of a row whose numbers can be typed over.
 
 
 def figure(value: float | None, scale: float = 0.0, missing: str = "") -> Cell:
+    """Make a number's cell, or without a number one that gives the reason `missing`."""
     if value is None:
         return Cell("none", style="muted", tip=missing)
     return Cell(number(value, scale), value)
+
+
+def tally(n: int) -> Cell:
+    return Cell(f"{n:,}", n)
 
 
 def class_label(frame: Frame, k: int) -> Cell:
     return label(frame.schema.classes[k].name, frame.marker(k, 11))
 
 
-def class_heading(frame: Frame, k: int) -> Cell:
-    return Cell(align="centre", marker=frame.marker(k, 11), tip=frame.schema.classes[k].name)
+def class_heading(frame: Frame, k: int, align: Align = "centre") -> Cell:
+    return class_label(frame, k)._replace(align=align, style="heading")
+
+
+def class_matrix(
+    frame: Frame,
+    name: str,
+    title: str,
+    classes: Sequence[int],
+    entry: Callable[[int, int], Cell],
+) -> Sheet:
+    """Make a sheet of true classes by predicted ones. `entry` takes places in `classes`."""
+    size = len(classes)
+    first = 0.3 if size <= 5 else 0.17
+    rows = [
+        [heading(f"{title}: true class ↓, predicted →", "left", size + 1)],
+        [BLANK, *(class_heading(frame, k) for k in classes)],
+    ]
+    for i, k in enumerate(classes):
+        rows.append([class_label(frame, k), *(entry(i, j) for j in range(size))])
+    return Sheet(name, rows, [first, *[(1 - first) / size] * size], row_height=FIELD_HEIGHT)
+
+
+def field_pair(name: str, fields: Mapping[str, Cell]) -> Sheet:
+    """Make a sheet of two labelled fields, side by side."""
+    first, second = ([label(text), cell] for text, cell in fields.items())
+    widths = 0.18, 0.28, 0.08, 0.18, 0.28
+    return Sheet(name, [[*first, BLANK, *second]], widths, row_height=FIELD_HEIGHT)
 
 
 def switches(frame: Frame, layers: Mapping[str, str], disabled: str = "") -> Buttons:
@@ -61,25 +104,18 @@ def likeliest(posteriors: Floats) -> list[int]:
     return sorted(np.argsort(-posteriors, kind="stable")[:12].tolist())
 
 
-def posterior_row(frame: Frame, k: int, posterior: float, chosen: bool) -> list[Cell | None]:
+def posterior_row(frame: Frame, k: int, posterior: float, chosen: bool) -> list[Cell]:
     name = class_label(frame, k)._replace(style="bold" if chosen else "plain")
     return [
         name,
         Cell(fill=frame.colour(k), bar=round(posterior, 3)),
-        Cell(fixed(posterior, 3), posterior),
+        figure(posterior),
     ]
 
 
 def symbols(frame: Frame) -> list[str]:
     d = len(frame.schema.features)
     return ["x"] if d == 1 else [f"x{subscript(j + 1)}" for j in range(d)]
-
-
-def column_cells(
-    values: Floats, scales: Floats, change: Callable[[int, float], Edit] | None = None
-) -> list[list[Cell]]:
-    pairs = enumerate(zip(values.tolist(), scales.tolist(), strict=True))
-    return [[Cell(number(v, s), v, change=change and partial(change, j))] for j, (v, s) in pairs]
 
 
 def covariance_cells(
@@ -97,20 +133,46 @@ def covariance_cells(
 
     def cell(i: int, j: int) -> Cell:
         value = values[i][j]
-        text = number(values[i][j], sizes[i][j])
+        text = number(value, sizes[i][j])
+        setter = change and partial(change, i, j)
         if len(matrix) <= MAX_WRITTEN:
-            return Cell(text, value, change=change and partial(change, i, j))
-        r = round(value / (sd[i] * sd[j] or 1), 2)
+            return Cell(text, value, change=setter)
+        r = round(value / (sd[i] * sd[j] or 1), 3)
         fill = theme.tint(theme.accent if r > 0 else theme.alarm, 0.03 + 0.8 * min(abs(r), 1))
-        return Cell(
-            "",
-            value,
-            fill=fill,
-            tip=f"{names[i]}, {names[j]}: {text} (r = {r:.2f})",
-            change=change and partial(change, i, j),
-        )
+        tip = f"{names[i]}, {names[j]}: {text} (r = {r:.3f})"
+        return Cell("", value, fill=fill, tip=tip, change=setter)
 
     return [[cell(i, j) for j in range(len(matrix))] for i in range(len(matrix))]
+
+
+def matrix_sheet(
+    name: str, names: Sequence[str], matrices: Sequence[tuple[Cell, Sequence[Sequence[Cell]]]]
+) -> Sheet:
+    """Stack square matrices, each under its title, with rows and columns labelled by `names`."""
+    size = len(names)
+    tiled = size > MAX_WRITTEN
+    longest = max(map(len, names))
+    first = 0.42 if tiled else min(max(0.31, 0.022 * longest), 1 - 0.17 * size, 0.4)
+    width = min((1 - first) / size, max(0.23, 0.022 * longest))
+    rows: list[list[Cell]] = []
+    blocks = []
+    for title, entries in matrices:
+        if tiled:
+            rows.append([title._replace(span=size + 1)])
+        else:
+            rows.append([title, *map(heading, names)])
+            blocks.append(Block(len(rows), 1, size, size))
+        rows += [[label(text), *row] for text, row in zip(names, entries, strict=True)]
+    return Sheet(name, rows, [first, *[width] * size], blocks, 16 if tiled else 20)
+
+
+def tile_key(size: int) -> list[Note]:
+    """Explain the tiles, if a matrix of this size has them."""
+    if size <= MAX_WRITTEN:
+        return []
+    return [
+        Note("Columns are in the order of the rows. Blue is positive correlation, red negative.")
+    ]
 
 
 def featured(frame: Frame) -> list[int]:
@@ -130,30 +192,26 @@ def probe_fields(frame: Frame) -> Sheet:
     def change(j: int, value: float) -> Edit:
         return edits.set_view(probe=(*probe[:j], value, *probe[j + 1 :]))
 
-    def pair(j: int) -> list[Cell]:
-        field = Cell(number(probe[j], scales[j]), probe[j], tip=names[j], change=partial(change, j))
-        return [label(names[j]), field]
+    def field(j: int) -> Cell:
+        return Cell(number(probe[j], scales[j]), probe[j], change=partial(change, j))
 
-    listed = [j for j in featured(frame) if j < len(names)]
     if len(names) == 2 and max(map(len, names)) < 8:
-        return Sheet(
-            "Probe", grid([[*pair(0), None, *pair(1)]], (0.2, 0.26, 0.08, 0.2, 0.26), height=1.3)
-        )
-    return Sheet("Probe", grid(map(pair, listed), (0.68, 0.32), height=1.3))
+        return field_pair("Probe", {name: field(j) for j, name in enumerate(names)})
+    rows = [[label(names[j]), field(j)] for j in featured(frame) if j < len(names)]
+    return Sheet("Probe", rows, (0.72, 0.28), row_height=FIELD_HEIGHT)
 
 
-def polynomial(terms: Sequence[tuple[float, float, str]], ending: str) -> list[list[Cell | None]]:
-    """Rows of three terms, each a coefficient, its natural size and a symbol. See TERM_WIDTHS."""
-    cells: list[Cell | None] = []
-    for i, (value, scale, symbol) in enumerate(terms):
-        digits = number(abs(value), max(scale, abs(value)))
-        sign = "− " if value < 0 and digits.strip("0.") else "+ " * bool(i)
-        last = i == len(terms) - 1
-        cells += [
-            Cell(sign + digits, value),
-            Cell(f"{symbol} {ending * last}".strip(), align="left"),
-        ]
-    return [cells[i : i + 6] for i in range(0, len(cells), 6)]
+def inequality(terms: Sequence[tuple[float, float, str]]) -> list[list[Cell]]:
+    """Write that a sum is positive, in rows of three terms, leaving out those that are zero.
 
-
-TERM_WIDTHS = (0.215, 0.115) * 3
+    Each term is a coefficient, its natural size and a symbol.
+    """
+    written: list[Cell] = []
+    for value, scale, symbol in terms:
+        if not negligible(value, scale):
+            sign = "− " if value < 0 else "+ " if written else ""
+            digits = number(abs(value), max(scale, abs(value)))
+            written.append(Cell(f"{sign}{digits} {symbol}".strip(), value, "left"))
+    last = written.pop() if written else Cell("0", 0, "left")
+    written.append(last._replace(text=f"{last.text}  > 0"))
+    return [written[i : i + 3] for i in range(0, len(written), 3)]

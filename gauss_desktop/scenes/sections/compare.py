@@ -14,12 +14,9 @@ from gauss_desktop.scenes.controls import (
     Cell,
     Control,
     Note,
-    Placed,
     Section,
     Sheet,
-    bracketed,
     facts,
-    grid,
     heading,
     label,
 )
@@ -27,7 +24,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Marker
 from gauss_desktop.scenes.plots.overlays import model_colour, rivals
 from gauss_desktop.scenes.sections import cells
-from gauss_desktop.scenes.typeset import fixed, percent
+from gauss_desktop.scenes.typeset import number, percent
 
 
 def model_label(frame: Frame, name: str) -> Cell:
@@ -50,14 +47,14 @@ def _row(frame: Frame, name: str) -> list[Cell]:
         assert isinstance(model, Logistic)
         count = model.parameter_count
     if judged is None:
-        return [model_label(frame, name), cells.PENDING, cells.PENDING, Cell(str(count), count)]
+        return [model_label(frame, name), cells.PENDING, cells.PENDING, cells.tally(count)]
     error = judged.error.value
     loss = judged.log_loss.value
     return [
         model_label(frame, name),
         Cell(percent(error), error),
         cells.figure(loss, 0.05),
-        Cell(f"{count:,}", count),
+        cells.tally(count),
     ]
 
 
@@ -70,13 +67,13 @@ def _compare(frame: Frame) -> Iterator[Control]:
     if chosen := rivals(frame):
         titles = [
             heading(
-                "on training points" if frame.deployment is None else "training, at these priors",
+                "training rows" if frame.deployment is None else "training, at these priors",
                 "left",
             ),
             *map(heading, ("error", "log-loss", "parameters")),
         ]
         rows = [titles, *(_row(frame, name) for name in (frame.model, *chosen))]
-        yield Sheet("Comparison", grid(rows, (0.37, 0.2, 0.2, 0.23)))
+        yield Sheet("Comparison", rows, (0.37, 0.2, 0.2, 0.23))
         if (
             "logistic" in chosen
             and isinstance(frame.logistic, Logistic)
@@ -101,14 +98,7 @@ def _compare(frame: Frame) -> Iterator[Control]:
 def _sample(frame: Frame) -> Iterator[Control]:
     size = cells.whole_number(frame, "sample_size", 1, 10**8)
     seed = cells.whole_number(frame, "seed", 0, 10**9)
-    yield Sheet(
-        "Sample",
-        grid(
-            [[label("Size"), size, None, label("Seed"), seed]],
-            (0.16, 0.3, 0.08, 0.16, 0.3),
-            height=1.3,
-        ),
-    )
+    yield cells.field_pair("Sample", {"Size": size, "Seed": seed})
     fit = frame.fit
     truth = frame.settings.truth
     yield Buttons(
@@ -137,7 +127,7 @@ def _sample(frame: Frame) -> Iterator[Control]:
 
     def rate(i: int) -> Cell:
         return (
-            Cell(fixed(rates[i], 6) if exact else percent(rates[i]), rates[i])
+            Cell(number(rates[i], 0.001) if exact else percent(rates[i]), rates[i])
             if rates
             else cells.PENDING
         )
@@ -152,35 +142,32 @@ def _sample(frame: Frame) -> Iterator[Control]:
 def _variance(frame: Frame) -> Iterator[Control]:
     whitened = frame.study.view.coordinates == "whitened"
     flip = edits.set_view(coordinates="columns" if whitened else "whitened")
-    flat = "This needs the plane." * (frame.mode == "line")
+    flat = "This needs the plane." if frame.mode == "line" else ""
     drawn = cells.switches(frame, {"decomposition": "Ellipses", "mixture": "Mixture density"}, flat)
     yield Buttons([*drawn.buttons, Button("Whiten", flip, flat, whitened)])
     if frame.fit.mixture is None:
         return
     columns = sorted(set(frame.study.view.axes))
     mixture = frame.fit.mixture
-    size = len(columns)
-    placed = []
     parts = {
         "within": mixture.within,
-        "between": mixture.between,
-        "total": mixture.within + mixture.between,
+        "+ between": mixture.between,
+        "= total": mixture.within + mixture.between,
     }
     names = [frame.schema.features[j] for j in columns]
-    for i, (name, matrix) in enumerate(parts.items()):
-        entries = cells.covariance_cells(
-            frame, matrix[columns][:, columns], frame.spreads[columns], names
+    scales = frame.spreads[columns]
+    matrices = [
+        (
+            heading(title, "left"),
+            cells.covariance_cells(frame, matrix[columns][:, columns], scales, names),
         )
-        placed += [
-            Placed(0.35 * i, 0, 0.3, 1, heading(name, "centre")),
-            *bracketed(entries, 0.35 * i, 1, 0.3),
-        ]
-        placed += [Placed(0.35 * i - 0.05, 1, 0.05, size, Cell(" +="[i], align="centre"))] * bool(i)
-    yield Sheet("Covariance as a sum", placed)
-    if size < len(frame.schema.features):
-        yield Note(f"For {' and '.join(names)}.")
+        for title, matrix in parts.items()
+    ]
+    yield cells.matrix_sheet("Covariance as a sum", names, matrices)
 
 
-COMPARE = Section("Compare", _compare, open=False)
-SAMPLE = Section("Sample and truth", _sample, open=False)
-VARIANCE = Section("Within, between and total", _variance, open=False)
+COMPARE = Section("Compare", "Compare on the plot", "evaluate", _compare, open=False)
+SAMPLE = Section("Sample and truth", "Sample and truth", "data", _sample, open=False)
+VARIANCE = Section(
+    "Within, between and total", "Within, between and total", "working", _variance, open=False
+)

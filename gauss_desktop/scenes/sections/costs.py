@@ -15,7 +15,6 @@ from gauss_desktop.scenes.controls import (
     Section,
     Sheet,
     Slider,
-    grid,
     heading,
 )
 from gauss_desktop.scenes.frame import Frame
@@ -41,18 +40,11 @@ def _controls(frame: Frame) -> Iterator[Control]:
         )
 
     if size <= 12:
-        corner = heading("true ↓  predicted →" if size <= 5 else "true ↓", "left")
-        rows = [[corner, *(cells.class_heading(frame, k) for k in range(size))]]
-        rows += [
-            [cells.class_label(frame, i), *(entry(i, j) for j in range(size))] for i in range(size)
-        ]
-        first = 0.43 if size <= 5 else 0.17
-        widths = [first, *[(1 - first) / size] * size]
+        yield cells.class_matrix(frame, "Cost matrix", "Cost", range(size), entry)
     else:
         rows = [[heading("when the picked class is predicted as", "left"), heading("cost")]]
         rows += [[cells.class_label(frame, j), entry(frame.active, j)] for j in range(size)]
-        widths = [0.8, 0.2]
-    yield Sheet("Cost matrix", grid(rows, widths, height=1.35))
+        yield Sheet("Cost matrix", rows, (0.8, 0.2), row_height=cells.FIELD_HEIGHT)
     if classes.has_threshold(frame.costs_among(frame.present)):
         cut = threshold(frame.costs_among(frame.present))
         name = frame.schema.classes[frame.present[1]].name
@@ -63,11 +55,13 @@ def _controls(frame: Frame) -> Iterator[Control]:
             partial(classes.set_threshold, frame.study, frame.present),
         )
         yield Note(f"Predict {name} where its posterior is at least the threshold.")
-    if not frame.study.library:
-        yield Note("Costs move the boundary off the dashed line and leave the shading alone.")
-    swap = [Button("Swap the positive class", "swap-classes")] * (size == 2)
-    already = "The costs are equal already." * (frame.settings.costs is None)
-    yield Buttons([Button("Make costs equal", edits.set_settings(costs=None), already), *swap])
+    buttons = []
+    if frame.settings.costs is not None:
+        buttons.append(Button("Make costs equal", edits.set_settings(costs=None)))
+    if size == 2:
+        buttons.append(Button("Swap the positive class", "swap-classes"))
+    if buttons:
+        yield Buttons(buttons)
 
 
-COSTS = Section("Costs", _controls)
+COSTS = Section("Costs", "Costs", "model", _controls)

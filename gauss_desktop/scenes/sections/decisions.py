@@ -7,32 +7,31 @@ import numpy as np
 
 from gauss_desktop.document.fitting import fit_classifier
 from gauss_desktop.models.decisions import decide, equal_costs, softmax
+from gauss_desktop.numerics.arrays import Ints
+from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import (
     Cell,
     Control,
     Note,
     Section,
     Sheet,
-    facts,
-    grid,
     heading,
     label,
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.plots.operating import positive
 from gauss_desktop.scenes.sections import cells
-from gauss_desktop.scenes.typeset import clipped, fixed, percent
+from gauss_desktop.scenes.sections.evaluation import own_evaluation
+from gauss_desktop.scenes.typeset import clipped, percent
 
 
 def _controls(frame: Frame) -> Iterator[Control]:
-    yield cells.switches(frame, {"roc": "ROC curve", "cost-curve": "Cost against threshold"})
     fit = frame.fit
     i = positive(frame)
     if fit.model is None:
+        yield Note("There are no decisions without a fit.")
         return
     name = clipped(frame.schema.classes[fit.classes[i]].name, 12)
-    if frame.moments.n:
-        yield facts("Rates", _rates(frame, i, name))
     plain = fit_classifier(
         frame.schema, replace(frame.shrunk(frame.model)[0], priors=None), frame.moments, frame.model
     )
@@ -49,21 +48,19 @@ def _controls(frame: Frame) -> Iterator[Control]:
         rows.append(
             [
                 label(text),
-                Cell(fixed(posteriors[0, i], 3), posteriors[0, i]),
+                cells.figure(posteriors[0, i]),
                 decision._replace(align="right"),
             ]
         )
-    yield Sheet("Priors against costs", grid(rows, (0.42, 0.28, 0.3)))
+    yield Sheet("Priors against costs", rows, (0.42, 0.28, 0.3))
     yield Note("A prior changes the posterior. A cost changes only what is done about it.")
 
 
-def _rates(frame: Frame, i: int, name: str) -> list[tuple[str, Cell]]:
-    titles = [f"Sensitivity for {name}", "Specificity", "Precision"]
-    if frame.deployment is not None:
-        titles[2] += " at these priors"
-    if frame.training_errors is None:
-        return [(title, cells.PENDING) for title in titles]
-    joint = frame.training_errors.counts.astype(float)
+def _rate_cells(frame: Frame, counts: Ints | None, i: int) -> list[Cell]:
+    """Sensitivity, specificity and precision for class `i`, from a confusion matrix."""
+    if counts is None:
+        return [cells.PENDING] * 3
+    joint = counts.astype(float)
     if frame.deployment is not None:
         joint *= (frame.deployment / np.maximum(joint.sum(1), 1))[:, None]
     others = np.delete(joint, i, axis=0)
@@ -73,14 +70,34 @@ def _rates(frame: Frame, i: int, name: str) -> list[tuple[str, Cell]]:
         (joint[i, i], joint[:, i].sum()),
     )
     return [
-        (
-            title,
-            Cell(percent(part / whole), part / whole, tip="On the training points")
-            if whole
-            else cells.figure(None, missing="There are no such cases."),
-        )
-        for title, (part, whole) in zip(titles, ratios, strict=True)
+        Cell(percent(part / whole), part / whole)
+        if whole
+        else cells.figure(None, missing="There are no such cases.")
+        for part, whole in ratios
     ]
 
 
-DECISIONS = Section("Decisions", _controls)
+def _rates(frame: Frame) -> Iterator[Control]:
+    fit = frame.fit
+    if fit.model is not None and frame.moments.n:
+        i = positive(frame)
+        errors = frame.training_errors
+        training = _rate_cells(frame, errors.counts if errors else None, i)
+        found = own_evaluation(frame)
+        if isinstance(found, Refusal):
+            held_out = [cells.figure(None, missing=str(found))] * 3
+        else:
+            held_out = _rate_cells(frame, found.counts if found else None, i)
+        precision = "Precision" if frame.deployment is None else "Precision at these priors"
+        labels = map(label, ("Sensitivity", "Specificity", precision))
+        name = cells.class_heading(frame, fit.classes[i], "left")
+        rows = [
+            (name, heading("training"), heading("held out")),
+            *zip(labels, training, held_out, strict=True),
+        ]
+        yield Sheet("Rates", rows, (0.52, 0.24, 0.24))
+    yield cells.switches(frame, {"roc": "ROC curve", "cost-curve": "Cost against threshold"})
+
+
+DECISIONS = Section("Decisions", "Priors against costs", "model", _controls, open=False)
+RATES = Section("Rates", "Sensitivity and precision", "evaluate", _rates)

@@ -1,22 +1,26 @@
 """Held-out comparison of the models."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 import numpy as np
 
 from gauss_desktop.document import edits
+from gauss_desktop.document.points import Points
 from gauss_desktop.document.study import MODEL_TITLES, TEST_FILE
 from gauss_desktop.document.validation import (
     LEAVE_ONE_OUT,
     held_out_residuals,
     root_mean_square,
 )
-from gauss_desktop.models.evaluation import Estimate
+from gauss_desktop.models.decisions import Scorer
+from gauss_desktop.models.evaluation import Estimate, Evaluation, judge
 from gauss_desktop.models.text import TEXT_MODELS
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import (
+    BLANK,
     Button,
     Buttons,
     Cell,
@@ -25,15 +29,23 @@ from gauss_desktop.scenes.controls import (
     Note,
     Section,
     Sheet,
-    grid,
     heading,
     label,
 )
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.held_out import held_out, plan_of
+from gauss_desktop.scenes.held_out import HeldOut, held_out, plan_of
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.results import confusion_sheet
-from gauss_desktop.scenes.typeset import fixed, number
+from gauss_desktop.scenes.typeset import number, percent
+
+_BY_HAND = (
+    "The model that you set by hand is not in these figures: folds refit each model to the points. "
+    "Open a test file to judge it on held-out rows."
+)
+_FIGURES = {"error": "error", "cost": "cost", "log_loss": "log-loss"}
+
+# What is known of a model on held-out rows. None while that is pending.
+Outcome = Evaluation | Refusal | None
 
 
 def _method(frame: Frame) -> Iterator[Control]:
@@ -48,88 +60,119 @@ def _method(frame: Frame) -> Iterator[Control]:
         options[TEST_FILE] = f"Test file, {len(test):,} rows"
     yield Choice("Held out by", options, view.folds, lambda folds: edits.set_view(folds=folds))
     if view.folds > 0:
-        fields = [
-            label("Folds"),
-            cells.whole_number(frame, "folds", 2, 1000),
-            None,
-            label("Seed"),
-            cells.whole_number(frame, "seed", 0, 10**9),
-        ]
-        yield Sheet("Folds", grid([fields], (0.16, 0.3, 0.08, 0.16, 0.3), height=1.3))
+        folds = cells.whole_number(frame, "folds", 2, 1000)
+        seed = cells.whole_number(frame, "seed", 0, 10**9)
+        yield cells.field_pair("Folds", {"Folds": folds, "Seed": seed})
 
 
-def _with_error(estimate: Estimate, text: str, error: str, best: bool) -> list[Cell]:
-    margin = Cell(f"±{error}", estimate.error, "left", "small", tip="Standard error")
-    return [Cell(text, estimate.value, style="bold" if best else "plain"), margin]
+def _refitted(frame: Frame, name: str) -> Outcome:
+    found = held_out(frame, name)
+    return found.evaluation if isinstance(found, HeldOut) else found
 
 
-def _classifiers(frame: Frame) -> Iterator[Control]:
-    yield from _method(frame)
-    models = TEXT_MODELS if frame.study.library else MODEL_TITLES
-    results = {name: held_out(frame, name) for name in (*models, "baseline")}
-    done = [
-        found.evaluation for found in results.values() if found and not isinstance(found, Refusal)
+def _judge_rows(model: Scorer, rows: Points, costs: Floats, priors: Floats | None) -> Evaluation:
+    return judge(model.scores(rows.values), rows.labels, costs, priors)
+
+
+def own_evaluation(frame: Frame) -> Outcome:
+    """Judge the model that is on show on held-out rows. One set by hand needs a test file."""
+    if frame.settings.hand is None:
+        return _refitted(frame, frame.model)
+    fit = frame.fit
+    test = plan_of(frame).test
+    if test is None:
+        return Refusal("A model set by hand has no held-out rows but those of a test file.")
+    if fit.model is None:
+        return Refusal("The model set by hand cannot classify.")
+    weights = frame.settings.prior_weights(fit.classes)  # As for the models listed beside it.
+    work = partial(_judge_rows, fit.model, test, fit.costs, weights)
+    key = frame.settings, frame.model, test
+    return frame.slow("held-out by hand", work, *key, passes=math.inf)
+
+
+def _with_error(estimate: Estimate, show: Callable[[float], str], best: bool = False) -> list[Cell]:
+    return [
+        Cell(show(estimate.value), estimate.value, style="bold" if best else "plain"),
+        Cell(f"± {show(estimate.error)}", estimate.error, "left", "small", tip="Standard error"),
     ]
-    titles = [
-        heading("error %", "centre"),
-        heading("cost", "centre"),
-        heading("log-loss", "centre"),
-    ]
-    rows: list[list[Cell]] = []
-    for name, found in results.items():
-        row = [Cell(models.get(name, "Priors alone"), align="left")]
+
+
+def _comparison(outcomes: Mapping[str, Outcome], with_cost: bool) -> Sheet:
+    """List each model's figures, with the best of each kind in bold."""
+    figures = [figure for figure in _FIGURES if with_cost or figure != "cost"]
+    done = [found for found in outcomes.values() if isinstance(found, Evaluation)]
+    # Beside three figures there is no room for their standard errors, which go under them.
+    stacked = len(figures) > 2
+    titles = [heading("held-out rows", "left")]
+    for figure in figures:
+        titles.append(heading(_FIGURES[figure]))
+        if not stacked:
+            titles.append(heading("± s.e.", "left"))
+    rows = [titles]
+    for title, found in outcomes.items():
+        row = [Cell(title, align="left")]
+        under = [BLANK]
         if found is None:
             row.append(cells.PENDING)
         elif isinstance(found, Refusal):
             row.append(Cell("no fit", style="muted", tip=str(found)))
         else:
-            for figure in ("error", "cost", "log_loss"):
-                value, error = estimate = getattr(found.evaluation, figure)
-                best = value == min(getattr(other, figure).value for other in done)
-                texts = (
-                    fixed(100 * v, 1) if figure == "error" else number(v, max(value, 1))
-                    for v in (value, error)
-                )
-                row += _with_error(estimate, next(texts), next(texts), best)
-        rows.append(row)
-    widths = (0.235, 0.11, 0.105, 0.14, 0.135, 0.14, 0.135)
-    yield Sheet(
-        "Held-out comparison",
-        grid([[heading("held out", "left"), *titles]], (0.235, 0.215, 0.275, 0.275))
-        + grid(rows, widths, y=1.15),
-    )
-    notes = [
-        f"{models.get(name, 'All')}: {found}"
-        for name, found in results.items()
-        if isinstance(found, Refusal)
-    ][:1]
-    if any(
-        found and not isinstance(found, Refusal) and found.penalised for found in results.values()
-    ):
-        notes.append("Logistic regression was lightly penalised where the classes are separable.")
+            for figure in figures:
+                estimate = getattr(found, figure)
+                best = estimate.value == min(getattr(other, figure).value for other in done)
+                value, error = _with_error(estimate, percent if figure == "error" else number, best)
+                row.append(value)
+                if stacked:
+                    under.append(error._replace(align="right"))
+                else:
+                    row.append(error)
+        rows += [row, under] if stacked else [row]
+    widths = (0.31, 0.23, 0.23, 0.23) if stacked else (0.26, 0.18, 0.19, 0.17, 0.2)
+    return Sheet("Held-out comparison", rows, widths)
+
+
+def _caveats(frame: Frame, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
+    for title, found in outcomes.items():
+        if isinstance(found, Refusal):
+            yield f"{title}: {found}"
+            break
+    logistic = None if frame.study.library else held_out(frame, "logistic")
+    if isinstance(logistic, HeldOut) and logistic.penalised:
+        yield "Logistic regression was lightly penalised where the classes are separable."
     if frame.settings.priors is not None:
-        notes.append("Reweighted to the priors that you set.")
+        yield "Reweighted to the priors that you set."
     if frame.study.settings.costs is not None and not frame.with_costs:
-        notes.append("Costs are equal here; your costs count on the Costs tab.")
-    if notes:
-        yield Note(" ".join(notes))
-    own = results[frame.model]
+        yield "Your costs count on the Costs tab alone."
+
+
+def _classifiers(frame: Frame) -> Iterator[Control]:
+    yield from _method(frame)
+    models = TEXT_MODELS if frame.study.library else MODEL_TITLES
+    outcomes = {title: _refitted(frame, name) for name, title in models.items()}
+    outcomes["Priors alone"] = _refitted(frame, "baseline")
+    own = own_evaluation(frame)
+    own_title = models[frame.model]
+    classes = np.flatnonzero(frame.moments.counts)
+    from_file = frame.study.view.folds == TEST_FILE
+    if frame.settings.hand and from_file:
+        own_title = "Set by hand"
+        outcomes = {own_title: own, **outcomes}
+        classes = frame.present
+    elif frame.settings.hand:
+        yield Note(_BY_HAND, warning=True)
+    yield _comparison(outcomes, frame.settings.costs is not None)
+    if caveats := " ".join(_caveats(frame, outcomes)):
+        yield Note(caveats)
     if not isinstance(own, Refusal):
-        yield Note(f"{models[frame.model]}, on held-out rows:")
-        counts = own.evaluation.counts if own else None
-        yield confusion_sheet(
-            frame, np.flatnonzero(frame.moments.counts), counts, "Held-out confusion matrix"
-        )
+        counts = own.counts if own else None
+        title = f"{own_title}, held out"
+        yield confusion_sheet(frame, "Held-out confusion matrix", title, classes, counts)
     second = {"roc": "ROC curve"} if frame.study.library else {"quantiles": "χ² Q–Q plot"}
     yield cells.switches(frame, {"calibration": "Calibration plot", **second})
-    missing = "This needs cross-validated results." * (
-        not own or isinstance(own, Refusal) or frame.study.view.folds == TEST_FILE
-    )
+    listable = isinstance(own, Evaluation) and not from_file
+    missing = "" if listable else "This needs cross-validated results."
     yield Buttons(
-        [
-            Button("Test file…", "open-test"),
-            Button("Show held-out errors", "show-errors", missing),
-        ]
+        [Button("Test file…", "open-test"), Button("Show held-out errors", "show-errors", missing)]
     )
 
 
@@ -145,20 +188,16 @@ def _regression(frame: Frame) -> Iterator[Control]:
         yield Note(str(found))
     else:
         show = partial(number, scale=frame.spreads[-1])
-        rows = [[heading("held out", "left"), heading("RMSE")]]
+        rows = [[heading("held-out rows", "left"), heading("RMSE"), heading("± s.e.", "left")]]
         for i, name in enumerate(("Regression", "The mean alone")):
-            figures = (
-                _with_error(found[i], show(found[i].value), show(found[i].error), False)
-                if found
-                else [cells.PENDING]
-            )
+            figures = _with_error(found[i], show) if found else [cells.PENDING]
             rows.append([label(name), *figures])
-        yield Sheet("Held-out comparison", grid(rows, (0.5, 0.28, 0.22)))
+        yield Sheet("Held-out comparison", rows, (0.5, 0.28, 0.22))
     yield cells.switches(
         frame, {"residual-plot": "Residual plot", "observed": "Observed against fitted"}
     )
     yield Buttons([Button("Test file…", "open-test")])
 
 
-CLASSIFIERS = Section("Evaluation", _classifiers, open=False)
-REGRESSION = Section("Evaluation", _regression, open=False)
+CLASSIFIERS = Section("Evaluation", "Held-out rows", "evaluate", _classifiers)
+REGRESSION = Section("Evaluation", "Held-out rows", "evaluate", _regression)

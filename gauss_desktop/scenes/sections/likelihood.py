@@ -8,13 +8,11 @@ from gauss_desktop.document import edits
 from gauss_desktop.models.conditional import Conditional
 from gauss_desktop.models.regression import noise_log_likelihood
 from gauss_desktop.scenes.controls import (
-    Cell,
     Control,
     Note,
     Section,
     Sheet,
     facts,
-    grid,
     heading,
     label,
 )
@@ -40,7 +38,7 @@ def _lines(frame: Frame) -> Iterator[Control]:
     if frame.shows("own"):
         _, intercept, slope = own_line(frame)
         lines["yours"] = intercept, slope, best.sse_of(intercept, np.array([slope]))
-    rows = [[Cell(), *map(heading, lines)]]
+    rows = [[heading("training rows", "left"), *map(heading, lines)]]
     rows.append([label("Intercept"), *(cells.figure(a, y) for a, _, _ in lines.values())])
     rows.append([label("Slope"), *(cells.figure(b, y / x) for _, b, _ in lines.values())])
     if frame.shows("own"):
@@ -53,7 +51,7 @@ def _lines(frame: Frame) -> Iterator[Control]:
             *(likelihood_cell(noise_log_likelihood(best.n, sse)) for _, _, sse in lines.values()),
         ]
     )
-    yield Sheet("Lines", grid(rows, (0.44, 0.28, 0.28)))
+    yield Sheet("Lines", rows, (0.44, 0.28, 0.28))
     if frame.shows("reverse"):
         reverse = simple_line(frame, reverse=True)
         yield facts(
@@ -101,6 +99,7 @@ def _likelihood(frame: Frame) -> Iterator[Control]:
                 likelihood_cell(None if given is None else given + features),
             ),
         ],
+        "training rows",
     )
     total = float(line.covariance[-1, -1])
     explained = float(line.covariance[-1, :-1] @ line.coefficients)
@@ -143,11 +142,13 @@ def _mixture(frame: Frame) -> Iterator[Control]:
     )
 
 
-LINES = Section("Other lines", _lines, open=False)
-INTERVALS = Section("Intervals", _intervals, open=False)
-LIKELIHOOD = Section("Likelihood", _likelihood, open=False)
+LINES = Section("Other lines", "Other lines", "evaluate", _lines, open=False)
+INTERVALS = Section("Intervals", "Intervals", "model", _intervals, open=False)
+LIKELIHOOD = Section("Likelihood", "Likelihood", "working", _likelihood, open=False)
 MIXTURE = Section(
     "Mixture at the probe",
+    "Mixture at the probe",
+    "model",
     _mixture,
     when=lambda frame: len(frame.schema.classes) > 1 and frame.shows("groups"),
 )

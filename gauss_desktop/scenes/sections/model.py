@@ -1,14 +1,16 @@
 """The choices that make a classifier: denominator, regularisation and priors."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from gauss_desktop.document import classes, edits, handmade
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.study import MODEL_TITLES, MODELS
+from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import (
     Button,
+    Buttons,
     Cell,
     Choice,
     Control,
@@ -16,13 +18,13 @@ from gauss_desktop.scenes.controls import (
     Section,
     Sheet,
     Slider,
-    grid,
 )
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.sections.cells import class_label
-from gauss_desktop.scenes.typeset import fixed, short
+from gauss_desktop.scenes.sections.cells import FIELD_HEIGHT, class_label
+from gauss_desktop.scenes.typeset import number, short
 
 SHARES = tuple(i / 100 for i in range(101))
+_NONE = "none"
 _DECADE = (1, 1.2, 1.5, 1.8, 2.2, 2.7, 3.3, 3.9, 4.7, 5.6, 6.8, 8.2)
 
 
@@ -45,45 +47,78 @@ def _controls(frame: Frame) -> Iterator[Control]:
     if hand:
         yield Note("Drag a mean or a handle on an ellipse, or type π, μ and Σ under Parameters.")
         return
-    plain, unbiased = ("N", "N − K") if frame.model == "lda" else ("Nₖ", "Nₖ − 1")
+    plain = "Nₖ" if _can_pool(frame) else "N"
+    unbiased = "Nₖ − 1" if _can_pool(frame) else "N − K"
     yield Choice(
         "Divide by",
         {False: f"{plain} (max. likelihood)", True: f"{unbiased} (unbiased)"},
         how.unbiased,
         lambda value: edits.set_estimator(unbiased=value),
     )
-    if frame.model != "lda":
+    yield from prior_controls(frame)
+
+
+def _can_pool(frame: Frame) -> bool:
+    return MODELS[frame.model] != "pooled"
+
+
+def _can_shrink(frame: Frame) -> bool:
+    return MODELS[frame.model] != "diagonal"
+
+
+def _regularisers_on(frame: Frame) -> str:
+    """Name the regularisers that act on this tab's model."""
+    how = frame.settings.estimator
+    active = []
+    if how.pooling and _can_pool(frame):
+        active.append(f"pooling {short(how.pooling)}")
+    if how.ledoit_wolf and _can_shrink(frame):
+        active.append("Ledoit–Wolf")
+    elif how.shrinkage and _can_shrink(frame):
+        active.append(f"shrinkage {short(how.shrinkage)}")
+    if how.ridge:
+        active.append(f"ridge {short(how.ridge)}")
+    return ", ".join(active) or _NONE
+
+
+def _regularisation(frame: Frame) -> Iterator[Control]:
+    how = frame.settings.estimator
+    if _can_pool(frame):
         yield Slider("Pool with LDA", how.pooling, SHARES, lambda t: edits.set_estimator(pooling=t))
-    if frame.model != "gaussian-nb":
+    if _can_shrink(frame):
         yield from _shrinkage(frame)
     power = round(2 * math.log10(frame.spreads.min()))
     ridges = (0.0, *(float(f"{m}e{power + e}") for e in range(-3, 1) for m in _DECADE))
     yield Slider(
         "Ridge λ", how.ridge, ridges, lambda r: edits.set_estimator(ridge=r), most=math.inf
     )
-    yield from prior_controls(frame)
-    shrunk = (how.shrinkage or how.ledoit_wolf) and frame.model != "gaussian-nb"
-    if how.ridge or shrunk or (how.pooling and frame.model != "lda"):
-        yield Note("Regularised: this is no longer the maximum-likelihood fit.", warning=True)
+    if _regularisers_on(frame) != _NONE:
+        yield Note("Regularised: this is no longer the maximum-likelihood fit.")
 
 
 def _shrinkage(frame: Frame) -> Iterator[Control]:
     settings, current = frame.shrunk(frame.model)
     amount = settings.estimator.shrinkage
     automatic = settings.estimator.ledoit_wolf
-    flip = edits.set_estimator(ledoit_wolf=not automatic, shrinkage=amount if automatic else 0.0)
-    switch = Button("LW", flip, checked=automatic, tip="Let Ledoit–Wolf choose the shrinkage")
     yield Slider(
-        "To diagonal",
-        amount,
-        SHARES,
-        lambda s: edits.set_estimator(shrinkage=s, ledoit_wolf=False),
-        switch=switch,
+        "To diagonal", amount, SHARES, lambda s: edits.set_estimator(shrinkage=s, ledoit_wolf=False)
     )
+    flip = edits.set_estimator(ledoit_wolf=not automatic, shrinkage=amount if automatic else 0.0)
+    yield Buttons([Button("Ledoit–Wolf chooses this shrinkage", flip, checked=automatic)])
     if not current:
         yield Note(
             "Ledoit–Wolf’s amount is pending; this fit uses the last one known.", warning=True
         )
+
+
+def _set_prior(weights: Sequence[float], k: int, prior: float) -> Edit:
+    """Give class `k` this prior. The others share the rest as they did before."""
+    if not 0 < prior < 1:
+        raise Refusal("A prior must lie between 0 and 1, since every class needs some chance.")
+    others = math.fsum(weight for i, weight in enumerate(weights) if i != k)
+    return classes.set_priors(
+        [prior if i == k else weight / others * (1 - prior) for i, weight in enumerate(weights)]
+    )
 
 
 def prior_controls(frame: Frame) -> Iterator[Control]:
@@ -101,27 +136,31 @@ def prior_controls(frame: Frame) -> Iterator[Control]:
     if priors is None:
         return
 
-    def change(k: int, value: float) -> Edit:
-        if count == 2 and 0 < value < 1:
-            return classes.set_priors([1 - value, value] if k else [value, 1 - value])
-        return classes.set_priors([*priors[:k], value, *priors[k + 1 :]])
-
     total = sum(priors)
     if count == 2:
         name = frame.schema.classes[1].name
-        yield Slider(f"π of {name}", priors[1] / total, SHARES[1:-1], partial(change, 1))
+        change = partial(_set_prior, priors, 1)
+        yield Slider(f"π of {name}", priors[1] / total, SHARES[1:-1], change)
         share = frame.base.points.moments.counts[1] / max(len(frame.base.points), 1)
-        yield Note(f"In the sample it is {fixed(share, 3)}.")
-        return
-    rows = (
-        [
-            class_label(frame, k),
-            Cell(short(weight), weight, tip="Weight", change=partial(change, k)),
-            Cell(f"π {fixed(weight / total, 3)}", weight / total, style="muted"),
+        yield Note(f"In the sample it is {number(share)}.")
+    elif count > 2:
+        rows = [
+            [
+                class_label(frame, k),
+                Cell(number(weight / total), weight / total, change=partial(_set_prior, priors, k)),
+            ]
+            for k, weight in enumerate(priors)
         ]
-        for k, weight in enumerate(priors)
-    )
-    yield Sheet("Priors", grid(rows, (0.48, 0.26, 0.26), height=1.3))
+        yield Sheet("Priors", rows, (0.72, 0.28), row_height=FIELD_HEIGHT)
 
 
-MODEL = Section("Model", _controls)
+MODEL = Section("Model", "Model", "model", _controls)
+REGULARISATION = Section(
+    "Regularisation",
+    "Regularisation",
+    "model",
+    _regularisation,
+    open=False,
+    when=lambda frame: frame.settings.hand is None,
+    summary=_regularisers_on,
+)

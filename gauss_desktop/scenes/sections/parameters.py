@@ -1,6 +1,6 @@
 """π, μ and Σ of each class, and the equations of the boundaries."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
@@ -10,24 +10,24 @@ from gauss_desktop.document import handmade
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.study import MODELS
 from gauss_desktop.models.decisions import pair_handicap
+from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.controls import (
+    BLANK,
+    Block,
     Cell,
     Control,
     Note,
-    Placed,
     Section,
     Sheet,
-    bracketed,
-    grid,
     heading,
     label,
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
-from gauss_desktop.scenes.typeset import clipped, fixed, subscript
+from gauss_desktop.scenes.typeset import clipped, number, subscript
 
-_MAX_CLASSES = 4  # Beyond this, only the picked class is shown in full.
+_MAX_CLASSES = 4  # Beyond this, only the picked class is shown.
 
 
 def _parameters(frame: Frame) -> Iterator[Control]:
@@ -37,78 +37,83 @@ def _parameters(frame: Frame) -> Iterator[Control]:
         return
     columns = cells.featured(frame)
     d = len(frame.schema.features)
-    scales = frame.spreads[columns]
-    names = [frame.schema.features[j] for j in columns]
-    shared = frame.model == "lda"
-    size = len(columns)
-    picked = frame.picked
-    everyone = d <= 2 and len(fit.classes) <= _MAX_CLASSES
-    placed: list[Placed] = []
-    y = 0.0
-    for i in range(len(fit.classes)) if everyone else [picked]:
-        k = int(fit.classes[i])
-        prior = float(mixture.priors[i])
-        set_prior, set_mean, set_covariance = _setters(frame, k, columns)
-        mean = cells.column_cells(mixture.means[i, columns], scales, set_mean)
-        matrix = mixture.covariances[i][columns][:, columns]
-        covariance = cells.covariance_cells(frame, matrix, scales, names, set_covariance)
-        name = frame.schema.classes[k].name
-        share = Cell(
-            f"π {fixed(prior, 3)}",
-            prior,
-            "left",
-            marker=frame.marker(k, 11),
-            tip=name,
-            change=set_prior,
-        )
-        if d <= 2:
-            placed += [
-                Placed(0, y + d / 2 - 0.6, 0.22, 1.2, share),
-                Placed(0.22, y, 0.055, d, _symbol("μ")),
-            ]
-            placed += bracketed(mean, 0.28, y, 0.215)
-            if i == 0 or not shared or not everyone:
-                middle = y + (d + 0.45) * (len(fit.classes) - 1) / 2 * (shared and everyone)
-                placed.append(Placed(0.51, middle, 0.06, d, _symbol("Σ")))
-                placed += bracketed(covariance, 0.575, middle, 0.425 if d == 2 else 0.215)
-            y += d + 0.45
-            continue
-        placed += grid(
-            [[cells.class_label(frame, k), share._replace(marker=None, align="right")]], (0.7, 0.3)
-        )
-        placed += grid(([label(n)] for n in names), [0.6], y=1.4, height=1)
-        placed += [Placed(0.62, 1.4, 0.07, size, _symbol("μ")), *bracketed(mean, 0.7, 1.4, 0.3)]
-        placed.append(Placed(0, size + 1.9, 0.06, size, _symbol("Σ")))
-        placed += bracketed(covariance, 0.07, size + 1.9, 0.93)
-    yield Sheet("Parameters", placed)
-    if not everyone and len(fit.classes) > 1:
+    count = len(fit.classes)
+    listed = range(count) if count <= _MAX_CLASSES else [frame.picked]
+    yield _priors_and_means(frame, mixture, listed, columns)
+    if MODELS[frame.model] == "pooled":
+        titles = {0: heading("Shared Σ", "left")._replace(tip="One covariance for all classes")}
+    else:
+        if d > 2:
+            listed = [frame.picked]
+        titles = {i: _covariance_title(frame, fit.classes[i]) for i in listed}
+    yield _covariances(frame, mixture, titles, columns)
+    yield from cells.tile_key(len(columns))
+    if len(listed) < count:
         yield Note("Pick another class above the plot to see its parameters.")
-    if size < d:
-        yield Note(f"These are {size} of the {d} features. An export has them all.")
+    if len(columns) < d:
+        yield Note(f"These are {len(columns)} of the {d} features. An export has them all.")
 
 
-def _setters(frame: Frame, k: int, columns: list[int]) -> tuple[Callable[..., Edit] | None, ...]:
-    """For typing over π, μ and Σ, if the model is set by hand."""
+def _priors_and_means(
+    frame: Frame, mixture: Mixture, listed: Sequence[int], columns: list[int]
+) -> Sheet:
+    """Give each listed class a column. Those of a model set by hand can be typed over."""
     hand = frame.settings.hand
-    mixture = frame.fit.mixture
-    if hand is None or mixture is None:
-        return None, None, None
+    classes = frame.fit.classes
 
-    def set_mean(j: int, value: float) -> Edit:
-        mean = hand.means[k].copy()
-        mean[columns[j]] = value
-        return handmade.set_mean(hand, k, mean)
+    def prior(i: int) -> Cell:
+        value = float(mixture.priors[i])
+        return Cell(
+            number(value), value, change=partial(handmade.set_prior, hand, i) if hand else None
+        )
 
-    def set_covariance(i: int, j: int, value: float) -> Edit:
+    def mean(i: int, j: int) -> Cell:
+        value = float(mixture.means[i, j])
+        text = number(value, frame.spreads[j])
+        return Cell(text, value, change=partial(_set_mean, hand, i, j) if hand else None)
+
+    rows = [
+        [BLANK, *(cells.class_heading(frame, classes[i], "right") for i in listed)],
+        [label("Prior π"), *map(prior, listed)],
+        [heading("Mean μ", "left")],
+    ]
+    rows += [[label(frame.schema.features[j]), *(mean(i, j) for i in listed)] for j in columns]
+    vectors = [Block(3, place + 1, len(columns), 1) for place in range(len(listed))]
+    width = min(0.23, 0.72 / len(listed))
+    widths = [1 - width * len(listed), *[width] * len(listed)]
+    return Sheet("Parameters", rows, widths, vectors, 20)
+
+
+def _covariance_title(frame: Frame, k: int) -> Cell:
+    title = cells.class_heading(frame, k, "left")
+    return title._replace(text=f"Σ of {title.text}")
+
+
+def _covariances(
+    frame: Frame, mixture: Mixture, titles: dict[int, Cell], columns: list[int]
+) -> Sheet:
+    hand = frame.settings.hand
+    names = [frame.schema.features[j] for j in columns]
+
+    def set_entry(hand: Mixture, k: int, i: int, j: int, value: float) -> Edit:
         matrix = mixture.covariances[k].copy()
-        matrix[columns[i], columns[j]] = matrix[columns[j], columns[i]] = value
+        matrix[columns[i], columns[j]] = value
+        matrix[columns[j], columns[i]] = value
         return handmade.set_covariance(hand, MODELS[frame.model], k, matrix)
 
-    return partial(handmade.set_prior, hand, k), set_mean, set_covariance
+    def entries(k: int) -> list[list[Cell]]:
+        matrix = mixture.covariances[k][columns][:, columns]
+        change = partial(set_entry, hand, k) if hand else None
+        return cells.covariance_cells(frame, matrix, frame.spreads[columns], names, change)
+
+    matrices = [(title, entries(k)) for k, title in titles.items()]
+    return cells.matrix_sheet("Covariance", names, matrices)
 
 
-def _symbol(text: str) -> Cell:
-    return Cell(text, align="centre")
+def _set_mean(hand: Mixture, k: int, j: int, value: float) -> Edit:
+    mean = hand.means[k].copy()
+    mean[j] = value
+    return handmade.set_mean(hand, k, mean)
 
 
 def _boundary(frame: Frame) -> Iterator[Control]:
@@ -124,8 +129,7 @@ def _boundary(frame: Frame) -> Iterator[Control]:
         pairs = [pair for pair in pairs if picked in pair][:10]
     names = [clipped(frame.schema.classes[k].name, 14) for k in fit.classes]
     scales = np.append(1 / frame.spreads, 1)
-    placed: list[Placed] = []
-    y = 0.0
+    rows: list[list[Cell]] = []
     for i, j in pairs:
         if (handicap := pair_handicap(fit.costs, i, j)) is not None:
             odds = quadrics[j] - quadrics[i]
@@ -137,19 +141,17 @@ def _boundary(frame: Frame) -> Iterator[Control]:
                 (float(s), 1.0, f"p{subscript(k + 1)}")
                 for k, s in zip(fit.classes, saving, strict=True)
             ]
-        rows = cells.polynomial(terms, "> 0")
-        placed.append(
-            Placed(0, y, 1, 1, heading(f"{names[j]} rather than {names[i]} where", "left"))
-        )
-        placed += grid(rows, cells.TERM_WIDTHS, y=y + 1, height=1)
-        y += len(rows) + 1.35
-    yield Sheet("Boundary", placed)
+        rows.append([heading(f"{names[j]} rather than {names[i]} where", "left", 3)])
+        rows += cells.inequality(terms)
+    yield Sheet("Boundary", rows, (0.32, 0.32, 0.36))
     symbols = cells.symbols(frame)
     features = frame.schema.features
     legend = [
         f"{symbols[j]} is {features[j]}" for j in cells.featured(frame) if symbols[j] != features[j]
     ]
-    text = "The boundary is where this is 0." + f" {'; '.join(legend)}." * bool(legend)
+    text = "The boundary is where this is 0."
+    if legend:
+        text += f" {'; '.join(legend)}."
     if any(pair_handicap(fit.costs, i, j) is None for i, j in pairs):
         text += " pₖ is the posterior of the kth class."
     if frame.model != "lda" and d > 3:
@@ -182,5 +184,5 @@ def _terms(frame: Frame, odds: Floats, scales: Floats) -> list[tuple[float, floa
     return [*terms, (q[d][d], 1.0, "")]
 
 
-PARAMETERS = Section("Parameters", _parameters)
-BOUNDARY = Section("Boundary equation", _boundary)
+PARAMETERS = Section("Parameters", "Parameters", "model", _parameters)
+BOUNDARY = Section("Boundary equation", "Boundary equation", "model", _boundary, open=False)

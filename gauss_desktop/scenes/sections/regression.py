@@ -6,21 +6,20 @@ import numpy as np
 
 from gauss_desktop.models.regression import PLUG_IN_Z
 from gauss_desktop.scenes.controls import (
+    BLANK,
+    Block,
     Cell,
     Control,
     Note,
-    Placed,
     Section,
     Sheet,
-    bracketed,
     facts,
-    grid,
     heading,
     label,
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
-from gauss_desktop.scenes.typeset import fixed, number
+from gauss_desktop.scenes.typeset import number
 
 _NO_POINTS = Note("This appears with the first point.")
 _NO_NOISE = "The fit passes through every point."
@@ -37,7 +36,7 @@ def _line(frame: Frame) -> Iterator[Control]:
         slope = float(line.coefficients[0])
         text = f"ŷ = {number(line.intercept, sd[1])} {'−' if slope < 0 else '+'} "
         text += f"{number(abs(slope), sd[1] / sd[0])} x"
-        yield Sheet("Equation", [Placed(0, 0, 1, 1.3, Cell(text, align="left", style="bold"))])
+        yield Sheet("Equation", [[Cell(text, align="left", style="bold")]], [1])
     errors = line.standard_errors
     places = np.cumsum(line.used)
 
@@ -46,14 +45,14 @@ def _line(frame: Frame) -> Iterator[Control]:
         scale = max(scale, abs(value))
         return [label(name), cells.figure(value, scale), cells.figure(error, scale, _NO_FREEDOM)]
 
-    rows: list[list[Cell]] = [[Cell(), heading("estimate"), heading("std. error")]]
+    rows: list[list[Cell]] = [[BLANK, heading("estimate"), heading("std. error")]]
     rows.append(row("Intercept", line.intercept, 0, sd[-1]))
     for j, name in enumerate(names[:100]):
         left_out = [label(name), Cell("left out", style="muted")]
         rows.append(
             row(name, line.coefficients[j], places[j], sd[-1] / sd[j]) if line.used[j] else left_out
         )
-    yield Sheet("Coefficients", grid(rows, (0.46, 0.27, 0.27)))
+    yield Sheet("Coefficients", rows, (0.46, 0.27, 0.27))
     if len(names) > 100:
         yield Note("These are the first 100 features. An export has them all.")
 
@@ -65,22 +64,15 @@ def _joint(frame: Frame) -> Iterator[Control]:
     columns = cells.featured(frame)
     scales = frame.spreads[columns]
     names = [frame.schema.columns[j] for j in columns]
-    mean = cells.column_cells(line.mean[columns], scales)
     covariance = cells.covariance_cells(frame, line.covariance[columns][:, columns], scales, names)
-    size = len(columns)
-    mu = Cell("μ", align="centre")
-    sigma = Cell("Σ", align="centre")
-    if size == 2:
-        placed = [Placed(0, 0, 0.06, 2, mu), *bracketed(mean, 0.07, 0, 0.27)]
-        placed += [Placed(0.39, 0, 0.06, 2, sigma), *bracketed(covariance, 0.46, 0, 0.54)]
-    else:
-        placed = grid(([label(name)] for name in names), [0.6], height=1)
-        placed += [Placed(0.62, 0, 0.07, size, mu), *bracketed(mean, 0.7, 0, 0.3)]
-        placed += [
-            Placed(0, size + 0.5, 0.06, size, sigma),
-            *bracketed(covariance, 0.07, size + 0.5, 0.93),
-        ]
-    yield Sheet("Joint Gaussian", placed)
+    rows = [[heading("Mean μ", "left")]]
+    for name, j in zip(names, columns, strict=True):
+        rows.append([label(name), cells.figure(line.mean[j], frame.spreads[j])])
+    matrix = cells.matrix_sheet("Joint covariance", names, [(heading("Σ", "left"), covariance)])
+    widths = matrix.widths[0], max(matrix.widths[1], 0.23)
+    yield Sheet("Joint mean", rows, widths, [Block(1, 1, len(names), 1)], 20)
+    yield matrix
+    yield from cells.tile_key(len(names))
 
 
 def _probe(frame: Frame) -> Iterator[Control]:
@@ -121,11 +113,14 @@ def _fit(frame: Frame) -> Iterator[Control]:
             ),
             ("Log-likelihood of y given x", likelihood_cell(likelihood)),
         ],
+        "training rows",
     )
 
 
 def likelihood_cell(value: float | None) -> Cell:
-    return cells.figure(None, missing=_NO_NOISE) if value is None else Cell(fixed(value, 4), value)
+    return (
+        cells.figure(None, missing=_NO_NOISE) if value is None else Cell(number(value, 0.01), value)
+    )
 
 
 def plus_or_minus(frame: Frame, reach: float | None) -> Cell:
@@ -134,7 +129,7 @@ def plus_or_minus(frame: Frame, reach: float | None) -> Cell:
     return Cell(f"± {number(reach, frame.spreads[-1] / 20)}", reach)
 
 
-LINE = Section("Line", _line)
-JOINT = Section("Joint Gaussian", _joint)
-PROBE = Section("Probe", _probe)
-FIT = Section("Fit", _fit)
+LINE = Section("Line", "Line", "model", _line)
+JOINT = Section("Joint Gaussian", "Joint Gaussian", "model", _joint)
+PROBE = Section("Probe", "Probe", "model", _probe)
+FIT = Section("Fit", "Training rows", "evaluate", _fit)

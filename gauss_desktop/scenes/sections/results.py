@@ -9,21 +9,20 @@ from gauss_desktop.models.decisions import decide, mean_cost, softmax
 from gauss_desktop.models.mixture import parameter_count
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.scenes.controls import (
+    BLANK,
     Cell,
     Control,
     Note,
     Section,
     Sheet,
     facts,
-    grid,
     heading,
     label,
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.text.reading import text_fit
-from gauss_desktop.scenes.typeset import fixed, number, percent
-from gauss_desktop.words import without_flags
+from gauss_desktop.scenes.typeset import number, percent
 
 
 def _probe(frame: Frame) -> Iterator[Control]:
@@ -36,28 +35,22 @@ def _probe(frame: Frame) -> Iterator[Control]:
     distances = fit.model.distances(x)[0].tolist()
     chosen = int(decide(posteriors, fit.costs)[0])
     risks = (posteriors @ fit.costs)[0].tolist()
-    titles = (
-        ["posterior", "distance", "exp. cost"] if frame.with_costs else ["posterior", "Mahalanobis"]
-    )
-    rows: list[list[Cell | None]] = [[None, None, *map(heading, titles)]]
+    titles = ["distance", "exp. cost"] if frame.with_costs else ["Mahalanobis"]
+    rows = [[BLANK, BLANK, heading("posterior"), *map(heading, titles)]]
     for i in cells.likeliest(posteriors[0]):
         row = cells.posterior_row(frame, int(fit.classes[i]), float(posteriors[0, i]), i == chosen)
-        rows.append(
-            [
-                *row,
-                cells.figure(distances[i], max(distances[i], 10)),
-                cells.figure(risks[i], max(risks[i], 1)),
-            ]
-        )
-    widths = (0.27, 0.13, 0.2, 0.2, 0.2) if frame.with_costs else (0.29, 0.24, 0.2, 0.27)
-    placed = grid(rows, widths)
-    decision = cells.class_label(frame, int(fit.classes[chosen]))._replace(align="right")
-    placed += grid([[label("Decision"), decision]], (0.3, 0.7), y=len(rows) * 1.15)
-    yield Sheet("Posteriors at the probe", placed)
+        row.append(cells.figure(distances[i], max(distances[i], 10)))
+        if frame.with_costs:
+            row.append(cells.figure(risks[i], max(risks[i], 1)))
+        rows.append(row)
+    widths = (0.27, 0.12, 0.22, 0.18, 0.21) if frame.with_costs else (0.3, 0.22, 0.23, 0.25)
+    decision = cells.class_label(frame, int(fit.classes[chosen]))
+    rows.append([label("Decision"), decision._replace(align="right", span=len(widths) - 1)])
+    yield Sheet("Posteriors at the probe", rows, widths)
 
 
 def confusion_sheet(
-    frame: Frame, classes: Ints, counts: Ints | None, name: str = "Confusion matrix"
+    frame: Frame, name: str, title: str, classes: Ints, counts: Ints | None
 ) -> Control:
     """`counts` is [true, predicted], or None while pending."""
     theme = frame.theme
@@ -74,14 +67,7 @@ def confusion_sheet(
         fill = theme.wash if not n else right if i == j else wrong
         return Cell(f"{n:,}", n, "centre", "plain" if n else "muted", fill)
 
-    corner = heading("true ↓  predicted →" if size <= 5 else "true ↓", "left")
-    rows = [[corner, *(cells.class_heading(frame, k) for k in classes)]]
-    rows += [
-        [cells.class_label(frame, k), *(tile(i, j) for j in range(size))]
-        for i, k in enumerate(classes)
-    ]
-    first = 0.43 if size <= 5 else 0.17
-    return Sheet(name, grid(rows, [first, *[(1 - first) / size] * size], height=1.25))
+    return cells.class_matrix(frame, name, title, classes.tolist(), tile)
 
 
 def count_parameters(frame: Frame) -> int | None:
@@ -103,7 +89,9 @@ def _fit(frame: Frame) -> Iterator[Control]:
             "There is no fit yet." if frame.moments.n else "There are no points to judge by."
         )
         return
-    yield confusion_sheet(frame, fit.classes, errors.counts if errors else None)
+    yield confusion_sheet(
+        frame, "Confusion matrix", "Training", fit.classes, errors.counts if errors else None
+    )
 
     def average(costs: np.ndarray, priors: np.ndarray | None, as_share: bool) -> Cell:
         if errors is None:
@@ -121,15 +109,12 @@ def _fit(frame: Frame) -> Iterator[Control]:
         rows.append((text, average(fit.costs, priors, False)))
     likelihood = fit.model.log_likelihood(fit.moments)
     count = count_parameters(frame)
-    rows.append(("Log-likelihood", Cell(fixed(likelihood, 3), likelihood, tip="Σ log p(x, y)")))
-    rows.append(("Free parameters", Cell(f"{count:,}", count)))
+    rows.append(
+        ("Training log-likelihood", Cell(number(likelihood, 0.1), likelihood, tip="Σ log p(x, y)"))
+    )
+    rows.append(("Free parameters", cells.tally(count or 0)))
     yield facts("Fit", rows)
 
 
-def _data(frame: Frame) -> Iterator[Control]:
-    yield Note(without_flags(" ".join([f"{frame.schema.title}.", *frame.schema.notes])))
-
-
-PROBE = Section("Probe", _probe)
-FIT = Section("Fit", _fit)
-DATA = Section("Data", _data, open=False)
+PROBE = Section("Probe", "Probe", "model", _probe)
+FIT = Section("Fit", "Training rows", "evaluate", _fit)

@@ -10,7 +10,6 @@ from gauss_desktop.scenes.controls import (
     Note,
     Section,
     Sheet,
-    grid,
     heading,
     label,
 )
@@ -18,7 +17,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.plots.line import along
 from gauss_desktop.scenes.plots.surface import HEIGHTS
 from gauss_desktop.scenes.sections import cells
-from gauss_desktop.scenes.typeset import fixed, number
+from gauss_desktop.scenes.typeset import number
 
 
 def _wanted(frame: Frame) -> bool:
@@ -68,16 +67,16 @@ def _cuts(frame: Frame) -> Iterator[Control]:
             cells.class_label(frame, classes[c]) for c in found.regions.choices[i : i + 2]
         )
         rows.append([label("Cut"), left, right, Cell(number(cut, found.scale / 20), cut)])
-    yield Sheet("Cuts", grid(rows or [[label("No cut")]], (0.16, 0.28, 0.28, 0.28)))
+    yield Sheet("Cuts", rows or [[label("No cut")]], (0.16, 0.28, 0.28, 0.28))
     errors = found.errors.tolist()
     total = float(found.errors.sum())
     rows = [
-        [cells.class_label(frame, k), Cell(fixed(e, 6), e)]
+        [cells.class_label(frame, k), cells.figure(e, 0.001)]
         for k, e in zip(classes[:12], errors, strict=False)
     ]
-    rows = [[heading("is of this class and misclassified", "left"), heading("probability")], *rows]
-    rows.append([label("Error along this axis"), Cell(fixed(total, 6), total, style="bold")])
-    yield Sheet("Error regions", grid(rows, (0.72, 0.28)))
+    rows = [[heading("misclassified, under the model", "left"), heading("probability")], *rows]
+    rows.append([label("Error along this axis"), Cell(number(total, 0.001), total, style="bold")])
+    yield Sheet("Error regions", rows, (0.72, 0.28))
 
 
-VIEW = Section("View", _controls, when=_wanted)
+VIEW = Section("View", "View", "model", _controls, when=_wanted)

@@ -11,7 +11,7 @@ from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.listing import Listing, ListingColumn, class_column
 from gauss_desktop.scenes.text.reading import counted, library_of, reading, text_fit
-from gauss_desktop.scenes.typeset import clipped, fixed, number
+from gauss_desktop.scenes.typeset import clipped, number
 
 
 def message_listing(frame: Frame) -> Listing:
@@ -68,11 +68,7 @@ def word_listing(frame: Frame) -> Listing:
                 return found.odds(np.log(chances[:, rows]))
 
         names = [clipped(frame.schema.classes[k].name, 10) for k in base.classes]
-        columns.append(
-            ListingColumn(
-                "log ratio", ratios, lambda v: fixed(v, 3) if np.isfinite(v) else number(v)
-            )
-        )
+        columns.append(ListingColumn("log ratio", ratios, partial(number, scale=1)))
         for i in found.pair:
             columns.append(
                 ListingColumn(f"{unit}, {names[i]}", counts[i].take, "{:,}".format, width=140)

@@ -7,6 +7,7 @@ from functools import partial
 from gauss_desktop.document import edits
 from gauss_desktop.models.text import TEXT_MODELS
 from gauss_desktop.scenes.controls import (
+    BLANK,
     Cell,
     Choice,
     Control,
@@ -15,7 +16,6 @@ from gauss_desktop.scenes.controls import (
     Sheet,
     Slider,
     facts,
-    grid,
     label,
 )
 from gauss_desktop.scenes.frame import Frame
@@ -58,11 +58,11 @@ def _verdict(frame: Frame) -> Iterator[Control]:
     rows.append(
         [
             label("Decision"),
-            None,
+            BLANK,
             cells.class_label(frame, classes[found.decision])._replace(align="right"),
         ]
     )
-    yield Sheet("Verdict", grid(rows, (0.32, 0.38, 0.3)))
+    yield Sheet("Verdict", rows, (0.32, 0.38, 0.3))
     yield Note(
         f"Ignored, as outside the vocabulary: {listed(found.unknown, 3)}."
         if found.unknown
@@ -74,8 +74,6 @@ def _verdict(frame: Frame) -> Iterator[Control]:
 
 def _model(frame: Frame) -> Iterator[Control]:
     settings = frame.settings
-    fit = text_fit(frame)
-    size = len(counted(frame).vocabulary)
     yield Choice(
         "Event model", TEXT_MODELS, frame.model, lambda name: edits.set_settings(text_model=name)
     )
@@ -86,7 +84,15 @@ def _model(frame: Frame) -> Iterator[Control]:
         lambda alpha: edits.set_settings(alpha=alpha),
         most=math.inf,
     )
+    if settings.alpha:
+        yield Note("Smoothed, so not the maximum-likelihood fit.")
     yield from prior_controls(frame)
+
+
+def _vocabulary(frame: Frame) -> Iterator[Control]:
+    settings = frame.settings
+    fit = text_fit(frame)
+    size = len(counted(frame).vocabulary)
 
     def field(name: str, least: int, text: str = "") -> Cell:
         value: int = getattr(settings, name)
@@ -96,21 +102,20 @@ def _model(frame: Frame) -> Iterator[Control]:
     rows = [
         ("Most words (0 for all)", field("most_words", 0, "" if settings.most_words else "all")),
         ("Least count of a word", field("least_count", 1)),
-        ("Vocabulary V", Cell(f"{size:,}", size)),
+        ("Vocabulary V", cells.tally(size)),
     ]
     if fit:
         k = len(fit.counted.classes)
         count = fit.model.parameter_count
         formula = f"{k}V + {k - 1}" if fit.model.bernoulli else f"{k}(V − 1) + {k - 1}"
-        rows.append((f"Parameters, {formula}", Cell(f"{count:,}", count)))
+        rows.append((f"Parameters, {formula}", cells.tally(count)))
         sets = (
             f"{2**size:,}" if size < 30 else f"about 10{superscript(round(size * math.log10(2)))}"
         )
         rows.append(("Without independence, 2ⱽ", Cell(sets)))
     yield facts("Vocabulary", rows)
-    if settings.alpha:
-        yield Note("Smoothed, so not the maximum-likelihood fit.")
 
 
-VERDICT = Section("Verdict", _verdict)
-MODEL = Section("Model", _model)
+VERDICT = Section("Verdict", "Verdict", "model", _verdict)
+MODEL = Section("Model", "Model", "model", _model)
+VOCABULARY = Section("Variables", "Vocabulary", "data", _vocabulary)

@@ -128,6 +128,7 @@ def open_problem(window: Workspace) -> None:
     def show(study: Study) -> None:
         window.open_study(study)
         window.session.set_opened({"Check my answer"})  # The others give the answers away.
+        window.session.set_page("working")
 
     work = partial(new_problem, window.frame.model, window.session.study)
     run(window, "Making a problem…", work, show)

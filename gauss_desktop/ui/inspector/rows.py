@@ -21,23 +21,36 @@ from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import font
 from gauss_desktop.ui.text import literal, tip
 
+_LABEL_WIDTH = 104
+_FIELD_WIDTH = 62
+
 
 class _Row(QWidget):
+    """A label, followed by the widgets of one control."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self.label = Label(muted=True)
-        self.label.setFixedWidth(98)
+        self.label.setFixedWidth(_LABEL_WIDTH)
         self.line = QHBoxLayout(self)
         self.line.setContentsMargins(0, 0, 0, 0)
         self.line.setSpacing(6)
         self.line.addWidget(self.label)
         self._heading: str | None = None
 
-    def head(self, text: str, *parts: QWidget) -> None:
+    def magnify(self, scale: float) -> None:
+        for widget in self.findChildren(QWidget):
+            widget.setFont(font(13 * scale))
+        self.label.setFixedWidth(round(_LABEL_WIDTH * scale))
+
+    def set_label(self, text: str, *parts: QWidget) -> None:
+        """Show `text`, and make it the accessible name of `parts`."""
         if self._heading != text:
             self._heading = text
-            self.label.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 98))
+            measure = self.label.fontMetrics()
+            room = self.label.maximumWidth()
+            self.label.setText(measure.elidedText(text, Qt.TextElideMode.ElideRight, room))
             self.label.setVisible(bool(text))
             for part in parts:
                 part.setAccessibleName(text)
@@ -55,7 +68,7 @@ class ChoiceRow(_Row):
 
     def present(self, control: Choice) -> None:
         self.control = control
-        self.head(control.label, self.chooser)
+        self.set_label(control.label, self.chooser)
         self.chooser.present(control.options, control.value)
 
     def _choose(self, value: object) -> None:
@@ -74,28 +87,28 @@ class SliderRow(_Row):
         super().__init__(session)
         self.track = _Track(Qt.Orientation.Horizontal)
         self.field = NumberField(session)
-        self.field.setFixedWidth(62)
+        self.field.setFixedWidth(_FIELD_WIDTH)
         self.line.addWidget(self.track, 1)
-        self.switch = ButtonsRow(session)
-        self.line.addWidget(self.switch)
         self.line.addWidget(self.field)
         self.track.valueChanged.connect(self._slide)
         self.track.sliderReleased.connect(self._release)
         self.field.entered.connect(self._enter)
         self._shown: tuple[float, Sequence[float]] | None = None
 
+    def magnify(self, scale: float) -> None:
+        super().magnify(scale)
+        self.field.setFixedWidth(round(_FIELD_WIDTH * scale))
+
     def present(self, control: Slider) -> None:
         self.control = control
-        self.head(control.label, self.track, self.field)
+        self.set_label(control.label, self.track, self.field)
         self.field.show_value(short(control.value))
-        self.switch.setVisible(control.switch is not None)
-        if control.switch:
-            self.switch.present(Buttons([control.switch]))
         if not self.track.isSliderDown() and self._shown != (control.value, control.stops):
-            self._shown = value, stops = control.value, control.stops
+            self._shown = control.value, control.stops
+            gaps = [abs(stop - control.value) for stop in control.stops]
             self.track.blockSignals(True)
-            self.track.setMaximum(len(stops) - 1)
-            self.track.setValue(min(range(len(stops)), key=lambda i: abs(stops[i] - value)))
+            self.track.setMaximum(len(gaps) - 1)
+            self.track.setValue(gaps.index(min(gaps)))
             self.track.blockSignals(False)
 
     def _slide(self, stop: int) -> None:
@@ -132,7 +145,7 @@ class ButtonsRow(_Row):
     def present(self, control: Buttons) -> None:
         old = self._buttons
         self._buttons = control.buttons
-        self.head(control.label)
+        self.set_label(control.label)
         if [b.checked is None for b in old] != [b.checked is None for b in control.buttons]:
             self._rebuild()
         for button, widget in zip(control.buttons, self.widgets, strict=True):
@@ -144,7 +157,9 @@ class ButtonsRow(_Row):
 
     def _rebuild(self) -> None:
         while self.widgets:
-            discard(self.widgets.pop())
+            old = self.widgets.pop()
+            old.hide()
+            old.deleteLater()
         for i, button in enumerate(self._buttons):
             widget = QPushButton() if button.checked is None else QCheckBox()
             widget.clicked.connect(lambda _=False, i=i: self._press(self._buttons[i]))
@@ -185,7 +200,7 @@ class EntryRow(_Row):
 
     def present(self, control: Entry) -> None:
         self.control = control
-        self.head(control.label, self.field)
+        self.set_label(control.label, self.field)
         if not self.field.isModified() and self.field.text() != control.text:
             self.field.setText(control.text)
 
@@ -193,8 +208,3 @@ class EntryRow(_Row):
         if self.field.isModified():
             self.field.setModified(False)
             self.session.type_text(self.control.change(self.field.text()))
-
-
-def discard(widget: QWidget) -> None:
-    widget.hide()
-    widget.deleteLater()

@@ -1,260 +1,260 @@
-"""A sheet of numbers: cheap enough to repaint on every frame, yet selectable and editable."""
+"""A sheet of numbers as a table view: quick to repaint, yet selectable and editable."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import accumulate
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QRectF,
+    QSize,
+    Qt,
+)
 from PySide6.QtGui import (
-    QContextMenuEvent,
     QFocusEvent,
     QGuiApplication,
-    QHelpEvent,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QWheelEvent,
 )
-from PySide6.QtWidgets import QMenu, QToolTip, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QSizePolicy, QTableView
 
-from gauss_desktop.scenes.controls import Cell, Placed, Sheet
-from gauss_desktop.scenes.theme import Theme
-from gauss_desktop.ui.canvas.painter import draw_marker, metrics
-from gauss_desktop.ui.fields import NumberField, attempt
+from gauss_desktop.scenes.controls import Block, Cell, Placed, Sheet
+from gauss_desktop.ui.inspector.sheet_model import Index, NumberEditors, SheetModel, copied_text
+from gauss_desktop.ui.inspector.sheet_painter import SMALL_STYLES, paint_brackets, paint_cell
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour, font
-from gauss_desktop.ui.text import spreadsheet_text, tip
 
-LINE = 18
-_SIZES = {"small": 11}
-_ALIGN = {"left": 0.0, "centre": 0.5, "right": 1.0}
-_STEPS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
+_SMALL_ROW_HEIGHT = 17
+_HEADING_ROW_HEIGHT = 22
+_MAX_TAB_STOPS = 40  # In a larger sheet that is only read, the arrows move and Tab leaves.
+_NUMBER_STARTS = frozenset("0123456789.,-+−")
+_OPENING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
+_CLEARING_KEYS = Qt.Key.Key_Backspace, Qt.Key.Key_Delete
 
 
 def _look(cell: Cell) -> tuple[object, ...]:
-    return cell.text, cell[2:7], cell.change is None
+    return cell.text, cell.align, cell.style, cell.fill, cell.bar, cell.marker, cell.change is None
 
 
-class SheetView(QWidget):
+def _row_height(row: Sequence[Cell], usual: int) -> int:
+    if any(cell.style == "heading" for cell in row):
+        return _HEADING_ROW_HEIGHT
+    if all(cell.style in SMALL_STYLES for cell in row if cell.text or cell.value is not None):
+        return _SMALL_ROW_HEIGHT
+    return usual
+
+
+class SheetView(QTableView):
+    """Qt does the selecting, editing and accessibility, and this paints only what has changed.
+
+    Painting through the model would cost a drag about ten Python calls for every cell.
+    """
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMouseTracking(True)
         self.session = session
-        self.cells: Sequence[Placed] = ()
-        self.boxes: list[QRectF] = []
-        self._theme: Theme | None = None
-        self._selected: list[int] = []
-        self._pressed = QPointF()
-        self._editor: NumberField | None = None
+        self.source = SheetModel(session, self)
+        self.boxes: list[QRectF] = []  # One for each of `cells`.
+        self._brackets: list[QRectF] = []
+        self._heights: list[int] = []
+        self._layout: object = None
+        self._scale = 1.0
+        self.setObjectName("sheet")
+        self.setModel(self.source)
+        self.setItemDelegate(NumberEditors(session, self))
+        self.setFont(font(12))
+        self.setFrameShape(QTableView.Shape.NoFrame)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setShowGrid(False)
+        self.setAutoScroll(False)
+        self.setMouseTracking(True)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setEditTriggers(
+            QTableView.EditTrigger.EditKeyPressed | QTableView.EditTrigger.AnyKeyPressed
+        )
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.hide()
+            header.setMinimumSectionSize(1)
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+    @property
+    def cells(self) -> list[Placed]:
+        return self.source.cells
+
+    def magnify(self, scale: float) -> None:
+        self._scale = scale
+        self.setFont(font(12 * scale))
 
     def present(self, sheet: Sheet) -> None:
         old = self.cells
-        self.cells = sheet.cells
-        if self._theme is not self.session.theme or [c[:4] for c in old] != [
-            c[:4] for c in self.cells
-        ]:
-            self._theme = self.session.theme
-            self._selected = []
-            self._close_editor()
+        self.source.present(sheet)
+        places = [(row, column, cell.span) for row, column, cell in self.cells]
+        layout = places, len(sheet.rows), sheet.widths, sheet.matrices, self.session.theme
+        if layout != self._layout:
+            self._layout = layout
+            self._heights = [
+                round(self._scale * _row_height(row, sheet.row_height)) for row in sheet.rows
+            ]
             self.setAccessibleName(sheet.name)
-            self.setFixedHeight(
-                round(LINE * max((c.y + c.height for c in self.cells), default=0)) + 1
-            )
+            self.setFixedHeight(sum(self._heights))
             self._measure()
             return
         dirty = QRectF()
         for before, now, box in zip(old, self.cells, self.boxes, strict=True):
             if _look(before.cell) != _look(now.cell):
                 dirty |= box
-        self.update(dirty.toAlignedRect())
+        self.viewport().update(dirty.toAlignedRect())
 
     def text(self) -> str:
-        """The selection, or else everything, as lines of cells with numbers in full."""
-        chosen = [self.cells[i] for i in self._selected] or self.cells
-        filled = (c for c in chosen if c.cell.value is not None or c.cell.text)
-        rows = groupby(sorted(filled, key=lambda c: (c.y, c.x)), key=lambda c: c.y)
-        return "\n".join("\t".join(_copied(placed.cell) for placed in row) for _, row in rows)
+        """Return the selection, or else everything, as lines of cells with numbers in full."""
+        selected = self._selected()
+        texts = {
+            (row, column): copied_text(cell)
+            for row, column, cell in self.cells
+            if (cell.text or cell.value is not None) and (not selected or (row, column) in selected)
+        }
+        rows = sorted({row for row, _ in texts})
+        columns = sorted({column for _, column in texts})
+        return "\n".join("\t".join(texts.get((i, j), "") for j in columns) for i in rows)
 
     def copy(self) -> None:
         QGuiApplication.clipboard().setText(self.text())
 
+    def _selected(self) -> set[tuple[int, int]]:
+        return {(index.row(), index.column()) for index in self.selectedIndexes()}
+
     def _measure(self) -> None:
-        width = self.width() - 1
-        self.boxes = [
-            QRectF(
-                round(c.x * width),
-                round(c.y * LINE),
-                round(c.width * width),
-                round(c.height * LINE),
-            )
-            for c in self.cells
-        ]
-        self.update()
+        sheet = self.source.sheet
+        lefts = [round(share * self.width()) for share in accumulate(sheet.widths, initial=0)]
+        tops = list(accumulate(self._heights, initial=0))
+        for j in range(len(sheet.widths)):
+            self.setColumnWidth(j, lefts[j + 1] - lefts[j])
+        for i, height in enumerate(self._heights):
+            self.setRowHeight(i, height)
 
-    def _content(self) -> list[int]:
-        return [i for i, c in enumerate(self.cells) if c.cell.text or c.cell.value is not None]
+        def box(block: Block) -> QRectF:
+            left = lefts[block.column]
+            top = tops[block.row]
+            right = lefts[block.column + block.columns]
+            return QRectF(left, top, right - left, tops[block.row + block.rows] - top)
 
-    def _at(self, position: QPointF) -> int | None:
-        found = [i for i, box in enumerate(self.boxes) if box.contains(position)]
-        return found[-1] if found else None
+        self.boxes = [box(Block(row, column, 1, cell.span)) for row, column, cell in self.cells]
+        self._brackets = [box(block) for block in sheet.matrices]
+        self.viewport().update()
 
-    def _select(self, cells: list[int]) -> None:
-        self._selected = cells
-        self.setAccessibleDescription(self.text())
-        self.update()
+    def _tab_stops(self) -> list[tuple[int, int]]:
+        """Return the places of the numbers that can be typed over, or else of all numbers."""
+        editable = [(row, column) for row, column, cell in self.cells if cell.change]
+        numbers = [(row, column) for row, column, cell in self.cells if cell.value is not None]
+        return editable or (numbers if len(numbers) <= _MAX_TAB_STOPS else numbers[:1])
 
-    def edit(self, i: int) -> None:
-        cell = self.cells[i].cell
-        if cell.change is None:
-            return
-        self._close_editor()
-        self._editor = editor = NumberField(self.session, self)
-        editor.show_value(f"{cell.value:.12g}")
-        editor.setGeometry(self.boxes[i].toRect())
+    def _can_edit(self) -> bool:
+        editing = self.state() == QTableView.State.EditingState
+        return not editing and self.source.cell(self.currentIndex()).change is not None
 
-        def apply(value: float) -> None:
-            if change := self.cells[i].cell.change:
-                attempt(self.session, self.accessibleName(), lambda: change(value))
+    def sizeHint(self) -> QSize:
+        return QSize(100, sum(self._heights))
 
-        editor.entered.connect(apply)
-        editor.editingFinished.connect(self._close_editor)
-        editor.abandoned.connect(self._close_editor)
-        editor.show()
-        editor.setFocus()
-        editor.selectAll()
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
-    def _close_editor(self) -> None:
-        editor = self._editor
-        self._editor = None
-        if editor:
-            if editor.hasFocus():
-                self.setFocus()
-            editor.hide()
-            editor.deleteLater()
+    def moveCursor(
+        self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        """Tab goes from number to number, and leaves the sheet after the last."""
+        forwards = action == QTableView.CursorAction.MoveNext
+        if not forwards and action != QTableView.CursorAction.MovePrevious:
+            return super().moveCursor(action, modifiers)
+        here = self.currentIndex().row(), self.currentIndex().column()
+        if forwards:
+            ahead = [stop for stop in self._tab_stops() if stop > here]
+        else:
+            ahead = [stop for stop in reversed(self._tab_stops()) if stop < here]
+        return self.source.index(*ahead[0]) if ahead else QModelIndex()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self.session.theme
         dirty = QRectF(event.rect())
-        with QPainter(self) as painter:
+        selected = self._selected()
+        with QPainter(self.viewport()) as painter:
             painter.fillRect(dirty, colour(theme.paper))
-            for i, (placed, box) in enumerate(zip(self.cells, self.boxes, strict=True)):
+            for (row, column, cell), box in zip(self.cells, self.boxes, strict=True):
                 if box.intersects(dirty):
-                    _paint_cell(painter, placed.cell, box, theme, i in self._selected)
+                    paint_cell(painter, cell, box, theme, (row, column) in selected, self._scale)
+            for box in self._brackets:
+                paint_brackets(painter, box, theme)
+            if self.hasFocus() and len(selected) == 1:
+                painter.setPen(colour(theme.accent))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(self.visualRect(self.currentIndex()).adjusted(1, 1, -2, -2))
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        self.viewport().update()  # A cell may span more than its own column.
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._measure()
+        super().resizeEvent(event)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._pressed = event.position()
-            self.mouseMoveEvent(event)
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # The inspector scrolls instead.
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            swept = QRectF(self._pressed, event.position()).normalized().adjusted(0, 0, 0.1, 0.1)
-            self._select([i for i in self._content() if self.boxes[i].intersects(swept)])
-        i = self._at(event.position())
-        editable = i is not None and self.cells[i].cell.change is not None
+        super().mouseMoveEvent(event)
+        editable = self.source.cell(self.indexAt(event.position().toPoint())).change
         self.setCursor(Qt.CursorShape.IBeamCursor if editable else Qt.CursorShape.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and len(self._selected) == 1:
-            self.edit(self._selected[0])
+        super().mouseReleaseEvent(event)
+        clicked = event.button() == Qt.MouseButton.LeftButton and len(self.selectedIndexes()) == 1
+        if clicked and self._can_edit():
+            self.edit(self.currentIndex())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = Qt.Key(event.key())
-        if not self._selected:
-            event.ignore()
-        elif key in _STEPS:
-            dx, dy = _STEPS[key]
-            here = self.boxes[self._selected[0]].center()
-            gaps = {i: self.boxes[i].center() - here for i in self._content()}
-            ahead = [i for i, gap in gaps.items() if gap.x() * dx + gap.y() * dy > 4]
-            if ahead:
-                self._select([min(ahead, key=lambda i: abs(gaps[i].x()) + 8 * abs(gaps[i].y()))])
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2, Qt.Key.Key_Space):
-            self.edit(self._selected[0])
+        if event.key() in (*_OPENING_KEYS, *_CLEARING_KEYS) and self._can_edit():
+            self.edit(self.currentIndex())
+            editor = self.indexWidget(self.currentIndex())
+            if event.key() in _CLEARING_KEYS and isinstance(editor, QLineEdit):
+                editor.clear()
         else:
-            event.ignore()
+            super().keyPressEvent(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
-            editable = [i for i in self._content() if self.cells[i].cell.change]
-            self._select((editable or self._content())[:1])
+        super().focusInEvent(event)
+        stops = self._tab_stops() or [(0, 0)]
+        if event.reason() == Qt.FocusReason.TabFocusReason:
+            self.setCurrentIndex(self.source.index(*stops[0]))
+        elif event.reason() == Qt.FocusReason.BacktabFocusReason:
+            self.setCurrentIndex(self.source.index(*stops[-1]))
+
+    def setCurrentIndex(self, index: Index) -> None:
+        """Select the cell alone, even if Shift is down for a backwards Tab."""
+        self.selectionModel().setCurrentIndex(
+            index, QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        if event.reason() != Qt.FocusReason.PopupFocusReason and not self._editor:
-            self._select([])
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Copy" if self._selected else "Copy all", self.copy)
-        menu.popup(event.globalPos())
+        super().focusOutEvent(event)
+        editing = self.indexWidget(self.currentIndex()) is not None
+        if event.reason() != Qt.FocusReason.PopupFocusReason and not editing:
+            self.clearSelection()
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (i := self._at(QPointF(event.pos()))) is not None:
-            cell = self.cells[i].cell
-            QToolTip.showText(event.globalPos(), tip(cell.tip or _copied(cell)), self)
-            return True
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            # Otherwise a digit would pick a class, and Select All would select the points.
+            plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            typing = plain and event.text() in _NUMBER_STARTS and self._can_edit()
+            if typing or event.matches(QKeySequence.StandardKey.SelectAll):
+                event.accept()
+                return True
         return super().event(event)
-
-
-def _copied(cell: Cell) -> str:
-    if cell.value is not None:
-        return f"{cell.value:.15g}"
-    return spreadsheet_text(cell.text)
-
-
-def _paint_cell(painter: QPainter, cell: Cell, box: QRectF, theme: Theme, selected: bool) -> None:
-    left = box.left()
-    top = box.top()
-    width = box.width()
-    height = box.height()
-    if cell.style == "brackets":
-        painter.setPen(colour(theme.muted))
-        for x, serif in ((left, 4), (left + width - 1, -4)):
-            ends = (top + 1, top + height - 2)
-            painter.drawLines(
-                [QLineF(x, ends[0], x, ends[1]), *(QLineF(x, y, x + serif, y) for y in ends)]
-            )
-        return
-    if cell.bar is not None:
-        painter.fillRect(QRectF(left, top + height / 2 - 5, width - 4, 11), colour(theme.wash))
-        painter.fillRect(
-            QRectF(left, top + height / 2 - 5, (width - 4) * cell.bar, 11), colour(cell.fill)
-        )
-    elif fill := (
-        theme.tint(theme.accent, 0.28) if selected else cell.fill or (cell.change and theme.wash)
-    ):
-        painter.fillRect(box.adjusted(1, 1, -1, -1), colour(fill))
-    size = _SIZES.get(cell.style, 12)
-    bold = cell.style == "bold"
-    indent = 16 * bool(cell.marker)
-    pad = 0 if cell.align == "left" else min(4, width / 12)
-    text = cell.text.replace("\n", " ")
-    room = width - indent - 2 * pad
-    length = metrics(size, bold).horizontalAdvance(text)
-    if length > room:
-        # A number shrinks to fit, since cutting it would change it; a name is cut short.
-        if cell.value is not None or cell.style == "small":
-            size = max(int(size * (room + pad) / length), 7)
-        if cell.value is None:
-            text = metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideRight, room)
-        length = metrics(size, bold).horizontalAdvance(text)
-    x = left + pad + (room - length) * _ALIGN[cell.align]
-    if cell.marker:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_marker(painter, cell.marker, x + (6 if text else 8), top + height / 2)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    if text:
-        painter.setFont(font(size, bold))
-        painter.setPen(colour(theme.muted if cell.style in ("muted", "small") else theme.ink))
-        painter.drawText(QPointF(x + indent, top + (height + metrics(size).capHeight()) / 2), text)

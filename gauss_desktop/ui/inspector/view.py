@@ -1,78 +1,72 @@
-"""The inspector: it keeps a widget for each control of each open section, and updates them."""
+"""The inspector: four pages of sections, each of which folds to its heading."""
 
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any
 
-from PySide6.QtCore import QPoint, QSize, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
-
-from gauss_desktop.scenes.controls import (
-    Buttons,
-    Choice,
-    Control,
-    Derivation,
-    Entry,
-    Note,
-    Section,
-    Sheet,
-    Slider,
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QButtonGroup,
+    QFrame,
+    QHBoxLayout,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
 )
+
+from gauss_desktop.scenes.controls import PAGES, Section
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.ui.fields import tool_button
-from gauss_desktop.ui.inspector.derivation import DerivationView
-from gauss_desktop.ui.inspector.rows import (
-    ButtonsRow,
-    ChoiceRow,
-    EntryRow,
-    NoteRow,
-    SliderRow,
-)
-from gauss_desktop.ui.inspector.sheet import SheetView
+from gauss_desktop.scenes.theme import LIGHT, Theme
+from gauss_desktop.ui.inspector.control_list import GUTTER, ControlList
+from gauss_desktop.ui.inspector.panel import Panel
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import icon
+from gauss_desktop.ui.style import colour, font, icon
 
 INSPECTOR_WIDTH = 392
-_WIDGETS: dict[type, Any] = {
-    Choice: ChoiceRow,
-    Slider: SliderRow,
-    Buttons: ButtonsRow,
-    Note: NoteRow,
-    Sheet: SheetView,
-    Entry: EntryRow,
-    Derivation: DerivationView,
-}
+_ARROW_SIZE = 16
 
 
-class ControlList(QWidget):
-    """Controls one under another. A control keeps its widget, and so its focus, while it lasts."""
+class Heading(QAbstractButton):
+    """A section's title, with its summary and an arrow on the right. Checked means open."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, title: str) -> None:
         super().__init__()
-        self.session = session
-        self.rows: dict[tuple[type, str, int], Any] = {}
-        self._made = dict(self.rows)  # Those of other tabs too, so that a switch builds nothing.
-        self.stack = QVBoxLayout(self)
-        self.stack.setContentsMargins(0, 0, 0, 8)
-        self.stack.setSpacing(4)
+        self.setText(title)
+        self.setCheckable(True)
+        self.setFixedHeight(34)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.summary = ""
+        self._theme = LIGHT
 
-    def present(self, controls: Sequence[Control]) -> None:
-        keys: list[tuple[type, str, int]] = []
-        for control in controls:
-            kind = type(control), getattr(control, "label", getattr(control, "name", ""))
-            keys.append((*kind, sum(key[:2] == kind for key in keys)))
-        if keys != list(self.rows):
-            for key in self.rows.keys() - set(keys):
-                self.stack.removeWidget(self.rows[key])
-                self.rows[key].hide()
-            self.rows = {key: self._made.get(key) or _WIDGETS[key[0]](self.session) for key in keys}
-            self._made |= self.rows
-            for i, row in enumerate(self.rows.values()):
-                if self.stack.indexOf(row) != i:
-                    self.stack.insertWidget(i, row)
-                    row.show()
-        for row, control in zip(self.rows.values(), controls, strict=True):
-            row.present(control)
+    def present(self, is_open: bool, summary: str, theme: Theme) -> None:
+        self.setChecked(is_open)
+        if (summary, theme) != (self.summary, self._theme):
+            self.summary = summary
+            self._theme = theme
+            self.setAccessibleDescription(summary)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = self._theme
+        area = self.rect().adjusted(GUTTER, 0, -_ARROW_SIZE - 4, 0)
+        middle = Qt.AlignmentFlag.AlignVCenter
+        arrow = QRect(0, 0, _ARROW_SIZE, _ARROW_SIZE)
+        arrow.moveCenter(area.center())
+        arrow.moveRight(self.width() - 1)
+        with QPainter(self) as painter:
+            if self.hasFocus():
+                painter.setPen(colour(theme.accent))
+                painter.drawRoundedRect(self.rect().adjusted(GUTTER - 6, 4, -1, -5), 4, 4)
+            icon("open" if self.isChecked() else "closed", theme.muted).paint(painter, arrow)
+            painter.setFont(font(13, bold=True))
+            painter.setPen(colour(theme.accent if self.underMouse() else theme.ink))
+            painter.drawText(area, middle, self.text())
+            room = area.width() - painter.fontMetrics().horizontalAdvance(self.text()) - 12
+            painter.setFont(font(12))
+            painter.setPen(colour(theme.muted))
+            text = painter.fontMetrics().elidedText(self.summary, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(area, middle | Qt.AlignmentFlag.AlignRight, text)
 
 
 class SectionView(QWidget):
@@ -80,121 +74,121 @@ class SectionView(QWidget):
         super().__init__()
         self.session = session
         self.section = section
-        self.column = ControlList(session)
-        self.heading = tool_button(section.title, "heading")
-        self.heading.setCheckable(True)
-        self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.heading.setIconSize(QSize(15, 15))
+        self.column = ControlList(session, section)
+        self.heading = Heading(section.title)
         self.heading.clicked.connect(self._flip)
         rule = QFrame()
         rule.setObjectName("rule")
         rule.setFixedHeight(1)
         inner = QVBoxLayout()
-        outer = QVBoxLayout(self)
-        inner.setContentsMargins(16, 2, 8, 2)
-        inner.setSpacing(0)
+        inner.setContentsMargins(0, 0, 6, 0)
         inner.addWidget(self.heading)
         inner.addWidget(self.column)
+        outer = QVBoxLayout(self)
         outer.setContentsMargins(0, 0, 0, 0)
         outer.setSpacing(0)
         outer.addLayout(inner)
         outer.addWidget(rule)
-        self._look: object = None
 
     def present(self, frame: Frame) -> None:
-        is_open = self.section.title in self.session.opened
+        is_open = self.section.id in self.session.opened
         if is_open:
             self.column.present(list(self.section.controls(frame)))
-        if self._look != (is_open, frame.theme):
-            self._look = is_open, frame.theme
-            self.heading.setIcon(icon("open" if is_open else "closed", frame.theme.ink))
-            self.heading.setChecked(is_open)
+        self.heading.present(is_open, self.section.summary(frame), frame.theme)
+        if self.column.isHidden() == is_open:
             self.column.setVisible(is_open)
 
     def _flip(self) -> None:
-        self.session.set_opened(self.session.opened ^ {self.section.title})
+        self.session.set_opened(self.session.opened ^ {self.section.id})
 
 
-def _row_of(widget: QWidget) -> QWidget:
-    parent = widget.parentWidget()
-    return (
-        widget
-        if parent is None or isinstance(parent, ControlList | SectionView)
-        else _row_of(parent)
-    )
-
-
-class Inspector(QScrollArea):
+class Inspector(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(widgetResizable=True)
-        self.setObjectName("inspector")
+        super().__init__()
         self.setAccessibleName("Inspector")
         self.setFixedWidth(INSPECTOR_WIDTH)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        # A bar that came and went would make the contents jump.
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.session = session
+        self.panel = Panel(INSPECTOR_WIDTH)
+        self.pages = {page: QPushButton(title) for page, title in PAGES.items()}
         self.views: dict[Section, SectionView] = {}
+        self.sections: Sequence[Section] = ()  # Those that apply, on all pages.
         self.shown: Sequence[Section] = ()
-        self._opened = frozenset[str]()
+        self._opened = session.opened
         self._wanted = ""
-        self._identity = ""
-        body = QWidget()
-        body.setFixedWidth(INSPECTOR_WIDTH - 9)
-        self._stack = QVBoxLayout(body)
-        self._stack.setContentsMargins(0, 0, 0, 0)
-        self._stack.setSpacing(0)
-        self._stack.addStretch()
-        self.setWidget(body)
+        self._place = "", ""
+        stack = QVBoxLayout(self)
+        stack.setContentsMargins(0, 0, 0, 0)
+        stack.setSpacing(0)
+        stack.addWidget(self._page_bar())
+        stack.addWidget(self.panel)
 
-    def reveal(self, title: str) -> None:
-        self.session.set_opened(self.session.opened | {title})
-        self._wanted = title
+    def _page_bar(self) -> QWidget:
+        bar = QFrame()
+        bar.setObjectName("pages")
+        group = QButtonGroup(bar)
+        line = QHBoxLayout(bar)
+        line.setContentsMargins(13, 9, 13, 9)
+        line.setSpacing(4)
+        for page, button in self.pages.items():
+            button.setCheckable(True)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.setAccessibleDescription("Page of the inspector")
+            button.clicked.connect(lambda _=False, page=page: self.session.set_page(page))
+            group.addButton(button)
+            line.addWidget(button, 1)
+        return bar
 
-    def focusNextPrevChild(self, forwards: bool) -> bool:
-        """Controls are made as they are needed, so Tab would otherwise follow their ages."""
-        body = self.widget()
-        tab = Qt.FocusPolicy.TabFocus
-        assert body is not None
-        stops = [w for w in body.findChildren(QWidget) if w.isVisible() and w.focusPolicy() & tab]
-        stops.sort(
-            key=lambda w: (_row_of(w).mapTo(body, QPoint()).y(), w.mapTo(body, QPoint()).x())
-        )
-        for first, second in pairwise(stops):
-            QWidget.setTabOrder(first, second)
-        return super().focusNextPrevChild(forwards)
-
-    def _bring_into_view(self, view: SectionView, afresh: bool) -> None:
-        """As much of it as fits, from its top."""
-        bar = self.verticalScrollBar()
-        least = view.y() + view.height() - self.viewport().height()
-        bar.setValue(min(max(0 if afresh else bar.value(), least), view.y()))
+    def reveal(self, section_id: str) -> None:
+        """Open a section, turn to its page and scroll to it."""
+        self.session.set_opened(self.session.opened | {section_id})
+        for section in self.sections:
+            if section.id == section_id:
+                self.session.set_page(section.page)
+        self._wanted = section_id
 
     def present(self, sections: Sequence[Section], frame: Frame) -> None:
-        sections = [section for section in sections if section.when(frame)]
-        if sections != self.shown:
-            for section in set(self.shown) - set(sections):
-                self.views[section].hide()
-            for i, section in enumerate(sections):
-                if section not in self.views:
-                    self.views[section] = SectionView(self.session, section)
-                self._stack.insertWidget(i, self.views[section])
-                self.views[section].show()
-            self.shown = sections
-        top = self.verticalScrollBar().value()
-        for view in map(self.views.__getitem__, sections):
+        session = self.session
+        self.sections = [section for section in sections if section.when(frame)]
+        self.pages[session.page].setChecked(True)
+        self.shown = [section for section in self.sections if section.page == session.page]
+        for section in self.shown:
+            if section not in self.views:
+                self.views[section] = SectionView(session, section)
+        views = [self.views[section] for section in self.shown]
+        self.panel.show_parts(views)
+        place = session.page, frame.schema.identity
+        moved = place != self._place
+        if moved:
+            self._place = place
+            self.panel.verticalScrollBar().setValue(0)
+        top = self.panel.verticalScrollBar().value()
+        for view in views:
             # What is out of sight catches up on release, before anyone can scroll to it.
-            if not self.session.live or top - view.height() < view.y() < top + self.height():
+            in_sight = top - view.height() < view.y() < top + self.panel.height()
+            if moved or in_sight or not session.live:
                 view.present(frame)
-        if frame.schema.identity != self._identity:
-            self._identity = frame.schema.identity
-            self.verticalScrollBar().setValue(0)
-        opened = frozenset(self.session.opened)
+        if not session.live:
+            self.panel.lay_out_now()
+            self._follow_opening(views)
+
+    def _follow_opening(self, views: Sequence[SectionView]) -> None:
+        """Scroll to the first section that was asked for or has just been opened."""
+        opened = self.session.opened
         fresh = {self._wanted} if self._wanted else opened - self._opened
-        afresh = bool(self._opened - opened)
+        from_top = bool(self._opened - opened)
         self._opened = opened
         self._wanted = ""
-        if first := next((self.views[s] for s in sections if s.title in fresh), None):
-            # Once the layout has caught up with its new height.
-            QTimer.singleShot(30, self, lambda: self._bring_into_view(first, afresh))
+        for view in views:
+            if view.section.id in fresh:
+                self._scroll_to(view, from_top)
+                return
+
+    def _scroll_to(self, view: SectionView, from_top: bool) -> None:
+        """Show as much of a section as fits, from its heading down."""
+        bar = self.panel.verticalScrollBar()
+        least = view.y() + view.height() - self.panel.viewport().height()
+        bar.setValue(min(max(0 if from_top else bar.value(), least), view.y()))
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        self.panel.order_tab_stops(list(self.pages.values()))
+        return super().focusNextPrevChild(forwards)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -21,9 +21,10 @@ from gauss_desktop.scenes.frame import NO_ROWS, Frame
 from gauss_desktop.scenes.held_out import held_out_errors
 from gauss_desktop.scenes.listing import Listing, arrange, with_held_out
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.ui.fields import Chooser, Label
+from gauss_desktop.ui.fields import Chooser, Label, is_deleting_shortcut
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import font
+from gauss_desktop.ui.tables.header import ARROW_ROOM, SortingHeader
 from gauss_desktop.ui.tables.table_model import Editors, ListingModel
 from gauss_desktop.ui.text import spreadsheet_text
 from gauss_desktop.words import count
@@ -32,11 +33,16 @@ ALL = "All rows"
 HELD_OUT = "Held-out errors"
 _QUICK = 60_000
 _MAX_COPIED = 100_000
+_MAX_COLUMN_WIDTH = 190
 
 
 class _Table(QTableView):
     def __init__(self, model: ListingModel) -> None:
-        super().__init__(wordWrap=False, showGrid=False, cornerButtonEnabled=False)
+        super().__init__()
+        self.setWordWrap(False)
+        self.setShowGrid(False)
+        self.setCornerButtonEnabled(False)
+        self.setHorizontalHeader(SortingHeader(self))
         self.source = model
         self.setModel(model)
         self.setAccessibleName("Table")
@@ -50,15 +56,17 @@ class _Table(QTableView):
         self.verticalHeader().setDefaultAlignment(
             Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         )
-        self.horizontalHeader().setSortIndicatorShown(True)
-        self.horizontalHeader().setSortIndicatorClearable(True)
-        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         # A click on a heading sorts. Highlighting it would visit every row.
         self.horizontalHeader().sectionPressed.disconnect()
         self.horizontalHeader().sectionEntered.disconnect()
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setHighlightSections(False)
+
+    def event(self, event: QEvent) -> bool:
+        if is_deleting_shortcut(event) and not self.source.listing.of_points:
+            event.accept()  # These rows are not the points that the shortcut would delete.
+            return True
+        return super().event(event)
 
     def chosen(self) -> Ints:
         selection = self.selectionModel().selection()
@@ -90,11 +98,15 @@ class Drawer(QWidget):
         self.table = _Table(self.model)
         self.filter = Chooser("quiet")
         self.summary = Label(muted=True)
-        self.names = QTabBar(drawBase=False, expanding=False)
+        self.names = QTabBar()
+        self.names.setDrawBase(False)
+        self.names.setExpanding(False)
         self.names.setObjectName("listings")
         self.names.setAccessibleName("Table shown")
         self.filter.setAccessibleName("Rows shown")
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search = QLineEdit()
+        self.search.setPlaceholderText("Search")
+        self.search.setClearButtonEnabled(True)
         self.search.setObjectName("text")
         self.search.setAccessibleName("Search")
         self.search.setFixedWidth(170)
@@ -205,12 +217,8 @@ class Drawer(QWidget):
                 if column.width
                 else QHeaderView.ResizeMode.Stretch,
             )
-            header.resizeSection(
-                j,
-                max(
-                    column.width, min(self.fontMetrics().horizontalAdvance(column.title) + 16, 170)
-                ),
-            )
+            needed = self.fontMetrics().horizontalAdvance(column.title) + 8 + ARROW_ROOM
+            header.resizeSection(j, max(column.width, min(needed, _MAX_COLUMN_WIDTH)))
 
     def _mark(self, listing: Listing, selection: Ints) -> None:
         """Show a selection made on the canvas. Qt's own would be slow for scattered rows."""

@@ -133,7 +133,9 @@ class Editors(QStyledItemDelegate):
         model = index.model()
         assert isinstance(model, ListingModel)
         if not (options := model.column(index).options):
-            return QLineEdit(parent, maxLength=2**31 - 1)
+            line = QLineEdit(parent)
+            line.setMaxLength(2**31 - 1)
+            return line
         box = QComboBox(parent)
         box.addItems(list(options))
         box.activated.connect(lambda: self._choose(box))

@@ -1,0 +1,93 @@
+"""Which sections each tab has, which page is shown, and which controls are pinned."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+
+from gauss_desktop.document import edits
+from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.study import Study
+from gauss_desktop.scenes.controls import PAGES, Choice, Control, Section, Sheet, Slider
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.sections import (
+    compare,
+    costs,
+    data,
+    decisions,
+    evaluation,
+    likelihood,
+    model,
+    parameters,
+    regression,
+    results,
+    view,
+)
+from gauss_desktop.scenes.text import sections as text
+
+_DATA = data.VARIABLES, data.ROWS, data.SOURCE
+
+CLASSIFIER_SECTIONS = (
+    view.VIEW, model.MODEL, model.REGULARISATION, parameters.PARAMETERS, results.PROBE,
+    parameters.BOUNDARY,
+    *_DATA, compare.SAMPLE,
+    evaluation.CLASSIFIERS, results.FIT, compare.COMPARE,
+    compare.VARIANCE,
+)  # fmt: skip
+COST_SECTIONS = (
+    costs.COSTS, decisions.DECISIONS, view.VIEW, model.MODEL, model.REGULARISATION, results.PROBE,
+    parameters.PARAMETERS, parameters.BOUNDARY,
+    *_DATA, compare.SAMPLE,
+    evaluation.CLASSIFIERS, decisions.RATES, results.FIT, compare.COMPARE,
+    compare.VARIANCE,
+)  # fmt: skip
+REGRESSION_SECTIONS = (
+    view.VIEW, regression.LINE, regression.JOINT, regression.PROBE, likelihood.MIXTURE,
+    likelihood.INTERVALS,
+    *_DATA,
+    evaluation.REGRESSION, regression.FIT, likelihood.LINES,
+    likelihood.LIKELIHOOD,
+)  # fmt: skip
+TEXT_SECTIONS = (
+    text.VERDICT, text.MODEL, costs.COSTS,
+    text.VOCABULARY, data.ROWS, data.SOURCE,
+    evaluation.CLASSIFIERS,
+)  # fmt: skip
+
+
+def page_to_show(stored: str, sections: Iterable[Section], opened: Collection[str]) -> str:
+    """Return the stored page, or without one the page that holds most of the open sections."""
+    if stored in PAGES:
+        return stored
+    counts = Counter(section.page for section in sections if section.id in opened)
+    if not counts:
+        return "model"
+    # Data wins a tie: in files that store no page, its sections were open only on purpose.
+    return max(("data", *PAGES), key=lambda page: counts[page])
+
+
+def pin_name(section: Section, control: Control) -> str:
+    """Return the name under which a control is pinned, or "" if its kind cannot be."""
+    if isinstance(control, Choice | Slider):
+        return f"{section.id}/{control.label}"
+    if isinstance(control, Sheet):
+        return f"{section.id}/{control.name}"
+    return ""
+
+
+def toggle_pin(name: str) -> Edit:
+    def make(study: Study) -> Edit:
+        return edits.set_view(pins=study.view.pins ^ {name})
+
+    return edits.derive(make)
+
+
+def pinned_controls(
+    sections: Iterable[Section], frame: Frame
+) -> Iterator[tuple[Section, list[Control]]]:
+    """Yield each section that has pinned controls in this frame, with those controls."""
+    pins = frame.study.view.pins
+    owners = {name.partition("/")[0] for name in pins}
+    for section in sections:
+        if section.id in owners and section.when(frame):
+            controls = [c for c in section.controls(frame) if pin_name(section, c) in pins]
+            if controls:
+                yield section, controls
