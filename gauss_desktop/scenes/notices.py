@@ -1,4 +1,4 @@
-"""What is said over the canvas: why there is no fit, and what a fit left out."""
+"""What is said above the plots: why there is no fit, and what a fit left out."""
 
 from gauss_desktop.document import edits, handmade
 from gauss_desktop.document.fitting import regression_notes

@@ -14,7 +14,7 @@ Measure = Callable[[Text], Floats]  # The width and height of a text's box.
 _CELL = 4  # Pixels.
 _CLEARANCE = 5  # About a marker's radius.
 _INSET = 6  # From the plot's edge.
-_GAPS = np.array([12, 26, 44, 66, 92, 124, 160, 200])
+_GAPS = np.array([11, 26, 44, 66, 92, 124, 160, 200])
 # In order of preference. Each is where the box lies from its point, on the unit square's edge.
 _SIDES = np.array(
     [
@@ -24,8 +24,8 @@ _SIDES = np.array(
 )  # fmt: skip
 _EDGES = np.array([(1, 0), (1, 1), (0, 0), (0, 1), (0.5, 0), (0.5, 1), (1, 0.5), (0, 0.5)])
 # Costs, in units of one hidden point.
-_LINE = 0.003  # For each square pixel of a line.
-_DISTANCE = 0.008  # For each pixel between a label and its point.
+_LINE = 0.002  # For each square pixel of a line.
+_DISTANCE = 0.004  # For each pixel between a label and its point.
 _TEXT = 0.1  # For each square pixel of another text.
 _STILL = 24  # During a gesture, a label keeps its side until its point has moved this far.
 
@@ -84,8 +84,8 @@ class Placement:
         number = len(self._boxes)
         best, was_at = self._choices.get(number, (len(corners), at))
         if best >= len(corners) or np.hypot(*(at - was_at)) > _STILL:
-            costs = costs + self._hidden(corners, size) + 1e-3 * np.arange(len(corners))
-            costs[best : best + 1] -= 0.5  # A slight gain is not worth a jump.
+            costs = costs + self._hidden(corners, size) + 1e-4 * np.arange(len(corners))
+            costs[best : best + 1] -= 0.3  # A slight gain is not worth a jump.
             best = int(costs.argmin())
             self._choices[number] = (best, at)
         self._boxes.append(np.array([corners[best], corners[best] + size]))

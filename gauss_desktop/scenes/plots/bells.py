@@ -9,7 +9,7 @@ from gauss_desktop.models.mixture import Estimator, Mixture, estimate
 from gauss_desktop.models.regression import Regression
 from gauss_desktop.numerics.factor import collapsed
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.marks import Area, Lines, Mark, Text
+from gauss_desktop.scenes.marks import Area, Label, Lines, Mark, Text
 from gauss_desktop.scenes.plots import common
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.viewport import Viewport
@@ -72,16 +72,10 @@ def bell(frame: Frame, line: Regression, left: float, view: Viewport) -> Iterato
     yield Lines(path, theme.accent, 1.6)
     if shape is not mixed:
         return
-    lowest = -np.inf
-    for value, name in sorted(
-        [(shape.mean, "mean"), (shape.median, "median"), (shape.mode, "mode")], reverse=True
-    ):
+    for name, value in {"mean": shape.mean, "median": shape.median, "mode": shape.mode}.items():
         height = float(view.to_pixels((0, value))[1])
-        edge = left + side * (_WIDTH + 8)
-        lowest = max(height, lowest + 19)  # Labels keep apart when the three agree.
-        yield Lines(
-            np.array([(left, height), (edge, height), (edge + side * 8, lowest)]), theme.ink, 1.2
-        )
-        yield Text(
-            (edge + side * 9, lowest), name, theme.ink, (side < 0, 0.5), 11, faded(theme.paper, 0.9)
-        )
+        end = np.array([left + side * (_WIDTH + 8), height])
+        yield Lines(np.array([(left, height), end]), theme.ink, 1.2)
+        if view.holds(end, 0):
+            text = Text(end, name, theme.ink, size=11, fill=faded(theme.paper, 0.9))
+            yield Label(text, theme.ink)

@@ -35,7 +35,8 @@ def _scatter(
         yield Lines(curve(view, ends, slope * ends), frame.theme.ink, 1, 4)
 
     limits = Limits(*padded(x.min(), x.max()), *padded(y.min(), y.max(), 0.1))
-    return chart(draw, limits, *axes, f"A sample of {len(x):,}" * (len(x) < frame.moments.n))
+    caption = f"A sample of {len(x):,}" if len(x) < frame.moments.n else ""
+    return chart(draw, limits, *axes, caption)
 
 
 def residual_chart(frame: Frame, observed: bool = False) -> Plot:
@@ -45,7 +46,7 @@ def residual_chart(frame: Frame, observed: bool = False) -> Plot:
     some = frame.some_points(_MAX_POINTS)
     fitted = frame.line.predict(some.values[:, :-1])
     y = some.values[:, -1]
-    residuals = (y - fitted) * bool(frame.line.sse)
+    residuals = y - fitted if frame.line.sse else np.zeros(len(y))
     return _scatter(frame, fitted, y if observed else residuals, some.labels, observed, axes)
 
 
@@ -57,13 +58,13 @@ def quantile_chart(frame: Frame) -> Plot:
     if model is None or not frame.moments.n or not model.used.any():
         return waiting(frame, "χ² quantile", "Mahalanobis²", "Needs a fit and points.")
     some = frame.some_points(_MAX_POINTS)
-    freedom = int(model.used.sum())
+    degrees = int(model.used.sum())
     own = np.searchsorted(frame.fit.classes, some.labels)
     squares = model.distances(some.values)[np.arange(len(some)), own] ** 2
     order = np.argsort(squares)
     shares = 1 - (np.arange(len(some)) + 0.5) / len(some)
-    expected = frame.kept("quantiles", (freedom, len(some)), lambda: chdtri(freedom, shares))
-    axes = f"χ² quantile, {freedom} d.f.", "Mahalanobis²"
+    expected = frame.kept("quantiles", (degrees, len(some)), lambda: chdtri(degrees, shares))
+    axes = f"χ² quantile, {degrees} d.f.", "Mahalanobis²"
     return _scatter(frame, expected, squares[order], some.labels[order], 1, axes)
 
 

@@ -10,7 +10,7 @@ from gauss_desktop.models.decisions import threshold
 from gauss_desktop.models.roc import Roc, log_odds, roc
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.marks import Area, Handle, Lines, Mark, Marker, Markers, Plot, Text
+from gauss_desktop.scenes.marks import Area, Handle, Label, Lines, Mark, Marker, Markers, Plot, Text
 from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.scenes.typeset import clipped, fixed, number
@@ -150,14 +150,13 @@ def cost_chart(frame: Frame) -> Plot:
         for side, (k, level) in enumerate(zip(fit.classes, baselines, strict=True)):
             yield Lines(curve(view, [0, 1], [level, level]), frame.colour(k), 1.3, 4)
             text = f"always {clipped(frame.schema.classes[k].name, 10)}"
-            yield Text(view.to_pixels((0.98 - 0.4 * side, level)), text, theme.muted, (1, 1), 11)
+            at = view.to_pixels((0.8 - 0.6 * side, level))
+            yield Label(Text(at, text, theme.muted, size=11), frame.colour(k))
         yield Lines(curve(view, [cut, cut], view.limits[2:]), theme.ink, 1.5)
         yield Lines(curve(view, t, costs), theme.accent, 1.8)
         at = view.to_pixels((where, least))
         yield Markers(at[None], Marker("diamond", 9, theme.accent, theme.paper))
         text = f"least {number(least, max(baselines))} at {fixed(where, 2)}"
-        yield Text(
-            at - (0, 9), text, theme.ink, (min(max(where * 1.4 - 0.2, 0), 1), 1), 11, theme.paper
-        )
+        yield Label(Text(at, text, theme.ink, size=11, fill=theme.paper), theme.muted, clearance=5)
 
-    return chart(draw, Limits(-0.02, 1.02, 0, 1.18 * float(max(baselines))), *axes)
+    return chart(draw, Limits(-0.02, 1.02, 0, 1.3 * float(max(baselines))), *axes)

@@ -1,6 +1,7 @@
 """Light up the object on the canvas that a step of the working is about."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -40,12 +41,11 @@ def glow(frame: Frame, plot: Plot, marks: Sequence[Mark], view: Viewport) -> Ite
         if wanted == "points":
             yield Markers(at, halo._replace(size=15))
             return
-        moments = frame.moments.total() if frame.schema.regression else frame.moments
-        centres = type(some).of(
-            moments.means[some.labels * (not frame.schema.regression)],
-            some.labels,
-            some.class_count,
-        )
+        if frame.schema.regression:
+            means = frame.moments.total().means.repeat(len(some), axis=0)
+        else:
+            means = frame.moments.means[some.labels]
+        centres = replace(some, values=means)
         yield Lines(
             paths.cropped(paths.strokes(at, dots.pixels(centres, plane, view)), view.size),
             accent,

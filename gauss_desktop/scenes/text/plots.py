@@ -11,7 +11,7 @@ from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.held_out import HeldOut, held_out
-from gauss_desktop.scenes.marks import Area, Lines, Mark, Marker, Markers, Plot, Text
+from gauss_desktop.scenes.marks import Area, Label, Lines, Mark, Marker, Markers, Plot, Text
 from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting, within
 from gauss_desktop.scenes.plots.operating import ROC_AXES, operating_point, positive, roc_marks
 from gauss_desktop.scenes.text.reading import (
@@ -28,6 +28,7 @@ from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 from gauss_desktop.words import count
 
 _MAX_BARS = 9
+_AREA_PER_WORD = 7000  # Square pixels of the plot for each word that is named.
 
 
 def text_plots(frame: Frame) -> list[Plot]:
@@ -43,12 +44,12 @@ def bars(frame: Frame, found: Reading, most: int = _MAX_BARS) -> list[tuple[str,
     own = np.sort(
         np.argsort(-np.abs(odds), kind="stable")[: most if len(odds) <= most else most - 1]
     )
-    repeats = found.times * (frame.model == "multinomial-nb")
     parts = [("prior", float(found.odds(found.evidence.prior)))]
-    parts += [
-        (clipped(found.words[j], 14) + f" ×{repeats[j]}" * bool(repeats[j] > 1), float(odds[j]))
-        for j in own
-    ]
+    for j in own:
+        word = clipped(found.words[j], 14)
+        if frame.model == "multinomial-nb" and found.times[j] > 1:
+            word += f" ×{found.times[j]}"
+        parts.append((word, float(odds[j])))
     if len(own) < len(odds):
         rest = found.odds(np.delete(found.evidence.words, own, axis=1).sum(1))
         parts.append((count(len(odds) - len(own), "other word"), float(rest)))
@@ -165,23 +166,13 @@ def _word_plot(frame: Frame, found: Reading) -> Plot:
                 view.to_pixels(logs(found.places)), Marker("circle", 20, faded(theme.accent, 0.25))
             )
         words = library_of(frame).index.words
-        taken = list[Floats]()
         telling = shown[np.argsort(-np.abs(lean) * (at.max(1) - low))[:12]]
-        for place in [*found.places[:12].tolist(), *telling.tolist()]:
+        room = view.width * view.height // _AREA_PER_WORD
+        for place in list(dict.fromkeys([*found.places[:12].tolist(), *telling.tolist()]))[:room]:
             spot = view.to_pixels(logs(np.array([place]))[0])
-            if all(abs(spot[0] - other[0]) > 48 or abs(spot[1] - other[1]) > 12 for other in taken):
-                taken.append(spot)
-                ink = theme.ink if place in found.places else theme.muted
-                flip = spot[0] > view.width - 60
-                text = clipped(words[fit.counted.vocabulary[place]], 12)
-                yield Text(
-                    spot + np.array([-6 if flip else 6, 0]),
-                    text,
-                    ink,
-                    (flip, 0.5),
-                    10,
-                    faded(theme.paper, 0.8),
-                )
+            ink = theme.ink if place in found.places else theme.muted
+            word = clipped(words[fit.counted.vocabulary[place]], 12)
+            yield Label(Text(spot, word, ink, size=11), faded(theme.muted, 0.6), clearance=4)
 
     return chart(draw, Limits(low, high, low, high), x_title, y_title)
 

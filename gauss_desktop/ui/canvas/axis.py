@@ -35,7 +35,7 @@ class Axis(pg.AxisItem):
         else:
             self.setHeight(HEIGHT)
 
-    def present(self, title: str, theme: Theme, log: bool = False, signed: bool = True) -> None:
+    def present(self, title: str, theme: Theme, signed: bool = True) -> None:
         """Follow the view's range. Unless `signed`, values below zero get no label."""
         upright = self.orientation == "left"
         length = self.height() if upright else self.width()
@@ -43,8 +43,7 @@ class Axis(pg.AxisItem):
         self._count = length / _SPACINGS[self.orientation] + 1
         self._notation = notation(low, high, self._count)
         self._floor = -math.inf if signed else -self._notation.step / 2
-        self.setLogMode(log)
-        suffix = "" if log else self._notation.suffix
+        suffix = "" if self.logMode else self._notation.suffix
         room = length + 20 - metrics(12).horizontalAdvance(suffix)
         title = elided(title, 12, room) + suffix
         if self.textPen().color() != colour(theme.muted):

@@ -11,7 +11,7 @@ _SETTING = "has dragged"
 
 class Hint(Label):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__("Drag a point, or a cross to carry its whole class, and watch the fit")
+        super().__init__("Drag a point or a cross, and watch the model refit")
         self.setParent(parent)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setForegroundRole(QPalette.ColorRole.Link)

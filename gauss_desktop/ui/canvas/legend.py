@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.marks import Key
 from gauss_desktop.scenes.theme import Theme, faded
 from gauss_desktop.ui.canvas.painter import draw_marker, line_pen
@@ -68,5 +69,5 @@ class LegendBox(pg.LegendItem):
         self.resize(self.effectiveSizeHint(Qt.SizeHint.PreferredSize))
 
     @property
-    def extent(self) -> np.ndarray:
+    def extent(self) -> Floats:
         return np.array([self.width(), self.height()])

@@ -67,6 +67,7 @@ class Panel:
         x_title, y_title = plot.labels or ("", "")
         self.item.showAxis("bottom", bool(x_title))
         self.item.showAxis("left", bool(y_title))
+        self.x_axis.setLogMode(plot.log_x)
         self.box.setBorder(colour(theme.rule) if plot.labels else None)
         left = 2 if y_title else LEFT_MARGIN if plot.labels else 6
         bottom = CAPTION_HEIGHT if plot.caption and not plot.labels else 5
@@ -79,7 +80,7 @@ class Panel:
         self.box.updateMatrix()
         x_title, y_title = plot.labels or ("", "")
         if x_title:
-            self.x_axis.present(x_title, theme, log=plot.log_x)
+            self.x_axis.present(x_title, theme)
         if y_title:
             self.y_axis.present(y_title, theme, signed=not plot.fixed_y)
         self.captions.present(plot, self.box.geometry(), self.x_axis.title, theme)
