@@ -71,7 +71,7 @@ class Placement:
         corners = np.maximum(np.minimum(corners, self._view.size - size - 2), 2)
         gaps = np.hypot(*(at.clip(corners, corners + size) - at).T)
         # One that an edge has pushed back over its point is a last resort.
-        costs = _DISTANCE * _GAPS.repeat(len(sides)) + 100 * (gaps < _GAPS[0] - 3)
+        costs = np.where(gaps < _GAPS[0] - 3, 100, _DISTANCE * _GAPS.repeat(len(sides)))
         corner = self._choose(corners, size, costs, at)
         run = at.clip(corner, corner + size) - at
         if (length := np.hypot(*run)) > _GAPS[0] + 1 or not mark.clearance:

@@ -229,4 +229,4 @@ def probe_marks(
     yield Markers(at[None], Marker("circle", 4.5, theme.ink))
     if text and frame.shows("verdict"):
         box = Text(at, text, theme.ink, fill=faded(theme.paper, 0.94), edge=theme.rule)
-        yield Label(box, faded(theme.ink, 0.55), clearance=8)
+        yield Label(box, faded(theme.ink, 0.7), clearance=8)

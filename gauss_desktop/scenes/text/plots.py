@@ -27,8 +27,9 @@ from gauss_desktop.scenes.typeset import clipped, fixed
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 from gauss_desktop.words import count
 
-_MAX_BARS = 9
-_AREA_PER_WORD = 7000  # Square pixels of the plot for each word that is named.
+_BAR_COUNTS = (9, 7, 5, 3)
+_LEAST_PITCH = 14  # Pixels from bar to bar, for type that can be read.
+_AREA_PER_WORD = 4500  # Square pixels of the plot for each word that is named.
 
 
 def text_plots(frame: Frame) -> list[Plot]:
@@ -38,7 +39,7 @@ def text_plots(frame: Frame) -> list[Plot]:
     return [within(_waterfall(frame, found), (0, 0, 0.57, 1)), within(side, (0.57, 0, 0.43, 1))]
 
 
-def bars(frame: Frame, found: Reading, most: int = _MAX_BARS) -> list[tuple[str, float]]:
+def bars(frame: Frame, found: Reading, most: int = _BAR_COUNTS[0]) -> list[tuple[str, float]]:
     """The parts of the log-odds. The weakest words share one bar if there are too many."""
     odds = found.odds(found.evidence.words)
     own = np.sort(
@@ -58,6 +59,12 @@ def bars(frame: Frame, found: Reading, most: int = _MAX_BARS) -> list[tuple[str,
     return parts
 
 
+def _levels(parts: list[tuple[str, float]]) -> Floats:
+    """The running total before each part, and after the last."""
+    values = np.array([value for _, value in parts])
+    return np.append(0, np.cumsum(np.where(np.isinf(values), 0, values)))
+
+
 def _signed(value: float) -> str:
     return ("−" if value < 0 else "+") + ("∞" if np.isinf(value) else fixed(abs(value), 2))
 
@@ -65,15 +72,18 @@ def _signed(value: float) -> str:
 def _waterfall(frame: Frame, found: Reading) -> Plot:
     theme = frame.theme
     pair = pair_classes(frame, found)
-    parts = bars(frame, found)
-    values = np.array([value for _, value in parts])
+    # Fewer bars for a shorter plot. The axis has room for each choice.
+    choices = [bars(frame, found, most) for most in _BAR_COUNTS]
     costs = frame.costs_among(counted(frame).classes)
     cut = float(np.log(threshold(costs) / (1 - threshold(costs)))) if has_threshold(costs) else 0.0
-    levels = np.append(0, np.cumsum(np.where(np.isinf(values), 0, values)))
-    low, high = padded(min(levels.min(), cut, -1), max(levels.max(), cut, 1), 0.2)
-    total = sum(values.tolist())
+    reached = np.concatenate([_levels(parts) for parts in choices])
+    low, high = padded(min(reached.min(), cut, -1), max(reached.max(), cut, 1), 0.2)
+    total = sum(value for _, value in choices[0])
 
     def draw(view: Viewport) -> Iterator[Mark]:
+        fitting = (parts for parts in choices if (len(parts) + 2) * _LEAST_PITCH < view.height)
+        parts = next(fitting, choices[-1])
+        levels = _levels(parts)
         pitch = min((view.height - 6) / (len(parts) + 2), 26)
         size = min(12, max(pitch - 3, 8))
         steps = [(text, value, levels[i]) for i, (text, value) in enumerate(parts)]

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from gauss_desktop.scenes.axes import Notation, notation
 from gauss_desktop.scenes.theme import Theme
+from gauss_desktop.scenes.viewport import multiples
 from gauss_desktop.ui.canvas.painter import elided, metrics
 from gauss_desktop.ui.style import colour, font
 
@@ -29,7 +30,6 @@ class Axis(pg.AxisItem):
         self.enableAutoSIPrefix(False)
         self.setPen(QPen(Qt.PenStyle.NoPen))
         self.setStyle(tickTextOffset=4, hideOverlappingLabels=14, maxTextLevel=0, tickAlpha=0)
-        self.label.setFont(font(12))
         if orientation == "left":
             self.setWidth(WIDTH)
         else:
@@ -42,16 +42,20 @@ class Axis(pg.AxisItem):
         low, high = self.range
         self._count = length / _SPACINGS[self.orientation] + 1
         self._notation = notation(low, high, self._count)
+        if len(multiples(low, high, self._notation.step)) < 2:  # One tick gives no scale.
+            self._notation = notation(low, high, 2.5 * self._count)
         self._floor = -math.inf if signed else -self._notation.step / 2
         suffix = "" if self.logMode else self._notation.suffix
-        room = length + 20 - metrics(12).horizontalAdvance(suffix)
-        title = elided(title, 12, room) + suffix
+        size = 12 if metrics(12).horizontalAdvance(title + suffix) <= length + 10 else 10
+        room = length + 20 - metrics(size).horizontalAdvance(suffix)
+        title = elided(title, size, room) + suffix
         if self.textPen().color() != colour(theme.muted):
             self.setTextPen(colour(theme.muted))
-        if title != self.title:
+        if title != self.title or self.label.font() != font(size):
+            self.label.setFont(font(size))
             self.title = title
             self.setLabel(html.escape(title))
-            self.resizeEvent()
+        self.resizeEvent()  # It centres the title.
         ends = (self._notation.label(value) for value in (max(low, self._floor), high))
         crowded = upright and max(map(metrics(12).horizontalAdvance, ends)) > WIDTH - _TITLE
         self.setTickFont(font(10 if crowded else 12))

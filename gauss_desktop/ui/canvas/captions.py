@@ -37,7 +37,7 @@ class Captions:
         caption = elided(". ".join(sentences), _SIZE, room)
         self.caption.setText(caption)
         self.caption.setPos(round(box.right() - width(caption)), round(top))
-        self.footnote.setText(plot.footnote if width(plot.footnote) <= room else "")
+        self.footnote.setText(plot.footnote if width(plot.footnote) <= room - 24 else "")
         self.footnote.setPos(box.left(), round(top))
         for item in (self.caption, self.footnote):
             item.setBrush(colour(theme.muted))

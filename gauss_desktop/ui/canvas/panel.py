@@ -69,7 +69,7 @@ class Panel:
         self.item.showAxis("left", bool(y_title))
         self.x_axis.setLogMode(plot.log_x)
         self.box.setBorder(colour(theme.rule) if plot.labels else None)
-        left = 2 if y_title else LEFT_MARGIN if plot.labels else 6
+        left = 2 if y_title else RIGHT_MARGIN if plot.labels else 6
         bottom = CAPTION_HEIGHT if plot.caption and not plot.labels else 5
         self.item.layout.setContentsMargins(left, 4, RIGHT_MARGIN, bottom)
 
