@@ -32,9 +32,13 @@ def segments(path: Floats) -> Floats:
 
 
 def cropped(path: Floats, size: Floats, margin: float = 20) -> Floats:
-    """What lies within a plot of this size, by Liang and Barsky's method."""
-    if not ((path < -4 * size) | (path > 5 * size)).any():
-        return path
+    """The path, cut short if it goes far beyond a plot of this size."""
+    far = ((path < -4 * size) | (path > 5 * size)).any()
+    return inside(path, size, margin) if far else path
+
+
+def inside(path: Floats, size: Floats, margin: float = 0) -> Floats:
+    """What lies within `margin` of a plot of this size, by Liang and Barsky's method."""
     pairs = segments(path)
     start = pairs[:, :2]
     run = pairs[:, 2:] - pairs[:, :2]
@@ -44,7 +48,12 @@ def cropped(path: Floats, size: Floats, margin: float = 20) -> Floats:
     enter = np.minimum(near, far).max(1, initial=0)[:, None]
     leave = np.maximum(near, far).min(1, initial=1)[:, None]
     seen = (enter < leave)[:, 0]
-    return strokes((start + enter * run)[seen], (start + leave * run)[seen])
+    starts = (start + enter * run)[seen]
+    ends = (start + leave * run)[seen]
+    # The pen stays down from one piece to the next if they meet.
+    kept = np.ones((len(starts), 3), bool)
+    kept[:-1, 1:] = (np.abs(starts[1:] - ends[:-1]).max(1) > 1e-6)[:, None]
+    return strokes(starts, ends)[kept.ravel()]
 
 
 def dashed(path: Floats, dash: float) -> Floats:

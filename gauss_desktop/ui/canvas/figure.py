@@ -160,9 +160,9 @@ class _Page(pg.GraphicsView):
             self._classes.present([], frame.theme)
             return top
         widest = max(metrics(12).horizontalAdvance(key.text) for key in keys)
-        columns = min(max(int(room // (widest + 34)), 1), len(keys))
+        columns = min(max(int(room // (widest + 36)), 1), len(keys))
         self._classes.present(keys, frame.theme, columns)
-        self._classes.setPos(LEFT_MARGIN - 7, top)
+        self._classes.setPos(LEFT_MARGIN - 17, top)
         return top + round(float(self._classes.height()))
 
 
@@ -179,16 +179,20 @@ def _paint(figure: Figure, device: QPaintDevice, scale: float, zoom: float = 1) 
         _page().paint_figure(figure, painter, scale)
 
 
-def preparation(figure: Figure, pixels: QSize) -> Callable[[], None]:
-    """Work for any thread that shades the surfaces for this size, so that painting is quick."""
+def preparation(figure: Figure, pixels: QSize) -> Callable[[], Figure]:
+    """Work for any thread, which gives the figure with its marks ready for this many pixels.
+
+    Large images take seconds, which painting would otherwise spend on the UI thread.
+    """
     panels = _page().arrange(figure, pixels.width() / figure.size.width())
-    surfaces = [(panel.plot, panel.port) for panel in panels if panel.plot.ground]
+    plots = [panel.plot for panel in panels]
+    views = [panel.port for panel in panels]
+    return lambda: replace(figure, plots=list(map(_drawn, plots, views)))
 
-    def work() -> None:
-        for plot, port in surfaces:
-            list(plot.draw(port))
 
-    return work
+def _drawn(plot: Plot, ahead: Viewport) -> Plot:
+    marks = list(plot.draw(ahead))
+    return replace(plot, draw=lambda view: marks if view == ahead else plot.draw(view))
 
 
 def image(figure: Figure, pixels: QSize) -> QImage:

@@ -19,7 +19,7 @@ from gauss_desktop.ui.style import colour, font
 class _Sample(pg.ItemSample):
     def __init__(self, key: Key) -> None:
         super().__init__(key)
-        self.setFixedWidth(12 if key.marker else 22)
+        self.setFixedWidth(22)
         self.setFixedHeight(14)
 
     def boundingRect(self) -> QRectF:
@@ -29,7 +29,7 @@ class _Sample(pg.ItemSample):
         key: Key = self.item
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if key.marker:
-            draw_marker(painter, key.marker, 6, 7)
+            draw_marker(painter, key.marker, 16, 7)
         elif key.width:
             painter.setPen(line_pen(key.colour, key.width, key.dash))
             painter.drawLine(0, 7, 22, 7)

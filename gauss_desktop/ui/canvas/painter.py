@@ -51,7 +51,10 @@ _FRAGMENTS = _Buffer(QPainter.PixmapFragment, 10)
 
 
 def paint(painter: QPainter, marks: Iterable[Mark], view: Viewport) -> None:
-    """Paint for speed or, if the view is exported, as true vector shapes."""
+    """Paint for speed or, if the view is exported, as true vector shapes.
+
+    Those are cut at the plot's edge, since some programs ignore the clip paths of an SVG.
+    """
     painter.setRenderHint(_Hint.Antialiasing)
     for mark in marks:
         match mark:
@@ -60,9 +63,9 @@ def paint(painter: QPainter, marks: Iterable[Mark], view: Viewport) -> None:
             case Lines():
                 _lines(painter, mark, view)
             case Area():
-                _area(painter, mark)
+                _area(painter, mark, view)
             case Markers() if view.exported:
-                for x, y in mark.at.tolist():
+                for x, y in mark.at[view.holds(mark.at, 0)].tolist():
                     draw_marker(painter, mark.marker, x, y)
             case Markers():
                 _stamp(painter, mark, view.scale)
@@ -75,9 +78,11 @@ def _path(points: np.ndarray) -> QPainterPath:
     return path
 
 
-def _area(painter: QPainter, mark: Area) -> None:
+def _area(painter: QPainter, mark: Area, view: Viewport) -> None:
     outline = _path(mark.outline)
     outline.setFillRule(Qt.FillRule.WindingFill)
+    if view.exported:
+        outline = outline.intersected(_path(paths.rectangle(0, 0, view.width, view.height)))
     painter.setRenderHint(_Hint.Antialiasing, not mark.sharp)
     painter.fillPath(outline, colour(mark.colour))
     painter.setRenderHint(_Hint.Antialiasing)
@@ -110,12 +115,13 @@ def line_pen(ink: str, width: float, dash: float = 0) -> QPen:
 
 
 def _lines(painter: QPainter, mark: Lines, view: Viewport) -> None:
+    if view.exported:
+        if len(path := paths.inside(mark.path, view.size)):
+            painter.strokePath(_path(path), line_pen(mark.colour, mark.width, mark.dash))
+        return
     # Each dash costs time and memory, even far outside the plot.
     path = paths.cropped(mark.path, view.size) if mark.dash else mark.path
     if len(path) < 2:
-        return
-    if view.exported:
-        painter.strokePath(_path(path), line_pen(mark.colour, mark.width, mark.dash))
         return
     # Qt strokes separate wide lines several times faster than one wide path.
     pairs = paths.segments(paths.dashed(path, mark.dash) if mark.dash else path)

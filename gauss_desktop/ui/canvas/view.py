@@ -155,6 +155,8 @@ class Canvas(pg.GraphicsView):
         return None if self.session.gesture else self._under(position)
 
     def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self.session.touch()
         if isinstance(event, QNativeGestureEvent):
             self._pinch(event)
             return True

@@ -167,16 +167,16 @@ def copy_figure(window: Workspace) -> None:
         window.say("Copied the figure.")
 
     def prepare(made: figure.Figure) -> None:
-        run(window, _DRAWING, figure.preparation(made, made.size * 2), lambda _: copy(made))
+        run(window, _DRAWING, figure.preparation(made, made.size * 2), copy)
 
     _compose(window, window, window.session.theme, prepare)
 
 
 def export_figure(window: Workspace) -> None:
     def save(made: figure.Figure, page: FigureSize, path: Path) -> None:
-        def write(_: None) -> None:
+        def write(drawn: figure.Figure) -> None:
             suffix = path.suffix.lower()
-            _write(window, path, figure.render(made, suffix, page.pixels, page.layout_dpi))
+            _write(window, path, figure.render(drawn, suffix, page.pixels, page.layout_dpi))
 
         run(window, _DRAWING, figure.preparation(made, page.pixels), write)
 
