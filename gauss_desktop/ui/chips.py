@@ -174,8 +174,9 @@ class ClassChips(QWidget):
         button.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         button.clicked.connect(lambda: self._pick(k))
         button.customContextMenuRequested.connect(partial(self._open_class_menu, k))
-        # A new child comes last in the window's tab order, so is moved to its place.
-        QWidget.setTabOrder(self.more.previousInFocusChain() or self, button)
+        # A new child comes last in the window's tab order, and Qt can only move it after another.
+        QWidget.setTabOrder(self.more, button)
+        QWidget.setTabOrder(button, self.more)
         self.buttons.append(button)
 
     def _pick(self, k: int) -> None:

@@ -110,6 +110,15 @@ def test_a_click_on_the_picked_chip_leaves_it_picked(user):
     assert chip.isChecked()
 
 
+def test_tab_goes_through_the_chips_in_order(user):
+    user.menu("add-class")
+    chips = user.window.bar.chips
+    chips.buttons[0].setFocus()
+    for following in (*chips.buttons[1:], chips.add, user.window.bar.layers):
+        user.keys("Tab")
+        assert following.hasFocus()
+
+
 def test_presenter_mode_drops_export_and_ends_with_full_screen(user):
     window = user.window
     dropped = window.top.export, window.bar.chips.add, window.menuBar()

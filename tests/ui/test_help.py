@@ -39,6 +39,7 @@ def test_the_manual_opens_by_key_and_its_links_lead_to_other_pages(user):
     assert heading(viewer) == "Using the app" and not viewer.isModal()
     click_link(user, viewer, "Formats")
     assert heading(viewer) == viewer.contents.currentItem().text() == "Formats"
+    assert "comma|semicolon" in viewer.browser.toPlainText()
     click_link(user, viewer, "the schema")
     assert '"$schema"' in viewer.browser.toPlainText()
 

@@ -29,6 +29,7 @@ def typeset(document: QTextDocument, markdown: str, theme: Theme) -> None:
     document.setDocumentMargin(20)
     cursor = QTextCursor(document)
     cursor.beginEditBlock()  # So that the page is laid out once.
+    _unescape_bars(document)
     for block in _blocks(document):
         _style_block(block, theme)
         _style_text(block, theme)
@@ -36,6 +37,15 @@ def typeset(document: QTextDocument, markdown: str, theme: Theme) -> None:
         if isinstance(frame, QTextTable):
             _style_table(frame, theme)
     cursor.endEditBlock()
+
+
+def _unescape_bars(document: QTextDocument) -> None:
+    """A table cell must escape a | even in code, and there Qt keeps the backslash."""
+    found = document.find("\\|")
+    while not found.isNull():
+        if found.currentTable():
+            found.insertText("|")
+        found = document.find("\\|", found)
 
 
 def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:
