@@ -17,6 +17,7 @@ from gauss_desktop.scenes.geometry.relief_image import ReliefScene, Sheet
 from gauss_desktop.scenes.marks import Image, Lines, Text
 from gauss_desktop.scenes.plots.joint_bell import joint_bell_plot
 from gauss_desktop.scenes.plots.surface import HEIGHTS, surface_plot, threshold
+from gauss_desktop.scenes.plots.surface_space import TOO_NARROW
 from gauss_desktop.scenes.theme import LIGHT
 from gauss_desktop.scenes.viewport import Limits, Viewport
 
@@ -161,11 +162,22 @@ def test_the_cut_through_the_bell_has_the_shape_of_the_conditional():
 
 
 @pytest.mark.parametrize("kind", HEIGHTS)
-@pytest.mark.parametrize("reach", [1e-9, 1e9])
-def test_any_range_of_the_plane_can_be_drawn(kind, reach):
+@pytest.mark.parametrize("reach", [1e-9, 1e5])
+def test_a_very_small_or_large_range_can_be_drawn(kind, reach):
     study = examples.three_classes()
     study = replace(study, view=replace(study.view, surface=kind))
     view = Viewport(WHOLE, 300, 200, ground=Limits(-reach, reach, -reach, reach))
     marks = list(surface_plot(Frame(study, "qda")).draw(view))
     (image,) = (mark for mark in marks if isinstance(mark, Image))
     assert np.count_nonzero(image.pixels) > 5000
+
+
+def test_a_range_that_rounding_would_spoil_is_not_drawn():
+    view = Viewport(WHOLE, 300, 200, ground=Limits(-1e9, 1e9, -1e9, 1e9))
+    for plot in (
+        surface_plot(Frame(examples.three_classes(), "qda")),
+        joint_bell_plot(Frame(examples.noisy_line(), "regression")),
+    ):
+        marks = list(plot.draw(view))
+        assert not any(isinstance(mark, Image) for mark in marks)
+        assert any(isinstance(mark, Text) and mark.text == TOO_NARROW for mark in marks)

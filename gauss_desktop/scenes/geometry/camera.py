@@ -15,7 +15,7 @@ WHOLE = Limits(0, 1, 0, 1)  # The part of the picture that is in view before it 
 _MAX_ZOOM = 12
 _DIAGONAL = 2 * math.sqrt(2)
 _HEIGHT = 1.12  # The length of a height of 1, in units of the ground.
-_LEFT = 52  # Pixels that are kept for labels.
+_LEFT = 58  # Pixels that are kept for labels.
 _RIGHT = 16
 _TOP = 12
 _BOTTOM = 22
@@ -53,14 +53,19 @@ class Camera:
         The scale is the same at every azimuth, so that turning does not zoom.
         """
         width = max(view.width - _LEFT - _RIGHT, 20)
-        height = max(view.height - _TOP - _BOTTOM, 20)
+        # In a narrow view, the texts in the corners need rows of their own. From low down, so
+        # does the title of the front axis.
+        row = 16 if view.width < 520 else 0
+        top = _TOP + row
+        bottom = _BOTTOM + row + max(30 - elevation, 0)
+        height = max(view.height - top - bottom, 20)
         depth = math.sin(math.radians(elevation))
         rise = _HEIGHT * math.cos(math.radians(elevation))
         upright = height / (_DIAGONAL * depth + (1 - FLOOR) * rise)
         across = min(width / _DIAGONAL, 2.0 * upright)
         upright = min(upright, 1.3 * across)
         x = _LEFT + width / 2
-        y = _TOP + height / 2 + upright * rise * (1 + FLOOR) / 2
+        y = top + height / 2 + upright * rise * (1 + FLOOR) / 2
         view = replace(view, limits=confined(view.limits) or WHOLE)
         x, y = view.to_pixels((x / view.width, 1 - y / view.height)).tolist()
         zoom = 1 / (view.limits.x1 - view.limits.x0)

@@ -56,6 +56,11 @@ class Relief:
         terms = np.array(self.terms)
         return terms.astype(np.float32) if np.abs(terms).max() < 2e3 else terms
 
+    @property
+    def too_narrow(self) -> bool:
+        """Whether a Gaussian is so much narrower than the ground that rounding would swamp it."""
+        return bool(np.abs(np.array(self.terms)[:, :3]).max() > 1e12)
+
     def heights(self, ground: Floats) -> Floats:
         """The heights (n,) at places (n, 2)."""
         right, away = self.camera.turn @ ground.T

@@ -28,7 +28,7 @@ _LIGHT = (-0.5, -0.42, 0.76)  # Rightwards, away and up.
 _TONES = 192
 _LEVELS = 96
 _PALE = 0.3  # Below this height a sheet grows pale and clear, so that the floor shows through.
-_DRAFT_WORK = 800_000  # Pixels × (classes + 3) in a draft.
+_DRAFT_WORK = 640_000  # Pixels × (classes + 3) in a draft.
 _BLOCK = 80_000  # Pixels at a time, which keeps the arrays in the cache.
 _LANES = np.uint32(0x00FF00FF)  # Two channels, with room for each to be multiplied.
 

@@ -16,7 +16,7 @@ from gauss_desktop.scenes.geometry.relief_image import Sheet
 from gauss_desktop.scenes.marks import Area, Lines, Mark, Plot
 from gauss_desktop.scenes.plots import bells, surface_axes
 from gauss_desktop.scenes.plots.regression import regression_plot, simple_line
-from gauss_desktop.scenes.plots.surface_space import Placer, Space, surface_over
+from gauss_desktop.scenes.plots.surface_space import TOO_NARROW, Placer, Space, surface_over
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.typeset import clipped, number
 
@@ -58,6 +58,9 @@ def _draw(space: Space) -> Iterator[Mark]:
     flat = space.flat
     quadrics = model.density_quadrics(flat.to_data(flat.size / 2), np.diag(flat.unit))
     relief = Relief.of(camera, space.on_ground(quadrics) - np.diag([0, 0, peak]), "mixture")
+    if relief.too_narrow:
+        yield from space.empty(TOO_NARROW)
+        return
     height = surface_axes.height_axis(camera, float(np.exp(peak)), "Joint density")
     row = np.append(frame.probe, 0)
     x = float(frame.plane.show(row)[0])
@@ -68,7 +71,7 @@ def _draw(space: Space) -> Iterator[Mark]:
     placer = Placer(space, relief, sheets[0].relief)
     line = _line(space) if frame.shows("line") else paths.GAP
 
-    yield from surface_axes.backdrop(camera, space.axes, height, theme)
+    yield from space.backdrop(height)
     if frame.shows("ellipses"):
         for mean, covariance, colour in zip(joint.means, joint.covariances, colours, strict=True):
             yield Lines(space.on_floor(space.ellipses(mean, covariance)), colour, 1.2)
@@ -78,7 +81,7 @@ def _draw(space: Space) -> Iterator[Mark]:
         yield from _face(space, relief, conditional, x)
     yield placer.mesh()
     yield Lines(placer.draped(line), theme.ink, 2, role="boundary")
-    yield from surface_axes.labels(camera, space.axes, height, theme)
+    yield from space.labels(height)
     yield from placer.points()
     yield from placer.means(present, frame.plane.show(frame.moments.means[present]))
     yield from placer.probe(place, lambda to: frame.plane.place(to, row)[:-1], level=True)

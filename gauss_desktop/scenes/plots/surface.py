@@ -16,7 +16,7 @@ from gauss_desktop.scenes.geometry.relief_image import Sheet
 from gauss_desktop.scenes.geometry.score_field import ScoreField, odds
 from gauss_desktop.scenes.marks import Lines, Mark, Plot
 from gauss_desktop.scenes.plots import classifier, overlays, surface_axes
-from gauss_desktop.scenes.plots.surface_space import Placer, Space, surface_over
+from gauss_desktop.scenes.plots.surface_space import TOO_NARROW, Placer, Space, surface_over
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped
 
@@ -57,20 +57,22 @@ def _draw(space: Space) -> Iterator[Mark]:
     frame = space.frame
     theme = frame.theme
     fit = frame.fit
-    camera = space.camera
     model = overlays.shown_model(frame, fit.mixture)
     field = overlays.score_field(frame, model, space.flat)
     if model is None or field is None or fit.mixture is None:
-        yield from space.empty("A surface needs a fit.")
+        yield from space.empty("A surface needs a fit. Points are added on the plane.")
         return
     sheet, height = _sheet(space, model, field)
+    if sheet.relief.too_narrow:
+        yield from space.empty(TOO_NARROW)
+        return
     placer = Placer(space, sheet.relief, sheet.relief)
     level = None
     if frame.study.view.surface == "posterior" and frame.shows("boundary"):
         level = threshold(fit.costs, frame.picked)
     boundary = _boundary(space, field) if frame.shows("boundary") else paths.GAP
 
-    yield from surface_axes.backdrop(camera, space.axes, height, theme)
+    yield from space.backdrop(height)
     for path, colour, dash in _contours(space, field):
         yield Lines(space.on_floor(path), colour, 1.2, dash)
     yield Lines(space.on_floor(boundary), faded(theme.ink, 0.5), 1.2)
@@ -81,7 +83,7 @@ def _draw(space: Space) -> Iterator[Mark]:
     if level is not None:
         yield from _level(placer, level)
     yield Lines(placer.draped(boundary), theme.ink, 2, role="boundary", tip=classifier.BOUNDARY_TIP)
-    yield from surface_axes.labels(camera, space.axes, height, theme)
+    yield from space.labels(height)
     yield from placer.points(partial(_misclassified, frame) if frame.shows("errors") else None)
     plane = frame.plane
     yield from placer.means(fit.classes, plane.show(fit.mixture.means))

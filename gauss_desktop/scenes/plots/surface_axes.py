@@ -27,16 +27,18 @@ class Axis(NamedTuple):
 
 def ground_axes(camera: Camera, limits: Limits, titles: tuple[str, ...]) -> list[Axis]:
     """The ticks do not depend on the azimuth, so that the grid holds still while it turns."""
-    count = min(camera.across / 36, 12)
+    count = min(max(camera.across / 36, 5.5), 12)
     axes = []
     for (low, high), title in zip((limits[:2], limits[2:]), titles, strict=True):
-        values, texts, name = ticks(low, high, count, clipped(title, 24))
+        values, texts, name = ticks(low, high, count, clipped(title, 22))
         axes.append(Axis(2 * (values - low) / (high - low) - 1, texts, name))
     return axes
 
 
 def height_axis(camera: Camera, top: float, title: str) -> Axis:
     values, texts, name = ticks(0, top, min(camera.rise / 20, 8), title)
+    if camera.rise < 36:  # From high above there is room for the top label alone.
+        return Axis(values[-1:] / top, texts[-1:], name)
     return Axis(values / top, texts, name)
 
 
@@ -67,14 +69,17 @@ def backdrop(camera: Camera, axes: list[Axis], height: Axis | None, theme: Theme
         yield Lines(paths.joined([*levels, posts]), theme.rule)
 
 
-def labels(camera: Camera, axes: list[Axis], height: Axis | None, theme: Theme) -> Iterator[Mark]:
+def labels(
+    camera: Camera, axes: list[Axis], height: Axis | None, theme: Theme, width: int
+) -> Iterator[Mark]:
+    """The ticks and titles of the axes, in a view of this `width`."""
     for i, axis in enumerate(axes):
-        yield from _ground_labels(camera, i, axis, theme)
+        yield from _ground_labels(camera, i, axis, theme, width)
     if height:
         yield from _height_labels(camera, height, theme)
 
 
-def _ground_labels(camera: Camera, i: int, axis: Axis, theme: Theme) -> Iterator[Mark]:
+def _ground_labels(camera: Camera, i: int, axis: Axis, theme: Theme, width: int) -> Iterator[Mark]:
     """Outside the nearer of the floor's two edges that run along axis `i`."""
     ends = np.empty((2, 2))
     ends[:, i] = (-1, 1)
@@ -96,7 +101,13 @@ def _ground_labels(camera: Camera, i: int, axis: Axis, theme: Theme) -> Iterator
         if (np.abs(foot - last) >= room).any() and np.hypot(*(foot - front)) > 14:
             yield Text(foot + 6 * outwards, text, theme.muted, (across, down))
             last = foot
-    yield Text(middle + outwards * (room + 12), axis.title, theme.ink, (across, down), 13)
+    # Beside a slanting edge, the title runs away from the labels. It slides along to stay in view.
+    at = middle + outwards * (room + 12)
+    side = float(np.clip(5 * outwards[0], -1, 1))
+    tip = at[0] + 7 * len(axis.title) * side
+    if overflow := tip - np.clip(tip, 0, width):
+        at -= run * np.clip(overflow / (run[0] or 1), -0.25, 0.25)
+    yield Text(at, axis.title, theme.ink, (0.5 - side / 2, down), 13)
 
 
 def _height_labels(camera: Camera, axis: Axis, theme: Theme) -> Iterator[Mark]:
@@ -106,7 +117,7 @@ def _height_labels(camera: Camera, axis: Axis, theme: Theme) -> Iterator[Mark]:
     yield Lines(paths.joined([np.array([foot, head]), strokes]), theme.muted)
     for mark, text in zip(marks, axis.texts, strict=True):
         yield Text(mark - (7, 0), text, theme.muted, (1, 0.5))
-    left = head[0] - 20 - 7 * max(map(len, axis.texts))
+    left = head[0] - 17 - 6.8 * max(map(len, axis.texts))
     yield Text(
         (left, (foot[1] + head[1]) / 2), axis.title, theme.ink, (0.5, 0.5), 13, upright=False
     )

@@ -35,6 +35,7 @@ from gauss_desktop.scenes.viewport import Viewport, to_multiple
 MAX_POINTS = 1500
 _SIDE = 400  # Curves are traced on a flat square of this many pixels, and then raised.
 _TO_PIXELS = np.array([_SIDE / 2, -_SIDE / 2])
+TOO_NARROW = "This range is too wide for so narrow a Gaussian."
 _FOOT_TIP = "The probe’s place on the floor. Drag it to move the probe, even behind a hill."
 _DEGREES = 0.4  # Of turn, for each pixel of a drag.
 
@@ -100,11 +101,18 @@ class Space:
         titles = self.view.ground_titles or self.frame.plane.labels
         return surface_axes.ground_axes(self.camera, self.flat.limits, titles)
 
+    def backdrop(self, height: surface_axes.Axis | None) -> Iterator[Mark]:
+        return surface_axes.backdrop(self.camera, self.axes, height, self.frame.theme)
+
+    def labels(self, height: surface_axes.Axis | None) -> Iterator[Mark]:
+        theme = self.frame.theme
+        return surface_axes.labels(self.camera, self.axes, height, theme, self.view.width)
+
     def empty(self, reason: str) -> Iterator[Mark]:
         """The floor and its points, which can still be dragged into a shape that has a fit."""
         theme = self.frame.theme
-        yield from surface_axes.backdrop(self.camera, self.axes, None, theme)
-        yield from surface_axes.labels(self.camera, self.axes, None, theme)
+        yield from self.backdrop(None)
+        yield from self.labels(None)
         yield from Placer(self, None, None).points()
         yield Text((self.view.width / 2, self.view.height / 5), reason, theme.muted, size=14)
 
@@ -205,6 +213,8 @@ class Placer:
         rows = rows[seen]
         labels = points.labels[seen]
         size = 5.5 if count > 800 else 7.0 if count > 300 else 8.5
+        if self.space.camera.across < 150:
+            size = min(size, 6.5)
         yield RaisedPoints(at, rows, self.locate)
         for k in np.unique(labels).tolist():
             marker = frame.marker(k, size)
