@@ -85,7 +85,7 @@ class Relief:
         if self.height == "densities":
             best = scores.max(0)
             z = _exp(best)
-            return Sample(z, (scores == best) * z, scores)
+            return Sample(z, np.where(scores == best, z, 0), scores)
         posteriors = _posteriors(scores)
         z = self._chosen(posteriors)
         return Sample(z, ((posteriors == z) - posteriors) * z, scores)

@@ -182,8 +182,9 @@ def _classes(sheet: Sheet, sample: Sample) -> NDArray[np.uint8]:
     if sheet.costs is not None:
         odds = np.exp(np.maximum(merits - merits.max(0), -60))
         merits = -np.array(sheet.costs, odds.dtype).T @ odds
+    # This is argmax, which is several times slower along the first axis.
     numbers = np.arange(len(merits), dtype=np.uint8)[:, None]
-    return np.asarray(((merits == merits.max(0)) * numbers).max(0))
+    return np.asarray(np.multiply(merits == merits.max(0), numbers).max(0))
 
 
 @lru_cache(4)

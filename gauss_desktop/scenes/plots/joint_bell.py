@@ -94,10 +94,8 @@ def _halves(relief: Relief, cut: float) -> list[Sheet]:
     """The part behind x = `cut`, and the part on the viewer's side, which is all but clear."""
     if abs(cut) >= 1:
         return [Sheet(relief)]
-    behind = GROUND._replace(x1=cut)
-    front = GROUND._replace(x0=cut)
-    if relief.camera.turn[1, 0] > 0:
-        behind, front = front, behind
+    halves = [GROUND._replace(x1=cut), GROUND._replace(x0=cut)]
+    behind, front = reversed(halves) if relief.camera.turn[1, 0] > 0 else halves
     return [Sheet(replace(relief, bounds=behind)), Sheet(replace(relief, bounds=front), _CUT_AWAY)]
 
 
