@@ -52,7 +52,7 @@ class Listing(NamedTuple):
 
 
 def arrange(listing: Listing, rows: Ints, search: str, sort: int, descending: bool) -> Ints:
-    """Those of `rows` that match `search`, in the order of column `sort`."""
+    """Return those of `rows` that match `search`, in the order of column `sort`."""
     if search and listing.searched:
         wanted = search.casefold()
         rows = rows[np.array([wanted in text.casefold() for text in listing.searched(rows)], bool)]
@@ -70,7 +70,7 @@ def arrange(listing: Listing, rows: Ints, search: str, sort: int, descending: bo
 def class_column(
     frame: Frame, title: str, values: Callable[[Ints], Ints], editable: bool = False
 ) -> ListingColumn:
-    """A value of −1 is no class."""
+    """Make a column of class names and markers. A value of −1 is no class."""
     names = frame.schema.class_names
 
     def change(row: int, text: str) -> Edit:
@@ -86,17 +86,20 @@ def class_column(
 
 def points_listing(frame: Frame) -> Listing:
     schema = frame.schema
-    last: list[Any] = [None, None]
+    last: tuple[Ints, Points] | None = None
 
     def points(rows: Ints) -> Points:
-        asked, taken = last
-        if asked is not rows:
-            last[:] = rows, (taken := frame.rows(rows))
-        assert isinstance(taken, Points)
-        return taken
+        """Take rows from the study, once for all the columns that ask for the same ones."""
+        nonlocal last
+        taken = last  # A sort on another thread may replace it meanwhile.
+        if taken is None or taken[0] is not rows:
+            taken = rows, frame.rows(rows)
+            last = taken
+        return taken[1]
 
     def change(j: int, row: int, text: str) -> Edit:
-        point = frame.study.points.take(rows := np.array([row]))
+        rows = np.array([row])
+        point = frame.study.points.take(rows)
         point.values[0, j] = parse(text)
         return edits.put(rows, point)
 
@@ -195,7 +198,7 @@ def _fitted(frame: Frame, points: Callable[[Ints], Points]) -> list[ListingColum
 
 
 def with_held_out(frame: Frame, listing: Listing) -> Listing:
-    """Beside each row's prediction, the one that was made without that row."""
+    """Add a column of the predictions that were made with each row held out."""
     found = held_out(frame, frame.model)
     if not isinstance(found, HeldOut) or frame.study.view.folds == TEST_FILE:
         return listing

@@ -12,6 +12,7 @@ from gauss_desktop.files.project import load, save
 from gauss_desktop.files.samples import load_sample
 from gauss_desktop.scenes.controls import PAGES
 from gauss_desktop.scenes.tabs import TABS
+from gauss_desktop.ui.inspector.derivation import DerivationView
 from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
 from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.teaching.player import shipped
@@ -209,3 +210,22 @@ def test_the_sort_arrow_stands_beside_its_heading(user):
     header = user.window.drawer.table.horizontalHeader()
     assert header.caption(header.sortIndicatorSection()) == "bill_length_mm ▴"
     assert not header.isSortIndicatorShown()
+
+
+def test_a_screen_reader_gets_the_working(user):
+    user.open(examples.six_points(), "lda")
+    user.page("working")
+    face = QAccessible.queryAccessibleInterface(user.find(DerivationView))
+    text = face.text(QAccessible.Text.Description)
+    assert text.startswith("1. Counts") and "[(2)/(3), 0; 0, (2)/(9)]" in text
+
+
+def test_the_cell_with_the_focus_is_scrolled_into_view(user):
+    user.open(load_sample("Wine"), "qda")
+    sheet = user.sheet("Probe")
+    sheet.setFocus(Qt.FocusReason.TabFocusReason)
+    viewport = user.window.inspector.panel.viewport()
+    for _ in range(12):
+        user.keys("Tab")
+        centre = sheet.visualRect(sheet.currentIndex()).center()
+        assert viewport.rect().contains(sheet.mapTo(viewport, centre))

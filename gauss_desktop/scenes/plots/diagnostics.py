@@ -7,6 +7,7 @@ import numpy as np
 from gauss_desktop.document.points import Points
 from gauss_desktop.models.evaluation import calibration
 from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots
 from gauss_desktop.scenes.held_out import HeldOut, held_out
@@ -72,6 +73,8 @@ def calibration_chart(frame: Frame) -> Plot:
     """Of the held-out posteriors: do things given a chance of p happen that often?"""
     axes = ("held-out posterior", "share that are")
     theme = frame.theme
+    if frame.settings.hand:
+        return waiting(frame, *axes, Refusal("Not for a model set by hand."))
     if not isinstance(found := held_out(frame, frame.model), HeldOut):
         return waiting(frame, *axes, found)
     evaluation = found.evaluation

@@ -30,6 +30,9 @@ PENDING = Cell("…", style="muted", tip="Pending: it follows as soon as it has 
 MAX_WRITTEN = 4
 MAX_TILED = 20
 FIELD_HEIGHT = 24  # Of a row whose numbers can be typed over.
+# Shares of a sheet's width.
+NUMBER_WIDTH = 0.23
+_LETTER_WIDTH = 0.022
 
 
 def figure(value: float | None, scale: float = 0.0, missing: str = "") -> Cell:
@@ -145,15 +148,19 @@ def covariance_cells(
     return [[cell(i, j) for j in range(len(matrix))] for i in range(len(matrix))]
 
 
+def label_width(names: Sequence[str]) -> float:
+    """Return the share of a sheet's width that these row labels need, within limits."""
+    return min(max(0.31, _LETTER_WIDTH * max(map(len, names))), 0.4)
+
+
 def matrix_sheet(
     name: str, names: Sequence[str], matrices: Sequence[tuple[Cell, Sequence[Sequence[Cell]]]]
 ) -> Sheet:
     """Stack square matrices, each under its title, with rows and columns labelled by `names`."""
     size = len(names)
     tiled = size > MAX_WRITTEN
-    longest = max(map(len, names))
-    first = 0.42 if tiled else min(max(0.31, 0.022 * longest), 1 - 0.17 * size, 0.4)
-    width = min((1 - first) / size, max(0.23, 0.022 * longest))
+    first = 0.42 if tiled else min(label_width(names), 1 - 0.17 * size)
+    width = min((1 - first) / size, max(NUMBER_WIDTH, _LETTER_WIDTH * max(map(len, names))))
     rows: list[list[Cell]] = []
     blocks = []
     for title, entries in matrices:
@@ -161,7 +168,8 @@ def matrix_sheet(
             rows.append([title._replace(span=size + 1)])
         else:
             rows.append([title, *map(heading, names)])
-            blocks.append(Block(len(rows), 1, size, size))
+            if entries[0][0].change is None:  # Fields are shaded, which sets them apart already.
+                blocks.append(Block(len(rows), 1, size, size))
         rows += [[label(text), *row] for text, row in zip(names, entries, strict=True)]
     return Sheet(name, rows, [first, *[width] * size], blocks, 16 if tiled else 20)
 

@@ -51,7 +51,7 @@ def _lines(frame: Frame) -> Iterator[Control]:
             *(likelihood_cell(noise_log_likelihood(best.n, sse)) for _, _, sse in lines.values()),
         ]
     )
-    yield Sheet("Lines", rows, (0.44, 0.28, 0.28))
+    yield Sheet("Lines", rows, [1 - 0.28 * len(lines), *[0.28] * len(lines)])
     if frame.shows("reverse"):
         reverse = simple_line(frame, reverse=True)
         yield facts(

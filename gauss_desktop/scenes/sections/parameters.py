@@ -77,11 +77,13 @@ def _priors_and_means(
         [label("Prior π"), *map(prior, listed)],
         [heading("Mean μ", "left")],
     ]
-    rows += [[label(frame.schema.features[j]), *(mean(i, j) for i in listed)] for j in columns]
+    names = [frame.schema.features[j] for j in columns]
+    for name, j in zip(names, columns, strict=True):
+        rows.append([label(name), *(mean(i, j) for i in listed)])
     vectors = [Block(3, place + 1, len(columns), 1) for place in range(len(listed))]
-    width = min(0.23, 0.72 / len(listed))
-    widths = [1 - width * len(listed), *[width] * len(listed)]
-    return Sheet("Parameters", rows, widths, vectors, 20)
+    width = min(cells.NUMBER_WIDTH, 0.72 / len(listed))
+    first = min(cells.label_width(names), 1 - width * len(listed))
+    return Sheet("Parameters", rows, [first, *[width] * len(listed)], () if hand else vectors, 20)
 
 
 def _covariance_title(frame: Frame, k: int) -> Cell:
@@ -143,7 +145,7 @@ def _boundary(frame: Frame) -> Iterator[Control]:
             ]
         rows.append([heading(f"{names[j]} rather than {names[i]} where", "left", 3)])
         rows += cells.inequality(terms)
-    yield Sheet("Boundary", rows, (0.32, 0.32, 0.36))
+    yield Sheet("Boundary", rows, (0.3, 0.3, 0.4))
     symbols = cells.symbols(frame)
     features = frame.schema.features
     legend = [

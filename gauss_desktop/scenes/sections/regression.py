@@ -69,7 +69,7 @@ def _joint(frame: Frame) -> Iterator[Control]:
     for name, j in zip(names, columns, strict=True):
         rows.append([label(name), cells.figure(line.mean[j], frame.spreads[j])])
     matrix = cells.matrix_sheet("Joint covariance", names, [(heading("Σ", "left"), covariance)])
-    widths = matrix.widths[0], max(matrix.widths[1], 0.23)
+    widths = matrix.widths[0], max(matrix.widths[1], cells.NUMBER_WIDTH)
     yield Sheet("Joint mean", rows, widths, [Block(1, 1, len(names), 1)], 20)
     yield matrix
     yield from cells.tile_key(len(names))

@@ -26,7 +26,15 @@ from gauss_desktop.scenes.typeset import number, percent
 
 
 def _probe(frame: Frame) -> Iterator[Control]:
-    yield cells.probe_fields(frame)
+    many = len(frame.schema.features) > cells.MAX_WRITTEN
+    if not many:
+        yield cells.probe_fields(frame)
+    yield from _posteriors(frame)
+    if many:  # Behind many fields, the posteriors would be out of sight.
+        yield cells.probe_fields(frame)
+
+
+def _posteriors(frame: Frame) -> Iterator[Control]:
     fit = frame.fit
     x = frame.probe[None]
     if fit.model is None:
@@ -52,7 +60,7 @@ def _probe(frame: Frame) -> Iterator[Control]:
 def confusion_sheet(
     frame: Frame, name: str, title: str, classes: Ints, counts: Ints | None
 ) -> Control:
-    """`counts` is [true, predicted], or None while pending."""
+    """Tabulate `counts`, which is [true, predicted], or None while pending."""
     theme = frame.theme
     size = len(classes)
     if size > cells.MAX_TILED:
@@ -71,6 +79,7 @@ def confusion_sheet(
 
 
 def count_parameters(frame: Frame) -> int | None:
+    """Count the free parameters of the tab's model, if there is a fit."""
     if frame.study.library:
         return words.model.parameter_count if (words := text_fit(frame)) else None
     if frame.schema.regression:

@@ -30,7 +30,7 @@ _WRAP = Qt.TextFlag.TextWordWrap
 
 
 class Box(NamedTuple):
-    """Measured from its left end, on the line that fraction bars share. Parts are (x, y, what)."""
+    """A laid-out formula, measured from the left end of its axis. Parts are (x, y, what)."""
 
     width: float
     above: float
@@ -86,27 +86,26 @@ def lay_out(node: Node, size: int) -> Box:
 
 
 def _row(nodes: list[Node], size: int) -> Box:
-    x = above = below = start = 0.0
+    x = 0.0
+    above = 0.0
+    below = 0.0
+    start = 0.0
     parts: list[tuple[float, float, Box | QLineF | tuple[str, QFont]]] = []
     previous: Node = ""
+    previous_top = 0.0
     for node in nodes:
         box = lay_out(node, size)
         if not (isinstance(node, Script) and isinstance(previous, Script)):  # Those two stack.
             start = x
-        lift = (
-            parts[-1][2].above - size * 0.58
-            if isinstance(node, Script)
-            and node.raised
-            and parts
-            and isinstance(parts[-1][2], Box)
-            and isinstance(previous, list | Matrix)
-            else 0
-        )
+        lift = 0.0
+        if isinstance(node, Script) and node.raised and isinstance(previous, list | Matrix):
+            lift = previous_top - size * 0.58  # An exponent goes to the top of a tall base.
         parts.append((start, -lift, box))
         x = max(x, start + box.width)
         above = max(above, box.above + lift)
         below = max(below, box.below)
         previous = node
+        previous_top = box.above
     return Box(x, above, below, parts)
 
 
@@ -132,7 +131,7 @@ def _matrix(cells: list[list[Box]]) -> Box:
 
 
 def _wrapped(line: list[Node]) -> Iterator[tuple[float, Box]]:
-    """A long line breaks before an equals sign."""
+    """Break a long line before equals signs, and yield each part with its indent."""
     cuts = [0, *(i for i, node in enumerate(line) if node == " = "), len(line)]
     indent = 0.0
     parts = list[tuple[float, Box]]()
@@ -156,6 +155,29 @@ def _wrapped(line: list[Node]) -> Iterator[tuple[float, Box]]:
         parts.append((x, box))
         x += box.width
     yield indent, joined()
+
+
+def _plain_text(node: Node) -> str:
+    """Write a formula on one line, for a screen reader."""
+    match node:
+        case str():
+            return node
+        case Word(text):
+            return text
+        case Frac(top, bottom):
+            return f"({_plain_text(top)})/({_plain_text(bottom)})"
+        case Script(body, raised):
+            return f"{'^' if raised else '_'}{_plain_text(body)} "
+        case Matrix(rows):
+            return "[" + "; ".join(", ".join(map(_plain_text, row)) for row in rows) + "]"
+    return "".join(map(_plain_text, node))
+
+
+def _description(stages: list[Stage]) -> str:
+    lines = []
+    for i, stage in enumerate(stages):
+        lines += [f"{i + 1}. {stage.title}", *map(_plain_text, stage.lines), stage.condition]
+    return "\n".join(filter(None, lines))
 
 
 def _draw(painter: QPainter, box: Box, x: float, y: float) -> None:
@@ -188,6 +210,8 @@ class DerivationView(QWidget):
         self._pointed = -1
 
     def present(self, derivation: Derivation) -> None:
+        if not self.session.live:
+            self.setAccessibleDescription(_description(derivation.stages))
         if derivation.stages == self.stages:
             return
         old = dict(enumerate(zip(self.stages, self._lines, self.areas, strict=True)))

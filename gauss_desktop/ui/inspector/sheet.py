@@ -23,7 +23,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QSizePolicy, QTableView
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QScrollArea, QSizePolicy, QTableView
 
 from gauss_desktop.scenes.controls import Block, Cell, Placed, Sheet
 from gauss_desktop.ui.inspector.sheet_model import Index, NumberEditors, SheetModel, copied_text
@@ -201,6 +201,17 @@ class SheetView(QTableView):
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
         self.viewport().update()  # A cell may span more than its own column.
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        """Scroll the inspector to a cell that the keys have gone to."""
+        super().currentChanged(current, previous)
+        area = self.parentWidget()
+        while area is not None and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        by_mouse = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+        if area and current.isValid() and not by_mouse and (body := area.widget()):
+            centre = self.mapTo(body, self.visualRect(current).center())
+            area.ensureVisible(centre.x(), centre.y(), 0, _HEADING_ROW_HEIGHT)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._measure()

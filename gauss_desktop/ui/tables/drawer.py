@@ -123,7 +123,8 @@ class Drawer(QWidget):
         self._filter = ALL
         self._listed: tuple[object, Ints] = None, NO_ROWS
         self._own_selection: Ints | None = None
-        self._seen: tuple[Ints, object] = NO_ROWS, None
+        self._marked_selection: Ints = NO_ROWS
+        self._look: object = None
         self.filter.chosen.connect(self.show_only)
         self.search.textChanged.connect(session.touch)
         self.names.currentChanged.connect(self._change_listing)
@@ -150,19 +151,17 @@ class Drawer(QWidget):
         listing = list(listings.values())[self.names.currentIndex()](frame)
         if self._filter == HELD_OUT and listing.of_points and not frame.schema.regression:
             listing = with_held_out(frame, listing)
-        same_rows = (listing.name, listing.size) == (
-            self.model.listing.name,
-            self.model.listing.size,
-        )
+        old = self.model.listing
+        same_rows = listing.name == old.name and listing.size == old.size
         order = self.model.order if self.session.live and same_rows else self._order(listing, frame)
         if order is None or isinstance(order, str):
             self.summary.setText(clipped(order or "Pending…", 70))
             order = self.model.order if same_rows and order is None else NO_ROWS
         else:
-            self.summary.setText(count(len(order), "row"))
+            self.summary.setText(count(len(order), "training row" if listing.of_points else "row"))
         if order is not self.model.order and not np.array_equal(order, self.model.order):
             self.table.selectionModel().reset()  # It is of places, which now hold other rows.
-        titles = [column.title for column in self.model.listing.columns]
+        titles = [column.title for column in old.columns]
         scrolled = self.table.verticalScrollBar().value()
         if self.model.present(listing, order):
             self.table.updateGeometries()
@@ -170,10 +169,9 @@ class Drawer(QWidget):
             if titles != [column.title for column in listing.columns]:
                 self._size_columns(listing)
         self._mark(listing, frame.selection)
-        if self._seen[1] != (
-            look := (listing.key, frame.held, id(order), id(self.model.marked), frame.theme)
-        ):
-            self._seen = self._seen[0], look
+        look = listing.key, frame.held, id(order), id(self.model.marked), frame.theme
+        if look != self._look:
+            self._look = look
             self.table.viewport().update()
             self.table.verticalHeader().viewport().update()
 
@@ -202,7 +200,7 @@ class Drawer(QWidget):
         )
 
     def _listed_selection(self, listing: Listing, selection: Ints) -> Ints:
-        """A click on one of the listed rows selects it, and must not hide the others."""
+        """Return the rows for the Selected filter, which a click on one of them must not narrow."""
         owner = self.session.key, listing.size
         if self._listed[0] != owner or selection is not self._own_selection:
             self._listed = owner, selection
@@ -224,8 +222,8 @@ class Drawer(QWidget):
         """Show a selection made on the canvas. Qt's own would be slow for scattered rows."""
         if not listing.of_points:
             self.model.marked = np.zeros(0, bool)
-        elif selection is not self._seen[0] or len(self.model.marked) != listing.size:
-            self._seen = selection, self._seen[1]
+        elif selection is not self._marked_selection or len(self.model.marked) != listing.size:
+            self._marked_selection = selection
             self.model.marked = np.zeros(listing.size, bool)
             self.model.marked[selection] = True
             if selection is not self._own_selection:

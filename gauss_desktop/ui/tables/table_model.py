@@ -26,17 +26,13 @@ Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _PAGE = 32
-_SHOWN, _TYPED, _ICON, _ALIGN, _FILL, _TIP = (
-    role.value
-    for role in (
-        _Role.DisplayRole,
-        _Role.EditRole,
-        _Role.DecorationRole,
-        _Role.TextAlignmentRole,
-        _Role.BackgroundRole,
-        _Role.ToolTipRole,
-    )
-)
+# Plain integers, since Qt passes those and comparing one with an enum member is slow.
+_SHOWN = _Role.DisplayRole.value
+_TYPED = _Role.EditRole.value
+_ICON = _Role.DecorationRole.value
+_ALIGN = _Role.TextAlignmentRole.value
+_FILL = _Role.BackgroundRole.value
+_TIP = _Role.ToolTipRole.value
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -51,7 +47,7 @@ class ListingModel(QAbstractTableModel):
         self._pages: dict[int, tuple[Ints, dict[int, Any]]] = {}
 
     def present(self, listing: Listing, order: Ints) -> bool:
-        """Returns whether the table has changed shape."""
+        """Show these rows of a listing, and return whether the table has changed shape."""
         titles = [[column.title for column in each.columns] for each in (listing, self.listing)]
         if reshaped := titles[0] != titles[1] or len(order) != len(self.order):
             self.beginResetModel()
@@ -127,7 +123,7 @@ class ListingModel(QAbstractTableModel):
 
 
 class Editors(QStyledItemDelegate):
-    """A list for classes, and for the rest a line of any length."""
+    """Edits a class in a combo box, and anything else in a line of any length."""
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         model = index.model()
