@@ -94,8 +94,9 @@ def _specks(canvas: np.ndarray, low: Floats, colours: Sequence[str]) -> Image:
     canvas = np.pad(canvas[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], 1)
     for grown in (canvas, canvas.T):  # To three pixels square, without covering a neighbour.
         source = grown.copy("K")
-        grown[1:] += source[:-1] * (grown[1:] == 0)
-        grown[:-1] += source[1:] * (grown[:-1] == 0)
+        for cells, neighbours in ((grown[1:], source[:-1]), (grown[:-1], source[1:])):
+            empty = cells == 0
+            cells += neighbours * empty  # Several times faster than a masked copy.
     palette = np.array([0, *(int("ff" + colour[-6:], 16) for colour in colours)], np.uint32)
     box = (low[0] + columns[0] - 1, low[1] + rows[0] - 1, canvas.shape[1], canvas.shape[0])
     return Image(palette.take(canvas, mode="clip"), box)

@@ -39,7 +39,7 @@ class PlotGrid(pg.GraphicsLayout):
         """Give each plot a panel and a viewport. Returns whether anything around them changed."""
         layout = (area, theme, [(p.cell, p.labels, p.caption, p.footnote, p.log_x) for p in plots])
         if layout != self._layout:
-            self._lay_out(plots, area, theme)
+            self._lay_out(plots, area)
             self._layout = layout
             self._ranges = {}
         changed = False
@@ -63,7 +63,7 @@ class PlotGrid(pg.GraphicsLayout):
             )
         return changed
 
-    def _lay_out(self, plots: Sequence[Plot], area: QRectF, theme: Theme) -> None:
+    def _lay_out(self, plots: Sequence[Plot], area: QRectF) -> None:
         """Make a row or column between each two neighbouring edges of the plots' cells."""
         cells = [plot.cell for plot in plots]
         across = [_span(x, width) for x, _, width, _ in cells]
@@ -81,7 +81,7 @@ class PlotGrid(pg.GraphicsLayout):
                 spans = (ys.index(bottom) - row, xs.index(right) - column)
                 self.addItem(panel.item, row, column, *spans)
         for panel, plot in zip(self.panels, plots, strict=True):
-            panel.set_axes(plot, theme)
+            panel.set_axes(plot)
         for edges, length, fix in (
             (xs, area.width(), self.layout.setColumnFixedWidth),
             (ys, area.height(), self.layout.setRowFixedHeight),

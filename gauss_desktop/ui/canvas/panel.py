@@ -7,8 +7,9 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
 from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.scenes.geometry.paths import rectangle
 from gauss_desktop.scenes.geometry.placement import Placement
-from gauss_desktop.scenes.marks import Handle, Label, Legend, Mark, Plot, Readouts
+from gauss_desktop.scenes.marks import Handle, Label, Legend, Lines, Mark, Plot, Readouts
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.scenes.viewport import Limits, Viewport
 from gauss_desktop.ui.canvas import axis
@@ -16,7 +17,6 @@ from gauss_desktop.ui.canvas.captions import CAPTION_HEIGHT, Captions
 from gauss_desktop.ui.canvas.items import MarksItem, Stack
 from gauss_desktop.ui.canvas.legend import LegendBox
 from gauss_desktop.ui.canvas.painter import text_size
-from gauss_desktop.ui.style import colour
 
 LEFT_MARGIN = 2 + axis.WIDTH
 RIGHT_MARGIN = 14
@@ -62,13 +62,12 @@ class Panel:
     def handles(self) -> list[Handle]:
         return [mark for mark in self.marks if isinstance(mark, Handle)]
 
-    def set_axes(self, plot: Plot, theme: Theme) -> None:
+    def set_axes(self, plot: Plot) -> None:
         """Show the axes that have a title, and leave room for the plot's captions."""
         x_title, y_title = plot.labels or ("", "")
         self.item.showAxis("bottom", bool(x_title))
         self.item.showAxis("left", bool(y_title))
         self.x_axis.setLogMode(plot.log_x)
-        self.box.setBorder(colour(theme.rule) if plot.labels else None)
         left = 2 if y_title else RIGHT_MARGIN if plot.labels else 6
         bottom = CAPTION_HEIGHT if plot.caption and not plot.labels else 5
         self.item.layout.setContentsMargins(left, 4, RIGHT_MARGIN, bottom)
@@ -98,7 +97,10 @@ class Panel:
                 fixed.append(mark)
         self.drawn = self._stack.present(fixed, self.port)
         placed = self._placed(floating, theme, steady)
-        self._labels.present(placed, self.port)
+        # The view box's own border is one device pixel wide, and it clips half of that away.
+        edge = rectangle(0.5, 0.5, self.port.width - 0.5, self.port.height - 0.5)
+        border = [Lines(edge, theme.rule)] if self.plot.labels else []
+        self._labels.present([*border, *placed], self.port)
         self.marks = fixed + placed
 
     def _placed(
