@@ -55,8 +55,9 @@ def caption(frame: Frame) -> str:
     elif exact:
         parts.append(f"Exactly the model on all {d} features.")
     else:
+        noun = "dimensions" if plane.kind == "fisher" else "features"
         parts.append(
-            f"Marginal on {len(plane.matrix)} of {d} features. Errors, "
+            f"Marginal on {len(plane.matrix)} of {d} {noun}. Errors, "
             f"probe and readouts use all {d}."
         )
     return " ".join(parts)

@@ -39,6 +39,7 @@ from gauss_desktop.scenes.typeset import clipped, number
 from gauss_desktop.scenes.viewport import Viewport
 
 _MAX_NAMES = 6  # With more classes, their markers tell the curves apart.
+_MAX_CUTS = 6  # More values would be a tangle, and the inspector lists them.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -211,6 +212,8 @@ def _cut_labels(frame: Frame, found: Along, view: Viewport) -> Iterator[Mark]:
     if not len(cuts):
         name = frame.schema.classes[frame.fit.classes[found.regions.choices[0]]].name
         yield box._replace(text=f"No cut: {clipped(name, 24)} everywhere")
+    if len(cuts) > _MAX_CUTS:
+        return
     scale = found.scale * (0.05 if len(cuts) < 5 else 20)
     for cut in cuts.tolist():
         at = np.array([view.to_pixels((cut, 0))[0], 16])

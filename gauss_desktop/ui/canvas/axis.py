@@ -35,8 +35,11 @@ class Axis(pg.AxisItem):
         else:
             self.setHeight(HEIGHT)
 
-    def present(self, title: str, theme: Theme, signed: bool = True) -> None:
-        """Follow the view's range. Unless `signed`, values below zero get no label."""
+    def present(self, title: str, theme: Theme, signed: bool = True, share: float = 1) -> None:
+        """Follow the view's range. Unless `signed`, values below zero get no label.
+
+        The title takes at most this `share` of the axis's length.
+        """
         upright = self.orientation == "left"
         length = self.height() if upright else self.width()
         low, high = self.range
@@ -46,8 +49,8 @@ class Axis(pg.AxisItem):
             self._notation = notation(low, high, 2.5 * self._count)
         self._floor = -math.inf if signed else -self._notation.step / 2
         suffix = "" if self.logMode else self._notation.suffix
-        size = 12 if metrics(12).horizontalAdvance(title + suffix) <= length + 10 else 10
-        room = length + 20 - metrics(size).horizontalAdvance(suffix)
+        size = 12 if metrics(12).horizontalAdvance(title + suffix) <= share * length + 10 else 10
+        room = share * length + 20 - metrics(size).horizontalAdvance(suffix)
         title = elided(title, size, room) + suffix
         if self.textPen().color() != colour(theme.muted):
             self.setTextPen(colour(theme.muted))

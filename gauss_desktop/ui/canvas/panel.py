@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.geometry.paths import rectangle
 from gauss_desktop.scenes.geometry.placement import Placement
-from gauss_desktop.scenes.marks import Handle, Label, Legend, Lines, Mark, Plot, Readouts
+from gauss_desktop.scenes.marks import Handle, Label, Legend, Lines, Mark, Plot, Readouts, Text
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.scenes.viewport import Limits, Viewport
 from gauss_desktop.ui.canvas import axis
@@ -79,7 +79,7 @@ class Panel:
         self.box.updateMatrix()
         x_title, y_title = plot.labels or ("", "")
         if x_title:
-            self.x_axis.present(x_title, theme)
+            self.x_axis.present(x_title, theme, share=0.5 if plot.caption else 1)
         if y_title:
             self.y_axis.present(y_title, theme, signed=not plot.fixed_y)
         self.captions.present(plot, self.box.geometry(), self.x_axis.title, theme)
@@ -119,4 +119,4 @@ class Panel:
         for mark in floating:
             if isinstance(mark, Label):
                 placed += placement.label(mark)
-        return placed
+        return sorted(placed, key=lambda mark: isinstance(mark, Text))  # No line crosses a text.
