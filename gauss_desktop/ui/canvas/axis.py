@@ -45,8 +45,9 @@ class Axis(pg.AxisItem):
         low, high = self.range
         self._count = length / _SPACINGS[self.orientation] + 1
         self._notation = notation(low, high, self._count)
-        if len(multiples(low, high, self._notation.step)) < 2:  # One tick gives no scale.
-            self._notation = notation(low, high, 2.5 * self._count)
+        while len(multiples(low, high, self._notation.step)) < 2:  # One tick gives no scale.
+            self._count *= 1.25
+            self._notation = notation(low, high, self._count)
         self._floor = -math.inf if signed else -self._notation.step / 2
         suffix = "" if self.logMode else self._notation.suffix
         size = 12 if metrics(12).horizontalAdvance(title + suffix) <= share * length + 10 else 10
