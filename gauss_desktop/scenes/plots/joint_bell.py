@@ -64,10 +64,11 @@ def _draw(space: Space) -> Iterator[Mark]:
     height = surface_axes.height_axis(camera, float(np.exp(peak)), "Joint density")
     row = np.append(frame.probe, 0)
     x = float(frame.plane.show(row)[0])
-    conditional = Conditional.of(joint, x)
-    place = np.array([x, conditional.mean])
-    cut = float(space.to_ground(place)[0])
-    sheets = _halves(relief, cut) if frame.shows("probe") else [Sheet(relief)]
+    conditional = None
+    sheets = [Sheet(relief)]
+    if frame.shows("probe") and flat.limits.x0 < x < flat.limits.x1:
+        conditional = Conditional.of(joint, x)
+        sheets = _halves(relief, float(space.to_ground(np.array([x, flat.limits.y0]))[0]))
     placer = Placer(space, relief, sheets[0].relief)
     line = _line(space) if frame.shows("line") else paths.GAP
 
@@ -77,23 +78,22 @@ def _draw(space: Space) -> Iterator[Mark]:
             yield Lines(space.on_floor(space.ellipses(mean, covariance)), colour, 1.2)
     yield Lines(space.on_floor(line), faded(theme.ink, 0.5), 1.2)
     yield space.image(sheets, colours)
-    if len(sheets) > 1:
+    if conditional:
         yield from _face(space, relief, conditional, x)
     yield placer.mesh()
     yield Lines(placer.draped(line), theme.ink, 2, role="boundary")
     yield from space.labels(height)
     yield from placer.points()
     yield from placer.means(present, frame.plane.show(frame.moments.means[present]))
-    yield from placer.probe(place, lambda to: frame.plane.place(to, row)[:-1], level=True)
-    if len(sheets) > 1:
+    if conditional:
+        place = np.array([x, conditional.mean])
+        yield from placer.probe(place, lambda to: frame.plane.place(to, row)[:-1], level=True)
+        yield from placer.readout(_reading(frame, conditional, x))
         yield space.note("The cut has the shape of the conditional density")
-    yield from placer.readout(_reading(frame, conditional, x))
 
 
 def _halves(relief: Relief, cut: float) -> list[Sheet]:
     """The part behind x = `cut`, and the part on the viewer's side, which is all but clear."""
-    if abs(cut) >= 1:
-        return [Sheet(relief)]
     halves = [GROUND._replace(x1=cut), GROUND._replace(x0=cut)]
     behind, front = reversed(halves) if relief.camera.turn[1, 0] > 0 else halves
     return [Sheet(replace(relief, bounds=behind)), Sheet(replace(relief, bounds=front), _CUT_AWAY)]
