@@ -24,7 +24,7 @@ class Conditional:
         (xx, xy), (_, yy) = mixture.covariances.transpose(1, 2, 0)
         gap = x - mixture.means[:, 0]
         weights = softmax((np.log(mixture.priors) - (np.log(xx) + gap**2 / xx) / 2)[None])[0]
-        return Conditional(weights, mixture.means[:, 1] + xy / xx * gap, np.sqrt(yy - xy**2 / xx))
+        return Conditional(weights, mixture.means[:, 1] + xy / xx * gap, np.sqrt(yy - xy / xx * xy))
 
     def density(self, y: Floats) -> Floats:
         z = (y[:, None] - self.means) / self.sds
