@@ -58,19 +58,6 @@ class ScoreField:
         weights = self.quadrics.reshape(-1, 9)[:, [0, 1, 4, 2, 5, 8]]
         return weights @ np.array([x * x, 2 * x * y, y * y, 2 * x, 2 * y, np.ones(len(x))])
 
-    def along(self, starts: Floats, runs: Floats, shares: np.ndarray) -> Floats:
-        """Scores (K, lines, shares) in float32, along lines (n, 2) measured from the centre."""
-        start = np.column_stack([starts, np.ones(len(starts))]).T
-        pulled = self.quadrics @ start
-        bent = self.quadrics[:, :2, :2] @ runs.T
-        terms = [
-            (pulled * start).sum(1),
-            2 * (pulled[:, :2] * runs.T).sum(1),
-            (bent * runs.T).sum(1),
-        ]
-        powers = np.array([np.ones_like(shares), shares, shares * shares])
-        return np.asarray(np.stack(terms, -1).clip(-1e30, 1e30).astype(np.float32) @ powers)
-
     def choices(self, x: Floats, y: Floats, costs: Floats) -> Ints:
         """The class of least expected cost (rows, columns)."""
         weights = odds(self.over(x, y, np.float32)).reshape(len(costs), -1)
@@ -164,16 +151,12 @@ def odds(scores: Floats) -> Floats:
     return np.exp(np.maximum(scores, -25, out=scores), out=scores)
 
 
-def blend(
-    weights: Floats, paper: str, tints: Sequence[str], light: Floats | float | None = None
-) -> np.ndarray:
+def blend(weights: Floats, paper: str, tints: Sequence[str]) -> np.ndarray:
     """Opaque pixels: the paper, moved towards each tint by its weight (K, rows, columns)."""
     base = np.array(rgb(paper), np.float32)
     change = np.array([rgb(tint) for tint in tints], np.float32) - base
     channels = change.T @ weights.reshape(len(weights), -1).astype(np.float32, copy=False)
     channels += base[:, None] + 0.5
-    if light is not None:
-        channels *= np.ravel(light)
     red, green, blue = channels.astype(np.int32).view(np.uint32)
     red <<= 16
     green <<= 8
