@@ -209,12 +209,12 @@ def probe_fields(frame: Frame) -> Sheet:
     return Sheet("Probe", rows, (0.72, 0.28), row_height=FIELD_HEIGHT)
 
 
-def inequality(terms: Sequence[tuple[float, float, str]]) -> list[list[Cell]]:
+def inequality(terms: Sequence[tuple[float, float, str]], start: str = "") -> list[list[Cell]]:
     """Write that a sum is positive, in rows of three terms, leaving out those that are zero.
 
-    Each term is a coefficient, its natural size and a symbol.
+    Each term is a coefficient, its natural size and a symbol. `start` is any text before them.
     """
-    written: list[Cell] = []
+    written = [Cell(start, align="left")] if start else []
     for value, scale, symbol in terms:
         if not negligible(value, scale):
             sign = "− " if value < 0 else "+ " if written else ""

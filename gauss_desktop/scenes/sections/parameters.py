@@ -28,6 +28,12 @@ from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.typeset import clipped, number, subscript
 
 _MAX_CLASSES = 4  # Beyond this, only the picked class is shown.
+_MAX_QUADRATIC = 3  # With more features, the quadratic terms are not written out.
+
+
+def _curved(frame: Frame) -> bool:
+    """Whether each class has a covariance of its own, which bends the boundaries."""
+    return MODELS[frame.model] != "pooled"
 
 
 def _parameters(frame: Frame) -> Iterator[Control]:
@@ -40,7 +46,7 @@ def _parameters(frame: Frame) -> Iterator[Control]:
     count = len(fit.classes)
     listed = range(count) if count <= _MAX_CLASSES else [frame.picked]
     yield _priors_and_means(frame, mixture, listed, columns)
-    if MODELS[frame.model] == "pooled":
+    if not _curved(frame):
         titles = {0: heading("Shared Σ", "left")._replace(tip="One covariance for all classes")}
     else:
         if d > 2:
@@ -131,20 +137,22 @@ def _boundary(frame: Frame) -> Iterator[Control]:
         pairs = [pair for pair in pairs if picked in pair][:10]
     names = [clipped(frame.schema.classes[k].name, 14) for k in fit.classes]
     scales = np.append(1 / frame.spreads, 1)
+    abridged = _curved(frame) and d > _MAX_QUADRATIC
     rows: list[list[Cell]] = []
     for i, j in pairs:
         if (handicap := pair_handicap(fit.costs, i, j)) is not None:
             odds = quadrics[j] - quadrics[i]
             odds[-1, -1] += handicap
-            terms = _terms(frame, odds, scales)
+            written = cells.inequality(_terms(frame, odds, scales), "xᵀAx" if abridged else "")
         else:
             saving = fit.costs[:, i] - fit.costs[:, j]  # By choosing j, for each true class.
             terms = [
                 (float(s), 1.0, f"p{subscript(k + 1)}")
                 for k, s in zip(fit.classes, saving, strict=True)
             ]
+            written = cells.inequality(terms)
         rows.append([heading(f"{names[j]} rather than {names[i]} where", "left", 3)])
-        rows += cells.inequality(terms)
+        rows += written
     yield Sheet("Boundary", rows, (0.3, 0.3, 0.4))
     symbols = cells.symbols(frame)
     features = frame.schema.features
@@ -156,7 +164,7 @@ def _boundary(frame: Frame) -> Iterator[Control]:
         text += f" {'; '.join(legend)}."
     if any(pair_handicap(fit.costs, i, j) is None for i, j in pairs):
         text += " pₖ is the posterior of the kth class."
-    if frame.model != "lda" and d > 3:
+    if abridged:
         text += (
             " xᵀAx is the quadratic part, with A half the difference of the inverse covariances."
         )
@@ -167,19 +175,16 @@ def _terms(frame: Frame, odds: Floats, scales: Floats) -> list[tuple[float, floa
     symbols = cells.symbols(frame)
     columns = cells.featured(frame)
     d = len(symbols)
-    curved = frame.model != "lda"
     q = odds.tolist()
     terms = []
-    if curved and d <= 3:
+    if _curved(frame) and d <= _MAX_QUADRATIC:
         for i in range(d):
             terms.append((q[i][i], scales[i] ** 2, f"{symbols[i]}²"))
-            if frame.model == "qda":
+            if MODELS[frame.model] == "full":
                 terms += [
                     (2 * q[i][j], scales[i] * scales[j], symbols[i] + symbols[j])
                     for j in range(i + 1, d)
                 ]
-    elif curved:
-        terms.append((1.0, 1.0, "xᵀAx"))
     terms += [(2 * q[j][d], scales[j], symbols[j]) for j in columns]
     if len(columns) < d:
         terms[-1] = (*terms[-1][:2], terms[-1][2] + "…")

@@ -113,7 +113,6 @@ def _fit(frame: Frame) -> Iterator[Control]:
             ),
             ("Log-likelihood of y given x", likelihood_cell(likelihood)),
         ],
-        "training rows",
     )
 
 

@@ -33,6 +33,7 @@ from gauss_desktop.ui.style import colour, font
 
 _SMALL_ROW_HEIGHT = 17
 _HEADING_ROW_HEIGHT = 22
+_NUMBER_ROOM = 68
 _MAX_TAB_STOPS = 40  # In a larger sheet that is only read, the arrows move and Tab leaves.
 _NUMBER_STARTS = frozenset("0123456789.,-+−")
 _OPENING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
@@ -149,7 +150,11 @@ class SheetView(QTableView):
             return QRectF(left, top, right - left, tops[block.row + block.rows] - top)
 
         self.boxes = [box(Block(row, column, 1, cell.span)) for row, column, cell in self.cells]
-        self._brackets = [box(block) for block in sheet.matrices]
+        self._brackets = []
+        for block in sheet.matrices:
+            # Numbers are aligned right, so spare room on the left keeps neighbours apart.
+            spare = self.columnWidth(block.column) - _NUMBER_ROOM * self._scale
+            self._brackets.append(box(block).adjusted(round(min(max(spare, 0), 14)), 0, 0, 0))
         self.viewport().update()
 
     def _tab_stops(self) -> list[tuple[int, int]]:

@@ -24,8 +24,7 @@ def _metrics(size: int, bold: bool) -> QFontMetricsF:
 def paint_brackets(painter: QPainter, box: QRectF, theme: Theme) -> None:
     painter.setPen(colour(theme.tint(theme.muted, 0.75)))
     ends = box.top() + 2, box.bottom() - 3
-    inset = min(max(box.width() - 68, 3), 14)  # Keeps neighbouring vectors apart.
-    for x, serif in ((box.left() + inset, 3), (box.right() - 1, -3)):
+    for x, serif in ((box.left(), 3), (box.right() - 1, -3)):
         serifs = [QLineF(x, y, x + serif, y) for y in ends]
         painter.drawLines([QLineF(x, ends[0], x, ends[1]), *serifs])
 
