@@ -229,3 +229,14 @@ def test_the_cell_with_the_focus_is_scrolled_into_view(user):
         user.keys("Tab")
         centre = sheet.visualRect(sheet.currentIndex()).center()
         assert viewport.rect().contains(sheet.mapTo(viewport, centre))
+
+
+def test_the_keys_turn_the_pages_and_go_on_into_them(user):
+    inspector = user.window.inspector
+    inspector.pages["model"].setFocus(Qt.FocusReason.TabFocusReason)
+    user.keys("Right", "Right")
+    assert user.session.page == "evaluate"
+    user.keys("Tab")
+    assert inspector.views[inspector.shown[0]].heading.hasFocus()
+    user.keys("Space")
+    assert "Evaluation" not in user.session.opened
