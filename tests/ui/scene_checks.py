@@ -21,7 +21,7 @@ def show_everything(user):
     tab = user.window.tab
     user.session.set_opened(section.id for section in with_teaching(tab.sections))
     user.session.do("Layers", edits.set_view(layers=frozenset({*tab.layers, "table"})))
-    user.wait()
+    user.settle()
 
 
 def fresh(frame):

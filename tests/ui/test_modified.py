@@ -9,6 +9,7 @@ from tests.support import clouds, study_of
 
 LOOKS = {
     "table": lambda user: user.keys("Ctrl+T"),
+    "aspect": lambda user: user.keys("Q"),
     "surface": lambda user: user.menu("mode:surface"),
     "axis": lambda user: user.session.do("Change axis", edits.show_column(0, 1)),
     "probe": lambda user: (user.keys("P"), user.click((1, 1))),

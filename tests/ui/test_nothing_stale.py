@@ -59,6 +59,7 @@ def test_everything_follows_each_single_change(user, scenes, tab, count):
     else:
         user.open(study_of(x, y if count else None), tab)
     show_everything(user)
+    user.wait()
     frame = user.frame
     sections = [s for s in with_teaching(user.window.tab.sections) if s.when(frame)]
     controls = [control for section in sections for control in section.controls(frame)]

@@ -225,6 +225,8 @@ def test_random_actions(user, scenes, seed, tmp_path):
             show_everything(user)
         monkey.step()
         check_saving(session, tmp_path / "work.gauss")
+        if user.study.view.folds == 0 and len(user.values) > 1000:
+            continue  # Leaving out each of so many rows would take minutes.
         # Otherwise the next step meets work in the background.
         if monkey.rng.random() < 0.7 or not session.jobs.pending:
             user.wait()
