@@ -1,8 +1,9 @@
 """Small pieces of English and of text handling that every layer shares."""
 
+import itertools
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 
 def count(n: int, noun: str, plural: str = "") -> str:
@@ -25,6 +26,12 @@ def listed(names: Sequence[str], most: int = 8) -> str:
 def tidy(name: str) -> str:
     """Names that differ only by outer spaces or Unicode form are the same name."""
     return unicodedata.normalize("NFC", name.strip())
+
+
+def unique_name(name: str, taken: Container[str]) -> str:
+    """`name`, with the first suffix (2), (3), … that makes it none of those taken."""
+    numbered = (f"{name} ({n})" for n in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if each not in taken)
 
 
 def matches(name: str, names: Sequence[str]) -> list[int]:

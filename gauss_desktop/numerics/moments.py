@@ -56,6 +56,16 @@ class Moments:
             total = total.merge(self.select(slice(k, k + 1)))
         return total
 
+    def total_variances(self) -> Floats:
+        """Each column's variance (d,) over all the rows, dividing by N."""
+        present = self.counts > 0
+        if not present.any():
+            return np.zeros(self.means.shape[1])
+        counts = self.counts[present]
+        gaps = self.means[present] - self.means[present][0]  # Exactly zero if they agree.
+        gaps -= counts @ gaps / self.n
+        return np.asarray((self.scatters.diagonal(0, 1, 2).sum(0) + counts @ gaps**2) / self.n)
+
 
 def _summarise(values: Floats, labels: Ints, classes: int) -> Moments:
     d = values.shape[1]

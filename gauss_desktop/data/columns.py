@@ -1,0 +1,107 @@
+"""Typed columns. Each has a name that is unique in its dataset, and one entry of `values` a row."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+
+from gauss_desktop.data.texts import TextStore
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+
+MISSING = -1  # In place of a level's number or a text's position.
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class NumberColumn:
+    """Measurements, with NaN where one is missing."""
+
+    name: str
+    values: Floats
+
+    def missing(self) -> Mask:
+        return np.isnan(self.values)
+
+    def blank(self, size: int) -> NumberColumn:
+        """A column like this, of missing values."""
+        return replace(self, values=np.full(size, np.nan))
+
+    def texts(self, rows: Ints | slice = slice(None)) -> list[str]:
+        """The values of these rows in full, with "" for a missing one."""
+        spelled = (repr(value).removesuffix(".0") for value in self.values[rows].tolist())
+        return ["" if text == "nan" else text for text in spelled]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class CategoryColumn:
+    """Each value is the number of one of the `levels`.
+
+    Version 1 projects could hold rows between levels. The value len(levels) + i stands for such a
+    row, which has `blends`[i, j] of level j.
+    """
+
+    name: str
+    values: Ints
+    levels: tuple[str, ...]
+    blends: Floats | None = None
+
+    def missing(self) -> Mask:
+        return self.values < 0
+
+    def blank(self, size: int) -> CategoryColumn:
+        """A column like this, of missing values."""
+        return replace(self, values=np.full(size, MISSING, self.values.dtype))
+
+    def texts(self, rows: Ints | slice = slice(None)) -> list[str]:
+        """The levels of these rows, with "" for one that has none."""
+        count = len(self.levels)
+        return [self.levels[j] if 0 <= j < count else "" for j in self.values[rows].tolist()]
+
+    def indicator(self, level: str) -> Floats:
+        """1 in the rows that have this level, and 0 in all others."""
+        if level not in self.levels:
+            return np.zeros(len(self.values))
+        j = self.levels.index(level)
+        blended = np.zeros(0) if self.blends is None else self.blends[:, j]
+        by_value: Floats = np.concatenate([np.arange(len(self.levels)) == j, blended, [0.0]])
+        return by_value[self.values]
+
+    def outside(self, levels: Sequence[str]) -> Mask:
+        """The rows whose value is missing, or is none of `levels`."""
+        others = [j for j, level in enumerate(self.levels) if level not in levels]
+        return np.isin(self.values, [MISSING, *others])
+
+    def levels_in(self, rows: Ints | slice = slice(None)) -> tuple[str, ...]:
+        """The levels that these rows have."""
+        counts = np.bincount(self.values[rows] + 1, minlength=len(self.levels) + 1)[1:]
+        return tuple(level for level, n in zip(self.levels, counts, strict=False) if n)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class TextColumn:
+    """Messages or names. Each value is the position of a text in the `store`."""
+
+    name: str
+    values: Ints
+    store: TextStore
+
+    @staticmethod
+    def of(name: str, texts: Sequence[str]) -> TextColumn:
+        return TextColumn(name, np.arange(len(texts), dtype=np.int32), TextStore(texts))
+
+    def missing(self) -> Mask:
+        return self.values < 0
+
+    def blank(self, size: int) -> TextColumn:
+        """A column like this, of missing values."""
+        return replace(self, values=np.full(size, MISSING, np.int32))
+
+    def texts(self, rows: Ints | slice = slice(None)) -> list[str]:
+        """The texts of these rows, with "" for a missing one."""
+        known = self.store.texts
+        return [known[i] if i >= 0 else "" for i in self.values[rows].tolist()]
+
+
+Column: TypeAlias = NumberColumn | CategoryColumn | TextColumn

@@ -1,0 +1,6 @@
+"""The stated limits on users' data."""
+
+MAX_CELLS = 100_000_000
+MAX_CLASSES = 100
+MAX_FEATURES = 1000
+MAX_MAGNITUDE = 1e140  # Squares of larger numbers, summed over many rows, would overflow.
