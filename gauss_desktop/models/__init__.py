@@ -1,1 +1,1 @@
-"""The mathematics. N counts rows, d features and K classes."""
+"""One module for each family of models. N counts rows, d features and K classes."""

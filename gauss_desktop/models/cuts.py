@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from gauss_desktop.models.classifier import Classifier
-from gauss_desktop.models.decisions import decide, pair_handicap, softmax
+from gauss_desktop.models.decisions import decide, log_odds_offset, softmax
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats, Ints
 
@@ -34,14 +34,14 @@ class Regions:
     def errors(self, mixture: Mixture) -> Floats:
         """For each class, the probability that a case belongs to it and is put elsewhere."""
         edges = np.concatenate([[-np.inf], self.cuts, [np.inf]])
-        z = (edges - mixture.means) / np.sqrt(mixture.covariances[:, 0])
+        z = (edges - mixture.means) / np.sqrt(mixture.variances)
         # Measured from the nearer tail, so that tiny probabilities keep their digits.
         masses = np.where(z[:, :-1] > 0, -np.diff(normal_cdf(-z)), np.diff(normal_cdf(z)))
         elsewhere = self.choices != np.arange(len(z))[:, None]
         return np.asarray(mixture.priors * (masses * elsewhere).sum(1))
 
 
-def regions(model: Classifier, costs: Floats) -> Regions:
+def regions(model: GaussianClassifier, costs: Floats) -> Regions:
     centre = model.mixture.mean
     scale = math.sqrt(model.mixture.within[0, 0])
     quadrics = model.quadrics(centre, np.array([[scale]]))
@@ -52,13 +52,13 @@ def regions(model: Classifier, costs: Floats) -> Regions:
     found: list[float] = []
     closed_form = True
     for i, j in combinations(range(len(costs)), 2):
-        if (handicap := pair_handicap(costs, i, j)) is not None:
+        if (offset := log_odds_offset(costs, i, j)) is not None:
             (a, half_b), (_, c) = (quadrics[j] - quadrics[i]).tolist()
-            found += roots(a, half_b, c + handicap)
+            found += roots(a, half_b, c + offset)
         else:
             closed_form = False
     if not closed_form:
-        sd = np.sqrt(model.mixture.covariances[:, 0])
+        sd = np.sqrt(model.mixture.variances)
         grid = np.sort(
             (model.mixture.means - centre + sd * np.linspace(-9, 9, 145)).ravel() / scale
         )
@@ -66,10 +66,12 @@ def regions(model: Classifier, costs: Floats) -> Regions:
         changes = np.flatnonzero(np.diff(chosen))
         low = grid[changes]
         high = grid[changes + 1]
-        for _ in range(6 * bool(len(changes))):
+        for _ in range(6 if len(changes) else 0):
             tries = np.linspace(low, high, 33)
             same = (choose(tries.ravel()).reshape(tries.shape) == chosen[changes]).cumprod(0).sum(0)
-            low, high = tries[same - 1, range(len(low))], tries[same, range(len(low))]
+            each = np.arange(len(changes))
+            low = tries[same - 1, each]
+            high = tries[same, each]
         found += high.tolist()
     # A root this far out comes from rounding in two variances that are equal.
     places = np.unique([t for t in found if abs(t) < 1e12])

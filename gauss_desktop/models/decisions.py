@@ -3,38 +3,32 @@
 Costs are C[true, predicted].
 """
 
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from gauss_desktop.numerics.arrays import Floats, Ints, blocks
+from gauss_desktop.numerics.arrays import Floats, Ints
+
+Costs: TypeAlias = tuple[tuple[float, ...], ...] | None  # As settings hold them; None if equal.
 
 # Expected costs within this ratio of each other are a tie, which goes to the later class.
 _TIE = 1e-10
 
 
 class Scorer(Protocol):
-    """A model whose log posterior is at most quadratic in x. See `Classifier`."""
+    """A classifier whose log posterior is at most quadratic in x."""
 
-    def scores(self, x: Floats) -> Floats: ...
-    def quadrics(self, origin: Floats, basis: Floats) -> Floats: ...
+    def scores(self, x: Floats) -> Floats:
+        """Log posteriors (N, K) of the rows (N, d), each up to a constant of its own."""
+
+    def quadrics(self, origin: Floats, basis: Floats) -> Floats:
+        """Symmetric Q (K, m+1, m+1): at origin + basis @ s, class k scores (s, 1)ᵀ Qₖ (s, 1)."""
 
 
 def softmax(scores: Floats) -> Floats:
     """Posteriors from scores (N, K)."""
     odds = np.exp(scores - scores.max(1, keepdims=True))
     return np.asarray(odds / odds.sum(1, keepdims=True))
-
-
-def posteriors(model: Scorer, x: Floats) -> Floats:
-    """Of any number of rows (N, d), block by block."""
-    first = softmax(model.scores(x[:1]))
-    if len(x) <= 1:
-        return first
-    result = np.empty((len(x), first.shape[1]), order="F")
-    for rows in blocks(len(x), x.shape[1] + first.shape[1]):
-        result[rows] = softmax(model.scores(x[rows]))
-    return result
 
 
 def log_softmax(scores: Floats) -> Floats:
@@ -44,6 +38,13 @@ def log_softmax(scores: Floats) -> Floats:
 
 def equal_costs(classes: int) -> Floats:
     return 1 - np.eye(classes)
+
+
+def costs_among(costs: Costs, classes: Ints) -> Floats:
+    """The part of a cost matrix that is between these classes. None means equal costs."""
+    if costs is None:
+        return equal_costs(len(classes))
+    return np.asarray(np.array(costs, float)[np.ix_(classes, classes)])
 
 
 def decide(posteriors: Floats, costs: Floats) -> Ints:
@@ -60,7 +61,7 @@ def threshold(costs: Floats) -> float:
     return float(false_alarm / (false_alarm + miss))
 
 
-def pair_handicap(costs: Floats, i: int, j: int) -> float | None:
+def log_odds_offset(costs: Floats, i: int, j: int) -> float | None:
     """Class j beats class i where their log-odds plus this is positive.
 
     None if the other classes' posteriors bear on that choice too.

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from gauss_desktop.models.classifier import Classifier
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.factor import variances
 
 
-def fisher(pooled: Classifier) -> Floats:
+def fisher(pooled: GaussianClassifier) -> Floats:
     """Rows that are Fisher's discriminant directions, the most separating first."""
     mixture = pooled.mixture
-    whitening = pooled.whiteners[0]
+    whitening = pooled.whitener(0)
     between = whitening @ mixture.between @ whitening.T
     # Beyond K − 1 directions any would do; a slight preference keeps the choice steady.
     preference = np.diag(np.linspace(1, 0, len(between))) * (1e-11 * np.trace(between) or 1)
@@ -20,7 +20,7 @@ def fisher(pooled: Classifier) -> Floats:
     return np.asarray(signs[:, None] * turns @ whitening)
 
 
-def gentle_whitener(covariance: Floats) -> Floats:
+def symmetric_whitener(covariance: Floats) -> Floats:
     """The whitener that turns the standardised columns least."""
     sd = np.sqrt(variances(covariance))
     values, vectors = np.linalg.eigh(covariance / sd / sd[:, None])

@@ -1,53 +1,48 @@
-"""Leave-one-out in closed form, by Sherman and Morrison's rank-one update.
-
-Each function also returns the rows for which the update would lose digits, to be refitted.
-"""
+"""Leave-one-out for Gaussian classifiers, by Sherman and Morrison's rank-one update."""
 
 import numpy as np
 
-from gauss_desktop.models.classifier import Classifier
-from gauss_desktop.models.mixture import Structure
-from gauss_desktop.models.regression import Regression
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
 # The least share of the spread, in any direction, that must remain without the row.
-_SAFE = 1e-4
+MIN_REMAINING = 1e-4
 
 
-def classifier_scores(
-    model: Classifier, structure: Structure, unbiased: bool, counted: bool, x: Floats, labels: Ints
+def gaussian_scores(
+    model: GaussianClassifier, unbiased: bool, counted: bool, x: Floats, labels: Ints
 ) -> tuple[Floats, Mask]:
-    """`model` is the unregularised fit of all the rows; `counted` if its priors are the counts."""
+    """Each row's scores (N, K) without that row, and the rows for which they have lost digits.
+
+    `model` is the unregularised fit of all the rows; `counted` if its priors are the counts.
+    """
     sizes = np.bincount(labels)
-    means = model.mixture.means
+    structure = model.mixture.structure
+    lost = 1 if unbiased else 0
     scores = model.constants - model.distances(x) ** 2 / 2
     risky = np.zeros(len(x), bool)
-    for k, (size, whitening) in enumerate(zip(sizes.tolist(), model.whiteners, strict=True)):
+    for k, size in enumerate(sizes.tolist()):
         rows = labels == k
         stretch = size / (size - 1)
-        divisor = len(x) - unbiased * len(sizes) if structure == "pooled" else size - unbiased
+        divisor = len(x) - lost * len(sizes) if structure == "pooled" else size - lost
         if divisor <= 1:
             risky |= rows
             continue
         shrink = (divisor - 1) / divisor
-        u = (x[rows] - means[k]) @ whitening.T
+        u = model.whiten(k, x[rows])
         # Independent features are each a problem of their own.
         lengths = u**2 if structure == "diagonal" else (u**2).sum(1, keepdims=True)
-        kept = 1 - stretch * lengths / divisor
-        risky[rows] = (kept < _SAFE).any(1)
-        kept = np.maximum(kept, _SAFE)
-        own = model.constants[k] - shrink * stretch**2 * (lengths / kept).sum(1) / 2
+        remaining = 1 - stretch * lengths / divisor
+        risky[rows] = (remaining < MIN_REMAINING).any(1)
+        remaining = np.maximum(remaining, MIN_REMAINING)
+        own = model.constants[k] - shrink * stretch**2 * (lengths / remaining).sum(1) / 2
         if structure == "pooled":
-            gaps = (means[k] - means) @ whitening.T
+            gaps = -model.whiten(k, model.mixture.means)
             along = lengths + u @ gaps.T
-            squares = 2 * along - lengths + (gaps**2).sum(1) + stretch * along**2 / (divisor * kept)
+            squares = 2 * along - lengths + (gaps**2).sum(1)
+            squares += stretch * along**2 / (divisor * remaining)
             scores[rows] = model.constants - shrink * squares / 2
         else:
-            own -= (np.log(kept).sum(1) - len(whitening) * np.log(shrink)) / 2
-        scores[rows, k] = own - counted * np.log(stretch)
+            own -= (np.log(remaining).sum(1) - model.used.sum() * np.log(shrink)) / 2
+        scores[rows, k] = own - np.log(stretch) if counted else own
     return scores, risky
-
-
-def regression_residuals(fit: Regression, values: Floats) -> tuple[Floats, Mask]:
-    kept = 1 - fit.leverage(values[:, :-1])
-    return (values[:, -1] - fit.predict(values[:, :-1])) / np.maximum(kept, _SAFE), kept < _SAFE

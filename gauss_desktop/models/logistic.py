@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from gauss_desktop.models.decisions import softmax
-from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks
+from gauss_desktop.models.formulas import LinearScores
+from gauss_desktop.models.gaussian import RIDGE
+from gauss_desktop.models.left_out import left_out_notes
+from gauss_desktop.models.spec import Estimate, ModelSpec, NoFit, Remedy, TrainingData
+from gauss_desktop.numerics.arrays import Floats, Ints, blocks
 from gauss_desktop.numerics.factor import collapsed, variances, whitener
 from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.progress import steps
@@ -15,39 +19,42 @@ from gauss_desktop.progress import steps
 MAX_WEIGHTS = 3000
 # On whitened features, so free of units: enough to keep a separating fit finite, and no more.
 _LIGHT_PENALTY = 0.01
+_SEPARABLE = NoFit(
+    "The classes are separable, at least in part, so logistic regression has no finite maximum.",
+    (Remedy("ridge", 0.01, "Add ridge λ = 0.01", "a ridge"),),
+)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Logistic:
-    """Class k scores `offsets`[k] + `weights`[k] · (x − `centre`). The first class scores zero."""
+@dataclass(frozen=True)
+class LogisticRegression(ModelSpec):
+    """Linear log-odds, fitted to p(y | x) alone. The ridge adds λ |w|² / 2 to the log-loss."""
 
-    centre: Floats
-    weights: Floats
-    offsets: Floats
-    used: Mask
-    separable: bool = False  # No maximum exists, so this is a lightly penalised fit.
+    name = "logistic"
+    title = "Logistic"
+    long_title = "Logistic regression"
 
-    def scores(self, x: Floats) -> Floats:
-        return (self.weights @ (x - self.centre).T).T + self.offsets
+    ridge: float = RIDGE.field()
 
-    def quadrics(self, origin: Floats, basis: Floats) -> Floats:
-        size = basis.shape[1] + 1
-        quadrics = np.zeros((len(self.offsets), size, size))
-        quadrics[:, -1, :-1] = quadrics[:, :-1, -1] = self.weights @ basis / 2
-        quadrics[:, -1, -1] = self.scores(origin[None])[0]
-        return quadrics
-
-    @property
-    def parameter_count(self) -> int:
-        return (len(self.offsets) - 1) * (int(self.used.sum()) + 1)
+    def estimate(self, data: TrainingData) -> Estimate | NoFit:
+        classes = len(data.classes)
+        if (classes - 1) * (len(data.features) + 1) > MAX_WEIGHTS:
+            return NoFit(f"Logistic regression is limited to {MAX_WEIGHTS:,} coefficients.")
+        x = data.rows.values
+        scores, separable = fit_logistic(x, data.labels, classes, self.ridge, data.priors)
+        notes = left_out_notes(data.features, scores.used, data.moments)
+        if not separable:
+            return Estimate(scores, notes)
+        penalised = f"{_SEPARABLE.reason} This is a lightly penalised fit."
+        return Estimate(scores, (*notes, penalised), _SEPARABLE)
 
 
 def fit_logistic(
     x: Floats, labels: Ints, classes: int, ridge: float = 0.0, priors: Floats | None = None
-) -> Logistic:
+) -> tuple[LinearScores, bool]:
     """Every class must have rows. `ridge` adds ridge |w|² / 2 to the summed log-loss.
 
-    With `priors`, the intercepts move from the sample's proportions to those.
+    With `priors`, the intercepts move from the sample's proportions to those. Returns the
+    scores, and whether the classes are separable, in which case the fit is lightly penalised.
     """
     total = Moments.of(x, np.zeros(len(x), np.int16), 1)
     centre = total.means[0]
@@ -70,10 +77,10 @@ def fit_logistic(
     theta, converged = _newton(design, labels, start, penalty(ridge * (whitening**2).sum(1)))
     if separable := not (converged or ridge):
         theta, _ = _newton(design, labels, start, penalty(np.full(len(whitening), _LIGHT_PENALTY)))
-    model = Logistic(centre, theta[:, 1:] @ whitening, theta[:, 0], used, separable)
-    if priors is None:
-        return model
-    return replace(model, offsets=model.offsets + np.log(priors / priors[0]) - start[:, 0])
+    constants = theta[:, 0]
+    if priors is not None:
+        constants = constants + np.log(priors / priors[0]) - start[:, 0]
+    return LinearScores(centre, theta[:, 1:] @ whitening, constants, used), separable
 
 
 def _newton(design: Floats, labels: Ints, theta: Floats, penalty: Floats) -> tuple[Floats, bool]:

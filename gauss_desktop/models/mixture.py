@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.numerics.factor import rounding, variances
 from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.progress import steps
@@ -17,26 +17,75 @@ Structure = Literal["pooled", "full", "diagonal"]  # LDA, QDA, naive Bayes
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Mixture:
-    """Shapes (K,), (K, d) and (K, d, d). The covariances may be singular."""
+    """Priors (K,), means (K, d), and covariances that may be singular.
+
+    The covariances are held once: (K, d, d) if each class has its own, (1, d, d) if they share
+    one, and (K, d) if they are diagonal.
+    """
 
     priors: Floats
     means: Floats
     covariances: Floats
 
-    def constrained(self, structure: Structure) -> Mixture:
-        """The nearest mixture that a model of this structure can hold."""
-        covariances = self.covariances
-        if structure == "diagonal":
-            covariances = covariances * np.eye(self.means.shape[1])
-        elif structure == "pooled" and (covariances != covariances[0]).any():
-            covariances = np.repeat(self.within[None], len(covariances), axis=0)
-        return Mixture(self.priors, self.means, covariances)
+    @property
+    def structure(self) -> Structure:
+        if self.covariances.ndim == 2:
+            return "diagonal"
+        return "pooled" if len(self.covariances) < len(self.priors) else "full"
 
-    def colour(self, k: int, white: Floats) -> Floats:
+    @property
+    def variances(self) -> Floats:
+        """The diagonals (K, d)."""
+        if self.structure == "diagonal":
+            return self.covariances
+        return np.broadcast_to(variances(self.covariances), self.means.shape)
+
+    def covariance(self, k: int) -> Floats:
+        """Class k's matrix (d, d)."""
+        if self.structure == "diagonal":
+            return np.diag(self.covariances[k])
+        return np.asarray(self.covariances[0 if self.structure == "pooled" else k])
+
+    def constrained(self, structure: Structure) -> Mixture:
+        """The nearest mixture that has this structure."""
+        if structure == self.structure:
+            return self
+        if structure == "diagonal":
+            return replace(self, covariances=self.variances.copy())
+        full = np.array([self.covariance(k) for k in range(len(self.priors))])
+        if structure == "full":
+            return replace(self, covariances=full)
+        alike = (full == full[0]).all()  # Averaging them would round.
+        return replace(self, covariances=full[:1] if alike else self.within[None])
+
+    def projected(self, matrix: Floats, origin: Floats) -> Mixture:
+        """The distribution of `matrix` (x − `origin`), with a full covariance for each class."""
+        if self.structure == "diagonal":
+            covariances = (matrix * self.covariances[:, None]) @ matrix.T
+        else:
+            covariances = matrix @ self.covariances @ matrix.T
+        shape = len(self.priors), len(matrix), len(matrix)
+        means = (self.means - origin) @ matrix.T
+        return Mixture(self.priors, means, np.broadcast_to(covariances, shape))
+
+    def marginal(self, columns: Mask) -> Mixture:
+        """The distribution of just these columns."""
+        covariances = self.covariances[:, columns]
+        if self.structure != "diagonal":
+            covariances = covariances[:, :, columns]
+        return Mixture(self.priors, self.means[:, columns], covariances)
+
+    def select(self, classes: Ints) -> Mixture:
+        """The mixture of just these classes."""
+        priors = self.priors[classes]
+        covariances = self.covariances if self.structure == "pooled" else self.covariances[classes]
+        return Mixture(priors / priors.sum(), self.means[classes], covariances)
+
+    def unwhiten(self, k: int, white: Floats) -> Floats:
         """Turn rows of N(0, I) into rows of class k."""
-        scale = np.sqrt(variances(self.covariances[k]))
+        scale = np.sqrt(self.variances[k])
         unit = np.where(scale, scale, 1)
-        values, vectors = np.linalg.eigh(self.covariances[k] / unit / unit[:, None])
+        values, vectors = np.linalg.eigh(self.covariance(k) / unit / unit[:, None])
         root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T
         rows: Floats = self.means[k] + white @ (root * scale)
         return rows
@@ -47,12 +96,8 @@ class Mixture:
         labels = rng.choice(len(self.priors), size, p=self.priors)
         values = rng.standard_normal((size, self.means.shape[1]))
         for k in steps(range(len(self.priors))):
-            values[labels == k] = self.colour(k, values[labels == k])
+            values[labels == k] = self.unwhiten(k, values[labels == k])
         return values, labels
-
-    def select(self, classes: Ints) -> Mixture:
-        priors = self.priors[classes]
-        return Mixture(priors / priors.sum(), self.means[classes], self.covariances[classes])
 
     @property
     def mean(self) -> Floats:
@@ -60,48 +105,45 @@ class Mixture:
 
     @property
     def within(self) -> Floats:
+        """The covariance within the classes, Σₖ πₖΣₖ."""
+        if self.structure == "diagonal":
+            return np.diag(self.priors @ self.covariances)
+        if self.structure == "pooled":
+            return self.covariance(0)
         return np.asarray((self.priors[:, None, None] * self.covariances).sum(0))
 
     @property
     def between(self) -> Floats:
+        """The covariance of the class means."""
         gaps = self.means - self.mean
         return (gaps.T * self.priors) @ gaps
 
 
-@dataclass(frozen=True, slots=True)
-class Estimator:
-    """The user's choices. The defaults are maximum likelihood."""
-
-    unbiased: bool = False
-    pooling: float = 0.0
-    shrinkage: float = 0.0
-    ledoit_wolf: bool = False  # The shrinkage is to be chosen from the rows.
-    ridge: float = 0.0
-
-
 def estimate(
-    moments: Moments, structure: Structure, how: Estimator, priors: Floats | None = None
+    moments: Moments,
+    structure: Structure,
+    priors: Floats | None = None,
+    *,
+    unbiased: bool = False,
+    pooling: float = 0.0,
+    shrinkage: float = 0.0,
+    ridge: float = 0.0,
 ) -> Mixture:
     """Estimate from classes that all have rows: divide, then pool, shrink and add the ridge."""
     counts = moments.counts
-    d = moments.means.shape[1]
-    pooled = moments.scatters.sum(0) / max(moments.n - how.unbiased * len(counts), 1)
-    own = moments.scatters / np.maximum(counts - how.unbiased, 1)[:, None, None]
-    pooling = 1.0 if structure == "pooled" else how.pooling
-    shrinkage = 1.0 if structure == "diagonal" else how.shrinkage
-    covariances = (1 - pooling) * own + pooling * pooled
-    if shrinkage:
-        covariances = covariances * np.where(np.eye(d), 1, 1 - shrinkage)
-    if how.ridge:
+    diagonal = structure == "diagonal"
+    scatters = variances(moments.scatters) if diagonal else moments.scatters
+    lost = 1 if unbiased else 0
+    covariances = scatters.sum(0, keepdims=True) / max(moments.n - lost * len(counts), 1)
+    if structure != "pooled":
+        own = (scatters.T / np.maximum(counts - lost, 1)).T
+        covariances = (1 - pooling) * own + pooling * covariances if pooling else own
+    if shrinkage and not diagonal:
+        covariances = covariances * np.where(np.eye(moments.means.shape[1]), 1, 1 - shrinkage)
+    if ridge:
         # A column that never varies is left out of the model, with or without a ridge.
-        spread = np.sqrt(variances(moments.total().scatters[0]) / moments.n)
-        varies = spread > rounding(np.abs(moments.means).max(0))
-        covariances = covariances + how.ridge * np.diag(varies)
+        spread = np.sqrt(moments.total_variances())
+        added = ridge * (spread > rounding(np.abs(moments.means).max(0)))
+        covariances = covariances + (added if diagonal else np.diag(added))
     weights = counts if priors is None else priors
     return Mixture(weights / weights.sum(), moments.means, covariances)
-
-
-def parameter_count(structure: Structure, classes: int, d: int) -> int:
-    triangle = d * (d + 1) // 2
-    spread = {"pooled": triangle, "full": classes * triangle, "diagonal": classes * d}
-    return classes - 1 + classes * d + spread[structure]

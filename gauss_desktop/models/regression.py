@@ -7,6 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gauss_desktop.models.formulas import LinearPrediction
+from gauss_desktop.models.left_out import left_out_notes
+from gauss_desktop.models.records import Record, numbers
+from gauss_desktop.models.spec import Estimate, ModelSpec, TrainingData
 from gauss_desktop.numerics.arrays import Floats, Mask
 from gauss_desktop.numerics.factor import collapsed, variances, whitener
 from gauss_desktop.numerics.least_squares import least_squares
@@ -32,6 +36,9 @@ class Regression:
 
     def predict(self, x: Floats) -> Floats:
         return np.asarray(self.mean[-1] + (x - self.mean[:-1]) @ self.coefficients)
+
+    def formula(self) -> LinearPrediction:
+        return LinearPrediction(self.intercept, self.coefficients, self.variance**0.5, self.used)
 
     @property
     def df_resid(self) -> int:
@@ -133,3 +140,46 @@ def from_rows(values: Floats, moments: Moments) -> Regression:
         quick.n, quick.mean, quick.covariance,
         exact.used, exact.intercept, coefficients, exact.whitening, exact.sse,
     )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class LinearRegression(ModelSpec):
+    """Least squares. Given moments alone, as in a drag, it is quick but less accurate."""
+
+    name = "regression"
+    title = "Regression"
+    long_title = "Linear regression"
+    task = "regression"
+
+    def estimate(self, data: TrainingData) -> Estimate:
+        if data.points is None:
+            line = from_moments(data.moments)
+        else:
+            line = from_rows(data.points.values, data.moments)
+        notes = left_out_notes(data.features, line.used, data.moments)
+        if not line.sse:
+            notes += (
+                "The fit passes through every point (SSE = 0), "
+                "so there is no noise density, band or likelihood.",
+            )
+        return Estimate(line, notes)
+
+    def to_record(self, parameters: Regression) -> Record:
+        errors = parameters.standard_errors
+        joint = np.append(parameters.used, True)
+        return {
+            "intercept": parameters.intercept,
+            "coefficients": parameters.coefficients[parameters.used].tolist(),
+            "standard_errors": None if errors is None else errors.tolist(),
+            "variance_ml": parameters.variance,
+            "variance_unbiased": parameters.unbiased_variance,
+            "r_squared": parameters.r_squared,
+            "joint_mean": parameters.mean[joint].tolist(),
+            "joint_covariance": parameters.covariance[joint][:, joint].tolist(),
+        }
+
+    @classmethod
+    def from_record(cls, record: Record, classes: int, d: int) -> LinearPrediction:
+        intercept = float(numbers(record, "intercept"))
+        sd = math.sqrt(numbers(record, "variance_ml"))
+        return LinearPrediction(intercept, numbers(record, "coefficients", d), sd, np.ones(d, bool))

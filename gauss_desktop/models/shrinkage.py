@@ -14,10 +14,9 @@ def ledoit_wolf(x: Floats, labels: Ints, moments: Moments, pooled: bool) -> floa
     own share the one amount that is best for them together.
     """
     groups = np.zeros_like(labels) if pooled else labels
-    counts = np.array([moments.n]) if pooled else np.maximum(moments.counts, 1)
-    covariances = (moments.scatters.sum(0)[None] if pooled else moments.scatters) / counts[
-        :, None, None
-    ]
+    counts = np.maximum([moments.n] if pooled else moments.counts, 1)
+    scatters = moments.scatters.sum(0)[None] if pooled else moments.scatters
+    covariances = scatters / counts[:, None, None]
     spread = variances(covariances)
     precision = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)
     squared = (covariances * precision[:, None]) * (covariances * precision[..., None])

@@ -4,58 +4,43 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
 
-from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.data.columns import TextColumn
+from gauss_desktop.data.texts import WordCounts
+from gauss_desktop.data.tokens import count_words
+from gauss_desktop.lazy import lazy
+from gauss_desktop.models.records import Record, numbers
+from gauss_desktop.models.spec import Estimate, ModelSpec, Option, TrainingData
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-TEXT_MODELS = {"bernoulli-nb": "Bernoulli", "multinomial-nb": "Multinomial"}
+ALPHA = Option(1.0, "Smoothing α", "add A to every word count (default: 1)", "A", regulariser=True)
+MAX_WORDS = Option(0, "Most words (0 for all)", "keep only the V commonest words", "V", most=10**9)
+MIN_COUNT = Option(
+    1, "Least count of a word", "keep only words that occur C times", "C", most=10**9
+)
 
 
-class Tally(NamedTuple):
-    """For each class: its messages (K,), and each word's occurrences and messages (K, V).
+class Vocabulary(NamedTuple):
+    """The words that a model knows: those of a longer list that have the rising `numbers`."""
 
-    These are whole numbers, so unlike moments they can be subtracted exactly.
-    """
+    all_words: Sequence[str]
+    numbers: Ints
 
-    sizes: Ints
-    occurrences: Ints
-    presences: Ints
+    def words(self, places: Ints | slice = slice(None)) -> list[str]:
+        return [self.all_words[i] for i in self.numbers[places].tolist()]
 
-    @staticmethod
-    def of(counts: csr_array, labels: Ints, classes: int) -> Tally:
-        size = counts.shape[1]
-        cells = np.repeat(labels.astype(np.intp) * size, np.diff(counts.indptr)) + counts.indices
-        occurrences = np.bincount(cells, counts.data, classes * size).astype(np.intp)
-        presences = np.bincount(cells, minlength=classes * size)
-        sizes = np.bincount(labels, minlength=classes)
-        return Tally(sizes, occurrences.reshape(classes, size), presences.reshape(classes, size))
-
-    def plus(self, other: Tally, sign: int = 1) -> Tally:
-        """`other` may know more words."""
-        more = (0, 0), (0, other.presences.shape[1] - self.presences.shape[1])
-        words = (
-            np.pad(ours, more) + sign * theirs
-            for ours, theirs in zip(self[1:], other[1:], strict=True)
-        )
-        return Tally(self.sizes + sign * other.sizes, *words)
-
-
-def choose_vocabulary(tally: Tally, words: Sequence[str], least: int, most: int) -> Ints:
-    """Words that occur `least` times. With `most`, the commonest; of equals, the first by name."""
-    totals = tally.occurrences.sum(0)
-    kept = np.flatnonzero(totals >= max(least, 1))
-    if not 0 < most < len(kept):
-        return kept
-    edge = np.partition(totals[kept], -most)[-most]
-    sure = np.flatnonzero(totals > edge)
-    tied = sorted(np.flatnonzero(totals == edge).tolist(), key=words.__getitem__)
-    return np.sort(np.concatenate([sure, tied[: most - len(sure)]]))
+    def count_in(self, messages: TextColumn) -> csr_array:
+        """Counts (N, V). The messages that it was chosen from are not split into words again."""
+        if "index" in vars(messages.store) and messages.store.index.words is self.all_words:
+            return messages.store.index.counts[messages.values][:, self.numbers]
+        known = {word: i for i, word in enumerate(self.words())}
+        return count_words(messages.texts(), known)[:, : len(self.numbers)]
 
 
 class Evidence(NamedTuple):
@@ -66,37 +51,41 @@ class Evidence(NamedTuple):
     absent: Floats
 
 
+class _Logs(NamedTuple):
+    """Finite logs (K, V) for presence and absence, and a 1 where each is in truth log 0."""
+
+    present: Floats
+    absent: Floats
+    never: Floats
+    always: Floats
+
+
 @dataclass(frozen=True, eq=False)
-class TextModel:
+class TextClassifier:
+    """`probabilities` (K, V) are P(word | class). A loaded model has no `counts`."""
+
     bernoulli: bool
     priors: Floats
-    chances: Floats  # P(word | class), (K, V)
+    probabilities: Floats
+    vocabulary: Vocabulary
+    counts: WordCounts | None = None
 
-    @staticmethod
-    def fit(tally: Tally, bernoulli: bool, alpha: float, priors: Floats | None) -> TextModel:
-        """`tally` has just the classes with messages, and the words of the vocabulary."""
-        counts = tally.presences if bernoulli else tally.occurrences
-        totals = tally.sizes + 2 * alpha if bernoulli else counts.sum(1) + alpha * counts.shape[1]
-        weights = tally.sizes if priors is None else priors
-        chances = (counts + alpha) / np.where(totals, totals, 1)[:, None]
-        return TextModel(bernoulli, weights / weights.sum(), chances)
+    @property
+    def used(self) -> Mask:
+        return np.ones(1, bool)
 
-    @cached_property
-    def _terms(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """Finite logs for presence and absence, and where each is in truth log 0."""
-        never = self.chances == 0
-        always = (self.chances == 1) & self.bernoulli
-        present = np.log(np.where(never, 1, self.chances))
-        absent = (
-            np.log1p(-np.where(always, 0, self.chances))
-            if self.bernoulli
-            else np.zeros(never.shape)
-        )
-        return present, absent, never * 1.0, always * 1.0
+    @property
+    def parameter_count(self) -> int:
+        classes, size = self.probabilities.shape
+        return int(classes - 1 + classes * (size if self.bernoulli else max(size - 1, 0)))
 
-    def scores(self, counts: csr_array) -> Floats:
+    def formula(self) -> None:
+        return None
+
+    def scores(self, messages: TextColumn) -> Floats:
         """Log joint probabilities (N, K), −∞ where a class is ruled out."""
-        present, absent, never, always = self._terms
+        present, absent, never, always = self._logs
+        counts = self.vocabulary.count_in(messages)
         if self.bernoulli:
             counts = counts.sign()
         scores = np.log(self.priors) + absent.sum(1) + counts @ (present - absent).T
@@ -106,15 +95,113 @@ class TextModel:
 
     def evidence(self, words: Ints, times: Ints) -> Evidence:
         """For one message, with these distinct words so many times each."""
-        present, absent, never, always = self._terms
-        each = np.where(
-            never[:, words], -np.inf, present[:, words] * (1 if self.bernoulli else times)
-        )
-        missing = always.sum(1) > always[:, words].sum(1)
-        rest = np.where(missing, -np.inf, absent.sum(1) - absent[:, words].sum(1))
-        return Evidence(np.log(self.priors), each, rest)
+        present, absent, never, always = self._logs
+        each = present[:, words] if self.bernoulli else present[:, words] * times
+        lacks_one = always.sum(1) > always[:, words].sum(1)
+        rest = np.where(lacks_one, -np.inf, absent.sum(1) - absent[:, words].sum(1))
+        return Evidence(np.log(self.priors), np.where(never[:, words], -np.inf, each), rest)
 
-    @property
-    def parameter_count(self) -> int:
-        classes, size = self.chances.shape
-        return int(classes - 1 + classes * (size if self.bernoulli else max(size - 1, 0)))
+    @lazy
+    def _logs(self) -> _Logs:
+        never = self.probabilities == 0
+        always = (self.probabilities == 1) & self.bernoulli
+        present = np.log(np.where(never, 1, self.probabilities))
+        absent = np.zeros(never.shape)
+        if self.bernoulli:
+            absent = np.log1p(-np.where(always, 0, self.probabilities))
+        return _Logs(present, absent, never.astype(float), always.astype(float))
+
+
+@dataclass(frozen=True)
+class TextSpec(ModelSpec):
+    """Words are independent within a class. The vocabulary is part of the fit."""
+
+    bernoulli: ClassVar[bool]
+    task = "text"
+
+    alpha: float = ALPHA.field()
+    max_words: int = MAX_WORDS.field()
+    min_count: int = MIN_COUNT.field()
+
+    def estimate(self, data: TrainingData) -> Estimate:
+        points = data.rows
+        assert points.messages is not None
+        store = points.messages.store
+        counts = points.word_counts()
+        vocabulary = self._vocabulary(counts, store.index.words)
+        counts = counts.select(data.classes, vocabulary.numbers)
+        classifier = self.from_counts(counts, vocabulary, data.priors)
+        if len(vocabulary.numbers):
+            return Estimate(classifier)
+        notes = ("The vocabulary is empty, so the priors decide every message.",)
+        return Estimate(classifier, notes)
+
+    def from_counts(
+        self, counts: WordCounts, vocabulary: Vocabulary, priors: Floats | None
+    ) -> TextClassifier:
+        """Smooth and divide counts that are of just the vocabulary's words."""
+        if self.bernoulli:
+            seen = counts.presences
+            totals = counts.sizes + 2 * self.alpha
+        else:
+            seen = counts.occurrences
+            totals = seen.sum(1) + self.alpha * seen.shape[1]
+        probabilities = (seen + self.alpha) / np.where(totals, totals, 1)[:, None]
+        if priors is None:
+            priors = counts.sizes / counts.sizes.sum()
+        return TextClassifier(self.bernoulli, priors, probabilities, vocabulary, counts)
+
+    def to_record(self, parameters: TextClassifier) -> Record:
+        words = parameters.vocabulary.words()
+        order = sorted(range(len(words)), key=words.__getitem__)
+        return {
+            "alpha": self.alpha,
+            "most_words": self.max_words,
+            "least_count": max(self.min_count, 1),
+            "vocabulary": [words[i] for i in order],
+            "word_probabilities": parameters.probabilities[:, order].tolist(),
+        }
+
+    @classmethod
+    def from_record(cls, record: Record, classes: int, d: int) -> TextClassifier:
+        words = record["vocabulary"]
+        probabilities = numbers(record, "word_probabilities", classes, len(words))
+        if d != 1 or len(set(words)) < len(words):
+            raise ValueError("it needs one column of text, and distinct words")
+        if ((probabilities < 0) | (probabilities > 1)).any():
+            raise ValueError("a probability is not between 0 and 1")
+        vocabulary = Vocabulary(words, np.arange(len(words)))
+        priors = numbers(record, "priors", classes)
+        return TextClassifier(cls.bernoulli, priors, probabilities, vocabulary)
+
+    def _vocabulary(self, counts: WordCounts, words: Sequence[str]) -> Vocabulary:
+        """The commonest of the words that occur often enough; of equals, the first by name."""
+        totals = counts.occurrences.sum(0)
+        common = np.flatnonzero(totals >= max(self.min_count, 1))
+        if not 0 < self.max_words < len(common):
+            return Vocabulary(words, common)
+        edge = np.partition(totals[common], -self.max_words)[-self.max_words]
+        sure = np.flatnonzero(totals > edge)
+        tied = sorted(np.flatnonzero(totals == edge).tolist(), key=words.__getitem__)
+        chosen = np.concatenate([sure, tied[: self.max_words - len(sure)]])
+        return Vocabulary(words, np.sort(chosen))
+
+
+@dataclass(frozen=True)
+class BernoulliNaiveBayes(TextSpec):
+    """A message is the set of its words, and absent words are evidence too."""
+
+    name = "bernoulli-nb"
+    title = "Bernoulli"
+    long_title = "Bernoulli naive Bayes"
+    bernoulli = True
+
+
+@dataclass(frozen=True)
+class MultinomialNaiveBayes(TextSpec):
+    """Each occurrence of a word is evidence."""
+
+    name = "multinomial-nb"
+    title = "Multinomial"
+    long_title = "Multinomial naive Bayes"
+    bernoulli = False

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gauss_desktop.analysis.metrics import Evaluation
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
 
@@ -40,6 +41,12 @@ def roc(scores: Floats, positive: Mask) -> Roc:
     return Roc(
         np.append(np.inf, cuts), false_rate, true_rate, area, travel, _hull(false_rate, true_rate)
     )
+
+
+def held_out_roc(evaluation: Evaluation, k: int) -> Roc:
+    """The curve of class k against the rest."""
+    odds = log_odds(evaluation.log_posteriors, k).clip(-1e300, 1e300)
+    return roc(odds, evaluation.labels == k)
 
 
 def _hull(x: Floats, y: Floats) -> Ints:

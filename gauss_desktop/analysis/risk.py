@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from gauss_desktop.models.classifier import Classifier
-from gauss_desktop.models.cuts import regions
+from gauss_desktop.models.cuts import Regions, regions
 from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.numerics.arrays import Floats, Ints
 
 POINTS = 4096
@@ -28,7 +28,7 @@ def _even_normals(d: int) -> Floats:
 
 
 def error_rates(
-    truth: Classifier, model: Classifier, classes: Ints, costs: Floats
+    truth: GaussianClassifier, model: GaussianClassifier, classes: Ints, costs: Floats
 ) -> tuple[float, float]:
     """The true error rates of `model`, which knows only `classes`, and of the Bayes rule.
 
@@ -38,14 +38,14 @@ def error_rates(
     own_costs = costs[classes][:, classes]
     if mixture.means.shape[1] == 1:
         ours = regions(model, own_costs)
-        renumbered = type(ours)(ours.cuts, classes[ours.choices])
+        renumbered = Regions(ours.cuts, classes[ours.choices])
         return float(renumbered.errors(mixture).sum()), float(
             regions(truth, costs).errors(mixture).sum()
         )
     white = _even_normals(mixture.means.shape[1])
     rates = np.zeros(2)
     for k, prior in enumerate(mixture.priors):
-        x = mixture.colour(k, white)
+        x = mixture.unwhiten(k, white)
         posteriors = softmax(truth.scores(x))
         choices = [classes[decide(softmax(model.scores(x)), own_costs)], decide(posteriors, costs)]
         rates += prior * (1 - posteriors[np.arange(POINTS), choices].mean(1))

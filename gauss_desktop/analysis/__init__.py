@@ -1,0 +1,1 @@
+"""Validation and metrics: how good a fitted model is."""

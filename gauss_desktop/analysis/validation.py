@@ -1,0 +1,192 @@
+"""Judge a model on rows that it was not fitted to.
+
+All that is fitted, shrinkage, vocabulary and priors included, is fitted to the training rows alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from gauss_desktop.analysis.metrics import (
+    Evaluation,
+    MeanAndError,
+    judge,
+    root_mean_square,
+    stratified_folds,
+)
+from gauss_desktop.data.points import Points
+from gauss_desktop.models.decisions import Costs, costs_among
+from gauss_desktop.models.fitted import FittedModel, Setup, fit_or_refuse, training_data
+from gauss_desktop.models.leave_one_out import MIN_REMAINING
+from gauss_desktop.models.spec import ModelSpec, NoFit
+from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.numerics.moments import Moments
+from gauss_desktop.progress import steps
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import count, quoted
+
+LEAVE_ONE_OUT = 0
+Folds: TypeAlias = Sequence[Ints] | Ints
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """Seeded folds, or else `test` points whose classes are numbered as the training rows'."""
+
+    folds: int = 10
+    seed: int = 1
+    test: Points | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class HeldOut:
+    """An evaluation, over the classes that have training rows.
+
+    `no_maximum` is set if any fold had only a penalised stand-in for its fit.
+    """
+
+    evaluation: Evaluation
+    no_maximum: NoFit | None = None
+
+
+class HeldOutErrors(NamedTuple):
+    """A regression's held-out residuals, and those of predicting the training mean."""
+
+    residuals: Floats
+    baseline: Floats
+
+    @property
+    def rmse(self) -> MeanAndError:
+        return root_mean_square(self.residuals)
+
+    @property
+    def baseline_rmse(self) -> MeanAndError:
+        return root_mean_square(self.baseline)
+
+
+def evaluate_classifier(
+    spec: ModelSpec, setup: Setup, costs: Costs, points: Points, plan: Plan
+) -> HeldOut:
+    """Raises a refusal if any fold has no fit. A mixture that is set by hand plays no part."""
+    setup = replace(setup, manual=None)
+    _check_classes(setup, points, plan)
+    if plan.test is not None:
+        model = fit_or_refuse(spec, setup, points)
+        evaluation = judge_scores(_scores(model, plan.test), setup, costs, points, plan.test)
+        return HeldOut(evaluation, model.no_maximum)
+    scores = np.empty((len(points), np.count_nonzero(points.moments.counts)))
+    folds = _folds(points.labels, plan)
+    if plan.folds == LEAVE_ONE_OUT and not spec.needs_rows:
+        whole = fit_or_refuse(spec, setup, points)
+        if closed := spec.leave_one_out(training_data(spec, setup, points), whole.parameters):
+            scores, risky = closed
+            folds = np.flatnonzero(risky)[:, None]
+    no_maximum = None
+    for rows, training in zip(steps(folds), _training_sets(spec, points, folds), strict=True):
+        try:
+            model = fit_or_refuse(spec, setup, training)
+            scores[rows] = _scores(model, points.take(rows))
+        except Refusal as refusal:
+            raise Refusal(f"With {count(len(rows), 'row')} held out: {refusal}") from None
+        no_maximum = no_maximum or model.no_maximum
+    return HeldOut(judge_scores(scores, setup, costs, points, points), no_maximum)
+
+
+def evaluate_priors(setup: Setup, costs: Costs, points: Points, plan: Plan) -> HeldOut:
+    """The baseline: a classifier that knows the priors and nothing else."""
+    _check_classes(setup, points, plan)
+    judged = points if plan.test is None else plan.test
+    counts = points.moments.counts
+    weights = counts if setup.priors is None else np.array(setup.priors)
+    scores = np.tile(np.log(weights[counts > 0]), (len(judged), 1))
+    return HeldOut(judge_scores(scores, setup, costs, points, judged))
+
+
+def judge_scores(
+    scores: Floats, setup: Setup, costs: Costs, training: Points, judged: Points
+) -> Evaluation:
+    """Judge scores for the classes that `training` has, at the user's priors if there are any."""
+    classes = np.flatnonzero(training.moments.counts)
+    priors = None if setup.priors is None else np.array(setup.priors)[classes]
+    labels = np.searchsorted(classes, judged.labels)
+    return judge(scores, labels, costs_among(costs, classes), priors)
+
+
+def evaluate_regression(spec: ModelSpec, setup: Setup, points: Points, plan: Plan) -> HeldOutErrors:
+    """Leave-one-out is in closed form, but for rows whose leverage is all but 1."""
+
+    def residuals(training: Points, test: Floats) -> Floats:
+        line = fit_or_refuse(spec, setup, training).parameters
+        mean = np.full(len(test), line.mean[-1])
+        return np.asarray(test[:, -1] - np.array([line.predict(test[:, :-1]), mean]))
+
+    if plan.test is not None:
+        return HeldOutErrors(*residuals(points, plan.test.values))
+    folds = _folds(np.zeros_like(points.labels), plan)
+    found = np.empty((2, len(points)))
+    if plan.folds == LEAVE_ONE_OUT:
+        line = fit_or_refuse(spec, setup, points).parameters
+        x = points.values[:, :-1]
+        y = points.values[:, -1]
+        remaining = 1 - line.leverage(x)
+        found[0] = (y - line.predict(x)) / np.maximum(remaining, MIN_REMAINING)
+        found[1] = (y - line.mean[-1]) * len(y) / (len(y) - 1)
+        folds = np.flatnonzero(remaining < MIN_REMAINING)[:, None]
+    for rows in steps(folds):
+        found[:, rows] = residuals(points.without(rows), points.values[rows])
+    return HeldOutErrors(*found)
+
+
+def _check_classes(setup: Setup, points: Points, plan: Plan) -> None:
+    counts = points.moments.counts
+    if np.count_nonzero(counts) < 2:
+        raise Refusal("This needs points of two classes.")
+    if plan.test is None:
+        for k in np.flatnonzero(counts == 1):
+            name = quoted(setup.class_names[k])
+            raise Refusal(f"Class {name} has one row, so it cannot be both learned and tested.")
+    else:
+        for k in np.flatnonzero((counts == 0) & (plan.test.moments.counts > 0)):
+            name = quoted(setup.class_names[k])
+            raise Refusal(f"The test rows have class {name}, which has no training rows.")
+
+
+def _scores(model: FittedModel, test: Points) -> Floats:
+    scores: Floats = model.parameters.scores(test.inputs)
+    if impossible := int(np.isinf(scores).all(1).sum()):
+        rows = count(impossible, "held-out message" if test.messages else "held-out row")
+        raise Refusal(f"At α = 0, no class can have produced {rows}. Smooth the counts.")
+    return scores
+
+
+def _folds(strata: Ints, plan: Plan) -> Folds:
+    """The rows of each fold."""
+    needed = max(plan.folds, 2)
+    if len(strata) < needed:
+        raise Refusal(f"{needed} folds need as many rows, and there are {len(strata)}.")
+    if plan.folds == LEAVE_ONE_OUT:
+        return np.arange(len(strata))[:, None]
+    dealt = stratified_folds(strata, plan.folds, plan.seed)
+    return np.split(np.argsort(dealt, kind="stable"), np.cumsum(np.bincount(dealt))[:-1])
+
+
+def _training_sets(spec: ModelSpec, points: Points, folds: Folds) -> Iterator[Points | Moments]:
+    """For each fold, all the other rows: as moments, if those are enough."""
+    if spec.needs_rows:
+        return map(points.without, folds)
+    if not len(folds):
+        return iter(())
+    return _complements(points, folds, points.without(np.concatenate(folds)).moments)
+
+
+def _complements(points: Points, folds: Folds, outside: Moments) -> Iterator[Moments]:
+    """`outside` merged with all folds but one, for each in turn: by halving, never subtracting."""
+    if len(folds) == 1:
+        yield outside
+        return
+    halves = folds[: len(folds) // 2], folds[len(folds) // 2 :]
+    for half, other in (halves, halves[::-1]):
+        merged = outside.merge(points.take(np.concatenate(other)).moments)
+        yield from _complements(points, half, merged)

@@ -1,0 +1,277 @@
+"""Bayes' rule on a mixture of Gaussians, for each structure of covariance."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from gauss_desktop.models.formulas import (
+    DiagonalScores,
+    LinearScores,
+    QuadraticScores,
+    ScoreFormula,
+)
+from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.numerics.arrays import Floats, Mask, blocks
+from gauss_desktop.numerics.factor import collapsed, is_constant, whitener
+from gauss_desktop.numerics.moments import Moments
+
+# A class that beats the reference class by more than this has lost digits to it.
+_FAR = 1e4
+
+
+@dataclass(frozen=True, slots=True)
+class Singular:
+    """No density exists: `column` has no spread of its own in class `owner`, or in any (None)."""
+
+    column: int
+    owner: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianClassifier(ABC):
+    """Class k scores `constants`[k] − ½ |uₖ|², where uₖ is x − μₖ whitened for that class.
+
+    The constants are log πₖ − ½ log|Σₖ|. The columns that are not `used` have no effect.
+    """
+
+    mixture: Mixture
+    used: Mask
+    whiteners: Floats
+    constants: Floats
+
+    @abstractmethod
+    def formula(self) -> ScoreFormula: ...
+
+    @abstractmethod
+    def _excess(self, k: int, centred: Floats) -> Floats:
+        """|uⱼ|² − |uₖ|² (K, n) at the columns (d, n) of x − μₖ.
+
+        What two classes share must cancel exactly, however far away the point lies.
+        """
+
+    def whitener(self, k: int) -> Floats:
+        """The matrix (r, d) that maps x − μₖ to N(0, I)."""
+        return self._own(k)
+
+    def precision(self, k: int) -> Floats:
+        """Σₖ⁻¹, of the columns that are used. It is for display, never for solving."""
+        whitening = self.whitener(k)[:, self.used]
+        return whitening.T @ whitening
+
+    def _apply(self, whiteners: Floats, vectors: Floats) -> Floats:
+        """Whiten the columns (..., d, m) with whiteners in this classifier's form."""
+        return whiteners @ vectors
+
+    def _own(self, k: int) -> Floats:
+        return np.asarray(self.whiteners[k if len(self.whiteners) > 1 else 0])
+
+    def _offsets(self, origin: Floats) -> Floats:
+        """uⱼ (K, r) at one point."""
+        return self._apply(self.whiteners, (origin - self.mixture.means)[..., None])[..., 0]
+
+    @property
+    def _covariance_parameters(self) -> int:
+        r = int(self.used.sum())
+        return len(self.whiteners) * r * (r + 1) // 2
+
+    @property
+    def parameter_count(self) -> int:
+        classes = len(self.constants)
+        return classes - 1 + classes * int(self.used.sum()) + self._covariance_parameters
+
+    @property
+    def log_peak_densities(self) -> Floats:
+        """log πₖfₖ at each class's own mean."""
+        heights: Floats = self.constants - self.used.sum() * np.log(2 * np.pi) / 2
+        return heights
+
+    def scores(self, x: Floats) -> Floats:
+        """Log posteriors (N, K) of the rows (N, d), each up to a constant of its own."""
+        scores = np.empty((len(self.constants), len(x)))
+        for block in blocks(len(x), x.shape[1] + len(self.constants)):
+            scores[:, block] = self._scores_against(0, x[block].T)
+        return scores.T
+
+    def whiten(self, k: int, x: Floats) -> Floats:
+        """uₖ (N, r) of the rows (N, d)."""
+        return self._apply(self._own(k), (x - self.mixture.means[k]).T).T
+
+    def distances(self, x: Floats) -> Floats:
+        """Mahalanobis distances (N, K) from each class mean."""
+        classes = range(len(self.constants))
+        return np.column_stack([np.linalg.norm(self.whiten(k, x), axis=1) for k in classes])
+
+    def log_densities(self, x: Floats) -> Floats:
+        """log πₖfₖ(x), shape (N, K)."""
+        return self.log_peak_densities - self.distances(x) ** 2 / 2
+
+    def density_quadrics(self, origin: Floats, basis: Floats) -> Floats:
+        """As `quadrics`, for log πₖfₖ itself."""
+        whitened = _beside(self._apply(self.whiteners, basis), self._offsets(origin))
+        quadrics = whitened.mT @ whitened / -2
+        quadrics[:, -1, -1] += self.log_peak_densities
+        return quadrics
+
+    def quadrics(self, origin: Floats, basis: Floats) -> Floats:
+        """See `Scorer.quadrics`. They are differences from the class that wins at the origin."""
+        k = int(self.scores(origin[None])[0].argmax())
+        frame = np.column_stack([basis, origin - self.mixture.means[k]])
+        change = self._apply(self.whiteners - self._own(k), frame)
+        gap = _beside(change[..., :-1], change[..., -1] + self._offsets(self.mixture.means[k]))
+        product = gap.mT @ (gap + 2 * self._apply(self._own(k), frame))
+        quadrics = (product + product.mT) / -4
+        quadrics[:, -1, -1] += self.constants - self.constants[k]
+        return np.asarray(quadrics)
+
+    def log_likelihood(self, moments: Moments) -> float:
+        """The joint log-likelihood Σ log p(x, y) of the rows that `moments` summarise."""
+        gaps = self._apply(self.whiteners, (moments.means - self.mixture.means)[..., None])
+        squares = self._whitened_scatter(moments.scatters) + moments.counts @ (gaps**2).sum((1, 2))
+        return float(moments.counts @ self.log_peak_densities - squares / 2)
+
+    def _whitened_scatter(self, scatters: Floats) -> float:
+        """Σₖ trace(Σₖ⁻¹ Sₖ)."""
+        if len(self.whiteners) == 1:
+            scatters = scatters.sum(0)
+        return float(((self.whiteners @ scatters) * self.whiteners).sum())
+
+    def _scores_against(self, k: int, columns: Floats, tries: int = 3) -> Floats:
+        """Scores (K, n) less class k's."""
+        excess = self._excess(k, columns - self.mixture.means[k][:, None])
+        scores: Floats = (self.constants - self.constants[k])[:, None] - excess / 2
+        if tries and (scores > _FAR).any():
+            far = np.flatnonzero(scores.max(0) > _FAR)
+            winners = scores[:, far].argmax(0)
+            for winner in np.unique(winners):
+                rows = far[winners == winner]
+                scores[:, rows] = self._scores_against(winner, columns[:, rows], tries - 1)
+        return scores
+
+    def _excess_over(self, j: int, k: int, centred: Floats, twice: Floats) -> Floats:
+        """One row of `_excess`, as (uⱼ − uₖ)·(uⱼ + uₖ). `twice` is 2uₖ."""
+        apart = self.mixture.means[k] - self.mixture.means[j]
+        gap = self._apply(self.whiteners[j] - self.whiteners[k], centred)
+        gap += self._apply(self.whiteners[j], apart[:, None])
+        return np.asarray(np.einsum("rn,rn->n", gap, gap + twice))
+
+
+class FullClassifier(GaussianClassifier):
+    """Each class has its own covariance. The whiteners are (K, r, d)."""
+
+    def formula(self) -> QuadraticScores:
+        return QuadraticScores(self.mixture.means, self.whiteners, self.constants)
+
+    def _excess(self, k: int, centred: Floats) -> Floats:
+        twice = 2 * self.whiteners[k] @ centred
+        excess = np.zeros((len(self.constants), centred.shape[1]))
+        for j in range(len(excess)):
+            if j != k:
+                excess[j] = self._excess_over(j, k, centred, twice)
+        return excess
+
+
+class PooledClassifier(GaussianClassifier):
+    """The classes share one covariance, so the squares cancel. The whiteners are (1, r, d)."""
+
+    def formula(self) -> LinearScores:
+        centre = self.mixture.means.mean(0)
+        means = -self._offsets(centre)
+        constants = np.log(self.mixture.priors) - (means**2).sum(1) / 2
+        return LinearScores(centre, means @ self.whiteners[0], constants, self.used)
+
+    def _excess(self, k: int, centred: Floats) -> Floats:
+        shifts = self._offsets(self.mixture.means[k])
+        return np.asarray((2 * shifts @ self.whiteners[0]) @ centred + (shifts**2).sum(1)[:, None])
+
+
+class DiagonalClassifier(GaussianClassifier):
+    """The features are independent. The whiteners are (K, d): 1/σ, or 0 if not used."""
+
+    def whitener(self, k: int) -> Floats:
+        return np.asarray(np.diag(self.whiteners[k])[self.used])
+
+    def formula(self) -> DiagonalScores:
+        return DiagonalScores(self.mixture.means, self.whiteners, self.constants)
+
+    @property
+    def _covariance_parameters(self) -> int:
+        return len(self.whiteners) * int(self.used.sum())
+
+    def _apply(self, whiteners: Floats, vectors: Floats) -> Floats:
+        return whiteners[..., None] * vectors
+
+    def _whitened_scatter(self, scatters: Floats) -> float:
+        return float((self.whiteners**2 * scatters.diagonal(0, 1, 2)).sum())
+
+    def _excess(self, k: int, centred: Floats) -> Floats:
+        scales = self.whiteners
+        shifts = self._offsets(self.mixture.means[k])
+        constant = (shifts**2).sum(1)
+        curvature = (scales - scales[k]) * (scales + scales[k])
+        excess = curvature @ centred**2 + (2 * scales * shifts) @ centred + constant[:, None]
+        # Multiplied out, the square loses digits near the mean of a narrow class that is far away.
+        for j in np.flatnonzero(constant > _FAR).tolist():
+            excess[j] = self._excess_over(j, k, centred, 2 * self._apply(scales[k], centred))
+        return np.asarray(excess)
+
+
+def _beside(matrices: Floats, columns: Floats) -> Floats:
+    """Matrices (K or 1, r, m) with one more column each, from (K, r)."""
+    matrices = np.broadcast_to(matrices, (*columns.shape, matrices.shape[-1]))
+    return np.concatenate([matrices, columns[..., None]], axis=2)
+
+
+def solve(mixture: Mixture) -> GaussianClassifier | Singular:
+    """Leave out the columns that add nothing, and factorise the covariances of the rest."""
+    if mixture.structure == "diagonal":
+        return _solve_diagonal(mixture)
+    means = mixture.means
+    covariances = mixture.covariances
+    magnitude = np.abs(means).max(0)
+    if not collapsed(covariances, magnitude)[0].any():
+        return _factorised(mixture, np.ones(len(magnitude), bool), covariances)
+    flat, remainders = collapsed(covariances.mean(0), magnitude)
+    # No spread within the classes, yet a difference between them: a perfect separator.
+    separates = flat & (np.ptp(means @ remainders.T - means[0] @ remainders.T, axis=0) > 4)
+    if separates.any():
+        return Singular(int(separates.argmax()), None)
+    columns = np.flatnonzero(~flat)
+    covariances = covariances[:, columns][:, :, columns]
+    pooled = mixture.structure == "pooled"
+    sizes = magnitude[None, columns] if pooled else means[:, columns]
+    owners, places = np.nonzero(collapsed(covariances, sizes)[0])
+    if len(owners):
+        return Singular(int(columns[places[0]]), None if pooled else int(owners[0]))
+    return _factorised(mixture, ~flat, covariances)
+
+
+def _factorised(mixture: Mixture, used: Mask, covariances: Floats) -> GaussianClassifier:
+    triangles = whitener(covariances)
+    whiteners = np.zeros((*triangles.shape[:2], len(used)))
+    whiteners[..., used] = triangles
+    constants = np.log(mixture.priors) + np.log(triangles.diagonal(0, 1, 2)).sum(1)
+    kind = PooledClassifier if mixture.structure == "pooled" else FullClassifier
+    return kind(mixture, used, whiteners, constants)
+
+
+def _solve_diagonal(mixture: Mixture) -> GaussianClassifier | Singular:
+    means = mixture.means
+    magnitude = np.abs(means).max(0)
+    flat = is_constant(mixture.variances.mean(0), magnitude)
+    separates = flat & ~is_constant((np.ptp(means, axis=0) / 4) ** 2, magnitude)
+    if separates.any():
+        return Singular(int(separates.argmax()), None)
+    owners, places = np.nonzero(is_constant(mixture.variances, means) & ~flat)
+    if len(owners):
+        return Singular(int(places[0]), int(owners[0]))
+    sd = np.sqrt(np.where(flat, 1, mixture.variances))
+    constants = np.log(mixture.priors) - np.log(sd).sum(1)
+    return DiagonalClassifier(mixture, ~flat, np.where(flat, 0, 1 / sd), constants)
+
+
+def share_within(distance: float) -> float:
+    """The share of a two-dimensional Gaussian that lies within a Mahalanobis distance."""
+    return float(-np.expm1(-(distance**2) / 2))
