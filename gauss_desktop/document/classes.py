@@ -8,46 +8,56 @@ from dataclasses import replace
 
 import numpy as np
 
+from gauss_desktop.data.columns import MISSING, CategoryColumn
+from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.points import LARGEST, Points
-from gauss_desktop.document.study import MAX_CLASSES, Class, Study
-from gauss_desktop.models.decisions import costs_for, equal_costs
+from gauss_desktop.document.study import Class, Settings, Study
+from gauss_desktop.limits import MAX_CLASSES, MAX_MAGNITUDE
+from gauss_desktop.models.decisions import costs_among, costs_for, equal_costs
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats, Ints
-from gauss_desktop.numerics.factor import variances
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted, tidy
 
 
 def arrange(study: Study, classes: Sequence[Class]) -> Edit:
-    """Make `classes` the study's classes. Points, priors and costs go with their class."""
+    """Make `classes` the study's classes. Rows, priors and costs go with their class."""
     old = study.schema.classes
-    settings = study.settings
     source = np.array([old.index(c) if c in old else -1 for c in classes])
+    names = [c.name for c in classes]
+    gone = [name for name in study.schema.class_names if name not in names]
+
+    def rearranged(dataset: Dataset) -> Dataset:
+        column = dataset.column(study.schema.class_column, CategoryColumn)
+        levels = tuple(dict.fromkeys(name for name in (*column.levels, *names) if name not in gone))
+        numbers = [levels.index(name) if name in levels else MISSING for name in column.levels]
+        values = np.array([*numbers, MISSING], np.int16)[column.values]
+        dataset = dataset.with_columns(replace(column, values=values, levels=levels))
+        removed = np.flatnonzero((values < 0) & ~column.missing())
+        return dataset.without(removed) if len(removed) else dataset
+
+    schema = replace(study.schema, classes=tuple(classes), notes=_notes_for(study, classes))
+    test = None if study.test_dataset is None else rearranged(study.test_dataset)
+    return edits.chain(
+        edits.set_data(schema, rearranged(study.dataset), test),
+        edits.assign(settings=carried_settings(study.settings, source, len(old))),
+    )
+
+
+def carried_settings(settings: Settings, source: Ints, before: int) -> Settings:
+    """Settings for classes that had the numbers `source` among `before`, or −1 if they are new."""
     kept = source >= 0
-    numbers = np.full(len(old), -1, np.int16)
-    numbers[source[kept]] = np.flatnonzero(kept)
-
-    def renumbered(points: Points) -> Points:
-        points = replace(points, labels=numbers[points.labels], class_count=len(classes))
-        return points.without(np.flatnonzero(points.labels < 0))
-
     if settings.priors is not None:
         priors = np.where(kept, np.array(settings.priors)[source], np.mean(settings.priors))
         settings = replace(settings, priors=tuple(priors.tolist()))
     if settings.costs is not None:
-        carried = settings.cost_matrix(len(old))[np.ix_(source, source)]
-        costs = np.where(np.outer(kept, kept), carried, equal_costs(len(classes)))
+        carried = costs_among(settings.costs, source)
+        costs = np.where(np.outer(kept, kept), carried, equal_costs(len(source)))
         settings = replace(settings, costs=None if cost_fault(costs) else _rows(costs))
-    truth = settings.truth if kept.all() and len(classes) == len(old) else None
-    settings = replace(
-        settings, hand=_carried(settings.hand, source), truth=_carried(truth, source)
-    )
-    schema = replace(study.schema, classes=tuple(classes), notes=_notes_for(study, classes))
-    return edits.chain(
-        edits.assign(schema=schema, points=renumbered(study.points), settings=settings),
-        edits.set_test((study.test and renumbered(study.test)) or None),
+    truth = settings.truth if kept.all() and len(source) == before else None
+    return replace(
+        settings, manual=_carried(settings.manual, source), truth=_carried(truth, source)
     )
 
 
@@ -62,11 +72,12 @@ def _carried(mixture: Mixture | None, source: Ints) -> Mixture | None:
     if mixture is None:
         return None
     chosen = mixture.select(source)
-    aside = 2 * np.sqrt(variances(chosen.covariances)) * (source < 0)[:, None]
+    aside = 2 * np.sqrt(chosen.variances) * (source < 0)[:, None]
     return replace(chosen, means=chosen.means - aside)
 
 
 def add(study: Study) -> Edit:
+    """Add an empty class, with the first free style and letter."""
     classes = study.schema.classes
     if len(classes) >= MAX_CLASSES:
         raise Refusal(f"There can be at most {MAX_CLASSES} classes.")
@@ -77,6 +88,7 @@ def add(study: Study) -> Edit:
 
 
 def remove(study: Study, k: int) -> Edit:
+    """Remove a class and its rows."""
     classes = study.schema.classes
     if len(classes) == 1:
         raise Refusal("The last class cannot be removed.")
@@ -88,10 +100,22 @@ def rename(study: Study, k: int, name: str) -> Edit:
     name = tidy(name)
     if not name:
         raise Refusal("A class needs a name.")
-    if name != classes[k].name and name in study.schema.class_names:
+    old = classes[k].name
+    target = study.schema.class_column
+    if name != old and name in study.dataset.column(target, CategoryColumn).levels:
         raise Refusal(f"There is already a class called {quoted(name)}.")
     classes[k] = replace(classes[k], name=name)
-    return edits.set_schema(classes=tuple(classes), notes=_notes_for(study, classes))
+
+    def renamed(dataset: Dataset) -> Dataset:
+        column = dataset.column(target, CategoryColumn)
+        levels = tuple(name if level == old else level for level in column.levels)
+        return dataset.with_columns(replace(column, levels=levels))
+
+    test = None if study.test_dataset is None else renamed(study.test_dataset)
+    return edits.chain(
+        edits.set_schema(classes=tuple(classes), notes=_notes_for(study, classes)),
+        edits.assign(dataset=renamed(study.dataset), test_dataset=test),
+    )
 
 
 def set_priors(weights: Sequence[float]) -> Edit:
@@ -120,10 +144,11 @@ def has_threshold(costs: Floats) -> bool:
 
 
 def cost_fault(costs: Floats) -> str:
+    """What is wrong with a cost matrix, or ""."""
     if not (np.isfinite(costs) & (costs >= 0)).all():
         return "A cost must be zero or more."
-    if costs.max() >= LARGEST:
-        return f"A cost must be less than {LARGEST:g}."
+    if costs.max() >= MAX_MAGNITUDE:
+        return f"A cost must be less than {MAX_MAGNITUDE:g}."
     if len(costs) == 2 and not has_threshold(costs):
         return "With two classes, each mistake must cost more than being right."
     return ""

@@ -10,8 +10,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import TEST_FILE, Study, View
+from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.points import Points
+from gauss_desktop.document.study import Schema, Study
+from gauss_desktop.document.view import TEST_FILE, View
+from gauss_desktop.models.spec import OptionValue
 from gauss_desktop.numerics.arrays import Ints
 
 Edit: TypeAlias = Callable[[Study], tuple[Study, "Edit"]]
@@ -27,6 +30,7 @@ def assign(**fields: Any) -> Edit:
 
 
 def become(new: Study) -> Edit:
+    """Replace the whole study."""
     return lambda study: (new, become(study))
 
 
@@ -36,6 +40,8 @@ def derive(make: Callable[[Study], Edit]) -> Edit:
 
 
 def chain(*edits: Edit) -> Edit:
+    """Several edits in turn, as one."""
+
     def edit(study: Study) -> tuple[Study, Edit]:
         inverses = []
         for step in edits:
@@ -60,33 +66,86 @@ set_settings = partial(_set, "settings")
 set_view = partial(_set, "view")
 
 
-def set_test(test: Points | None) -> Edit:
-    """Replace the test rows. Without any, evaluation goes back to folds."""
-
-    def make(study: Study) -> Edit:
-        if test is None and study.view.folds == TEST_FILE:
-            return chain(assign(test=None), set_view(folds=View().folds))
-        return assign(test=test)
-
-    return derive(make)
+def set_options(**values: OptionValue) -> Edit:
+    """Change options of the model families, by name."""
+    return derive(lambda study: set_settings(options={**study.settings.options, **values}))
 
 
-def set_estimator(**fields: Any) -> Edit:
-    return derive(lambda study: set_settings(estimator=replace(study.settings.estimator, **fields)))
+def set_data(schema: Schema, dataset: Dataset, test: Dataset | None) -> Edit:
+    """Replace the rows, their roles and the test rows. Without those, evaluation uses folds."""
+
+    def edit(study: Study) -> tuple[Study, Edit]:
+        inverse = set_data(study.schema, study.dataset, study.test_dataset)
+        changed = replace(study, test_dataset=None)
+        if (schema, dataset) != (study.schema, study.dataset):
+            changed = changed.with_data(schema, dataset)
+        changed = changed.with_test(test)
+        if changed.test is None and study.view.folds == TEST_FILE:
+            changed, restore = set_view(folds=View().folds)(changed)
+            return changed, chain(inverse, restore)
+        return changed, inverse
+
+    return edit
+
+
+def set_test(test: Dataset | None) -> Edit:
+    return derive(lambda study: set_data(study.schema, study.dataset, test))
 
 
 def toggle_layer(layer: str) -> Edit:
     return derive(lambda study: set_view(layers=study.view.layers ^ {layer}))
 
 
-def put(rows: Ints, new: Points) -> Edit:
-    """Give `rows` the values and classes of `new`."""
+def update_rows(new: Dataset) -> Edit:
+    """Give the dataset's rows with the ids of `new` its values."""
 
     def edit(study: Study) -> tuple[Study, Edit]:
-        old = study.points
-        return replace(study, points=old.replacing(rows, new)), put(rows, old.take(rows))
+        dataset = study.dataset
+        changed = study.with_data(study.schema, dataset.updated(new))
+        if np.array_equal(changed.points.ids, study.points.ids):
+            changed.points.reuse_moments(study.points, np.searchsorted(study.points.ids, new.ids))
+        return changed, update_rows(dataset.take(dataset.rows_of(new.ids)))
 
     return edit
+
+
+def insert_rows(new: Dataset) -> Edit:
+    """Add rows to the dataset, each at the place that its id gives it."""
+
+    def edit(study: Study) -> tuple[Study, Edit]:
+        return _resized(study, study.dataset.merged(new), new.ids), remove_rows(new.ids)
+
+    return edit
+
+
+def remove_rows(ids: Ints) -> Edit:
+    """Remove the dataset's rows with these rising ids."""
+
+    def edit(study: Study) -> tuple[Study, Edit]:
+        dataset = study.dataset
+        rows = dataset.rows_of(ids)
+        return _resized(study, dataset.without(rows), ids), insert_rows(dataset.take(rows))
+
+    return edit
+
+
+def _resized(study: Study, dataset: Dataset, ids: Ints) -> Study:
+    """The study after the rows with `ids` came or went. The points before them are as they were."""
+    changed = study.with_data(study.schema, dataset)
+    if len(ids):
+        first = np.searchsorted(study.points.ids, ids[0])
+        changed.points.reuse_moments(study.points, np.arange(first, len(study.points) + 1))
+    return changed
+
+
+def rows_of(study: Study, points: Ints) -> Dataset:
+    """The dataset's rows behind some of the study's points."""
+    return study.dataset.take(study.dataset.rows_of(study.points.ids[points]))
+
+
+def put(rows: Ints, new: Points) -> Edit:
+    """Give the points in `rows` the values and classes of `new`."""
+    return derive(lambda study: update_rows(study.schema.rows_with(new, rows_of(study, rows))))
 
 
 def relabel(rows: Ints, label: int) -> Edit:
@@ -94,24 +153,33 @@ def relabel(rows: Ints, label: int) -> Edit:
     return derive(lambda study: put(rows, replace(study.points.take(rows), labels=labels)))
 
 
-def insert(rows: Ints, new: Points) -> Edit:
-    return lambda study: (replace(study, points=study.points.inserting(rows, new)), delete(rows))
-
-
 def append(new: Points) -> Edit:
-    def edit(study: Study) -> tuple[Study, Edit]:
-        rows = len(study.points) + np.arange(len(new))
-        return replace(study, points=study.points.joined(new)), delete(rows)
-
-    return edit
+    """Add points. Their rows are empty in the columns that the model does not use."""
+    return derive(
+        lambda study: insert_rows(study.schema.rows_with(new, study.dataset.blank(len(new))))
+    )
 
 
 def delete(rows: Ints) -> Edit:
-    def edit(study: Study) -> tuple[Study, Edit]:
-        old = study.points
-        return replace(study, points=old.without(rows)), insert(rows, old.take(rows))
+    """Remove points. The incomplete rows, which are not drawn, go with the last of them."""
 
-    return edit
+    def make(study: Study) -> Edit:
+        if 0 < len(rows) == len(study.points):
+            return remove_rows(study.dataset.ids)
+        return remove_rows(np.sort(study.points.ids[rows]))
+
+    return derive(make)
+
+
+def replace_points(new: Points) -> Edit:
+    """Put `new` in place of all the rows, and drop the columns that the model does not use."""
+
+    def make(study: Study) -> Edit:
+        schema = replace(study.schema, row_names="")
+        empty = study.dataset.only(schema.used_columns).take(np.zeros(0, np.intp))
+        return set_data(schema, schema.rows_with(new, empty.blank(len(new))), study.test_dataset)
+
+    return derive(make)
 
 
 def show_column(axis: int, column: int) -> Edit:
@@ -120,8 +188,9 @@ def show_column(axis: int, column: int) -> Edit:
     def make(study: Study) -> Edit:
         mine = study.view.axes[axis]
         other = study.view.axes[1 - axis]
-        pair = column, mine if other == column else other
-        axes = pair[::-1] if axis else pair
+        if other == column:
+            other = mine
+        axes = (other, column) if axis else (column, other)
         plain = "whitened" if study.view.coordinates == "whitened" else "columns"
         return set_view(axes=axes, coordinates=plain, own_line=())
 

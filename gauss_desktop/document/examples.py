@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import Schema, Study, named
+from gauss_desktop.document import drawn
+from gauss_desktop.document.study import Study
 
 
 def classified(
@@ -16,15 +16,12 @@ def classified(
 ) -> Study:
     blocks = [np.reshape(rows, (-1, len(features))) for rows in groups.values()]
     labels = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
-    schema = Schema(title, tuple(features), "class", named(groups))
-    return _probed(
-        Study.of(schema, Points.of(np.vstack(blocks), labels, len(blocks))), probe
-    ).drawn()
+    study = drawn.classification(title, features, np.vstack(blocks), labels, [*groups])
+    return _probed(drawn.at_equal_aspect(study), probe)
 
 
 def paired(title: str, rows: ArrayLike, probe: float) -> Study:
-    schema = Schema(title, ("x",), "y", named("A"), regression=True)
-    return _probed(Study.of(schema, Points.of(np.reshape(rows, (-1, 2)), 0, 1)), [probe])
+    return _probed(drawn.regression(title, ["x"], rows), [probe])
 
 
 def _probed(study: Study, probe: Sequence[float]) -> Study:
@@ -86,8 +83,8 @@ def two_slopes() -> Study:
     labels = np.repeat([0, 1], [45, 30])
     x = rng.normal(5, 1.7, len(labels))
     y = np.where(labels, 8.5 + 0.1 * x, 0.8 * x) + rng.normal(0, 0.65, len(labels))
-    schema = Schema("Two groups, two lines", ("x",), "y", named("AB"), regression=True)
-    return _probed(Study.of(schema, Points.of(np.column_stack([x, y]).round(2), labels, 2)), [4.5])
+    values = np.column_stack([x, y]).round(2)
+    return _probed(drawn.regression("Two groups, two lines", ["x"], values, labels, "AB"), [4.5])
 
 
 def anscombe(numeral: str) -> Study:
@@ -100,7 +97,7 @@ def anscombe(numeral: str) -> Study:
         "IV": [6.58, 5.76, 7.71, 8.84, 8.47, 7.04, 5.25, 12.50, 5.56, 7.91, 6.89],
     }[numeral]
     study = paired(f"Anscombe {numeral}", np.column_stack([x, y]), 11.5)
-    return replace(study, schema=replace(study.schema, notes=("Data: F. J. Anscombe (1973).",)))
+    return drawn.with_notes(study, "Data: F. J. Anscombe (1973).")
 
 
 # Each with the tab that it is meant for.

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import Schema, Settings, Study, named
+from gauss_desktop.document import drawn
+from gauss_desktop.document.study import Settings, Study
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats, Ints
 
@@ -63,7 +63,6 @@ def generate(name: str, seed: int = 1) -> Study:
         labels = np.arange(SIZE) % 2
         truth = None
         values = source(np.random.default_rng(seed), labels)
-    study = Study.of(Schema(name, ("x₁", "x₂"), "class", named("AB")), Points.of(values, labels, 2))
-    return replace(
-        study, settings=Settings(truth=truth), view=replace(study.view, seed=seed)
-    ).drawn()
+    study = drawn.classification(name, ["x₁", "x₂"], values, labels, "AB")
+    study = replace(study, settings=Settings(truth=truth), view=replace(study.view, seed=seed))
+    return drawn.at_equal_aspect(study)

@@ -1,32 +1,25 @@
-"""A study: one set of points, with its names, model settings and view."""
+"""A study: one dataset, with the roles of its columns, the models' settings and a view."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import NamedTuple
 from uuid import uuid4
 
 import numpy as np
 
-from gauss_desktop.document.library import Library
-from gauss_desktop.document.points import Points
-from gauss_desktop.models.decisions import equal_costs
-from gauss_desktop.models.mixture import Estimator, Mixture, Structure
-from gauss_desktop.numerics.arrays import Floats, Ints
-
-MAX_CELLS = 100_000_000
-MAX_CLASSES = 100
-MAX_FEATURES = 1000
-TEST_FILE = -1  # In place of a number of folds.
-# The kind of study that each tab shows. Tabs of one kind share it.
-TAB_STUDIES = {
-    "regression": "regression",
-    **dict.fromkeys(("lda", "qda", "costs", "naive-bayes"), "classes"),
-    "text": "text",
-}
-MODELS: dict[str, Structure] = {"lda": "pooled", "qda": "full", "gaussian-nb": "diagonal"}
-MODEL_TITLES = {"lda": "LDA", "qda": "QDA", "gaussian-nb": "Naive Bayes", "logistic": "Logistic"}
+from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
+from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.points import Points
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.document.view import DEFAULT_LAYERS, View
+from gauss_desktop.models.decisions import Costs, costs_among
+from gauss_desktop.models.fitted import Setup
+from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.registry import FAMILIES
+from gauss_desktop.models.spec import ModelSpec, OptionValue, Task
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,130 +31,184 @@ class Class:
 
 
 def named(names: Iterable[str]) -> tuple[Class, ...]:
+    """Classes with these names, and the styles in their usual order."""
     return tuple(Class(name, style) for style, name in enumerate(names))
 
 
 @dataclass(frozen=True, eq=False)
 class Schema:
-    """What the columns and class numbers mean.
+    """The roles of a dataset's columns.
 
-    In a regression the target is the points' last column, and the classes are only groups.
-    `coding` gives the levels of each text column; all but the first have a feature "name=level".
+    The `classes` are levels of the `target` or, in a regression, of the column of `groups`, which
+    only colours the points. `row_names` is the column that names the rows, if any.
     """
 
     title: str
-    features: tuple[str, ...]
+    recipe: Recipe
     target: str
     classes: tuple[Class, ...]
-    regression: bool = False
-    coding: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    groups: str = ""
     notes: tuple[str, ...] = ()
-    row_title: str = ""
-    row_names: tuple[str, ...] = ()  # By a point's origin.
+    row_names: str = ""
     # Lets the window keep one view range for each set of data, through undo and redo.
     identity: str = field(default_factory=lambda: uuid4().hex)
 
     @property
+    def regression(self) -> bool:
+        return bool(self.groups)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.recipe.names
+
+    @property
     def columns(self) -> tuple[str, ...]:
+        """The names of the columns of the points."""
         return (*self.features, self.target) if self.regression else self.features
+
+    @property
+    def class_column(self) -> str:
+        return self.groups or self.target
 
     @property
     def class_names(self) -> list[str]:
         return [c.name for c in self.classes]
 
+    @property
+    def used_columns(self) -> list[str]:
+        """The dataset's columns that have a role."""
+        terms = [term.column for term in self.recipe.terms]
+        return list(dict.fromkeys(filter(None, [self.row_names, *terms, self.target, self.groups])))
+
+    def labels_of(self, dataset: Dataset) -> Ints:
+        """Each row's class, or −1 if it has none."""
+        column = dataset.column(self.class_column, CategoryColumn)
+        numbers = {name: k for k, name in enumerate(self.class_names)}
+        by_value = [*(numbers.get(level, -1) for level in column.levels), -1]
+        return np.array(by_value, np.int16)[column.values]
+
+    def incomplete(self, dataset: Dataset) -> Mask:
+        """The rows that lack a feature, or a regression's response."""
+        found = self.recipe.incomplete(dataset)
+        if self.regression:
+            found |= dataset.columns[self.target].missing()
+        return found
+
+    def points_of(self, dataset: Dataset) -> Points:
+        """The rows that are complete and have a class, as a model reads them."""
+        labels = self.labels_of(dataset)
+        unusable = self.incomplete(dataset) | (labels < 0)
+        rows = np.flatnonzero(~unusable) if unusable.any() else slice(None)
+        ids = dataset.ids[rows]
+        if self.recipe.text_column is not None:
+            texts = dataset.column(self.recipe.text_column, TextColumn)
+            messages = replace(texts, values=texts.values[rows])
+            return Points(np.zeros((len(ids), 0)), labels[rows], ids, len(self.classes), messages)
+        values = np.empty((len(ids), len(self.columns)), order="F")
+        for j, feature in enumerate(self.recipe.values(dataset)):
+            values[:, j] = feature[rows]
+        if self.regression:
+            values[:, -1] = dataset.columns[self.target].values[rows]
+        return Points(values, labels[rows], ids, len(self.classes))
+
+    def rows_with(self, points: Points, rows: Dataset) -> Dataset:
+        """The inverse of `points_of`: `rows`, with the values and classes of `points`."""
+        column = rows.column(self.class_column, CategoryColumn)
+        numbers = np.array([column.levels.index(name) for name in self.class_names], np.int16)
+        rows = rows.with_columns(replace(column, values=numbers[points.labels]))
+        if self.regression:
+            rows = rows.with_columns(NumberColumn(self.target, points.values[:, -1]))
+        return self.recipe.inverse_transform(points.values, rows)
+
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """Priors are weights, None meaning the counts. Costs are [true][predicted], None equal.
+    """`options` are the families' own, by name. Priors are weights, None meaning the counts.
 
-    A model set by `hand` stands in for the fit. The `truth` is what the points were drawn from.
+    A `manual` mixture stands in for the fit. The `truth` is what the points were drawn from.
     """
 
-    estimator: Estimator = field(default_factory=Estimator)
+    options: Mapping[str, OptionValue] = field(default_factory=dict)
     priors: tuple[float, ...] | None = None
-    costs: tuple[tuple[float, ...], ...] | None = None
+    costs: Costs = None
     cost_model: str = "lda"
-    hand: Mixture | None = None
-    truth: Mixture | None = None
     text_model: str = "bernoulli-nb"
-    alpha: float = 1.0
-    most_words: int = 0  # Zero for no limit.
-    least_count: int = 1
+    manual: Mixture | None = None
+    truth: Mixture | None = None
 
-    def prior_weights(self, classes: Ints) -> Floats | None:
-        return None if self.priors is None else np.array(self.priors)[classes]
-
-    def costs_among(self, classes: Ints) -> Floats:
-        if self.costs is None:
-            return equal_costs(len(classes))
-        return np.array(self.costs, float)[classes][:, classes]
+    def spec(self, model: str) -> ModelSpec:
+        """The family of this name, with these options."""
+        return FAMILIES[model].from_options(self.options)
 
     def cost_matrix(self, classes: int) -> Floats:
-        return equal_costs(classes) if self.costs is None else np.array(self.costs, float)
+        return costs_among(self.costs, np.arange(classes))
 
 
-DEFAULT_LAYERS = frozenset(
-    {"points", "shading", "boundary", "equal-cost", "ellipses", "means", "errors", "probe"}
-    | {"line", "residuals", "band", "truth", "groups", "verdict"}
-)
+class RowCounts(NamedTuple):
+    """What became of a dataset's rows. A row that lacks a value and a class counts as `missing`."""
 
-
-@dataclass(frozen=True, slots=True, eq=False)
-class PinnedBoundary:
-    """A boundary pinned for comparison."""
-
-    mixture: Mixture
-    costs: Floats
-
-
-@dataclass(frozen=True, slots=True)
-class View:
-    """`axes` are the columns on x and y. The probe has a value for every feature."""
-
-    axes: tuple[int, int] = (0, 1)
-    probe: tuple[float, ...] = ()
-    layers: frozenset[str] = DEFAULT_LAYERS
-    mode: Literal["plane", "line", "surface", "both"] = "plane"
-    coordinates: Literal["columns", "whitened", "fisher"] = "columns"
-    sliced: bool = False  # Hidden features are held at the probe, not integrated out.
-    surface: Literal["posterior", "posteriors", "densities", "mixture"] = "posterior"
-    turn: tuple[float, float] = (325.0, 30.0)  # Azimuth and elevation of the surface, in degrees.
-    ghost: PinnedBoundary | None = None
-    own_line: tuple[float, ...] = ()  # x and y of two points on the user's own line.
-    sample_size: int = 200
-    seed: int = 1
-    message: str = ""  # What the text model is asked about.
-    decimals: int = 4  # In the working and in readouts.
-    question: str = ""
-    answer: str = ""
-    readouts: tuple[str, ...] = ()
-    folds: int = 10  # Or zero for leave-one-out, or TEST_FILE.
-    equal_aspect: bool | None = None  # None leaves it to the project's `square`.
-    pins: frozenset[str] = frozenset()  # Controls kept while presenting, as "section id/name".
+    total: int
+    fitted: int
+    missing: int
+    unlabelled: int
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Study:
+    """`points` follow from the schema and `dataset`, and `test` from `test_dataset`: see `of`.
+
+    The test rows come from a separate file, and are for evaluation alone.
+    """
+
     schema: Schema
+    dataset: Dataset
     points: Points
     settings: Settings = field(default_factory=Settings)
     view: View = field(default_factory=View)
-    test: Points | None = None  # From a separate file, for evaluation alone.
-    library: Library | None = None  # The texts, if the points are messages.
-
-    @property
-    def kind(self) -> str:
-        return "text" if self.library else "regression" if self.schema.regression else "classes"
-
-    def drawn(self) -> Study:
-        """As a study whose columns share one unit, so that a round Gaussian looks round."""
-        return replace(self, view=replace(self.view, equal_aspect=True))
+    test_dataset: Dataset | None = None
+    test: Points | None = None
 
     @staticmethod
-    def of(schema: Schema, points: Points) -> Study:
-        """A study with default settings and the probe at the centre of the data."""
+    def of(schema: Schema, dataset: Dataset) -> Study:
+        """A study with default settings, and the probe at the centre of the data."""
+        points = schema.points_of(dataset)
+        if points.messages:
+            return Study(schema, dataset, points, view=View(layers=frozenset({"table"})))
         d = len(schema.features)
         centre = points.moments.total().means[0, :d]
         axes = (0, d if schema.regression else min(1, d - 1))
         layers = DEFAULT_LAYERS | {"observed"} if schema.regression and d > 1 else DEFAULT_LAYERS
-        return Study(schema, points, view=View(axes, tuple(centre.tolist()), layers))
+        return Study(schema, dataset, points, view=View(axes, tuple(centre.tolist()), layers))
+
+    def with_data(self, schema: Schema, dataset: Dataset) -> Study:
+        """This study on other rows or with other roles, and its points worked out again."""
+        study = replace(self, schema=schema, dataset=dataset, points=schema.points_of(dataset))
+        return study if schema is self.schema else study.with_test(self.test_dataset)
+
+    def with_test(self, dataset: Dataset | None) -> Study:
+        """This study with these test rows, or with none if no row of them can be used."""
+        test = None if dataset is None else self.schema.points_of(dataset)
+        if not test:
+            return replace(self, test_dataset=None, test=None)
+        return replace(self, test_dataset=dataset, test=test)
+
+    @property
+    def kind(self) -> Task:
+        if self.points.messages:
+            return "text"
+        return "regression" if self.schema.regression else "classes"
+
+    @property
+    def setup(self) -> Setup:
+        schema = self.schema
+        names = tuple(schema.class_names)
+        return Setup(
+            schema.recipe, schema.target, names, self.settings.priors, self.settings.manual
+        )
+
+    @property
+    def row_counts(self) -> RowCounts:
+        total = len(self.dataset)
+        fitted = len(self.points)
+        missing = 0 if fitted == total else int(self.schema.incomplete(self.dataset).sum())
+        return RowCounts(total, fitted, missing, total - fitted - missing)

@@ -4,60 +4,62 @@ from dataclasses import replace
 
 import numpy as np
 
+from gauss_desktop.data.points import Points
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.fitting import Fit
-from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import MAX_CELLS, Study
+from gauss_desktop.document.study import Study
+from gauss_desktop.limits import MAX_CELLS
 from gauss_desktop.models.mixture import Mixture, Structure
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.factor import collapsed, variances
 from gauss_desktop.refusal import Refusal
 
 
-def start(study: Study, fit: Fit) -> Edit:
-    """Begin from the fit, with a round Gaussian for any class that it lacks or that is flat."""
+def start(study: Study, fitted: Mixture | None) -> Edit:
+    """Begin from the classes' fitted Gaussians, with a round one for any that is absent or flat."""
     count = len(study.schema.classes)
     d = len(study.schema.features)
-    total = study.points.moments.total()
-    spread = variances(total.scatters[0]) / max(total.n, 1) / 4
+    moments = study.points.moments
+    spread = moments.total_variances() / 4
     sd = np.sqrt(np.where(spread > 0, spread, 1))
     angles = np.pi - 2 * np.pi * np.arange(count) / count
     ring = np.zeros((count, max(d, 2)))
     ring[:, :2] = np.column_stack([np.cos(angles), np.sin(angles)]).round(1)
     priors = np.full(count, 1 / count)
-    means = total.means[0] + 2 * sd * ring[:, :d]
+    means = moments.total().means[0] + 2 * sd * ring[:, :d]
     covariances = np.tile(np.diag(sd**2), (count, 1, 1))
-    if fitted := fit.mixture:
-        sound = ~collapsed(fitted.covariances, fitted.means)[0].any(1)
-        priors[fit.classes] = fitted.priors * len(fit.classes) / count
-        means[fit.classes] = fitted.means
-        covariances[fit.classes[sound]] = fitted.covariances[sound]
-    return edits.set_settings(hand=Mixture(priors, means, covariances))
+    if fitted:
+        full = fitted.constrained("full").covariances
+        classes = np.arange(count) if study.settings.manual else np.flatnonzero(moments.counts)
+        sound = ~collapsed(full, fitted.means)[0].any(1)
+        priors[classes] = fitted.priors * len(classes) / count
+        means[classes] = fitted.means
+        covariances[classes[sound]] = full[sound]
+    return edits.set_settings(manual=Mixture(priors, means, covariances))
 
 
-def set_prior(hand: Mixture, k: int, prior: float) -> Edit:
+def set_prior(mixture: Mixture, k: int, prior: float) -> Edit:
     """The other classes share the rest as they did before."""
-    if not 0 < prior < 1 or len(hand.priors) < 2:
+    if not 0 < prior < 1 or len(mixture.priors) < 2:
         raise Refusal("A prior must lie between 0 and 1.")
-    priors = hand.priors * (1 - prior) / np.delete(hand.priors, k).sum()
+    priors = mixture.priors * (1 - prior) / np.delete(mixture.priors, k).sum()
     priors[k] = prior
-    return edits.set_settings(hand=replace(hand, priors=priors))
+    return edits.set_settings(manual=replace(mixture, priors=priors))
 
 
-def set_mean(hand: Mixture, k: int, mean: Floats) -> Edit:
-    means = hand.means.copy()
+def set_mean(mixture: Mixture, k: int, mean: Floats) -> Edit:
+    means = mixture.means.copy()
     means[k] = mean
-    return edits.set_settings(hand=replace(hand, means=means))
+    return edits.set_settings(manual=replace(mixture, means=means))
 
 
-def set_covariance(hand: Mixture, structure: Structure, k: int, covariance: Floats) -> Edit:
+def set_covariance(mixture: Mixture, structure: Structure, k: int, covariance: Floats) -> Edit:
     """Under LDA every class takes it."""
     if fault := _fault(covariance, structure):
         raise Refusal(f"{fault} Σ is unchanged.")
-    covariances = hand.covariances.copy()
+    covariances = mixture.constrained("full").covariances.copy()
     covariances[slice(None) if structure == "pooled" else k] = covariance
-    return edits.set_settings(hand=replace(hand, covariances=covariances))
+    return edits.set_settings(manual=replace(mixture, covariances=covariances))
 
 
 def _fault(covariance: Floats, structure: Structure) -> str:
@@ -90,8 +92,8 @@ def draw_sample(study: Study, mixture: Mixture, seed: int) -> Edit:
         raise Refusal("A class has no points, so no model. Remove it, or set the model by hand.")
     values, labels = mixture.sample(size, seed)
     return edits.chain(
-        edits.assign(points=Points.of(values, labels, count)),
-        edits.set_settings(hand=None, priors=None, truth=mixture),
+        edits.replace_points(Points.of(values, labels, count)),
+        edits.set_settings(manual=None, priors=None, truth=mixture),
         edits.set_view(seed=seed),
         edits.set_schema(notes=(f"Drawn from a known model with seed {seed}.",)),
     )

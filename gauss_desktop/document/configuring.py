@@ -1,0 +1,60 @@
+"""Settings that are given by name, as the command and Python give them, and their fit."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from gauss_desktop.document import classes, edits
+from gauss_desktop.document.study import Study
+from gauss_desktop.models.decisions import equal_costs
+from gauss_desktop.models.fitted import FittedModel, fit_or_refuse
+from gauss_desktop.models.spec import ModelSpec, OptionValue
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import listed, matches, quoted
+
+
+def configured(
+    study: Study,
+    options: Mapping[str, OptionValue],
+    priors: Iterable[tuple[str, float]] = (),
+    costs: Iterable[tuple[tuple[str, str], float]] = (),
+) -> Study:
+    """Apply the edits that the window uses. `costs` are by true and predicted class."""
+    names = study.schema.class_names
+    changes = [edits.set_options(**options)]
+    if priors := list(priors):
+        changes.append(classes.set_priors(_priors(priors, names)))
+    if costs := list(costs):
+        matrix = equal_costs(len(names))
+        for (true, predicted), cost in costs:
+            matrix[_class(true, names), _class(predicted, names)] = cost
+        changes.append(classes.set_costs(matrix))
+    return edits.chain(*changes)(study)[0]
+
+
+def without_costs(study: Study) -> Study:
+    return replace(study, settings=replace(study.settings, costs=None))
+
+
+def fit_study(study: Study, spec: ModelSpec) -> FittedModel:
+    """The model of a study, with its costs. It refuses a missing fit, and a stand-in for one."""
+    model = fit_or_refuse(spec, study.setup, study.points)
+    if model.no_maximum:
+        raise model.no_maximum.refusal()
+    return model.with_costs(study.settings.costs)
+
+
+def _class(name: str, names: list[str]) -> int:
+    if len(found := matches(name, names)) != 1:
+        raise Refusal(f"There is no class {quoted(name)}. The classes are {listed(names, 20)}.")
+    return found[0]
+
+
+def _priors(pairs: list[tuple[str, float]], names: list[str]) -> list[float]:
+    given = {_class(name, names): value for name, value in pairs}
+    if missing := [name for k, name in enumerate(names) if k not in given]:
+        raise Refusal(
+            f"Every class needs a prior (--priors), and there is none for {listed(missing)}."
+        )
+    if len(given) < len(pairs):
+        raise Refusal("The priors (--priors) name a class twice.")
+    return [given[k] for k in range(len(names))]
