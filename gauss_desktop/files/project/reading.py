@@ -1,0 +1,91 @@
+"""From the file's structs to the document."""
+
+from dataclasses import replace
+
+import numpy as np
+from msgspec.structs import asdict
+
+from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, TextColumn
+from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.texts import TextStore
+from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene
+from gauss_desktop.document.study import Class, Schema, Settings, Study
+from gauss_desktop.document.view import PinnedBoundary, View
+from gauss_desktop.files.parameters import term_of
+from gauss_desktop.files.project import structs
+from gauss_desktop.files.project.checks import check_data, require
+from gauss_desktop.models.mixture import Mixture
+
+
+def from_structs(stored: structs.Project) -> Project:
+    """Raises ValueError if the rows do not fit their roles. See `checks` for the rest."""
+    studies = {study.kind: study for study in map(_study, stored.studies)}
+    require(len(studies) == len(stored.studies), "list of studies")
+    steps = tuple(
+        LessonStep(s.note, _scene(s.scene), s.answer, _scene(s.result) if s.result else None)
+        for s in stored.lesson.steps
+    )
+    return Project(
+        studies={str(kind): study for kind, study in studies.items()},
+        tab=stored.tab,
+        page=stored.page,
+        sections=stored.sections,
+        ranges=stored.ranges,
+        snap=stored.snap,
+        square=stored.square,
+        lesson=Lesson(stored.lesson.title, steps),
+    )
+
+
+def _scene(stored: structs.Scene) -> Scene:
+    return Scene(stored.tab, _study(stored.study), stored.sections, stored.ranges, stored.page)
+
+
+def _study(stored: structs.Study) -> Study:
+    schema = Schema(
+        title=stored.title,
+        recipe=Recipe(tuple(term_of(asdict(term)) for term in stored.terms)),
+        target=stored.target,
+        classes=tuple(Class(each.name, each.style) for each in stored.classes),
+        groups=stored.groups,
+        notes=stored.notes,
+        row_names=stored.row_names,
+        identity=stored.id,
+    )
+    dataset = _dataset(stored.dataset)
+    test = None if stored.test is None else _dataset(stored.test)
+    check_data(schema, dataset, test)
+    settings = asdict(stored.settings)
+    settings["manual"] = _mixture(stored.settings.manual)
+    settings["truth"] = _mixture(stored.settings.truth)
+    points = schema.points_of(dataset)
+    return Study(schema, dataset, points, Settings(**settings), _view(stored.view)).with_test(test)
+
+
+def _dataset(stored: structs.Dataset) -> Dataset:
+    require(stored.columns and stored.columns[0].values.ndim == 1, "table")
+    dataset = Dataset.of(map(_column, stored.columns), len(stored.columns[0].values))
+    require(len(dataset.columns) == len(stored.columns), "list of names")
+    return dataset if stored.ids is None else replace(dataset, ids=stored.ids)
+
+
+def _column(stored: structs.Column) -> Column:
+    if isinstance(stored, structs.NumberColumn):
+        return NumberColumn(stored.name, np.ascontiguousarray(stored.values))
+    if isinstance(stored, structs.CategoryColumn):
+        return CategoryColumn(stored.name, stored.values, stored.levels, stored.blends)
+    return TextColumn(stored.name, stored.values, TextStore(stored.texts))
+
+
+def _mixture(stored: structs.Mixture | None) -> Mixture | None:
+    return None if stored is None else Mixture(**asdict(stored))
+
+
+def _view(stored: structs.View) -> View:
+    values = asdict(stored)
+    values["layers"] = frozenset(stored.layers)
+    values["pins"] = frozenset(stored.pins)
+    if pinned := stored.pinned_boundary:
+        values["pinned_boundary"] = PinnedBoundary(Mixture(**asdict(pinned.mixture)), pinned.costs)
+    return View(**values)

@@ -1,0 +1,152 @@
+"""Format 2 of the project file.
+
+These structs are the format: renaming a field here, or changing its meaning or its default, needs
+a new version and a migration. The document's own classes can change freely. Every id is a fixed
+name, never a title that the window shows.
+"""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+Range = tuple[float, float, float, float]
+_LAYERS = (
+    "band", "boundary", "ellipses", "equal-cost", "errors", "groups", "line", "means", "points",
+    "probe", "residuals", "shading", "truth", "verdict",
+)  # fmt: skip
+
+
+class _Struct(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A missing field takes its default, and an unknown one is an error."""
+
+
+class NumberColumn(_Struct, tag="number"):
+    name: str
+    values: np.ndarray
+
+
+class CategoryColumn(_Struct, tag="category"):
+    name: str
+    values: np.ndarray
+    levels: tuple[str, ...]
+    blends: np.ndarray | None = None
+
+
+class TextColumn(_Struct, tag="text"):
+    name: str
+    values: np.ndarray
+    texts: list[str]
+
+
+Column = NumberColumn | CategoryColumn | TextColumn
+
+
+class Dataset(_Struct):
+    """Without `ids`, the rows are numbered from 0."""
+
+    columns: list[Column]
+    ids: np.ndarray | None = None
+
+
+class Term(_Struct):
+    kind: Literal["numeric", "dummies", "words"]
+    column: str
+    levels: tuple[str, ...] = ()
+
+
+class Class(_Struct):
+    name: str
+    style: int
+
+
+class Mixture(_Struct):
+    priors: np.ndarray
+    means: np.ndarray
+    covariances: np.ndarray
+
+
+class Settings(_Struct):
+    options: dict[str, bool | int | float | str] = {}
+    priors: tuple[float, ...] | None = None
+    costs: tuple[tuple[float, ...], ...] | None = None
+    cost_model: str = "lda"
+    text_model: str = "bernoulli-nb"
+    manual: Mixture | None = None
+    truth: Mixture | None = None
+
+
+class PinnedBoundary(_Struct):
+    mixture: Mixture
+    costs: np.ndarray
+
+
+class View(_Struct):
+    axes: tuple[int, int] = (0, 1)
+    probe: tuple[float, ...] = ()
+    layers: tuple[str, ...] = _LAYERS
+    mode: Literal["plane", "line", "surface", "both"] = "plane"
+    coordinates: Literal["columns", "whitened", "fisher"] = "columns"
+    sliced: bool = False
+    surface: Literal["posterior", "posteriors", "densities", "mixture"] = "posterior"
+    turn: tuple[float, float] = (325.0, 30.0)
+    pinned_boundary: PinnedBoundary | None = None
+    own_line: tuple[float, ...] = ()
+    sample_size: int = 200
+    seed: int = 1
+    message: str = ""
+    decimals: int = 4
+    question: str = ""
+    answer: str = ""
+    readouts: tuple[str, ...] = ()
+    folds: int = 10
+    equal_aspect: bool | None = None
+    pins: tuple[str, ...] = ()
+
+
+class Study(_Struct):
+    id: str
+    title: str
+    dataset: Dataset
+    terms: list[Term]
+    target: str
+    classes: list[Class]
+    groups: str = ""
+    row_names: str = ""
+    notes: tuple[str, ...] = ()
+    settings: Settings = msgspec.field(default_factory=Settings)
+    view: View = msgspec.field(default_factory=View)
+    test: Dataset | None = None
+
+
+class Scene(_Struct):
+    tab: str
+    study: Study
+    page: str = ""
+    sections: tuple[str, ...] = ()
+    ranges: dict[str, Range] = {}
+
+
+class LessonStep(_Struct):
+    note: str
+    scene: Scene
+    answer: str = ""
+    result: Scene | None = None
+
+
+class Lesson(_Struct):
+    title: str = ""
+    steps: list[LessonStep] = []
+
+
+class Project(_Struct):
+    studies: list[Study] = []
+    tab: str = "lda"
+    page: str = ""
+    sections: tuple[str, ...] = ()
+    ranges: dict[str, Range] = {}
+    snap: bool = False
+    square: bool = False
+    lesson: Lesson = msgspec.field(default_factory=Lesson)

@@ -1,0 +1,126 @@
+"""From the document to the file's structs. Nothing that the user removed goes with it."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from gauss_desktop.data.columns import MISSING, CategoryColumn, Column, NumberColumn
+from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.document.lesson import Project, Scene
+from gauss_desktop.document.study import Study
+from gauss_desktop.document.view import View
+from gauss_desktop.files.parameters import term_record
+from gauss_desktop.files.project import structs
+from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.numerics.arrays import Ints
+
+
+def to_structs(project: Project) -> structs.Project:
+    steps = [
+        structs.LessonStep(
+            s.note, _scene(s.scene), s.answer, _scene(s.result) if s.result else None
+        )
+        for s in project.lesson.steps
+    ]
+    return structs.Project(
+        studies=[_study(study) for study in project.studies.values()],
+        tab=project.tab,
+        page=project.page,
+        sections=project.sections,
+        ranges=project.ranges,
+        snap=project.snap,
+        square=project.square,
+        lesson=structs.Lesson(project.lesson.title, steps),
+    )
+
+
+def _scene(scene: Scene) -> structs.Scene:
+    """A lesson is for handing on, so holds only the columns and rows that it shows."""
+    study = scene.study
+    shown = study.dataset.only(study.schema.used_columns)
+    if len(study.points) < len(shown):
+        shown = shown.take(shown.rows_of(study.points.ids))
+    stored = _study(replace(study, dataset=shown))
+    return structs.Scene(scene.tab, stored, scene.page, scene.sections, scene.ranges)
+
+
+def _study(study: Study) -> structs.Study:
+    schema = study.schema
+    settings = study.settings
+    named = schema.recipe.coding | {schema.class_column: tuple(schema.class_names)}
+    return structs.Study(
+        id=schema.identity,
+        title=schema.title,
+        dataset=_dataset(study.dataset, named),
+        terms=[msgspec.convert(term_record(term), structs.Term) for term in schema.recipe.terms],
+        target=schema.target,
+        classes=[structs.Class(each.name, each.style) for each in schema.classes],
+        groups=schema.groups,
+        row_names=schema.row_names,
+        notes=schema.notes,
+        settings=structs.Settings(
+            options=dict(settings.options),
+            priors=settings.priors,
+            costs=settings.costs,
+            cost_model=settings.cost_model,
+            text_model=settings.text_model,
+            manual=_mixture(settings.manual) if settings.manual else None,
+            truth=_mixture(settings.truth) if settings.truth else None,
+        ),
+        view=_view(study.view),
+        test=None if study.test_dataset is None else _dataset(study.test_dataset, named),
+    )
+
+
+def _dataset(dataset: Dataset, named: dict[str, tuple[str, ...]]) -> structs.Dataset:
+    """`named` are the levels that the model itself names, by column."""
+    columns = [_column(column, named.get(name, ())) for name, column in dataset.columns.items()]
+    numbered = not len(dataset) or dataset.ids[-1] == len(dataset) - 1
+    return structs.Dataset(columns, None if numbered else dataset.ids)
+
+
+def _column(column: Column, named: tuple[str, ...]) -> structs.Column:
+    """Undo needs the levels and texts of removed rows, but a file must not give them away."""
+    if isinstance(column, NumberColumn):
+        return structs.NumberColumn(column.name, column.values)
+    if not isinstance(column, CategoryColumn):
+        texts = column.store.texts
+        values, kept = _compacted(column.values, len(texts), [])
+        return structs.TextColumn(column.name, values, [texts[i] for i in kept.tolist()])
+    count = len(column.levels)
+    if column.blends is None:
+        needed = [j for j, level in enumerate(column.levels) if level in named]
+        values, kept = _compacted(column.values, count, needed)
+        return structs.CategoryColumn(column.name, values, tuple(column.levels[j] for j in kept))
+    values, kept = _compacted(column.values, count + len(column.blends), list(range(count)))
+    blends = column.blends[kept[count:] - count]
+    return structs.CategoryColumn(column.name, values, column.levels, blends)
+
+
+def _compacted(values: Ints, size: int, needed: list[int]) -> tuple[Ints, Ints]:
+    """Renumber values below `size` to skip those that neither occur nor are needed.
+
+    Returns the new values, and the old number of each that is kept.
+    """
+    keep = np.bincount(values + 1, minlength=size + 1)[1:] > 0
+    keep[needed] = True
+    if not keep.all():
+        values = np.append(np.cumsum(keep) - 1, MISSING)[values]
+    return values, np.flatnonzero(keep)
+
+
+def _mixture(mixture: Mixture) -> structs.Mixture:
+    return structs.Mixture(mixture.priors, mixture.means, mixture.covariances)
+
+
+def _view(view: View) -> structs.View:
+    """A field that the format lacks is an error here, so none is dropped unnoticed."""
+    values: dict[str, Any] = {field.name: getattr(view, field.name) for field in fields(view)}
+    values["layers"] = tuple(sorted(view.layers))
+    values["pins"] = tuple(sorted(view.pins))
+    if pinned := view.pinned_boundary:
+        values["pinned_boundary"] = structs.PinnedBoundary(_mixture(pinned.mixture), pinned.costs)
+    usual = structs.View()
+    return structs.View(**{k: v for k, v in values.items() if v != getattr(usual, k)})
