@@ -12,11 +12,10 @@ from typing import BinaryIO
 import numpy as np
 import polars as pl
 
-from gauss_desktop.document.points import LARGEST
-from gauss_desktop.document.study import MAX_CELLS
 from gauss_desktop.files.delimited import trimmed
 from gauss_desktop.files.layout import SUBTOTALS
 from gauss_desktop.files.table import Table
+from gauss_desktop.limits import MAX_CELLS, MAX_MAGNITUDE
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 
@@ -72,7 +71,9 @@ def _read_rows(file: BinaryIO, size: int, sample: Table) -> Table | None:
     cells = pl.concat(frames, rechunk=False)
     if texts := [name for name in schema if name not in measured]:
         cells = cells.with_columns(trimmed(cells[texts]))
-    odd = pl.any_horizontal(pl.col(pl.String).is_in(SUBTOTALS), pl.col(pl.Float64).abs() >= LARGEST)
+    odd = pl.any_horizontal(
+        pl.col(pl.String).is_in(SUBTOTALS), pl.col(pl.Float64).abs() >= MAX_MAGNITUDE
+    )
     if cells.select(odd.any()).item() or len(cells) * cells.width > MAX_CELLS:
         return None
     filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()

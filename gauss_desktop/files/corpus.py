@@ -4,11 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from gauss_desktop.document.corpus import make_corpus
-from gauss_desktop.document.study import MAX_CLASSES, Schema, Study, named
-from gauss_desktop.files import disk
-from gauss_desktop.files.columns import complete_rows, lookalikes
+from gauss_desktop.data.columns import Column
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.document import drawn
+from gauss_desktop.document.study import Schema, Study, named
+from gauss_desktop.files import columns, disk
+from gauss_desktop.files.importing import complete_rows, dataset_of, lookalikes
 from gauss_desktop.files.table import Table
+from gauss_desktop.limits import MAX_CLASSES
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, natural_order, quoted, tidy
@@ -16,46 +19,39 @@ from gauss_desktop.words import count, natural_order, quoted, tidy
 
 def wordiest(table: Table, target: int) -> tuple[int, float]:
     """The other column with the most words to a cell, and how many that is."""
-    means = [
-        float(
-            np.mean(cells.head(500).cast(str).fill_null("").str.count_matches(r"\p{L}+").to_numpy())
-        )
-        * (j != target)
-        for j, cells in enumerate(table.cells)
-    ]
+    means = []
+    for j, cells in enumerate(table.cells):
+        words = cells.head(500).cast(str).fill_null("").str.count_matches(r"\p{L}+").to_numpy()
+        means.append(0.0 if j == target else float(words.mean()))
     return int(np.argmax(means)), max(means)
 
 
-def texts_of(table: Table, j: int) -> list[str]:
-    """An empty cell is an empty message, not a gap."""
-    return table.text(j).fill_null("").to_list()
-
-
-def from_table(table: Table, target: int, features: list[int] | None) -> Study:
+def from_table(
+    table: Table, target: int, features: list[int] | None, keep_unused: bool = True
+) -> Study:
+    """A study of one column of messages. See `make_study` for `keep_unused`."""
     if features is None:
         features = [wordiest(table, target)[0]]
     if len(features) != 1 or features[0] == target:
         raise Refusal("A text model needs one column of text, besides the target.")
     notes = list(table.notes)
-    classes, labels = table.labels(target, MAX_CLASSES)
-    rows = complete_rows(table, {target: labels < 0}, notes)
-    texts = texts_of(table, features[0])
-    written = np.bincount(labels[rows], table.text(features[0]).is_not_null().to_numpy()[rows])
+    labels = columns.category_column(table, target)
+    rows = complete_rows(table, [labels], notes)
+    has_text = table.text(features[0]).is_not_null().to_numpy()
+    written = np.bincount(labels.values[rows], has_text[rows])
     if not written.all():  # The usual cause is a message that runs over two lines.
         k = int(written.argmin())
-        line = table.lines[(labels == k).argmax()]
+        line = table.lines[(labels.values == k).argmax()]
         raise Refusal(
-            f"Line {line:,} has the class {quoted(classes[k])}, which never has any text."
+            f"Line {line:,} has the class {quoted(labels.levels[k])}, which never has any text."
         )
-    notes += lookalikes(table.names[target], classes)
-    schema = Schema(
-        table.title,
-        (table.names[features[0]],),
-        table.names[target],
-        named(classes),
-        notes=tuple(notes),
-    )
-    return _counted(make_corpus(schema, [texts[i] for i in rows.tolist()], labels[rows]))
+    notes += lookalikes(labels.name, labels.levels)
+    read: dict[int, Column] = {target: labels}
+    read[features[0]] = columns.message_column(table, features[0])
+    dataset = dataset_of(table, read, keep_unused)
+    recipe = Recipe.fit(dataset, [table.names[features[0]]])
+    schema = Schema(table.title, recipe, labels.name, named(labels.levels), notes=tuple(notes))
+    return _with_words_counted(Study.of(schema, dataset))
 
 
 def from_folders(folder: Path, encoding: str = "") -> Study:
@@ -80,14 +76,14 @@ def from_folders(folder: Path, encoding: str = "") -> Study:
             if path.is_file() and visible(path)
         ]
     texts = [disk.read_text(path, encoding) for _, path in steps(files)]
-    loose = len(entries) - len(folders)
-    notes = (f"Passed over {count(loose, 'file')} outside the class folders.",) * bool(loose)
-    schema = Schema(folder.resolve().name, ("text",), "class", named(classes), notes=notes)
-    return _counted(make_corpus(schema, texts, [k for k, _ in files]))
+    study = drawn.messages(folder.resolve().name, texts, [k for k, _ in files], classes)
+    if loose := len(entries) - len(folders):
+        note = f"Passed over {count(loose, 'file')} outside the class folders."
+        study = drawn.with_notes(study, note)
+    return _with_words_counted(study)
 
 
-def _counted(study: Study) -> Study:
-    """Split the texts into words now, while the user is shown progress."""
-    assert study.library is not None
-    study.library.tally(study.points)
+def _with_words_counted(study: Study) -> Study:
+    """Split the messages into words now, while the user is shown progress."""
+    study.points.word_counts()
     return study

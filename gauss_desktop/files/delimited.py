@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from gauss_desktop.document.study import MAX_CELLS
 from gauss_desktop.files.numbers import marks
+from gauss_desktop.limits import MAX_CELLS
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.refusal import Refusal
 

@@ -1,6 +1,8 @@
 """The formats in which fitted parameters can be handed over."""
 
-from gauss_desktop.files.parameters import Parameters, to_json
+from gauss_desktop.files.parameters import from_record, to_json
+from gauss_desktop.models.records import Record
+from gauss_desktop.models.spec import Task
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import listed, quoted
 
@@ -14,14 +16,22 @@ FORMATS = {
 }
 
 
-def export(record: Parameters, suffix: str) -> bytes:
+def formats_for(task: Task) -> dict[str, str]:
+    """The formats that can hold a model of this kind."""
+    if task == "text":
+        return {suffix: FORMATS[suffix] for suffix in (".json", ".csv")}
+    return FORMATS
+
+
+def export(record: Record, suffix: str) -> bytes:
     """The content of a file with this suffix."""
     suffix = suffix.lower()
     if suffix not in FORMATS:
         raise Refusal(f"There is no format {quoted(suffix)}. Choose from {listed(list(FORMATS))}.")
     if suffix == ".json":
         return to_json(record)
-    if "vocabulary" in record and suffix != ".csv":
+    model = from_record(record)
+    if suffix not in formats_for(model.spec.task):
         raise Refusal("A text model can be exported as JSON or CSV only.")
     if not record["features"] and suffix in (".xlsx", ".py"):
         raise Refusal("The model uses no feature, so there is nothing to score.")
@@ -29,11 +39,13 @@ def export(record: Parameters, suffix: str) -> bytes:
     # The window imports this module at start-up, which should not wait for the writers.
     from gauss_desktop.files.formats import flat, latex, scorer, workbook
 
-    writers = {
-        ".xlsx": workbook.to_workbook,
-        ".py": scorer.to_scorer,
-        ".csv": flat.to_long_csv,
-        ".npz": flat.to_npz,
-        ".tex": latex.to_latex,
-    }
-    return writers[suffix](record)
+    match suffix:
+        case ".csv":
+            return flat.to_long_csv(record)
+        case ".npz":
+            return flat.to_npz(record)
+        case ".xlsx":
+            return workbook.to_workbook(record, model)
+        case ".py":
+            return scorer.to_scorer(record, model)
+    return latex.to_latex(record, model)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import polars as pl
 
 from gauss_desktop.files import numbers
+from gauss_desktop.lazy import lazy
 from gauss_desktop.words import matches, tidy
 
 Row = Sequence[str | None]
@@ -31,7 +31,7 @@ class Head:
     lines: Sequence[int]
     width: int
 
-    @cached_property
+    @lazy
     def numeric(self) -> list[bool]:
         columns = zip(*self.rows[len(self.rows) // 3 :], strict=True)
         return [numbers.mostly_numbers(column) for column in columns]
@@ -59,7 +59,7 @@ class Head:
         if not above or (apart and all(reach(rows[i]) < width for i in above)):
             return first, bool(header)
         # The fullest row; of equals, the first after a blank line, since a row of units may follow.
-        top = max(above, key=lambda i: (size(rows[i]), i * (lines[i] - lines[i - 1] > 1), -i))
+        top = max(above, key=lambda i: (size(rows[i]), i if lines[i] - lines[i - 1] > 1 else 0, -i))
         return top, header is not False
 
     def is_subheading(self, i: int) -> bool:

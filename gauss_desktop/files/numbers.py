@@ -25,7 +25,7 @@ def marks(cell: str) -> str:
     bare = _bare("", cell)
     point = _is_point_number(bare)
     comma = _is_point_number(bare.translate(_SWAP))
-    return "." * bool(point) + "," * bool(comma)
+    return ("." if point else "") + ("," if comma else "")
 
 
 def is_gap(cell: str | None) -> bool:

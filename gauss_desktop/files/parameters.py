@@ -1,48 +1,105 @@
-"""Fitted parameters as JSON: the record that every export and `predict` starts from."""
+"""The parameter file: a fitted model as a record, and back again."""
 
 import json
-from typing import Any
+from pathlib import Path
 
+import msgspec
 import numpy as np
 
-from gauss_desktop.document.corpus import Counted
-from gauss_desktop.document.fitting import (
-    SEPARABLE,
-    fit_classifier,
-    fit_discriminative,
-    left_out,
-    regression_notes,
-    with_shrinkage,
-)
-from gauss_desktop.document.study import MODELS, Schema, Study
-from gauss_desktop.models import regression
-from gauss_desktop.models.decisions import Scorer, two_class_line
-from gauss_desktop.models.mixture import Estimator
-from gauss_desktop.models.text import TEXT_MODELS
-from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.data.recipe import Dummies, Numeric, Recipe, Term, Words
+from gauss_desktop.document.study import RowCounts
+from gauss_desktop.files import disk
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.records import Record, numbers
+from gauss_desktop.models.registry import FAMILIES
 from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import quoted
 
 FORMAT = "gauss-desktop-parameters"
-VERSION = 1
-Parameters = dict[str, Any]
+VERSION = 2
+_TERMS: dict[str, type[Term]] = {"numeric": Numeric, "dummies": Dummies, "words": Words}
 
 
-def parameters(study: Study, model: str, strict: bool = True) -> Parameters:
-    """Fit `model` to the study. Columns that the fit left out appear only under `left_out`.
+def to_record(model: FittedModel, rows: RowCounts) -> Record:
+    """Features that the fit left out appear only under `left_out`."""
+    recipe = model.needed_recipe
+    record: Record = {
+        "format": FORMAT,
+        "version": VERSION,
+        "model": model.spec.name,
+        "target": model.target,
+        "n": model.n,
+        "rows": rows._asdict(),
+        "recipe": [term_record(term) for term in recipe.terms],
+        "features": list(recipe.names),
+        "left_out": [name for name in model.recipe.names if name in recipe.left_out],
+        "coding": {column: list(levels) for column, levels in recipe.coding.items()},
+    }
+    if model.classes:
+        penalised = bool(model.spec.regularisers or model.no_maximum)
+        record |= {
+            "classes": list(model.classes),
+            "counts": model.counts.tolist(),
+            "priors": model.priors.tolist(),
+            "priors_from": "user" if model.own_priors else "counts",
+            "costs": model.costs.tolist(),
+            "maximum_likelihood": not penalised,
+        }
+    record |= model.spec.to_record(model.parameters)
+    if model.spec.accepts_mixture:
+        record["source"] = "hand" if model.manual else "fitted"
+    if model.manual:
+        record["maximum_likelihood"] = False
+    return record | {"notes": list(model.notes)}
 
-    For `strict`, see `fit_discriminative`.
+
+def from_record(record: Record) -> FittedModel:
+    """A model that predicts as the recorded one did. Its spec has the default options.
+
+    Raises ValueError, LookupError or TypeError if the record is damaged.
     """
-    if model in MODELS:
-        specific = _gaussian(study, model)
-    elif model in TEXT_MODELS:
-        specific = _text(study, model)
-    else:
-        specific = _logistic(study, strict) if model == "logistic" else _regression(study)
-    common = {"format": FORMAT, "version": VERSION, "model": model}
-    return common | {"target": study.schema.target, "n": len(study.points)} | specific
+    if record["model"] not in FAMILIES:
+        raise ValueError(f"there is no model {quoted(record['model'])}")
+    family = FAMILIES[record["model"]]
+    recipe = Recipe(tuple(map(term_of, record["recipe"])), frozenset(record["left_out"]))
+    has_text = recipe.text_column is not None
+    if list(recipe.names) != record["features"] or has_text != (family.task == "text"):
+        raise ValueError("the features are not those of the recipe")
+    classes: tuple[str, ...] = ()
+    priors = np.zeros(0)
+    costs = np.zeros((0, 0))
+    if family.task != "regression":
+        classes = msgspec.convert(record["classes"], tuple[str, ...])
+        priors = numbers(record, "priors", len(classes))
+        costs = numbers(record, "costs", len(classes), len(classes))
+        if len(set(classes)) < max(len(classes), 2) or (priors <= 0).any():
+            raise ValueError(
+                "it needs two classes or more, with distinct names and positive priors"
+            )
+    return FittedModel(
+        spec=family(),
+        recipe=recipe,
+        target=record["target"],
+        parameters=family.from_record(record, len(classes), len(recipe.names)),
+        n=record["n"],
+        classes=classes,
+        class_numbers=np.arange(len(classes)),
+        counts=np.array(record.get("counts", ()), int),
+        priors=priors,
+        costs=costs,
+    )
 
 
-def to_json(record: Parameters) -> bytes:
+def term_record(term: Term) -> Record:
+    kind = next(name for name, each in _TERMS.items() if isinstance(term, each))
+    return {"kind": kind, **json.loads(msgspec.json.encode(term))}
+
+
+def term_of(record: Record) -> Term:
+    return msgspec.convert(record, _TERMS[record["kind"]])
+
+
+def to_json(record: Record) -> bytes:
     """One key to a line, so that a matrix reads as one."""
     lines = (
         f'  "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}'
@@ -51,119 +108,45 @@ def to_json(record: Parameters) -> bytes:
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
-def _columns(schema: Schema, used: Mask) -> Parameters:
-    names = np.array(schema.features, object)
-    return {
-        "features": names[used].tolist(),
-        "left_out": names[~used].tolist(),
-        "coding": {column: list(levels) for column, levels in schema.coding.items()},
-    }
+def read_parameters(path: Path) -> tuple[FittedModel, Record]:
+    """The model in a parameter file of any released version, and its record in today's."""
+    try:
+        record = json.loads(disk.read_text(path))
+    except (ValueError, RecursionError, disk.WrongEncoding):
+        record = None
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise Refusal(f"{quoted(path.name)} is not a JSON file of Gauss Desktop parameters.")
+    if record.get("version") not in (1, VERSION):
+        raise Refusal(f"{quoted(path.name)} needs a later version of Gauss Desktop.")
+    try:
+        if record["version"] == 1:
+            record = _from_version_1(record)
+        return from_record(record), record
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        raise Refusal(f"{quoted(path.name)} is damaged: {error}.") from error
 
 
-def _regression(study: Study) -> Parameters:
-    points = study.points
-    if not len(points):
-        raise Refusal("There are no points to fit.")
-    fit = regression.from_rows(points.values, points.moments)
-    errors = fit.standard_errors
-    joint = np.append(fit.used, True)
-    return _columns(study.schema, fit.used) | {
-        "intercept": fit.intercept,
-        "coefficients": fit.coefficients[fit.used].tolist(),
-        "standard_errors": None if errors is None else errors.tolist(),
-        "variance_ml": fit.variance,
-        "variance_unbiased": fit.unbiased_variance,
-        "r_squared": fit.r_squared,
-        "joint_mean": fit.mean[joint].tolist(),
-        "joint_covariance": fit.covariance[joint][:, joint].tolist(),
-        "notes": list(regression_notes(study.schema, fit, points.moments)),
-    }
-
-
-def _classes(study: Study, classes: Ints, priors: Floats) -> Parameters:
-    settings = study.settings
-    return {
-        "classes": [study.schema.classes[k].name for k in classes],
-        "counts": study.points.moments.counts[classes].tolist(),
-        "priors": (priors / priors.sum()).tolist(),
-        "priors_from": "counts" if settings.priors is None and not settings.hand else "user",
-        "costs": settings.costs_among(classes).tolist(),
-    }
-
-
-def _line(model: Scorer, used: Mask) -> Parameters:
-    w, b = two_class_line(model, len(used))
-    return {"w": w[used].tolist(), "b": b}
-
-
-def _gaussian(study: Study, name: str) -> Parameters:
-    settings = with_shrinkage(study.settings, study.points, name)
-    fit = fit_classifier(study.schema, settings, study.points.moments, name)
-    if fit.model is None:
-        assert fit.problem is not None
-        raise fit.problem.refusal()
-    mixture = fit.model.mixture
-    used = fit.model.used
-    how = Estimator() if settings.hand else settings.estimator
-    pooling = 0.0 if name == "lda" else how.pooling
-    shrinkage = 0.0 if name == "gaussian-nb" else how.shrinkage
-    record = _columns(study.schema, used) | _classes(study, fit.classes, mixture.priors)
-    record |= {
-        "source": "hand" if settings.hand else "fitted",
-        "denominator": "unbiased" if how.unbiased else "ml",
-        "pooling": pooling,
-        "shrinkage": shrinkage,
-        "ridge": how.ridge,
-        "maximum_likelihood": not (
-            settings.hand or how.unbiased or how.ridge or pooling or shrinkage
-        ),
-        "means": mixture.means[:, used].tolist(),
-        "covariances": mixture.covariances[:, used][:, :, used].tolist(),
-    }
-    if name == "lda" and len(fit.classes) == 2:
-        record |= _line(fit.model, used)
-    return record | {"notes": list(fit.notes)}
-
-
-def _logistic(study: Study, strict: bool) -> Parameters:
-    moments = study.points.moments
-    ridge = study.settings.estimator.ridge * strict
-    model = fit_discriminative(study.settings, study.points, strict)
-    classes = np.flatnonzero(moments.counts)
-    used = model.used
-    priors = study.settings.prior_weights(classes)
-    record = _columns(study.schema, used)
-    record |= _classes(
-        study, classes, moments.counts[classes].astype(float) if priors is None else priors
-    )
-    record |= {
-        "ridge": ridge,
-        "maximum_likelihood": not (ridge or model.separable),
-        "intercepts": model.scores(np.zeros((1, len(used))))[0].tolist(),
-        "weights": model.weights[:, used].tolist(),
-    }
-    if len(classes) == 2:
-        record |= _line(model, used)
-    penalised = [f"{SEPARABLE} This is a lightly penalised fit."] * model.separable
-    return record | {"notes": [*left_out(study.schema, used, moments), *penalised]}
-
-
-def _text(study: Study, name: str) -> Parameters:
-    library = study.library
-    settings = study.settings
-    assert library is not None
-    fit = Counted.of(library, library.tally(study.points), settings).fit(name, settings)
-    words = [library.index.words[i] for i in fit.counted.vocabulary.tolist()]
-    order = sorted(range(len(words)), key=words.__getitem__)
-    record = _columns(study.schema, np.ones(1, bool)) | _classes(
-        study, fit.counted.classes, fit.model.priors
-    )
+def _from_version_1(record: Record) -> Record:
+    """Version 1 had no recipe, so its dummies are known by their names alone."""
+    features = record["features"]
+    terms = terms_from_names(features, record.get("coding", {}), "vocabulary" in record)
+    recipe = Recipe(terms)
+    left_out = [*record.get("left_out", ()), *(n for n in recipe.names if n not in features)]
     return record | {
-        "alpha": settings.alpha,
-        "most_words": settings.most_words,
-        "least_count": settings.least_count,
-        "maximum_likelihood": not settings.alpha,
-        "vocabulary": [words[i] for i in order],
-        "word_probabilities": fit.model.chances[:, order].tolist(),
-        "notes": [] if words else ["The vocabulary is empty, so the priors decide every message."],
+        "version": VERSION,
+        "recipe": [term_record(term) for term in terms],
+        "left_out": list(dict.fromkeys(left_out)),
     }
+
+
+def terms_from_names(
+    features: list[str], coding: dict[str, list[str]], text: bool
+) -> tuple[Term, ...]:
+    """The terms behind features that are named `column` or `column=level`."""
+    dummies = {
+        f"{column}={level}": Dummies(column, tuple(levels))
+        for column, levels in coding.items()
+        for level in levels[1:]
+    }
+    plain = Words if text else Numeric
+    return tuple(dict.fromkeys(dummies.get(name) or plain(name) for name in features))

@@ -99,7 +99,8 @@ def _table(grid: Grid, title: str, dialect: Dialect, wanted: Sequence[str]) -> T
 
     headings = head.headings(top, start) if has_header else [""] * cells.width
     # In text, a cell past the last heading is the sign of a stray separator. Not so in a sheet.
-    width = _width(cells, headings, cells.width if grid.sheet else grid.width * (not has_header))
+    usual = 0 if has_header else grid.width
+    width = _width(cells, headings, cells.width if grid.sheet else usual)
     if has_header and head.lines[top] in grid.short_lines and reach(headings) == width - 1:
         # R leaves the heading of its row names out altogether.
         if _are_row_names(cells.to_series(0)):

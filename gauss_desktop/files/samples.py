@@ -30,7 +30,7 @@ SAMPLES = {
 
 def load_sample(name: str) -> Study:
     # The menu lists the samples at start-up, which should not wait for the table reader.
-    from gauss_desktop.files.columns import make_study
+    from gauss_desktop.files.importing import make_study
     from gauss_desktop.files.reading import read_table
 
     sample = SAMPLES[name]

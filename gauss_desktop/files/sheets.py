@@ -17,9 +17,9 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from gauss_desktop.document.study import MAX_CELLS
 from gauss_desktop.files import disk, numbers
 from gauss_desktop.files.delimited import Grid, check_size, trimmed
+from gauss_desktop.limits import MAX_CELLS
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import listed, matches, quoted, tidy
 

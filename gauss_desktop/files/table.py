@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import polars as pl
 
-from gauss_desktop.document.points import LARGEST
-from gauss_desktop.document.study import MAX_CLASSES
 from gauss_desktop.files import numbers
+from gauss_desktop.lazy import lazy
+from gauss_desktop.limits import MAX_CLASSES, MAX_MAGNITUDE
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import listed, matches, natural_order, quoted, tidy
 
 Kind = Literal["number", "text", "index", "empty"]
+UNKNOWN = -2  # In place of a level's number.
 _SAMPLE = 200
 
 
@@ -41,7 +41,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.cells)
 
-    @cached_property
+    @lazy
     def names(self) -> tuple[str, ...]:
         """A distinct name for each column."""
         uses = Counter(self.headings)
@@ -51,7 +51,7 @@ class Table:
             for j, heading in enumerate(self.headings, 1)
         )  # fmt: skip
 
-    @cached_property
+    @lazy
     def kinds(self) -> tuple[Kind, ...]:
         def kind(j: int) -> Kind:
             if not self._samples[j]:
@@ -63,14 +63,14 @@ class Table:
 
         return tuple(map(kind, range(len(self.names))))
 
-    @cached_property
+    @lazy
     def decimal(self) -> str:
         """The table's decimal mark, or "" if no cell settles it."""
         columns = (s for s, kind in zip(self._samples, self.kinds, strict=True) if kind == "number")
         known = self.chosen_decimal or self.found_decimal
         return known or numbers.decimal_mark(c for s in columns for c in s[:50])
 
-    @cached_property
+    @lazy
     def _samples(self) -> list[list[str]]:
         """Filled cells from all the way down each column."""
 
@@ -125,11 +125,11 @@ class Table:
             return cells.to_numpy()
         values = numbers.parse(cells, self._mark(j))
         result: Floats = values.to_numpy()
-        if not -LARGEST < result.min(initial=0) <= result.max(initial=0) < LARGEST:
-            rows = np.flatnonzero(~(np.abs(result) < LARGEST))
+        if not -MAX_MAGNITUDE < result.min(initial=0) <= result.max(initial=0) < MAX_MAGNITUDE:
+            rows = np.flatnonzero(~(np.abs(result) < MAX_MAGNITUDE))
             if len(strays := rows[~_is_gap(cells.gather(rows)).to_numpy()]):
                 huge = np.isfinite(result[strays[0]])
-                fault = f"is beyond the limit of {LARGEST:g}" if huge else "is not a number"
+                fault = f"is beyond the limit of {MAX_MAGNITUDE:g}" if huge else "is not a number"
                 raise self._refusal(int(strays[0]), j, fault)
         if any("%" in cell for cell in self._samples[j]):
             bare = ~cells.str.ends_with("%").fill_null(True).to_numpy() & (np.abs(result) > 1)
@@ -151,10 +151,10 @@ class Table:
         return levels, self.codes(j, levels)
 
     def codes(self, j: int, levels: Sequence[str]) -> Ints:
-        """Each row's place in `levels`: −1 for a gap, and −2 for any other text."""
+        """Each row's place in `levels`: −1 for a gap, and UNKNOWN for any other text."""
         cells = self.text(j)
         places = dict.fromkeys(numbers.LABEL_GAPS, -1) | {v: k for k, v in enumerate(levels)}
-        codes = {cell: places.get(tidy(cell), -2) for cell in cells.unique().drop_nulls()}
+        codes = {cell: places.get(tidy(cell), UNKNOWN) for cell in cells.unique().drop_nulls()}
         return cells.replace_strict(codes, default=-1, return_dtype=pl.Int16).to_numpy()
 
     def _mark(self, j: int) -> str:

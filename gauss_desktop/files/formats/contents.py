@@ -1,20 +1,14 @@
 """What a record holds, in words and labelled tables, for the formats that people read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from gauss_desktop.files.parameters import Parameters
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
+from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.records import Record
 from gauss_desktop.refusal import Refusal
 
-TITLES = {
-    "regression": "Linear regression",
-    "lda": "Linear discriminant analysis",
-    "qda": "Quadratic discriminant analysis",
-    "gaussian-nb": "Gaussian naive Bayes",
-    "logistic": "Logistic regression",
-}
 _FIGURES = {
     "variance_ml": "Noise variance, SSE/N",
     "variance_unbiased": "Noise variance, SSE/(N-d-1)",
@@ -30,30 +24,29 @@ class Block:
     values: Sequence[Sequence[float]]
 
 
-def check_size(record: Parameters, most: int, format_name: str) -> None:
-    if (size := sum(len(b.rows) * len(b.columns) for b in blocks(record).values())) > most:
+def check_size(tables: Iterable[Block], most: int, format_name: str) -> None:
+    if (size := sum(len(b.rows) * len(b.columns) for b in tables)) > most:
         raise Refusal(
             f"The model has {size:,} numbers; the limit for {format_name} is {most:,}. "
             "Choose JSON or NPZ."
         )
 
 
-def facts(record: Parameters) -> Iterator[tuple[str, str]]:
+def facts(record: Record, model: FittedModel) -> Iterator[tuple[str, str]]:
     """How the model was made. Feature and class order are those of the blocks."""
-    yield "Model", TITLES[record["model"]]
+    yield "Model", model.spec.long_title
     yield "Target", record["target"]
     yield "Rows used", f"{record['n']:,}"
     if record.get("source") == "hand":
         yield "Source", "Set by hand, not fitted"
-    if record["model"] == "regression":
+    if not model.classes:
         yield "Denominator", "Both are given; sd uses N (maximum likelihood)"
+    elif record.get("denominator") == "unbiased":
+        yield "Denominator", "Unbiased (N-K pooled, Nk-1 per class)"
     elif "denominator" in record:
-        unbiased = record["denominator"] == "unbiased"
-        how = "Unbiased (N-K pooled, Nk-1 per class)", "Maximum likelihood (N pooled, Nk per class)"
-        yield "Denominator", how[not unbiased]
-    used = [
-        f"{key} {record[key]:g}" for key in ("ridge", "shrinkage", "pooling") if record.get(key)
-    ]
+        yield "Denominator", "Maximum likelihood (N pooled, Nk per class)"
+    regularisers = (name for name, option in model.spec.options().items() if option.regulariser)
+    used = [f"{name} {record[name]:g}" for name in regularisers if record.get(name)]
     yield "Regularisation", f"{', '.join(used)} (not maximum likelihood)" if used else "None"
     if "classes" in record:
         yield (
@@ -67,10 +60,10 @@ def facts(record: Parameters) -> Iterator[tuple[str, str]]:
         yield "Note", note
 
 
-def blocks(record: Parameters) -> dict[str, Block]:
+def blocks(record: Record, model: FittedModel) -> dict[str, Block]:
     """The record's numbers. Classes and features keep their order."""
     features = record["features"]
-    if record["model"] == "regression":
+    if not model.classes:
         return _regression_blocks(record)
     classes = record["classes"]
     sizes = list(zip(record["priors"], record["counts"], strict=True))
@@ -78,21 +71,13 @@ def blocks(record: Parameters) -> dict[str, Block]:
         "priors": Block("Classes", classes, ["Prior", "Rows"], sizes),
         "costs": Block("Costs (row: true, column: predicted)", classes, classes, record["costs"]),
     }
-    if record["model"] == "logistic":
+    if not isinstance(model.parameters, GaussianClassifier):
         intercepts = [[value] for value in record["intercepts"]]
         found["intercepts"] = Block("Intercepts", classes, ["Intercept"], intercepts)
         found["weights"] = Block("Weights", classes, features, record["weights"])
         return found
     found["means"] = Block("Means", classes, features, record["means"])
-    covariances = record["covariances"]
-    if record["model"] == "lda":
-        found["covariance"] = Block("Pooled covariance", features, features, covariances[0])
-    elif record["model"] == "gaussian-nb":
-        diagonals = [np.diag(np.array(matrix)).tolist() for matrix in covariances]
-        found["variances"] = Block("Variances", classes, features, diagonals)
-    else:
-        for k, (name, matrix) in enumerate(zip(classes, covariances, strict=True)):
-            found[f"covariance {k}"] = Block(f"Covariance of {name}", features, features, matrix)
+    found |= _covariance_blocks(model.parameters.mixture, classes, features)
     if "w" in record:
         line = [[value] for value in (record["b"], *record["w"])]
         title = f"Log-odds of {classes[1]} against {classes[0]}"
@@ -100,7 +85,21 @@ def blocks(record: Parameters) -> dict[str, Block]:
     return found
 
 
-def _regression_blocks(record: Parameters) -> dict[str, Block]:
+def _covariance_blocks(
+    mixture: Mixture, classes: list[str], features: list[str]
+) -> dict[str, Block]:
+    values = mixture.covariances.tolist()
+    if mixture.structure == "pooled":
+        return {"covariance": Block("Pooled covariance", features, features, values[0])}
+    if mixture.structure == "diagonal":
+        return {"variances": Block("Variances", classes, features, values)}
+    return {
+        f"covariance {k}": Block(f"Covariance of {name}", features, features, values[k])
+        for k, name in enumerate(classes)
+    }
+
+
+def _regression_blocks(record: Record) -> dict[str, Block]:
     columns = {"Estimate": [record["intercept"], *record["coefficients"]]}
     if record["standard_errors"]:
         columns["Standard error"] = record["standard_errors"]

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from gauss_desktop.files.parameters import Parameters
-from gauss_desktop.files.predictions import to_csv
+from gauss_desktop.files.spreadsheet_text import to_csv
+from gauss_desktop.models.records import Record
 
 _HEADINGS = ["parameter", "key_1", "key_2", "key_3", "value"]
 # What names each axis of an array. Any other list is numbered from 1.
@@ -19,6 +19,8 @@ _AXES = {
     "costs": ["classes", "classes"],
     "means": ["classes", "features"],
     "covariances": ["classes", "features", "features"],
+    "covariance": ["features", "features"],
+    "variances": ["classes", "features"],
     "w": ["features"],
     "intercepts": ["classes"],
     "weights": ["classes", "features"],
@@ -30,7 +32,7 @@ _AXES = {
 }
 
 
-def to_long_csv(record: Parameters) -> bytes:
+def to_long_csv(record: Record) -> bytes:
     """One value to a row, under the names of its class, features or word."""
     features = record["features"]
     labels = record | {"terms": ["(intercept)", *features], "joint": [*features, record["target"]]}
@@ -53,11 +55,13 @@ def _leaves(value: Any, axes: Sequence[Sequence[str]]) -> Iterator[tuple[list[st
         yield [], value if value is None or isinstance(value, str) else json.dumps(value)
 
 
-def to_npz(record: Parameters) -> bytes:
+def to_npz(record: Record) -> bytes:
     """Plain arrays only, so that loading needs no pickle. What is null in JSON is absent."""
     pairs = [[column, level] for column, levels in record["coding"].items() for level in levels]
     arrays: dict[str, Any] = {key: value for key, value in record.items() if value is not None}
     arrays["coding"] = np.array(pairs, str).reshape(-1, 2)
+    arrays["recipe"] = np.array([json.dumps(term, ensure_ascii=False) for term in record["recipe"]])
+    arrays |= {f"rows_{name}": size for name, size in arrays.pop("rows", {}).items()}
     arrays |= {key: np.array(record[key], str) for key in ("features", "left_out", "notes")}
     file = io.BytesIO()
     np.savez_compressed(file, **arrays)

@@ -10,11 +10,11 @@ from typing import Literal
 import numpy as np
 from xlsxwriter.utility import xl_col_to_name, xl_range_abs
 
-from gauss_desktop.files.columns import sources
+from gauss_desktop.data.recipe import Dummies, Feature
 from gauss_desktop.files.formats.contents import Block
-from gauss_desktop.files.parameters import Parameters
-from gauss_desktop.files.predictions import source_columns
-from gauss_desktop.numerics.factor import whitener
+from gauss_desktop.files.predictions import needed_columns
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.formulas import LinearScores, QuadraticScores, ScoreFormula
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,41 +44,36 @@ class SheetColumn:
     formula: str = ""
 
 
-def derived(record: Parameters) -> dict[str, Block]:
-    """What the formulas need beyond the parameters. Class k scores log πₖ + constantₖ + a term."""
-    if record["model"] == "regression":
+def derived(model: FittedModel) -> dict[str, Block]:
+    """The numbers of a classifier's formula. Class k scores log πₖ + constantₖ + a term."""
+    if not model.classes:
         return {}
-    classes = record["classes"]
-    features = record["features"]
+    formula: ScoreFormula = model.parameters.formula()
+    classes = model.classes
+    features = model.recipe.names
     found = {}
-    if record["model"] == "logistic":
-        constants = record["intercepts"] - np.log(record["priors"])
-    elif record["model"] == "lda":
-        # About the centre, so that a column with a large offset keeps its digits.
-        means = np.array(record["means"])
-        w = whitener(np.array(record["covariances"][0]))
-        centre = means.mean(0)
-        whitened = (means - centre) @ w.T
-        constants = (whitened**2).sum(1) / -2
-        found["centre"] = Block("Centre", ["Mean of the means"], features, [centre.tolist()])
-        found["weights"] = Block("Weights", classes, features, (whitened @ w).tolist())
-    else:
-        whiteners = whitener(np.array(record["covariances"]))
-        constants = np.log(whiteners.diagonal(0, 1, 2)).sum(1)
-        for k, name in enumerate(classes if record["model"] == "qda" else ()):
-            axes = [f"z{j + 1}" for j in range(len(features))]
-            values = whiteners[k].T.tolist()
+    if isinstance(formula, LinearScores):
+        found["centre"] = Block("Centre", ["Centre"], features, [formula.centre.tolist()])
+        found["score weights"] = Block("Weights", classes, features, formula.weights.tolist())
+    elif isinstance(formula, QuadraticScores):
+        axes = [f"z{j + 1}" for j in range(formula.whiteners.shape[1])]
+        for k, name in enumerate(classes):
+            values = formula.whiteners[k].T.tolist()
             found[f"whitener {k}"] = Block(f"Whitening of {name}", features, axes, values)
-    column = constants[:, None].tolist()
+    else:
+        found["scales"] = Block(
+            "1 / standard deviation", classes, features, formula.scales.tolist()
+        )
+    column = (formula.constants - np.log(model.priors))[:, None].tolist()
     return found | {"constants": Block("Constants of the scores", classes, ["Constant"], column)}
 
 
-def columns(record: Parameters, areas: Mapping[str, Area]) -> list[SheetColumn]:
+def columns(model: FittedModel, areas: Mapping[str, Area]) -> list[SheetColumn]:
     """Inputs, then results, then the working: features, and for a classifier scores and costs."""
-    inputs = source_columns(record)
-    classes = record.get("classes")
-    d = len(record["features"])
-    k = len(classes or [None])
+    inputs = needed_columns(model)
+    classes = model.classes
+    d = len(model.recipe.features)
+    k = max(len(classes), 1)
     start = len(inputs) + 1 + k
     x = _span(start, d)
     ready = _span(start + d)
@@ -86,14 +81,10 @@ def columns(record: Parameters, areas: Mapping[str, Area]) -> list[SheetColumn]:
     def guarded(formula: str) -> str:
         return f'=IF({ready},{formula},"")'
 
-    working = [
-        SheetColumn(
-            name, "working", _feature(record, areas, _span(inputs.index(column)), column, level)
-        )
-        for name, (column, level) in zip(
-            record["features"], sources(record["features"], record["coding"]), strict=True
-        )
-    ]
+    working = []
+    for feature in model.recipe.features:
+        cell = _span(inputs.index(feature.term.column))
+        working.append(SheetColumn(feature.name, "working", _feature(feature, cell, areas)))
     working.append(SheetColumn("complete", "working", f"=COUNT({x})={d}"))
     given = [SheetColumn(name, "input") for name in inputs]
     if not classes:
@@ -107,6 +98,7 @@ def columns(record: Parameters, areas: Mapping[str, Area]) -> list[SheetColumn]:
         ]
         return given + results + working
 
+    formula = model.parameters.formula()
     first = start + d + 1
     chances = _span(len(inputs) + 1, k)
     scores = _span(first, k)
@@ -123,7 +115,7 @@ def columns(record: Parameters, areas: Mapping[str, Area]) -> list[SheetColumn]:
         chance = f"EXP({_span(first + j)}-MAX({scores}))/SUMPRODUCT(EXP({scores}-MAX({scores})))"
         results.append(SheetColumn(f"p_{name}", "figure", guarded(chance)))
         working.append(
-            SheetColumn(f"score of {name}", "working", guarded(_score(record, areas, x, j)))
+            SheetColumn(f"score of {name}", "working", guarded(_score(formula, areas, x, j)))
         )
         regret = f"SUMPRODUCT(MMULT({chances},{costs.at(column=j)}-{areas['least'].at()}))"
         expected.append(SheetColumn(f"extra cost of {name}", "working", guarded(regret)))
@@ -140,27 +132,23 @@ def _column_number(j: int) -> str:
     return f"MIN(COLUMN({_span(j)}))"
 
 
-def _feature(
-    record: Parameters, areas: Mapping[str, Area], cell: str, column: str, level: str | None
-) -> str:
-    if level is None:
+def _feature(feature: Feature, cell: str, areas: Mapping[str, Area]) -> str:
+    term = feature.term
+    if not isinstance(term, Dummies):
         return f'=IF(ISNUMBER({cell}),{cell},"")'
     # EXACT minds letter case, and has none of the wildcards of MATCH and COUNTIF.
-    levels = areas[f"levels {column}"]
+    levels = areas[f"levels {term.column}"]
     known = f"SUMPRODUCT(--EXACT(TRIM({cell}),TRIM({levels.at()})))=1"
-    own = levels.at(record["coding"][column].index(level))
+    own = levels.at(term.levels.index(feature.level))
     return f'=IF({known},IF(EXACT(TRIM({cell}),TRIM({own})),1,0),"")'
 
 
-def _score(record: Parameters, areas: Mapping[str, Area], x: str, k: int) -> str:
-    match record["model"]:
-        case "logistic":
-            term = f"+SUMPRODUCT({x},{areas['weights'].at(k)})"
-        case "lda":
-            term = f"+SUMPRODUCT({x}-{areas['centre'].at()},{areas['weights'].at(k)})"
-        case "qda":
-            whitened = f"MMULT({x}-{areas['means'].at(k)},{areas[f'whitener {k}'].at()})"
-            term = f"-SUMPRODUCT({whitened}^2)/2"
-        case _:
-            term = f"-SUMPRODUCT(({x}-{areas['means'].at(k)})^2/{areas['variances'].at(k)})/2"
+def _score(formula: ScoreFormula, areas: Mapping[str, Area], x: str, k: int) -> str:
+    if isinstance(formula, LinearScores):
+        term = f"+SUMPRODUCT({x}-{areas['centre'].at()},{areas['score weights'].at(k)})"
+    elif isinstance(formula, QuadraticScores):
+        whitened = f"MMULT({x}-{areas['means'].at(k)},{areas[f'whitener {k}'].at()})"
+        term = f"-SUMPRODUCT({whitened}^2)/2"
+    else:
+        term = f"-SUMPRODUCT((({x}-{areas['means'].at(k)})*{areas['scales'].at(k)})^2)/2"
     return f"LN({areas['priors'].at(k, 0)})+{areas['constants'].at(k)}{term}"

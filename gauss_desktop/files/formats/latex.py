@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from gauss_desktop.files.formats.contents import TITLES, Block, blocks, check_size, facts
-from gauss_desktop.files.parameters import Parameters
+from gauss_desktop.files.formats.contents import Block, blocks, check_size, facts
 from gauss_desktop.latex import escape
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.records import Record
 
 _MAX_NUMBERS = 100_000
 _COLUMNS = 4  # As many as fit across a page.
@@ -22,13 +23,14 @@ _PREAMBLE = r"""\documentclass{article}
 \raggedright"""
 
 
-def to_latex(record: Parameters) -> bytes:
-    check_size(record, _MAX_NUMBERS, "LaTeX")
-    lines = [_PREAMBLE, rf"\section*{{{TITLES[record['model']]}}}"]
+def to_latex(record: Record, model: FittedModel) -> bytes:
+    tables = blocks(record, model).values()
+    check_size(tables, _MAX_NUMBERS, "LaTeX")
+    lines = [_PREAMBLE, rf"\section*{{{model.spec.long_title}}}"]
     lines += [r"\begin{description}\setlength{\itemsep}{0pt}"]
-    lines += [rf"\item[{label}:] {escape(text, 2000)}" for label, text in facts(record)]
+    lines += [rf"\item[{label}:] {escape(text, 2000)}" for label, text in facts(record, model)]
     lines += [r"\end{description}"]
-    for block in blocks(record).values():
+    for block in tables:
         lines += _tables(block)
     return "\n".join([*lines, r"\end{document}", ""]).encode()
 

@@ -1,10 +1,19 @@
 """A Python file that scores new rows with NumPy alone."""
 
+from dataclasses import asdict
 from string import Template
 
-from gauss_desktop.files import numbers
-from gauss_desktop.files.columns import sources
-from gauss_desktop.files.parameters import Parameters
+import numpy as np
+
+from gauss_desktop.files import numbers, spreadsheet_text
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.formulas import (
+    DiagonalScores,
+    LinearPrediction,
+    LinearScores,
+    QuadraticScores,
+)
+from gauss_desktop.models.records import Record
 
 # The user's names reach the source only through repr, so they can never be code.
 _SOURCE = Template('''\
@@ -25,6 +34,10 @@ import numpy as np
 
 PARAMETERS = {
 $parameters
+}
+# The numbers that `score` reads, worked out from the parameters.
+FORMULA = {
+$formula
 }
 # For each feature: its column, and the level that it marks if the column is dummy-coded.
 SOURCES = $sources
@@ -85,7 +98,7 @@ def _cell(value):
     """Text that a spreadsheet would run as a formula gets an apostrophe."""
     if not isinstance(value, str):
         return "" if np.isnan(value) else float(value)
-    risky = re.match(r"\\s*[-+=@]|[\\t\\r]", value) and not re.fullmatch(r"[-+][\\d.,eE+-]*", value)
+    risky = re.search($formula_text, value) and not re.fullmatch($number_text, value)
     return "'" + value if risky else value
 
 
@@ -129,15 +142,16 @@ if __name__ == "__main__":
 _REGRESSION = '''\
 def score(x):
     """The fitted value, and the plug-in standard deviation of the noise, for each row of x."""
-    predicted = PARAMETERS["intercept"] + x @ np.array(PARAMETERS["coefficients"])
-    return {"predicted": predicted, "sd": np.full(len(x), np.sqrt(PARAMETERS["variance_ml"]))}
+    predicted = FORMULA["intercept"] + x @ np.array(FORMULA["coefficients"])
+    return {"predicted": predicted, "sd": np.full(len(x), FORMULA["sd"])}
 '''
 
 _CLASSIFIER = '''\
 def score(x):
     """The class of least expected cost, and the posteriors, for each row of x."""
-    classes, costs = PARAMETERS["classes"], np.array(PARAMETERS["costs"])
-    scores = log_scores(x)
+    classes = PARAMETERS["classes"]
+    costs = np.array(PARAMETERS["costs"])
+    scores = np.log(PARAMETERS["priors"]) + FORMULA["constants"] + terms(x)
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     posteriors = odds / odds.sum(axis=1, keepdims=True)
     regret = posteriors @ (costs - costs.min(axis=1, keepdims=True))
@@ -149,38 +163,57 @@ def score(x):
 
 '''
 
-_LOGISTIC = """\
-def log_scores(x):
-    return x @ np.array(PARAMETERS["weights"]).T + PARAMETERS["intercepts"]
-"""
+_LINEAR = '''\
+def terms(x):
+    """The part (N, K) of each class's score that depends on x."""
+    return (x - FORMULA["centre"]) @ np.array(FORMULA["weights"]).T
+'''
 
-_GAUSSIAN = '''\
-def log_scores(x):
-    """Log posteriors (N, K), each row up to a constant of its own."""
-    means, covariances = np.array(PARAMETERS["means"]), np.array(PARAMETERS["covariances"])
-    scale = np.sqrt(covariances.diagonal(0, 1, 2))
-    lower = np.linalg.cholesky(covariances / scale[:, :, None] / scale[:, None, :])
-    whiteners = np.linalg.solve(lower, np.eye(x.shape[1])[None]) / scale[:, None, :]
-    peaks = np.log(PARAMETERS["priors"]) + np.log(whiteners.diagonal(0, 1, 2)).sum(axis=1)
-    squares = [(((x - mean) @ w.T) ** 2).sum(axis=1) for mean, w in zip(means, whiteners)]
+_SQUARES = Template('''\
+def whiten(x, w):
+    return $whiten
+
+
+def terms(x):
+    """The part (N, K) of each class's score that depends on x, less the nearest class's."""
+    means = np.array(FORMULA["means"])
+    whiteners = np.array(FORMULA["$whiteners"])
+    squares = [(whiten(x - mean, w) ** 2).sum(axis=1) for mean, w in zip(means, whiteners)]
     nearest = np.argmin(squares, axis=0)
-    scores = np.empty((len(x), len(means)))
+    excess = np.empty((len(x), len(means)))
     # Against the nearest class, what two classes share cancels exactly even for a distant row.
     for j in np.unique(nearest):
         centred = x[nearest == j] - means[j]
+        twice = 2 * whiten(centred, whiteners[j])
         for k, w in enumerate(whiteners):
-            gap = centred @ (w - whiteners[j]).T - w @ (means[k] - means[j])
-            excess = (gap * (gap + 2 * centred @ whiteners[j].T)).sum(axis=1)
-            scores[nearest == j, k] = peaks[k] - excess / 2
-    return scores
-'''
+            gap = whiten(centred, w - whiteners[j]) - whiten(means[k] - means[j], w)
+            excess[nearest == j, k] = (gap * (gap + twice)).sum(axis=1)
+    return -excess / 2
+''')
+
+_SCORE: dict[type, str] = {
+    LinearPrediction: _REGRESSION,
+    LinearScores: _CLASSIFIER + _LINEAR,
+    QuadraticScores: _CLASSIFIER + _SQUARES.substitute(whiten="x @ w.T", whiteners="whiteners"),
+    DiagonalScores: _CLASSIFIER + _SQUARES.substitute(whiten="x * w", whiteners="scales"),
+}
 
 
-def to_scorer(record: Parameters) -> bytes:
-    score = {"regression": _REGRESSION, "logistic": _CLASSIFIER + _LOGISTIC}
+def to_scorer(record: Record, model: FittedModel) -> bytes:
+    formula = model.parameters.formula()
+    arrays = {key: value for key, value in asdict(formula).items() if key != "used"}
+    if model.classes:
+        arrays["constants"] -= np.log(model.priors)  # So that the priors can be edited.
     return _SOURCE.substitute(
-        parameters="\n".join(f"    {key!r}: {value!r}," for key, value in record.items()),
-        sources=repr(sources(record["features"], record["coding"])),
+        parameters=_entries(record),
+        formula=_entries({key: np.asarray(value).tolist() for key, value in arrays.items()}),
+        sources=repr([(feature.term.column, feature.level) for feature in model.recipe.features]),
         gaps=repr([*numbers.NUMBER_GAPS, "<na>"]),
-        score=score.get(record["model"], _CLASSIFIER + _GAUSSIAN),
+        formula_text=repr(spreadsheet_text.FORMULA),
+        number_text=repr(spreadsheet_text.NUMBER),
+        score=_SCORE[type(formula)],
     ).encode()
+
+
+def _entries(values: Record) -> str:
+    return "\n".join(f"    {key!r}: {value!r}," for key, value in values.items())

@@ -1,15 +1,17 @@
 """A workbook in which an analyst types or pastes rows, and live formulas score them."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from xlsxwriter import Workbook
 
 from gauss_desktop.files.formats import formulas
-from gauss_desktop.files.formats.contents import TITLES, Block, blocks, check_size, facts
+from gauss_desktop.files.formats.contents import Block, blocks, check_size, facts
 from gauss_desktop.files.formats.formulas import Area
-from gauss_desktop.files.parameters import Parameters
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.records import Record
 
 _MAX_NUMBERS = 500_000
 _MAX_ROWS = 1000
@@ -64,20 +66,20 @@ class _Sheet:
         self.cells.set_column(1, max(len(block.columns), 1), 16)
         return Area(self.cells.name, top, 1, len(block.rows), len(block.columns))
 
-    def names(self, title: str, names: list[str]) -> Area:
+    def names(self, title: str, names: Sequence[str]) -> Area:
         return _labels(self.block(Block(title, names, [], [[]] * len(names))))
 
 
-def to_workbook(record: Parameters) -> bytes:
-    check_size(record, _MAX_NUMBERS, "a workbook")
+def to_workbook(record: Record, model: FittedModel) -> bytes:
+    check_size(blocks(record, model).values(), _MAX_NUMBERS, "a workbook")
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
-        title = f"{TITLES[record['model']]} for {record['target']}"
+        title = f"{model.spec.long_title} for {model.target}"
         hint = "Type or paste rows into the shaded cells. A row with a gap is left unscored."
         score = _Sheet(book, "Score", title, hint)
-        areas = _model(book, record)
-        areas |= _working(book, record, areas)
-        _score(score, record, areas)
+        areas = _model(book, record, model)
+        areas |= _working(book, model, areas)
+        _score(score, model, areas)
     return file.getvalue()
 
 
@@ -91,37 +93,40 @@ def _labels(area: Area) -> Area:
     return replace(area, left=0, width=1)
 
 
-def _model(book: Workbook, record: Parameters) -> dict[str, Area]:
-    hint = "Change the shaded priors and costs, and the predictions follow." * ("costs" in record)
+def _model(book: Workbook, record: Record, model: FittedModel) -> dict[str, Area]:
+    hint = ""
+    if model.classes:
+        hint = "Change the shaded priors and costs, and the predictions follow."
     sheet = _Sheet(book, "Model", "The model", hint)
-    for label, text in facts(record):
+    for label, text in facts(record, model):
         sheet.text(sheet.row, 0, label, "bold")
         sheet.text(sheet.row, 1, text)
         sheet.row += 1
     sheet.row += 1
-    editable = {"priors": 1, "costs": len(record.get("classes", ()))}
-    return {key: sheet.block(block, editable.get(key, 0)) for key, block in blocks(record).items()}
+    editable = {"priors": 1, "costs": len(model.classes)}
+    tables = blocks(record, model)
+    return {key: sheet.block(block, editable.get(key, 0)) for key, block in tables.items()}
 
 
-def _working(book: Workbook, record: Parameters, model: dict[str, Area]) -> dict[str, Area]:
-    if not record["coding"] and "classes" not in record:
+def _working(book: Workbook, model: FittedModel, shown: dict[str, Area]) -> dict[str, Area]:
+    if not model.recipe.coding and not model.classes:
         return {}
     sheet = _Sheet(book, "Working", "Working", "Derived from the model. The formulas read these.")
-    areas = {key: sheet.block(block) for key, block in formulas.derived(record).items()}
-    for column, levels in record["coding"].items():
+    areas = {key: sheet.block(block) for key, block in formulas.derived(model).items()}
+    for column, levels in model.recipe.coding.items():
         areas[f"levels {column}"] = sheet.names(f"Levels of {column}", levels)
-    if classes := record.get("classes"):
-        areas["classes"] = _labels(model["priors"])
+    if classes := model.classes:
+        areas["classes"] = _labels(shown["priors"])
         least = sheet.block(Block("Least cost", classes, ["Cost"], [[]] * len(classes)))
-        for k, costs in enumerate(record["costs"]):
-            formula = f"=MIN({model['costs'].at(k)})"
+        for k, costs in enumerate(model.costs.tolist()):
+            formula = f"=MIN({shown['costs'].at(k)})"
             sheet.cells.write_formula(least.top + k, least.left, formula, None, min(costs))
         areas["least"] = least
     return areas
 
 
-def _score(sheet: _Sheet, record: Parameters, areas: dict[str, Area]) -> None:
-    columns = formulas.columns(record, areas)
+def _score(sheet: _Sheet, model: FittedModel, areas: dict[str, Area]) -> None:
+    columns = formulas.columns(model, areas)
     cells = sheet.cells
     first = _HEADER + 1
     last = _HEADER + min(_MAX_ROWS, _MAX_FORMULAS // len(columns))

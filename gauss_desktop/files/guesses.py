@@ -1,0 +1,37 @@
+"""Guesses at what a table's columns are for. The user can overrule each."""
+
+import re
+
+from gauss_desktop.files.table import Table
+
+
+def default_features(table: Table, target: int) -> list[int]:
+    """The numeric columns, but for the target and a row index."""
+    return [j for j, kind in enumerate(table.kinds) if kind == "number" and j != target]
+
+
+def looks_continuous(table: Table, j: int) -> bool:
+    """Whether a column is more likely a response than a class."""
+    cells = table.cells.to_series(j).head(5000).drop_nulls()
+    return table.kinds[j] == "number" and cells.n_unique() > min(20, len(cells) // 2)
+
+
+def looks_like_id(table: Table, j: int) -> bool:
+    named_so = re.search(r"(?i)(^|[\W_])(id|index|no|nr)\.?$|(?-i:[a-z]I[dD]$)", table.names[j])
+    cells = table.cells.to_series(j).head(5000)
+    return table.kinds[j] == "index" or bool(named_so and cells.n_unique() == len(cells))
+
+
+def likely_target(table: Table, regression: bool) -> int:
+    """A column with a telling name, or else the last or first if that suits, or else any."""
+    last = len(table.names) - 1
+    telling = ("class", "label", "target", "y", "outcome", "species", "response")
+    if found := [j for j, name in enumerate(table.names) if name.casefold() in telling]:
+        last = found[-1]
+
+    def suits(j: int) -> bool:
+        if regression:
+            return table.kinds[j] == "number"
+        return 2 <= table.cells.to_series(j).head(5000).n_unique() <= min(20, len(table) / 2)
+
+    return next((j for j in (*found[::-1], last, *range(last)) if suits(j)), last)

@@ -1,0 +1,153 @@
+"""From a table and a choice of columns to a study."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from gauss_desktop.data.columns import CategoryColumn, Column
+from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.document.drawn import with_notes
+from gauss_desktop.document.study import Schema, Study, named
+from gauss_desktop.files import columns
+from gauss_desktop.files.guesses import default_features
+from gauss_desktop.files.table import Table
+from gauss_desktop.limits import MAX_FEATURES
+from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.progress import steps
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import count, listed, quoted, unique_name
+
+
+def make_study(
+    table: Table,
+    target: int,
+    features: Sequence[int] | None,
+    regression: bool,
+    identifier: int | None = None,
+    keep_unused: bool = True,
+) -> Study:
+    """Text features are dummy-coded. Rows with a gap in a chosen column are kept, but not fitted.
+
+    Without `keep_unused` the other columns are not read, which suits a fit that is made once.
+    """
+    notes = list(table.notes)
+    why = ""
+    if features is None:
+        features = default_features(table, target)
+        why = ", as text, empty or a row index"
+    used = {target, identifier, *features}
+    if unused := [name for j, name in enumerate(table.names) if j not in used]:
+        notes.append(f"Not used{why}: {listed(unused)}.")
+    _check_choice(table, target, features)
+
+    read = _read_chosen(table, target, features, regression)
+    rows = complete_rows(table, read.values(), notes)
+    for column in read.values():
+        if isinstance(column, CategoryColumn):
+            notes += lookalikes(column.name, column.levels_in(rows))
+    if identifier is not None and identifier not in read:
+        read[identifier] = columns.text_column(table, identifier)
+    dataset = dataset_of(table, read, keep_unused)
+    recipe = Recipe.fit(dataset, [table.names[j] for j in features], rows)
+    notes += _check_recipe(recipe)
+
+    name = table.names[target]
+    groups = unique_name("group", table.names) if regression else ""
+    if groups:
+        dataset = dataset.with_columns(
+            CategoryColumn(groups, np.zeros(len(table), np.int16), ("A",))
+        )
+    classes = dataset.column(groups or name, CategoryColumn).levels_in(rows)
+    row_names = "" if identifier is None else table.names[identifier]
+    schema = Schema(table.title, recipe, name, named(classes), groups, tuple(notes), row_names)
+    study = Study.of(schema, dataset)
+    if regression and _ends_in_totals(study.points.values):
+        totals = f"Line {table.lines[rows[-1]]:,} is read as data, but looks like a row of totals."
+        return with_notes(study, *notes, totals)
+    return study
+
+
+def dataset_of(table: Table, read: dict[int, Column], keep_unused: bool) -> Dataset:
+    """The columns that have been `read`, by their place, and the others unless not wanted."""
+    places = range(len(table.names)) if keep_unused else sorted(read)
+    found = [read.get(j) or columns.unused_column(table, j) for j in steps(places)]
+    return Dataset.of(found, len(table))
+
+
+def complete_rows(table: Table, needed: Iterable[Column], notes: list[str]) -> Ints:
+    """The rows that have a value in each needed column. A note reports the others."""
+    gaps = {column.name: gap for column in needed if (gap := column.missing()).any()}
+    skipped = np.zeros(len(table), bool)
+    for gap in gaps.values():
+        skipped |= gap
+    if skipped.all():
+        blank = [name for name, gap in gaps.items() if gap.all()] or list(gaps)
+        raise Refusal(f"No row is complete: see the gaps in {listed(blank)}.")
+    if gaps:
+        notes.append(
+            f"Skipped {count(int(skipped.sum()), 'row')} of {len(table):,} with a gap in "
+            f"{listed(list(gaps))}, the first on line {table.lines[skipped.argmax()]:,}."
+        )
+    return np.flatnonzero(~skipped)
+
+
+def lookalikes(column: str, levels: Sequence[str]) -> list[str]:
+    """Labels stay as typed, since AA and Aa can be two genotypes; but they may be a slip."""
+    groups: dict[str, list[str]] = {}
+    for level in levels:
+        plain = unicodedata.normalize("NFKC", level).casefold()
+        groups.setdefault(plain.removesuffix(".0").rstrip("."), []).append(level)
+    return [
+        f"In {quoted(column)}, {listed(group)} are spelled differently and so are kept apart."
+        for group in groups.values()
+        if len(group) > 1
+    ]
+
+
+def _read_chosen(
+    table: Table, target: int, features: Sequence[int], regression: bool
+) -> dict[int, Column]:
+    """The features and the target by their place, in the table's order."""
+    categorical = [j for j in features if table.kinds[j] == "text"]
+    if not regression:
+        categorical.append(target)
+    read: dict[int, Column] = {j: columns.category_column(table, j) for j in categorical}
+    numeric = [j for j in (*features, target) if j not in read]
+    read.update(zip(numeric, columns.number_columns(table, numeric), strict=True))
+    return dict(sorted(read.items()))
+
+
+def _check_choice(table: Table, target: int, features: Sequence[int]) -> None:
+    if not features:
+        raise Refusal(
+            f"There is no feature: no numeric column besides {quoted(table.names[target])}."
+        )
+    if target in features:
+        raise Refusal(f"{quoted(table.names[target])} cannot be both the target and a feature.")
+    if len(set(features)) < len(features):
+        raise Refusal("A column is named twice among the features.")
+    _check_count(len(features))
+
+
+def _check_count(features: int) -> None:
+    if features > MAX_FEATURES:
+        raise Refusal(f"There are {features:,} features; the limit is {MAX_FEATURES:,}.")
+
+
+def _check_recipe(recipe: Recipe) -> list[str]:
+    """Refuses too few or too many features. Returns a note for each category that gives none."""
+    if not recipe.names:
+        raise Refusal(f"There is no feature: {listed(list(recipe.coding))} never varies.")
+    _check_count(len(recipe.names))
+    return [
+        f"{quoted(column)} is left out: it is the same in every row."
+        for column, levels in recipe.coding.items()
+        if len(levels) == 1
+    ]
+
+
+def _ends_in_totals(values: Floats) -> bool:
+    sums = (np.isclose(column[:-1].sum(), column[-1], rtol=1e-6, atol=0) for column in values.T)
+    return len(values) > 3 and all(sums)
