@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Sequence
 
-from gauss_desktop.cli.arguments import parse
 from gauss_desktop.cli.output import flush_output, print_notes
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
@@ -29,14 +28,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
-    try:
-        args = parse(argv)
-    finally:
-        flush_output()  # --help and --version print, and then exit.
     # Our products are small. On a busy machine, threads made them thirty times slower.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from gauss_desktop.cli import commands  # After parsing, so that --help is instant.
+    # These load NumPy, which reads that setting only once.
+    from gauss_desktop.cli import arguments, commands
 
+    try:
+        args = arguments.parse(argv)
+    finally:
+        flush_output()  # --help and --version print, and then exit.
     return commands.run(args)
 
 

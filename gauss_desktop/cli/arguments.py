@@ -2,16 +2,18 @@
 
 import argparse
 import csv
-import math
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from gauss_desktop import __version__
+from gauss_desktop.cli.settings import flag
+from gauss_desktop.document.tabs import TAB_STUDIES
+from gauss_desktop.models.registry import FAMILIES, all_options
+from gauss_desktop.models.spec import Option, OptionValue
 from gauss_desktop.refusal import Refusal
-
-TABS = ("regression", "lda", "qda", "costs", "naive-bayes", "text")
-MODELS = ("regression", "lda", "qda", "gaussian-nb", "logistic", "bernoulli-nb", "multinomial-nb")
+from gauss_desktop.version import VERSION
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,18 +25,14 @@ def _names(text: str) -> list[str]:
     return [name for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip()]
 
 
-def _amount(text: str, most: float = math.inf) -> float:
+def _option_value(option: Option, text: str) -> OptionValue:
+    value: object = text.lower()
+    with suppress(ValueError):
+        value = float(text)
     try:
-        if 0 <= (value := float(text)) <= most and value < math.inf:
-            return value
-    except ValueError:
-        pass
-    bounds = "zero or more" if most == math.inf else f"from 0 to {most:g}"
-    raise argparse.ArgumentTypeError(f"needs a number, {bounds}")
-
-
-def _share(text: str) -> float:
-    return _amount(text, 1)
+        return option.checked(value)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _whole(text: str, least: int = 0) -> int:
@@ -47,10 +45,6 @@ def _folds(text: str) -> int:
     return 0 if text.lower() == "loo" else _whole(text, 2)
 
 
-def _shrinkage(text: str) -> float | str:
-    return "auto" if text.lower() == "auto" else _share(text)
-
-
 def _reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the table").add_argument
     add("--encoding", metavar="NAME", default="", help="of a text table (default: UTF-8)")
@@ -60,32 +54,29 @@ def _reading(parser: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME", default="", help="of a workbook, by name or position from 1")
 
 
-def _columns(parser: argparse.ArgumentParser, required: bool) -> None:
+def _columns(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--target", metavar="COL", required=required, help="a column's name, or position from 1")
+    add("--target", metavar="COL", help="a column's name, or position from 1")
     add("--features", metavar="A,B", type=_names, help="default: the other numeric columns")
     _reading(parser)
 
 
 def _model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("table", metavar="TABLE", type=Path)
-    parser.add_argument("--model", required=True, choices=MODELS, type=str.lower)
-    _columns(parser, required=True)
+    parser.add_argument("table", metavar="TABLE|PROJECT", type=Path)
+    parser.add_argument("--model", choices=list(FAMILIES), type=str.lower, help="for a table")
+    _columns(parser)
     add = parser.add_argument_group("the model").add_argument
-    add("--unbiased", action="store_true", help="divide scatter by N-K or Nk-1, not by N or Nk")
     add("--priors", metavar="A=0.8,B=0.2", type=_names, help="default: from the counts")
     add("--cost", metavar="TRUE:PREDICTED=4", action="append", help="repeatable; default 1")
-    add("--ridge", metavar="L", type=_amount, help="add L to the diagonal of each covariance")
-    add("--pooling", metavar="T", type=_share, help="from each class's covariance (0) to LDA's (1)")
-    add(
-        "--shrinkage",
-        metavar="S|auto",
-        type=_shrinkage,
-        help="towards the diagonal; auto is Ledoit-Wolf",
-    )
-    add("--alpha", metavar="A", type=_amount, help="add A to every word count (default: 1)")
-    add("--max-words", metavar="V", type=_whole, help="keep only the V commonest words")
-    add("--min-count", metavar="C", type=_whole, help="keep only words that occur C times")
+    for name, option in all_options().items():
+        if isinstance(option.default, bool):
+            add(flag(name), action="store_true", default=None, help=option.help)
+        else:
+            convert = partial(_option_value, option)
+            add(flag(name), metavar=option.metavar, type=convert, help=option.help)
+    add = parser.add_argument_group("a project").add_argument
+    add("--tab", choices=list(TAB_STUDIES), type=str.lower, help="default: the one it was saved on")
+    add("--data", metavar="TABLE", type=Path, help="use this table's rows in place of its own")
 
 
 def _output(parser: argparse.ArgumentParser, about: str) -> None:
@@ -101,9 +92,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     evaluate = commands.add_parser("evaluate", description="Judge a model on held-out rows.")
     _model(evaluate)
     add = evaluate.add_mutually_exclusive_group().add_argument
-    add("--folds", metavar="K|loo", type=_folds, default=10, help="stratified; default: 10")
+    add("--folds", metavar="K|loo", type=_folds, help="stratified; default: 10")
     add("--test", metavar="TABLE", type=Path, help="judge on this table instead")
-    evaluate.add_argument("--seed", type=_whole, default=1, help="of the folds (default: 1)")
+    evaluate.add_argument("--seed", type=_whole, help="of the folds (default: 1)")
     _output(evaluate, ".json (default: standard output)")
     predict = commands.add_parser("predict", description="Score a table with fitted parameters.")
     predict.add_argument("parameters", metavar="PARAMETERS", type=Path)
@@ -119,8 +110,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         epilog=f"Subcommands, each with its own --help: {', '.join(commands.choices)}.",
     )
     window.add_argument("table", metavar="FILE", type=Path, nargs="?")
-    window.add_argument("--tab", choices=TABS, type=str.lower)
-    window.add_argument("--version", action="version", version=f"Gauss Desktop {__version__}")
-    _columns(window, required=False)
+    window.add_argument("--tab", choices=list(TAB_STUDIES), type=str.lower)
+    window.add_argument("--version", action="version", version=f"Gauss Desktop {VERSION}")
+    _columns(window)
     window.set_defaults(command="window")
     return window.parse_args(argv)

@@ -57,7 +57,7 @@ def flush_output(content: bytes = b"") -> None:
 
 
 def _inputs(args: Namespace) -> dict[Path, str]:
-    paths = (getattr(args, name, None) for name in ("table", "parameters", "test"))
+    paths = (getattr(args, name, None) for name in ("table", "parameters", "test", "data"))
     return {path: "would overwrite the input" for path in paths if path}
 
 

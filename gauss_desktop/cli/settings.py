@@ -1,56 +1,39 @@
-"""Apply the command's model options to a study, through the edits that the window uses."""
+"""The command's model options: which apply, and their values."""
 
 from argparse import Namespace
 
-import numpy as np
-
-from gauss_desktop.document import classes, edits
-from gauss_desktop.document.study import MODELS, Study
-from gauss_desktop.models.decisions import equal_costs
-from gauss_desktop.models.text import TEXT_MODELS
-from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.document.configuring import configured
+from gauss_desktop.document.study import Study
+from gauss_desktop.models.registry import FAMILIES, all_options
+from gauss_desktop.models.spec import OptionValue
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import listed, matches, quoted
+from gauss_desktop.words import matches, quoted
 
-_APPLIES_TO = {
-    "priors": (*MODELS, "logistic", *TEXT_MODELS),
-    "cost": (*MODELS, "logistic", *TEXT_MODELS),
-    **dict.fromkeys(("alpha", "max_words", "min_count"), tuple(TEXT_MODELS)),
-    "ridge": (*MODELS, "logistic"),
-    "shrinkage": ("lda", "qda"),
-    "pooling": ("qda", "gaussian-nb"),
-}
+
+def flag(name: str) -> str:
+    """How an option is spelled on the command line."""
+    return f"--{name.replace('_', '-')}"
+
+
+def given_options(args: Namespace) -> dict[str, OptionValue]:
+    return {name: value for name in all_options() if (value := getattr(args, name)) is not None}
 
 
 def check_options(args: Namespace) -> None:
-    for option, models in _APPLIES_TO.items():
-        if getattr(args, option) and args.model not in models:
-            raise Refusal(f"--{option.replace('_', '-')} does not apply to {args.model}.")
+    """Refuse an option that would change another model's fit, but does nothing to this one's."""
+    family = FAMILIES[args.model]
+    applying = {*family.options(), "unbiased"}  # Only Gaussian classifiers have a choice of it.
+    if family.task != "regression":
+        applying |= {"priors", "cost"}
+    for name in (*all_options(), "priors", "cost"):
+        if getattr(args, name) and name not in applying:
+            raise Refusal(f"{flag(name)} does not apply to {args.model}.")
 
 
 def configure(study: Study, args: Namespace) -> Study:
-    names = study.schema.class_names
-    automatic = args.shrinkage == "auto"
-    changes = [
-        edits.set_estimator(
-            unbiased=args.unbiased,
-            ridge=args.ridge or 0.0,
-            pooling=args.pooling or 0.0,
-            shrinkage=0.0 if automatic else args.shrinkage or 0.0,
-            ledoit_wolf=automatic,
-        )
-    ]
-    alpha = 1.0 if args.alpha is None else args.alpha
-    changes.append(
-        edits.set_settings(
-            alpha=alpha, most_words=args.max_words or 0, least_count=args.min_count or 1
-        )
-    )
-    if args.priors:
-        changes.append(classes.set_priors(_priors(args.priors, names)))
-    if args.cost:
-        changes.append(classes.set_costs(_costs(args.cost, names)))
-    return edits.chain(*changes)(study)[0]
+    priors = [_assignment(item, "CLASS=NUMBER") for item in args.priors or ()]
+    costs = [_cost(item, study.schema.class_names) for item in args.cost or ()]
+    return configured(study, given_options(args), priors, costs)
 
 
 def _assignment(text: str, form: str) -> tuple[str, float]:
@@ -63,34 +46,12 @@ def _assignment(text: str, form: str) -> tuple[str, float]:
     raise Refusal(f"{quoted(text)} is not of the form {form}.")
 
 
-def _class(name: str, names: list[str]) -> int:
-    if len(found := matches(name, names)) != 1:
-        raise Refusal(f"There is no class {quoted(name)}. The classes are {listed(names, 20)}.")
-    return found[0]
-
-
-def _priors(items: list[str], names: list[str]) -> list[float]:
-    pairs = (_assignment(item, "CLASS=NUMBER") for item in items)
-    given = {_class(name, names): value for name, value in pairs}
-    if missing := [name for k, name in enumerate(names) if k not in given]:
-        raise Refusal(
-            f"--priors needs a value for every class, and has none for {listed(missing)}."
-        )
-    if len(given) < len(items):
-        raise Refusal("--priors names a class twice.")
-    return [given[k] for k in range(len(names))]
-
-
-def _costs(items: list[str], names: list[str]) -> Floats:
-    costs = equal_costs(len(names))
+def _cost(item: str, names: list[str]) -> tuple[tuple[str, str], float]:
     form = "TRUE:PREDICTED=NUMBER"
-    for item in items:
-        pair, value = _assignment(item, form)
-        # A class's name may itself hold a colon.
-        cuts = [(pair[:i], pair[i + 1 :]) for i, letter in enumerate(pair) if letter == ":"]
-        if not cuts:
-            raise Refusal(f"{quoted(item)} is not of the form {form}.")
-        known = [all(matches(name, names) for name in cut) for cut in cuts]
-        true, predicted = cuts[int(np.argmax(known))]
-        costs[_class(true, names), _class(predicted, names)] = value
-    return costs
+    pair, value = _assignment(item, form)
+    # A class's name may itself hold a colon.
+    cuts = [(pair[:i], pair[i + 1 :]) for i, letter in enumerate(pair) if letter == ":"]
+    if not cuts:
+        raise Refusal(f"{quoted(item)} is not of the form {form}.")
+    known = (cut for cut in cuts if all(matches(name, names) for name in cut))
+    return next(known, cuts[0]), value

@@ -1,0 +1,89 @@
+"""What a command works on: a table with the options that were given, or a saved project."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from gauss_desktop.analysis.validation import Plan
+from gauss_desktop.cli.output import print_notes
+from gauss_desktop.cli.settings import check_options, configure, flag
+from gauss_desktop.document.study import Study
+from gauss_desktop.document.tabs import TAB_STUDIES, tab_costs, tab_model
+from gauss_desktop.document.view import TEST_FILE
+from gauss_desktop.files import corpus, project
+from gauss_desktop.files.delimited import SEPARATORS
+from gauss_desktop.files.further_tables import read_test_rows, study_on
+from gauss_desktop.files.reading import Dialect, read_table
+from gauss_desktop.files.sources import study_from
+from gauss_desktop.files.table import Table
+from gauss_desktop.models.registry import FAMILIES, all_options
+from gauss_desktop.models.spec import ModelSpec, Task
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import quoted
+
+
+def read(args: Namespace, path: Path, wanted: list[str]) -> Table:
+    separator = next((s for s, name in SEPARATORS.items() if name.lower() == args.separator), "")
+    dialect = Dialect(args.encoding, separator, args.decimal, args.header, args.sheet)
+    return read_table(path, dialect, wanted, verbatim=args.command == "predict")
+
+
+def study_and_spec(args: Namespace) -> tuple[Study, ModelSpec]:
+    """The study to fit or evaluate, with just the costs that count, and the model for it."""
+    if args.table.suffix.lower() == ".gauss" or project.is_project(args.table):
+        return _from_project(args)
+    for name in ("tab", "data"):
+        if getattr(args, name):
+            raise Refusal(f"{flag(name)} is for a project. For a table, give --model and --target.")
+    if missing := [flag(name) for name in ("model", "target") if getattr(args, name) is None]:
+        raise Refusal(
+            f"A table needs {' and '.join(missing)}. See gauss-desktop {args.command} --help."
+        )
+    check_options(args)
+    study = configure(table_study(args, FAMILIES[args.model].task, keep_unused=False), args)
+    return study, study.settings.spec(args.model)
+
+
+def table_study(args: Namespace, task: Task | None, keep_unused: bool) -> Study:
+    if task in ("text", None) and args.table.is_dir():
+        study = corpus.from_folders(args.table, args.encoding)
+    else:
+        table = read(args, args.table, [args.target, *(args.features or ())])
+        maybe_text = args.tab == "naive-bayes"
+        study = study_from(table, args.target, args.features, task, keep_unused, maybe_text)
+    print_notes(study.schema.notes)
+    return study
+
+
+def plan_for(args: Namespace, study: Study) -> Plan:
+    """How to hold rows out: as the options say, or else as the study's view does."""
+    if args.test:
+        rows, notes = read_test_rows(study, read(args, args.test, [study.schema.target]))
+        print_notes(notes)
+        return Plan(test=study.schema.points_of(rows))
+    folds = study.view.folds if args.folds is None else args.folds
+    if folds == TEST_FILE:
+        return Plan(test=study.test)
+    seed = study.view.seed if args.seed is None else args.seed
+    return Plan(folds, seed)
+
+
+def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
+    for name in ("model", "target", "features", "priors", "cost", *all_options()):
+        if getattr(args, name) is not None:
+            raise Refusal(f"{flag(name)} is for a table. A project has its own; choose a --tab.")
+    saved = project.load(args.table)
+    tab = args.tab or saved.tab
+    if (study := saved.studies.get(TAB_STUDIES[tab])) is None:
+        raise Refusal(f"{quoted(args.table.name)} has no data for the {tab} tab.")
+    if args.data:
+        schema = study.schema
+        wanted = [schema.target, *(term.column for term in schema.recipe.terms)]
+        study = study_on(study, read(args, args.data, wanted))
+        print_notes(study.schema.notes)
+    settings = replace(study.settings, costs=tab_costs(tab, study.settings))
+    if settings.costs != study.settings.costs:
+        print_notes([f"The {tab} tab treats all mistakes alike. For your costs, use --tab costs."])
+    if settings.manual and args.command == "evaluate":
+        print_notes(["The project’s model is set by hand. These figures are of a fitted one."])
+    return replace(study, settings=settings), settings.spec(tab_model(tab, settings))
