@@ -51,7 +51,7 @@ def screenshot(rig: Rig) -> None:
     costs = classes.set_costs(np.array([[0, 1.0], [4, 0]]))
     study = edits.chain(costs, edits.set_settings(cost_model="qda", truth=None))(study)[0]
     layers = study.view.layers - {"errors"} | {"roc", "cost-curve"}
-    rig.open(study, "costs", "Costs", "Evaluation", layers=layers, probe=(0.6, -2.2))
+    rig.open(study, "costs", "costs", "evaluation", layers=layers, probe=(0.6, -2.2))
     rig.settle()
     rig.window.grab().save(str(DOCS / "screenshot.png"))
 

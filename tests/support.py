@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from gauss_desktop.document import edits
-from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import MODELS, Schema, Study, named
-from gauss_desktop.models.classifier import solve
+from gauss_desktop.document import drawn, edits
+from gauss_desktop.document.configuring import fit_study
+from gauss_desktop.files.parameters import to_record
 from gauss_desktop.models.decisions import softmax
-from gauss_desktop.models.mixture import Estimator, estimate
+from gauss_desktop.models.gaussian_classifier import solve
+from gauss_desktop.models.mixture import estimate
+from gauss_desktop.models.registry import FAMILIES
 from gauss_desktop.numerics.moments import Moments
+
+GAUSSIAN = ("lda", "qda", "gaussian-nb")
 
 
 def clouds(seed, n=90, d=2, classes=3, apart=1.5):
@@ -22,7 +25,7 @@ def clouds(seed, n=90, d=2, classes=3, apart=1.5):
 def fitted(x, y, name, priors=None, **how):
     moments = Moments.of(np.asarray(x, float), np.asarray(y), max(y) + 1)
     weights = None if priors is None else np.array(priors, float)
-    return solve(estimate(moments, MODELS[name], Estimator(**how), weights))
+    return solve(estimate(moments, FAMILIES[name].structure, weights, **how))
 
 
 def posterior(model, x):
@@ -31,12 +34,19 @@ def posterior(model, x):
 
 def study_of(x, y=None):
     """A classification study or, without `y`, a regression on the last column."""
-    x = np.asarray(x, float)
-    classes = 1 if y is None else max(y) + 1
-    features = tuple(f"f{j}" for j in range(x.shape[1] - (y is None)))
-    schema = Schema("Test", features, "y", named(f"c{k}" for k in range(classes)), y is None)
-    return Study.of(schema, Points.of(x, 0 if y is None else y, classes))
+    names = [f"f{j}" for j in range(np.shape(x)[1])]
+    if y is None:
+        return drawn.regression("Test", names[:-1], x, 0, ["c0"])
+    return drawn.classification("Test", names, x, y, [f"c{k}" for k in range(max(y) + 1)])
 
 
 def edited(study, *changes):
     return edits.chain(*changes)(study)[0]
+
+
+def model_of(study, name):
+    return fit_study(study, study.settings.spec(name))
+
+
+def record_of(study, name):
+    return to_record(model_of(study, name), study.row_counts)

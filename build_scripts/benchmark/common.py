@@ -6,9 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gauss_desktop.document.corpus import make_corpus
-from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import Schema, Study, named
+from gauss_desktop.document import drawn
+from gauss_desktop.document.study import Study
 from gauss_desktop.numerics.arrays import Floats, Ints
 
 OUTLIER = 11.0  # Row 0 lies here in every column, so that a press can mean only that row.
@@ -29,11 +28,11 @@ def clouds(n: int, d: int = 2, classes: int = 3) -> tuple[Floats, Ints]:
 
 
 def study_of(values: Floats, labels: Ints | None = None) -> Study:
-    count = 1 if labels is None else int(labels.max()) + 1
-    d = values.shape[1] - (labels is None)
-    names = tuple(f"x{j}" for j in range(d))
-    schema = Schema("Benchmark", names, "y", named(map(str, range(count))), labels is None)
-    return Study.of(schema, Points.of(values, 0 if labels is None else labels, count))
+    names = [f"x{j}" for j in range(values.shape[1])]
+    if labels is None:
+        return drawn.regression("Benchmark", names[:-1], values)
+    classes = [str(k) for k in range(labels.max() + 1)]
+    return drawn.classification("Benchmark", names, values, labels, classes)
 
 
 def messages(n: int) -> tuple[list[str], Ints]:
@@ -54,7 +53,7 @@ def messages(n: int) -> tuple[list[str], Ints]:
 
 
 def corpus_of(texts: list[str], labels: Ints) -> Study:
-    return make_corpus(Schema("Benchmark", ("text",), "y", named("AB")), texts, labels)
+    return drawn.messages("Benchmark", texts, labels, "AB")
 
 
 def milliseconds(work: Callable[[], object]) -> float:

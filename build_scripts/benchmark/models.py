@@ -25,36 +25,31 @@ from build_scripts.benchmark.common import (
     row,
     study_of,
 )
+from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, HeldOut, Plan, evaluate_classifier
 from gauss_desktop.document import edits
-from gauss_desktop.document.corpus import Counted
-from gauss_desktop.document.fitting import fit_classifier
+from gauss_desktop.document.configuring import fit_study
 from gauss_desktop.document.lesson import Project
 from gauss_desktop.document.study import Study
-from gauss_desktop.document.validation import LEAVE_ONE_OUT, Plan, Trainer
 from gauss_desktop.files import project
-from gauss_desktop.files.columns import make_study
-from gauss_desktop.files.data import data_csv
-from gauss_desktop.files.parameters import parameters
-from gauss_desktop.files.predictions import predict
+from gauss_desktop.files.importing import make_study
+from gauss_desktop.files.predictions import data_csv, predict
 from gauss_desktop.files.reading import read_table
 from gauss_desktop.models import regression
-from gauss_desktop.models.classifier import Classifier
-from gauss_desktop.models.decisions import posteriors
+from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.numerics.arrays import Ints
 
 
-def _fit(study: Study, name: str) -> Classifier:
-    moments = replace(study.points).moments  # A copy, which has not got them yet.
-    model = fit_classifier(study.schema, study.settings, moments, name).model
-    assert model is not None
-    return model
+def _fit(study: Study, name: str) -> FittedModel:
+    unread = replace(study, points=replace(study.points))  # A copy, which has no moments yet.
+    return fit_study(unread, study.settings.spec(name))
 
 
-def _fit_text(texts: list[str], labels: Ints) -> object:
-    study = corpus_of(texts, labels)
-    assert study.library is not None
-    counted = Counted.of(study.library, study.library.tally(study.points), study.settings)
-    return counted.fit("multinomial-nb", study.settings)
+def _fit_text(texts: list[str], labels: Ints) -> FittedModel:
+    return _fit(corpus_of(texts, labels), "multinomial-nb")
+
+
+def _evaluate(study: Study, name: str, plan: Plan) -> HeldOut:
+    return evaluate_classifier(study.settings.spec(name), study.setup, None, study.points, plan)
 
 
 def models() -> None:
@@ -85,7 +80,7 @@ def models() -> None:
             partial(_fit, study, name),
             *(partial(rival.fit, v, y) for v in orders),
         )
-        ours = partial(posteriors, _fit(study, name), study.points.values)
+        ours = partial(_fit(study, name).posteriors, study.points.values)
         compare(f"Posteriors of {name}", ours, *(partial(rival.predict_proba, v) for v in orders))
     points = study_of(np.column_stack([x, x.sum(1) + 3 * np.sin(np.arange(len(x)))])).points
     response = points.values[:, -1].copy()
@@ -97,7 +92,7 @@ def models() -> None:
     x, y = clouds(2000, 10)
     compare(
         "Leave-one-out LDA, 2,000 × 10",
-        lambda: Trainer(study_of(x, y), "lda").evaluate(Plan(LEAVE_ONE_OUT)),
+        lambda: _evaluate(study_of(x, y), "lda", Plan(LEAVE_ONE_OUT)),
         partial(cross_val_predict, rivals["lda"][0], x, y, cv=LeaveOneOut()),
         runs=3,
     )
@@ -125,17 +120,17 @@ def _jobs(folder: Path, n: int) -> dict[str, Callable[[], object]]:
     path = write_csv(folder / f"{n}.csv", n, 10)
     saved = folder / f"{n}.gauss"
     study = make_study(read_table(path), 10, None, False)
-    record = parameters(study, "qda")
+    model = _fit(study, "qda")
     moved, undo = edits.delete(np.arange(0, n, 100))(study)
     return {
         "Import": lambda: make_study(read_table(path), 10, None, False),
         "Fit": partial(_fit, study, "qda"),
-        "10-fold evaluation": partial(Trainer(study, "qda").evaluate, Plan()),
+        "10-fold evaluation": partial(_evaluate, study, "qda", Plan()),
         "Undo a deletion": partial(undo, moved),
         "Save": partial(project.save, saved, Project({"classes": study})),
         "Open": partial(project.load, saved),
-        "Export predictions": partial(data_csv, study, record),
-        "`predict`": lambda: predict(record, read_table(path, verbatim=True)),
+        "Export predictions": partial(data_csv, study, model),
+        "`predict`": lambda: predict(model, read_table(path, verbatim=True)),
     }
 
 

@@ -25,9 +25,9 @@ from build_scripts.benchmark.common import (
     study_of,
 )
 from build_scripts.benchmark.stock import Stock
-from gauss_desktop.document import edits, handmade
+from gauss_desktop.document import edits, manual
 from gauss_desktop.document.study import Study
-from gauss_desktop.scenes.sections.pages import page_to_show
+from gauss_desktop.scenes.pages import page_to_show
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.ui.app import prepare
@@ -54,7 +54,7 @@ class Rig:
 
     def settle(self) -> None:
         self.paint()
-        while self.session.jobs.pending:
+        while self.session.cache.pending:
             time.sleep(0.01)
             self.paint()
 
@@ -183,7 +183,7 @@ def gestures() -> None:
         return measure
 
     def by_hand() -> float:
-        rig.session.do("By hand", handmade.start(rig.session.study, rig.window.frame.fit))
+        rig.session.do("By hand", manual.start(rig.session.study, rig.window.frame.results.mixture))
         rig.settle()
         return rig.drag("Shape Gaussian")
 
@@ -206,7 +206,7 @@ def gestures() -> None:
     both("Regression drag", reshaped(2, 0, "regression"))
     both(
         "Ridge slider",
-        on("qda", partial(rig.slide, "Ridge λ"), "Regularisation", "Parameters", "Probe"),
+        on("qda", partial(rig.slide, "Ridge λ"), "regularisation", "parameters", "probe"),
     )
     both("Probe", on("qda", partial(rig.drag, "Move probe")))
     both("Ellipse handle", on("qda", by_hand))
@@ -222,8 +222,8 @@ def gestures() -> None:
     both("11 classes", reshaped(2, 11))
     both("50 features", reshaped(50, 3))
     overlays = layers | {"vs lda", "vs gaussian-nb", "vs logistic", "disagreement"}
-    both("All overlays", on("qda", rig.drag, "Compare", layers=overlays))
-    both("Working open", on("qda", rig.drag, "Working"))
+    both("All overlays", on("qda", rig.drag, "compare", layers=overlays))
+    both("Working open", on("qda", rig.drag, "working"))
     both("Table open", on("qda", rig.drag, layers=layers | {"table"}))
 
     corpora = {small: corpus_of(*messages(300)), large: corpus_of(*messages(100_000))}

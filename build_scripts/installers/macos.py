@@ -12,8 +12,8 @@ from build_scripts.installers.product import (
     IDENTIFIER,
     MEDIA_TYPE,
     NAME,
-    VERSION,
 )
+from gauss_desktop.version import VERSION
 
 _PROJECT = f"{IDENTIFIER}.project"
 INFO = {

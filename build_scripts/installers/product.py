@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from gauss_desktop import __version__
-
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 BUILD = ROOT / "build"
@@ -16,7 +14,7 @@ IDENTIFIER = "org.gauss-desktop.GaussDesktop"
 AUTHORS = "The Gauss Desktop contributors"
 SUMMARY = "Drag points and watch Gaussian models refit"
 MEDIA_TYPE = "application/x-gauss-desktop-project"
-VERSION = __version__
+
 
 BUNDLE = BUILD / "bundle" / COMMAND
 MAC_APP = BUNDLE.with_name(f"{NAME}.app")

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import xlsxwriter
 
-from build_scripts.installers.product import ROOT, VERSION
+from build_scripts.installers.product import ROOT
+from gauss_desktop.version import VERSION
 
 SAMPLES = ROOT / "resources" / "samples"
 _EXPORTS = {

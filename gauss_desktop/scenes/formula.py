@@ -107,7 +107,7 @@ def figure(value: float, decimals: int, scale: float = 0.0) -> Node:
     text = exact(value, decimals, scale)
     if "/" in text:
         top, bottom = text.lstrip("−").split("/")
-        return ["−" * text.startswith("−"), Frac(top, bottom)]
+        return ["−" if text.startswith("−") else "", Frac(top, bottom)]
     digits, _, power = text.partition("e")
     return [digits + "×10", Script(power, True)] if power else text
 
@@ -138,7 +138,8 @@ def latex(node: Node) -> str:
         case str():
             return "".join(_COMMANDS.get(letter, letter) for letter in node)
         case Word(text):
-            return rf"\text{{{escape(text)}{' ' * text.endswith(' ')}}}"
+            space = " " if text.endswith(" ") else ""
+            return rf"\text{{{escape(text)}{space}}}"
         case Frac(top, bottom):
             return rf"\frac{{{latex(top)}}}{{{latex(bottom)}}}"
         case Script(body, raised):
@@ -160,5 +161,6 @@ def document(stages: list[Stage]) -> str:
     for stage in stages:
         lines = " \\\\\n".join("& " + latex(line) for line in stage.lines)
         parts += [rf"\paragraph{{{escape(stage.title)}}} {escape(stage.condition, 2000)}"]
-        parts += [r"\begin{align*}", lines, r"\end{align*}"] * bool(lines)
+        if lines:
+            parts += [r"\begin{align*}", lines, r"\end{align*}"]
     return "\n".join([*parts, r"\end{document}", ""])

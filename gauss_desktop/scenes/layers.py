@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from gauss_desktop.document.classes import has_threshold
+from gauss_desktop.models.registry import families_for
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Plot
 from gauss_desktop.scenes.plots import diagnostics, joint_bell, operating, overlays, surface
@@ -34,69 +35,71 @@ def offered(layers: Mapping[str, Layer], frame: Frame) -> dict[str, Layer]:
         name: layer
         for name, layer in layers.items()
         if (all(condition(frame) for condition in layer.conditions) and _drawn(name, layer, frame))
-        or (layer.chart and frame.shows(name))
+        or (layer.chart and frame.state.shows(name))
     }
 
 
 def _drawn(name: str, layer: Layer, frame: Frame) -> bool:
     """A surface on its own draws only some of the plane's layers."""
-    if frame.mode != "surface" or layer.chart:
+    if frame.state.mode != "surface" or layer.chart:
         return True
-    return name in (joint_bell.LAYERS if frame.schema.regression else surface.LAYERS)
+    return name in (joint_bell.LAYERS if frame.state.schema.regression else surface.LAYERS)
 
 
 def _plane(frame: Frame) -> bool:
     """Whether the view has two axes of data, flat or as a surface's floor."""
-    return frame.mode != "line"
+    return frame.state.mode != "line"
 
 
 def _has_points(frame: Frame) -> bool:
-    return frame.moments.n > 0
+    return frame.results.moments.n > 0
 
 
 def _has_gaussians(frame: Frame) -> bool:
-    return frame.fit.mixture is not None
+    return frame.results.mixture is not None
 
 
 def _has_classifier(frame: Frame) -> bool:
-    return frame.fit.model is not None
+    return frame.results.classifier is not None
 
 
 def _has_errors(frame: Frame) -> bool:
     """The 1-D view shades the regions of error, which it can do without points."""
-    return _has_classifier(frame) and (_has_points(frame) or frame.mode == "line")
+    return _has_classifier(frame) and (_has_points(frame) or frame.state.mode == "line")
 
 
 def _labels_probe(frame: Frame) -> bool:
-    return frame.mode != "line" or frame.plane.complete
+    return frame.state.mode != "line" or frame.results.plane.complete
 
 
 def _has_threshold(frame: Frame) -> bool:
-    return has_threshold(frame.fit.costs)
+    return has_threshold(frame.results.costs)
 
 
 def _has_costs(frame: Frame) -> bool:
-    return frame.settings.costs is not None
+    return frame.state.costs is not None
 
 
 def _has_truth(frame: Frame) -> bool:
-    return frame.settings.truth is not None
+    return frame.state.settings.truth is not None
 
 
 def _has_residuals(frame: Frame) -> bool:
-    return frame.line is not None and frame.line.sse > 0
+    return frame.results.line is not None and frame.results.line.sse > 0
 
 
 def _has_groups(frame: Frame) -> bool:
-    return len(frame.present) > 1
+    return len(frame.results.classes) > 1
 
 
 def _needs_probe(frame: Frame) -> str:
-    return "" if frame.shows("probe") else "Turn on Probe first."
+    return "" if frame.state.shows("probe") else "Turn on Probe first."
 
 
 def _needs_points(frame: Frame) -> str:
-    return "" if frame.shows("points") or frame.mode == "line" else "Turn on Points first."
+    return (
+        "" if frame.state.shows("points") or frame.state.mode == "line" else "Turn on Points first."
+    )
 
 
 def _needs_rival(frame: Frame) -> str:
@@ -104,7 +107,7 @@ def _needs_rival(frame: Frame) -> str:
 
 
 def _needs_one_gaussian(frame: Frame) -> str:
-    if _has_groups(frame) and frame.shows("groups"):
+    if _has_groups(frame) and frame.state.shows("groups"):
         return "With a Gaussian for each group, the probe always has their mixture."
     return _needs_probe(frame)
 
@@ -113,7 +116,7 @@ def _rival(name: str, title: str) -> Layer:
     def can_compare(frame: Frame) -> bool:
         fitted = _has_points(frame) and _has_classifier(frame)
         # One that is on has a line in the legend even when it has no fit.
-        return frame.model != name and (fitted or frame.shows(f"vs {name}"))
+        return frame.state.model != name and (fitted or frame.state.shows(f"vs {name}"))
 
     return Layer("Compare", title, (can_compare,))
 
@@ -137,10 +140,7 @@ CLASSIFIER = {
     "decomposition": Layer("Model", "Within, between and total ellipses", (_plane, _has_gaussians)),
     "equal-cost": Layer("Compare", "Equal-cost boundary", (_has_classifier, _has_costs)),
     "truth": Layer("Compare", "Bayes boundary", (_has_truth,)),
-    "vs lda": _rival("lda", "LDA"),
-    "vs qda": _rival("qda", "QDA"),
-    "vs gaussian-nb": _rival("gaussian-nb", "Naive Bayes"),
-    "vs logistic": _rival("logistic", "Logistic regression"),
+    **{f"vs {f.name}": _rival(f.name, f.title) for f in families_for("classes")},
     "disagreement": Layer(
         "Compare", "Where models disagree", (_plane, _has_points, _has_classifier), _needs_rival
     ),

@@ -1,24 +1,36 @@
 """Tables of any length. Only the rows on screen are ever worked out."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from gauss_desktop.analysis.validation import HeldOut
+from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.dragging import LivePoints
+from gauss_desktop.data.points import Points
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import TEST_FILE
-from gauss_desktop.models.decisions import decide, posteriors
-from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.document.study import Schema
+from gauss_desktop.document.view import TEST_FILE
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.regression import Regression
+from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.held_out import HeldOut, held_out
 from gauss_desktop.scenes.marks import Marker
+from gauss_desktop.scenes.state import class_marker
+from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.scenes.typed import parse
 from gauss_desktop.scenes.typeset import number
 from gauss_desktop.words import matches, quoted
+
+_DISTANCE = partial(number, scale=10)
+
+# The rows that pass, or why that cannot be told, or None while it is pending.
+Filter = Callable[[Frame], Ints | str | None]
 
 
 class ListingColumn(NamedTuple):
@@ -37,22 +49,26 @@ class ListingColumn(NamedTuple):
         return bool(self.options) or self.show is str or not self.width
 
 
-class Listing(NamedTuple):
-    """`key` changes whenever the content does. A filter gives its rows, or why not,
-    or None while pending.
-    """
+@dataclass(frozen=True, slots=True, eq=False)
+class Listing:
+    """Listings come from the cache, so one stays the same object for as long as its content."""
 
     name: str
-    key: Hashable
     size: int
     columns: Sequence[ListingColumn]
-    filters: Mapping[str, Callable[[], Ints | str | None]]
+    filters: Mapping[str, Filter]
     searched: Callable[[Ints], Sequence[str]] | None = None
     of_points: bool = True
 
 
-def arrange(listing: Listing, rows: Ints, search: str, sort: int, descending: bool) -> Ints:
-    """Return those of `rows` that match `search`, in the order of column `sort`."""
+def arrange(
+    listing: Listing, passed: bytes | None, search: str, sort: int, descending: bool
+) -> Ints:
+    """The rows that match `search`, in the order of column `sort`.
+
+    `passed` are the bytes of the rows that a filter has let through, or None for all rows.
+    """
+    rows = np.arange(listing.size) if passed is None else np.frombuffer(passed, np.intp)
     if search and listing.searched:
         wanted = search.casefold()
         rows = rows[np.array([wanted in text.casefold() for text in listing.searched(rows)], bool)]
@@ -60,18 +76,16 @@ def arrange(listing: Listing, rows: Ints, search: str, sort: int, descending: bo
         return rows
     values = listing.columns[sort].values(rows)
     if isinstance(values, list):
-        order = np.array(
-            sorted(range(len(rows)), key=values.__getitem__, reverse=descending), np.intp
-        )
-        return rows[order]
+        order = sorted(range(len(rows)), key=values.__getitem__, reverse=descending)
+        return rows[np.array(order, np.intp)]
     return rows[np.argsort(-values if descending else values)]
 
 
 def class_column(
-    frame: Frame, title: str, values: Callable[[Ints], Ints], editable: bool = False
+    schema: Schema, theme: Theme, title: str, values: Callable[[Ints], Ints], editable: bool = False
 ) -> ListingColumn:
-    """Make a column of class names and markers. A value of −1 is no class."""
-    names = frame.schema.class_names
+    """A column of class numbers, in which −1 is no class."""
+    names = schema.class_names
 
     def change(row: int, text: str) -> Edit:
         if len(found := matches(text, names)) != 1:
@@ -79,27 +93,81 @@ def class_column(
         return edits.relabel(np.array([row]), found[0])
 
     return ListingColumn(
-        title, values, lambda k: names[k] if k >= 0 else "none", change if editable else None,
-        names, lambda k: frame.marker(k, 10) if k >= 0 else None, 112,
-    )  # fmt: skip
+        title,
+        values,
+        show=lambda k: names[k] if k >= 0 else "none",
+        change=change if editable else None,
+        options=names,
+        marker=lambda k: class_marker(schema, theme, k, 10) if k >= 0 else None,
+        width=112,
+    )
 
 
 def points_listing(frame: Frame) -> Listing:
-    schema = frame.schema
-    last: tuple[Ints, Points] | None = None
+    state, results = frame
+    scales = tuple(results.spreads.tolist())
+    data = state.schema, state.study.dataset, results.points
+    return results.cache.get(_points_listing, *data, results.model, scales, state.theme)
+
+
+def training_error_rows(frame: Frame) -> Ints | None:
+    if frame.results.model is None or not frame.results.moments.n:
+        return NO_ROWS
+    if errors := frame.results.training_errors:
+        return np.flatnonzero(errors.predicted != frame.state.study.points.labels)
+    return None
+
+
+def held_out_error_rows(frame: Frame) -> Ints | str | None:
+    found = frame.results.held_out(frame.state.model)
+    if not isinstance(found, HeldOut):
+        return None if found is None else str(found)
+    if frame.state.view.folds == TEST_FILE:
+        return "The test file’s rows are not listed here. Choose folds instead."
+    return np.flatnonzero(found.evaluation.predicted != found.evaluation.labels)
+
+
+def with_held_out(frame: Frame, listing: Listing) -> Listing:
+    """Beside each row's prediction, the one that was made without that row."""
+    state, results = frame
+    found = results.held_out(state.model)
+    if not isinstance(found, HeldOut) or state.view.folds == TEST_FILE:
+        return listing
+    return results.cache.get(
+        _with_held_out, listing, found, results.points, state.schema, state.theme
+    )
+
+
+def _with_held_out(
+    listing: Listing, found: HeldOut, live: LivePoints, schema: Schema, theme: Theme
+) -> Listing:
+    predicted = np.flatnonzero(live.moments.counts)[found.evaluation.predicted]
+    columns = list(listing.columns)
+    place = next(j for j, column in enumerate(columns) if column.options) + 1
+    columns.insert(place, class_column(schema, theme, "held out", predicted.take))
+    return replace(listing, columns=columns)
+
+
+def _points_listing(
+    schema: Schema,
+    dataset: Dataset,
+    live: LivePoints,
+    model: FittedModel | None,
+    scales: tuple[float, ...],
+    theme: Theme,
+) -> Listing:
+    last = [(NO_ROWS, live.take(NO_ROWS))]  # Each column asks for the same rows in turn.
 
     def points(rows: Ints) -> Points:
-        """Take rows from the study, once for all the columns that ask for the same ones."""
-        nonlocal last
-        taken = last  # A sort on another thread may replace it meanwhile.
-        if taken is None or taken[0] is not rows:
-            taken = rows, frame.rows(rows)
-            last = taken
-        return taken[1]
+        asked, taken = last[0]
+        if asked is not rows:
+            taken = live.take(rows)
+            last[0] = rows, taken
+        return taken
 
     def change(j: int, row: int, text: str) -> Edit:
         rows = np.array([row])
-        point = frame.study.points.take(rows)
+        point = live.resting.take(rows)
         point.values[0, j] = parse(text)
         return edits.put(rows, point)
 
@@ -107,82 +175,55 @@ def points_listing(frame: Frame) -> Listing:
         return points(rows).values[:, j]
 
     def row_names(rows: Ints) -> list[str]:
-        return [schema.row_names[i] if i >= 0 else "" for i in points(rows).origins.tolist()]
+        return dataset.columns[schema.row_names].texts(dataset.rows_of(points(rows).ids))
 
-    columns = [ListingColumn(schema.row_title, row_names)] if schema.row_names else []
+    def labels(rows: Ints) -> Ints:
+        return points(rows).labels
+
+    columns = [ListingColumn(schema.row_names, row_names)] if schema.row_names else []
     if not schema.regression or len(schema.classes) > 1:
-        title = "group" if schema.regression else schema.target
-        columns.append(class_column(frame, title, lambda rows: points(rows).labels, editable=True))
-    results = (_fitted if schema.regression else _predicted)(frame, points)
+        columns.append(class_column(schema, theme, schema.class_column, labels, editable=True))
+    results = []
+    if model and schema.regression:
+        results = _fitted(model.parameters, scales[-1], points)
+    elif model:
+        predicted = class_column(
+            schema, theme, "predicted", lambda rows: model.classify(points(rows).values)
+        )
+        results = [predicted, *_own_class(model, points)]
     features = [
         ListingColumn(
-            name, partial(values, j), partial(number, scale=frame.spreads[j]), partial(change, j)
+            name, partial(values, j), partial(number, scale=scales[j]), partial(change, j)
         )
         for j, name in enumerate(schema.columns)
     ]
-
     # Behind many features, the results would be out of sight.
     columns += results + features if len(features) > 4 else features + results
-
-    def errors() -> Ints | None:
-        if frame.fit.model is None or not frame.moments.n:
-            return np.zeros(0, np.intp)
-        return (
-            np.flatnonzero(frame.training_errors.predicted != frame.study.points.labels)
-            if frame.training_errors
-            else None
-        )
-
-    filters = {} if schema.regression else {"Training errors": errors}
-    key = (
-        frame.study.points,
-        schema,
-        None if schema.regression else frame.recipe,
-        frame.settings.costs,
-    )
-    return Listing(
-        "Data",
-        key,
-        len(frame.study.points),
-        columns,
-        filters,
-        row_names if schema.row_names else None,
-    )
+    filters = {} if schema.regression else {"Training errors": training_error_rows}
+    searched = row_names if schema.row_names else None
+    return Listing("Data", len(live.resting), columns, filters, searched)
 
 
-def _predicted(frame: Frame, points: Callable[[Ints], Points]) -> list[ListingColumn]:
-    fit = frame.fit
-    if (model := fit.model) is None:
-        return []
+def _own_class(model: FittedModel, points: Callable[[Ints], Points]) -> list[ListingColumn]:
+    """Each row's posterior for its own class, and its distance from that class's mean."""
 
-    def chances(rows: Ints) -> Floats:
-        return posteriors(model, points(rows).values)
-
-    def predicted(rows: Ints) -> Ints:
-        return fit.classes[decide(chances(rows), fit.costs)]
-
-    def own(table: Floats, rows: Ints) -> Floats:
-        return table[np.arange(len(rows)), np.searchsorted(fit.classes, points(rows).labels)]
-
-    def distances(rows: Ints) -> Floats:
-        return own(model.distances(points(rows).values), rows)
+    def own(of_all: Callable[[Floats], Floats], rows: Ints) -> Floats:
+        taken = points(rows)
+        places = np.searchsorted(model.class_numbers, taken.labels)
+        return of_all(taken.values)[np.arange(len(rows)), places]
 
     return [
-        class_column(frame, "predicted", predicted),
+        ListingColumn("P(own class)", partial(own, model.posteriors), number, width=104),
         ListingColumn(
-            "P(own class)",
-            lambda rows: own(chances(rows), rows),
-            number,
-            width=104,
+            "Mahalanobis", partial(own, model.parameters.distances), _DISTANCE, width=104
         ),
-        ListingColumn("Mahalanobis", distances, partial(number, scale=10), width=104),
     ]
 
 
-def _fitted(frame: Frame, points: Callable[[Ints], Points]) -> list[ListingColumn]:
-    if (line := frame.line) is None:
-        return []
-    show = partial(number, scale=frame.spreads[-1])
+def _fitted(
+    line: Regression, scale: float, points: Callable[[Ints], Points]
+) -> list[ListingColumn]:
+    show = partial(number, scale=scale)
 
     def fitted(rows: Ints) -> Floats:
         return line.predict(points(rows).values[:, :-1])
@@ -193,19 +234,5 @@ def _fitted(frame: Frame, points: Callable[[Ints], Points]) -> list[ListingColum
     return [
         ListingColumn("fitted", fitted, show),
         ListingColumn("residual", lambda rows: points(rows).values[:, -1] - fitted(rows), show),
-        ListingColumn("Mahalanobis", distances, partial(number, scale=10), width=104),
+        ListingColumn("Mahalanobis", distances, _DISTANCE, width=104),
     ]
-
-
-def with_held_out(frame: Frame, listing: Listing) -> Listing:
-    """Add a column of the predictions that were made with each row held out."""
-    found = held_out(frame, frame.model)
-    if not isinstance(found, HeldOut) or frame.study.view.folds == TEST_FILE:
-        return listing
-    classes = np.flatnonzero(frame.moments.counts)
-    predicted = found.evaluation.predicted
-    columns = list(listing.columns)
-    place = next(j for j, column in enumerate(columns) if column.options) + 1
-    title = "held out, refitted" if frame.settings.hand else "held out"
-    columns.insert(place, class_column(frame, title, lambda rows: classes[predicted[rows]]))
-    return listing._replace(key=(listing.key, found), columns=columns)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gauss_desktop.document.fitting import fit_classifier
-from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import Study, View
-from gauss_desktop.models.directions import fisher, gentle_whitener
+from gauss_desktop.data.points import Points
+from gauss_desktop.document.study import Schema
+from gauss_desktop.models.directions import fisher, symmetric_whitener
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats
 
@@ -29,6 +29,7 @@ class Plane:
     columns: tuple[int, ...] = ()  # Set if the axes are plain columns.
     lanes: Floats | None = None
     kind: str = "columns"
+    axes: tuple[str, ...] = ()  # What the axes are known by in a saved range, if not their labels.
 
     @staticmethod
     def of_columns(names: Sequence[str], columns: tuple[int, ...]) -> Plane:
@@ -70,31 +71,34 @@ class Plane:
         return rows
 
     def marginal(self, mixture: Mixture) -> Mixture:
-        covariances = self.matrix @ mixture.covariances @ self.matrix.T
-        return Mixture(mixture.priors, self.show(mixture.means), covariances)
+        """The mixture in the plot's coordinates, with a full covariance for each class."""
+        return mixture.projected(self.matrix, self.origin)
 
 
-def plane_for(study: Study, view: View) -> Plane:
-    """The view's coordinates. Those that come from LDA give way to plain columns without a fit."""
-    names = study.schema.columns
-    count = 1 if len(names) == 1 or (view.mode == "line" and not study.schema.regression) else 2
-    plain = Plane.of_columns(names, view.axes[:count])
-    if view.coordinates == "columns" or len(names) == 1 or study.schema.regression:
+def plane_for(
+    schema: Schema,
+    axes: tuple[int, int],
+    mode: str,
+    coordinates: str,
+    pooled: GaussianClassifier | None,
+) -> Plane:
+    """A view's coordinates. Those that come from LDA give way to plain columns without its fit."""
+    names = schema.columns
+    count = 1 if len(names) == 1 or (mode == "line" and not schema.regression) else 2
+    plain = Plane.of_columns(names, axes[:count])
+    if pooled is None or len(names) == 1:
         return plain
-    pooled = fit_classifier(study.schema, study.settings, study.points.moments, "lda").model
-    if pooled is None:
-        return plain
-    within = pooled.mixture.covariances[0]
+    within = pooled.mixture.covariance(0)
     centre = pooled.mixture.mean
-    if view.coordinates == "fisher" and pooled.used.sum() >= count:
+    if coordinates == "fisher" and pooled.used.sum() >= count:
         matrix = fisher(pooled)[:count]
-        labels: tuple[str, ...] = (
-            ("Discriminant direction",) if count == 1 else ("Discriminant 1", "Discriminant 2")
-        )
-        return Plane(matrix, within @ matrix.T, centre, labels, kind="fisher")
-    if view.coordinates == "whitened" and count == 2 and pooled.used[list(plain.columns)].all():
-        whitening = gentle_whitener(plain.matrix @ within @ plain.lift)
+        numbers = ("1", "2")[:count]
+        labels = tuple(f"Discriminant {n if count == 2 else 'direction'}" for n in numbers)
+        return Plane(matrix, within @ matrix.T, centre, labels, kind="fisher", axes=numbers)
+    if coordinates == "whitened" and count == 2 and pooled.used[list(plain.columns)].all():
+        whitening = symmetric_whitener(plain.matrix @ within @ plain.lift)
         labels = tuple(f"{label}, whitened" for label in plain.labels)
         lift = plain.lift @ np.linalg.inv(whitening)
-        return Plane(whitening @ plain.matrix, lift, centre, labels, kind="whitened")
+        matrix = whitening @ plain.matrix
+        return Plane(matrix, lift, centre, labels, kind="whitened", axes=plain.labels)
     return plain

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from gauss_desktop.document.study import Settings
-from gauss_desktop.scenes import layers, notices
+from gauss_desktop.scenes import layers, notices, pages
 from gauss_desktop.scenes.controls import Notice, Section
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.layers import Layer
@@ -16,10 +15,9 @@ from gauss_desktop.scenes.plots.joint_bell import joint_bell_plot
 from gauss_desktop.scenes.plots.line import line_plots
 from gauss_desktop.scenes.plots.regression import regression_plot
 from gauss_desktop.scenes.plots.surface import surface_plot
-from gauss_desktop.scenes.sections import pages
 from gauss_desktop.scenes.text.listings import message_listing, word_listing
+from gauss_desktop.scenes.text.message import text_notice
 from gauss_desktop.scenes.text.plots import text_plots
-from gauss_desktop.scenes.text.reading import text_notice
 
 MODES = {"plane": "Plane", "line": "1-D", "surface": "Surface", "both": "Both"}
 
@@ -29,7 +27,6 @@ class Tab:
     """`main` makes the large plots, and the layers that are charts add small ones."""
 
     title: str
-    model: Callable[[Settings], str]
     main: Callable[[Frame], Sequence[Plot]]
     sections: Sequence[Section]
     notice: Callable[[Frame], Notice | None]
@@ -37,13 +34,12 @@ class Tab:
     listings: Mapping[str, Callable[[Frame], Listing]] = field(
         default_factory=lambda: {"Data": points_listing}
     )
-    with_costs: bool = False
 
     def plots(self, frame: Frame) -> list[Plot]:
         charts = [
             layer.chart(frame)
             for name, layer in self.layers.items()
-            if layer.chart and frame.shows(name)
+            if layer.chart and frame.state.shows(name)
         ]
         return arranged(self.main(frame), charts)
 
@@ -51,9 +47,9 @@ class Tab:
 def _in_mode(
     frame: Frame, plane: Callable[[Frame], Plot], surface: Callable[[Frame], Plot]
 ) -> list[Plot]:
-    if frame.mode == "surface":
+    if frame.state.mode == "surface":
         return [surface(frame)]
-    if frame.mode == "both":
+    if frame.state.mode == "both":
         return [
             within(plane(frame), (0, 0.1, 0.44, 0.8)),
             within(surface(frame), (0.44, 0, 0.56, 1)),
@@ -62,7 +58,11 @@ def _in_mode(
 
 
 def _classifier_plots(frame: Frame) -> list[Plot]:
-    return line_plots(frame) if frame.mode == "line" else _in_mode(frame, plane_plot, surface_plot)
+    return (
+        line_plots(frame)
+        if frame.state.mode == "line"
+        else _in_mode(frame, plane_plot, surface_plot)
+    )
 
 
 def _regression_plots(frame: Frame) -> list[Plot]:
@@ -71,7 +71,6 @@ def _regression_plots(frame: Frame) -> list[Plot]:
 
 _LDA = Tab(
     "GDA / LDA",
-    lambda _: "lda",
     _classifier_plots,
     pages.CLASSIFIER_SECTIONS,
     notices.classifier_notice,
@@ -79,7 +78,6 @@ _LDA = Tab(
 )
 _REGRESSION = Tab(
     "Regression",
-    lambda _: "regression",
     _regression_plots,
     pages.REGRESSION_SECTIONS,
     notices.regression_notice,
@@ -88,26 +86,22 @@ _REGRESSION = Tab(
 _COSTS = replace(
     _LDA,
     title="Costs",
-    model=lambda settings: settings.cost_model,
-    with_costs=True,
     sections=pages.COST_SECTIONS,
     layers=layers.CLASSIFIER,
 )
 _TEXT = Tab(
     "Naive Bayes for text",
-    lambda settings: settings.text_model,
     text_plots,
     pages.TEXT_SECTIONS,
     text_notice,
     layers.TEXT,
     {"Messages": message_listing, "Words": word_listing},
-    with_costs=True,
 )
 TABS = {
     "regression": _REGRESSION,
     "lda": _LDA,
-    "qda": replace(_LDA, title="QDA", model=lambda _: "qda"),
+    "qda": replace(_LDA, title="QDA"),
     "costs": _COSTS,
-    "naive-bayes": replace(_LDA, title="Naive Bayes", model=lambda _: "gaussian-nb"),
+    "naive-bayes": replace(_LDA, title="Naive Bayes"),
     "text": _TEXT,
 }

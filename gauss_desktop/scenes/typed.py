@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from gauss_desktop.document.points import LARGEST
+from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
 
@@ -19,6 +19,6 @@ def parse(text: str) -> float:
         value = float(exact / (100 if plain.endswith("%") else 1))
     except (ValueError, ArithmeticError):
         raise Refusal(f"{quoted(text)} is not a number.") from None
-    if abs(value) >= LARGEST:
-        raise Refusal(f"{quoted(text)} is beyond the limit of {LARGEST:g}.")
+    if abs(value) >= MAX_MAGNITUDE:
+        raise Refusal(f"{quoted(text)} is beyond the limit of {MAX_MAGNITUDE:g}.")
     return value

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gauss_desktop.document.points import LARGEST
+from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.numerics.arrays import Floats, Mask
 
 # Narrower than this, relative to its position, and neighbouring pixels would be the same float.
@@ -106,6 +106,8 @@ class Viewport:
         corners = about + (np.array([[0, self.height], [self.width, 0]]) - about) / factor
         low, high = self.to_data(corners)
         size = np.maximum(np.abs(low), np.abs(high))
-        if (high - low < np.maximum(size * _NARROWEST, 1 / LARGEST)).any() or size.max() > LARGEST:
+        if (
+            high - low < np.maximum(size * _NARROWEST, 1 / MAX_MAGNITUDE)
+        ).any() or size.max() > MAX_MAGNITUDE:
             return self.limits
         return Limits(*np.column_stack([low, high]).ravel().tolist())

@@ -1,20 +1,29 @@
 """The value of each step, and what it would be after each of the usual mistakes."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 
 import numpy as np
 
-from gauss_desktop.document.study import MODELS
-from gauss_desktop.models.classifier import Classifier, solve
 from gauss_desktop.models.decisions import softmax, two_class_line
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
 from gauss_desktop.models.mixture import Mixture, estimate
-from gauss_desktop.models.text import TextModel
+from gauss_desktop.models.text import (
+    BernoulliNaiveBayes,
+    MultinomialNaiveBayes,
+    TextClassifier,
+    TextSpec,
+)
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.text.reading import reading, text_fit
-from gauss_desktop.teaching.gaussian import MAX_CLASSES, MAX_FEATURES, log_determinant
+from gauss_desktop.scenes.text.message import scored_message, text_spec
+from gauss_desktop.teaching.gaussian import (
+    MAX_CLASSES,
+    MAX_FEATURES,
+    gaussian_spec,
+    log_determinant,
+)
 
 Values = dict[str, Floats | float]
 Mistakes = Iterator[tuple[str, Values]]
@@ -28,25 +37,23 @@ ROOTED = "That is a standard deviation, where the variance is wanted."
 
 def values(frame: Frame) -> Values:
     """By the name of the step."""
-    if frame.study.library:
-        fit = text_fit(frame)
-        return _text(frame, fit.model) if fit else {}
-    if frame.schema.regression:
+    if frame.state.study.kind == "text":
+        classifier = frame.results.text_classifier
+        return _text(frame, classifier) if classifier else {}
+    if frame.state.schema.regression:
         return _regression(frame)
-    return _gaussian(frame, frame.fit.model) if frame.fit.model else {}
+    return _gaussian(frame, frame.results.classifier) if frame.results.classifier else {}
 
 
 def mistakes(frame: Frame) -> Mistakes:
     """Each is carried through every later step, as it would be on paper."""
     right = values(frame)
-    if right:
-        yield from (
-            _text_mistakes
-            if frame.study.library
-            else _regression_mistakes
-            if frame.schema.regression
-            else _gaussian_mistakes
-        )(frame)
+    if right and frame.state.study.kind == "text":
+        yield from _text_mistakes(frame)
+    elif right and frame.state.schema.regression:
+        yield from _regression_mistakes(frame)
+    elif right:
+        yield from _gaussian_mistakes(frame)
     yield (
         SQUARED,
         {
@@ -59,17 +66,17 @@ def mistakes(frame: Frame) -> Mistakes:
 
 
 def _names(frame: Frame) -> dict[int, str]:
-    present = frame.present.tolist()
-    listed = range(len(present)) if len(present) <= MAX_CLASSES else [frame.picked]
-    return {i: frame.schema.classes[present[i]].name for i in listed}
+    present = frame.results.classes.tolist()
+    listed = range(len(present)) if len(present) <= MAX_CLASSES else [frame.results.picked]
+    return {i: frame.state.schema.classes[present[i]].name for i in listed}
 
 
 def _gaussian(
-    frame: Frame, model: Classifier, normalise: Callable[[Floats], Floats] = softmax
+    frame: Frame, model: GaussianClassifier, normalise: Callable[[Floats], Floats] = softmax
 ) -> Values:
     mixture = model.mixture
     used = model.used
-    x = frame.probe[None]
+    x = frame.state.probe[None]
     distances = model.distances(x)[0]
     scores = model.constants - distances**2 / 2
     posteriors = softmax(model.scores(x))[0] if normalise is softmax else normalise(scores)
@@ -81,15 +88,13 @@ def _gaussian(
 
     each("prior", lambda i: mixture.priors[i])
     if 0 < used.sum() <= MAX_FEATURES:
-        shared = frame.model == "lda"
-        covariances = mixture.covariances[:, used][:, :, used]
+        shared = frame.results.structure == "pooled"
+        covariances = mixture.marginal(used).constrained("full").covariances
         each("mean", lambda i: mixture.means[i, used])
-        each("scatter", lambda i: frame.fit.moments.scatters[i][used][:, used])
+        each("scatter", lambda i: frame.results.class_moments.scatters[i][used][:, used])
         each("covariance", lambda i: covariances[i], shared)
         each("standard deviations", lambda i: np.sqrt(covariances[i].diagonal()), shared)
-        each(
-            "inverse", lambda i: (model.whiteners[i].T @ model.whiteners[i])[used][:, used], shared
-        )
+        each("inverse", model.precision, shared)
         each("determinant", lambda i: np.exp(min(log_determinant(model, i), 700)), shared)
         if shared and len(mixture.priors) == 2:
             w, b = two_class_line(model, len(used))
@@ -101,23 +106,22 @@ def _gaussian(
 
 
 def _gaussian_mistakes(frame: Frame) -> Mistakes:
-    fit = frame.fit
-    model = frame.fit.model
-    pooled = frame.model == "lda"
+    results = frame.results
+    model = frame.results.classifier
+    pooled = frame.results.structure == "pooled"
     assert model is not None
     mixture = model.mixture
-    moments = fit.moments
-    how = frame.shrunk(frame.model)[0].estimator
+    moments = results.class_moments
+    how = gaussian_spec(frame)
     count = len(mixture.priors)
     wrong: dict[str, Mixture] = {}
 
     def sharing(covariance: Floats) -> Mixture:
-        return replace(mixture, covariances=np.repeat(covariance[None], count, axis=0))
+        return replace(mixture, covariances=covariance[None])
 
-    if not frame.settings.hand:
-        other = estimate(
-            moments, MODELS[frame.model], replace(how, unbiased=not how.unbiased), mixture.priors
-        )
+    if not frame.state.settings.manual:
+        options = asdict(how) | {"unbiased": not how.unbiased}
+        other = estimate(moments, how.structure, mixture.priors, **options)
         plain, less = ("N", "N − K") if pooled else ("Nₖ", "Nₖ − 1")
         wanted, used = (less, plain) if how.unbiased else (plain, less)
         who = "scikit-learn" if how.unbiased else "R’s MASS"
@@ -133,7 +137,7 @@ def _gaussian_mistakes(frame: Frame) -> Mistakes:
                 moments.scatters.sum(0) / (moments.n - 1)
             )
             for less_one in (0, 1):
-                suffix = ", and divides by one less" * less_one
+                suffix = ", and divides by one less" if less_one else ""
                 wrong[
                     "That uses the total covariance, about the overall mean, "
                     f"for the pooled one{suffix}."
@@ -145,7 +149,7 @@ def _gaussian_mistakes(frame: Frame) -> Mistakes:
     if count == 2:
         wrong[SWAPPED] = mixture.select(np.array([1, 0]))
     for text, alternative in wrong.items():
-        if isinstance(solved := solve(alternative), Classifier):
+        if isinstance(solved := solve(alternative), GaussianClassifier):
             yield text, _gaussian(frame, solved)
     log_priors = np.log(mixture.priors)
     for text, constants in (
@@ -163,7 +167,7 @@ def _raw(constant: Floats | float, scores: Floats) -> Floats:
 
 
 def _regression(frame: Frame, divisor: float | None = None, reverse: bool = False) -> Values:
-    if (line := frame.line) is None:
+    if (line := frame.results.line) is None:
         return {}
     stretch = line.n / (divisor or line.n)
     slopes = line.coefficients
@@ -180,7 +184,7 @@ def _regression(frame: Frame, divisor: float | None = None, reverse: bool = Fals
         }
     found |= {
         "intercept": intercept,
-        "prediction": intercept + frame.probe @ slopes,
+        "prediction": intercept + frame.state.probe @ slopes,
         "SSE": line.sse,
         "variance": stretch * line.variance,
         "standard deviation": (stretch * line.variance) ** 0.5,
@@ -193,7 +197,7 @@ def _regression(frame: Frame, divisor: float | None = None, reverse: bool = Fals
 
 
 def _regression_mistakes(frame: Frame) -> Mistakes:
-    line = frame.line
+    line = frame.results.line
     assert line is not None
     yield "That divides by N, which is not unbiased.", _regression(frame, line.n)
     for lost in {1, line.n - line.df_resid}:
@@ -209,15 +213,17 @@ def _regression_mistakes(frame: Frame) -> Mistakes:
         )
 
 
-def _text(frame: Frame, model: TextModel, normalised: bool = True) -> Values:
-    found = reading(frame)
+def _text(frame: Frame, model: TextClassifier, normalised: bool = True) -> Values:
+    found = scored_message(frame)
     names = _names(frame)
     assert found is not None
     evidence = model.evidence(found.places, found.times)
     scores = evidence.prior + evidence.words.sum(1) + evidence.absent
     result: Values = {f"prior of {name}": model.priors[i] for i, name in names.items()}
     for word, place in zip(found.words[:6], found.places, strict=False):
-        result |= {f"P({word} | {name})": model.chances[i, place] for i, name in names.items()}
+        result |= {
+            f"P({word} | {name})": model.probabilities[i, place] for i, name in names.items()
+        }
     result |= {f"log score of {name}": scores[i] for i, name in names.items()}
     if np.isfinite(scores).any():
         posteriors = softmax(scores[None])[0] if normalised else np.exp(scores)
@@ -226,21 +232,25 @@ def _text(frame: Frame, model: TextModel, normalised: bool = True) -> Values:
 
 
 def _text_mistakes(frame: Frame) -> Mistakes:
-    fit = text_fit(frame)
-    assert fit is not None
-    model = fit.model
-    refit = partial(TextModel.fit, fit.counted.tally, priors=fit.model.priors)
-    yield "Smoothing is left out: add α to each count.", _text(frame, refit(model.bernoulli, 0))
-    other = "multinomial" if model.bernoulli else "Bernoulli"
+    model = frame.results.text_classifier
+    assert model is not None
+    alpha = text_spec(frame).alpha
+
+    def refitted(spec: TextSpec) -> Values:
+        assert model.counts is not None
+        return _text(frame, spec.from_counts(model.counts, model.vocabulary, model.priors))
+
     yield (
-        f"That is the {other} model’s value.",
-        _text(frame, refit(not model.bernoulli, frame.settings.alpha)),
+        "Smoothing is left out: add α to each count.",
+        refitted(replace(text_spec(frame), alpha=0)),
     )
+    if model.bernoulli:
+        yield "That is the multinomial model’s value.", refitted(MultinomialNaiveBayes(alpha))
+    else:
+        yield "That is the Bernoulli model’s value.", refitted(BernoulliNaiveBayes(alpha))
     if len(model.priors) == 2:
-        yield (
-            SWAPPED,
-            _text(frame, TextModel(model.bernoulli, model.priors[::-1], model.chances[::-1])),
-        )
+        swapped = replace(model, priors=model.priors[::-1], probabilities=model.probabilities[::-1])
+        yield SWAPPED, _text(frame, swapped)
     scored = _text(frame, replace(model, priors=np.ones(len(model.priors))))
     yield NO_PRIOR, {name: value for name, value in scored.items() if not name.startswith("prior")}
     yield UNNORMALISED, _text(frame, model, normalised=False)

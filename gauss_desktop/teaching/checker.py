@@ -23,7 +23,8 @@ def _read(text: str, size: int) -> tuple[Floats, Floats]:
     if len(parts) < size:  # So the commas were not decimal marks.
         parts = [part for part in re.split(r"[\s;,]+", text) if part]
     if len(parts) != size:
-        raise Refusal(f"This step needs {count(size, 'number')}{', row by row' * (size > 2)}.")
+        order = ", row by row" if size > 2 else ""
+        raise Refusal(f"This step needs {count(size, 'number')}{order}.")
     decimals = [re.fullmatch(r"[^/%eE]*[.,](\d+)", part) for part in parts]
     return np.array(list(map(parse, parts))), np.array(
         [0.5 / 10 ** len(d[1]) if d else 0 for d in decimals]
@@ -45,9 +46,11 @@ def check(frame: Frame, step: str, answer: str) -> str:
         allowed = np.minimum(rounding, _COARSEST * floor) + 1e-9 * max(
             size.max(), np.abs(right[np.isfinite(right)]).max(initial=0)
         )
-        return np.asarray(
-            np.abs(typed - value) <= allowed + loosely * _CARRIED * size + 1e-12 * (not size.any())
-        )
+        if loosely:
+            allowed += _CARRIED * size
+        if not size.any():
+            allowed += 1e-12
+        return np.asarray(np.abs(typed - value) <= allowed)
 
     known = [(text, np.ravel(found[step])) for text, found in mistakes(frame) if step in found]
     for loosely in (False, True):

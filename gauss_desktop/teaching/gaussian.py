@@ -5,9 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from gauss_desktop.models.classifier import Classifier
 from gauss_desktop.models.decisions import decide, softmax, two_class_line
+from gauss_desktop.models.gaussian import GaussianSpec
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.spec import NoFit
 from gauss_desktop.scenes.formula import Node, Stage, Word, array, figure, formula, signed
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typeset import clipped
@@ -16,30 +18,34 @@ MAX_FEATURES = 4
 MAX_CLASSES = 4
 
 
-class _Working:
+class _Derivation:
     """Long lists and large matrices are left out, and their formulas stay."""
 
     def __init__(self, frame: Frame, mixture: Mixture) -> None:
         self.frame = frame
-        self.fit = frame.fit
+        self.results = frame.results
+        self.spec = gaussian_spec(frame)
         self.mixture = mixture
-        self.show = partial(array, decimals=frame.study.view.decimals)
+        self.show = partial(array, decimals=frame.state.view.decimals)
         self.names: list[Node] = [
-            Word(clipped(frame.schema.classes[k].name, 8)) for k in self.fit.classes
+            Word(clipped(frame.state.schema.classes[k].name, 8)) for k in self.results.classes
         ]
         self.listed = (
-            list(range(len(self.names))) if len(self.names) <= MAX_CLASSES else [frame.picked]
+            list(range(len(self.names)))
+            if len(self.names) <= MAX_CLASSES
+            else [frame.results.picked]
         )
-        self.used = self.fit.model.used if self.fit.model else np.ones(mixture.means.shape[1], bool)
+        classifier = self.results.classifier
+        self.used = classifier.used if classifier else np.ones(mixture.means.shape[1], bool)
         self.small = len(self.used) <= MAX_FEATURES
         self.written = self.listed if self.small else []
-        self.shared = frame.model == "lda"
+        self.shared = self.spec.structure == "pooled"
 
     def estimates(self) -> Iterator[Stage]:
-        moments = self.fit.moments
+        moments = self.results.class_moments
         show = self.show
         names = self.names
-        if self.frame.settings.hand:
+        if self.frame.state.settings.manual:
             given = (
                 formula(
                     "π_{#} = #,  μ_{#} = #",
@@ -52,7 +58,8 @@ class _Working:
             )
             yield Stage("Priors and means", list(given), "Set by hand, not estimated.", "means")
             return
-        counted, lines = self.frame.settings.priors is None, [formula("N = #", str(moments.n))]
+        counted = self.frame.state.settings.priors is None
+        lines = [formula("N = #", str(moments.n))]
         for i in self.listed:
             line = formula("N_{#} = #,   π_{#}", names[i], str(moments.counts[i]), names[i])
             ratio = formula(r" = \frac{N_{#}}{N}", names[i]) if counted else []
@@ -83,13 +90,13 @@ class _Working:
 
     def covariances(self) -> Stage:
         frame = self.frame
-        moments = self.fit.moments
+        moments = self.results.class_moments
         show = self.show
-        how = frame.shrunk(frame.model)[0].estimator
-        diagonal = frame.model == "gaussian-nb"
+        how = self.spec
+        diagonal = self.spec.structure == "diagonal"
         owners = self.written[:1] if self.shared else self.written
-        if frame.settings.hand:
-            lines = [[*self._sigma(i), " = ", show(self.mixture.covariances[i])] for i in owners]
+        if frame.state.settings.manual:
+            lines = [[*self._sigma(i), " = ", show(self.mixture.covariance(i))] for i in owners]
             return Stage(
                 "Covariance", lines, "Set by hand. It must be positive definite.", "ellipses"
             )
@@ -99,25 +106,18 @@ class _Working:
             lines = [
                 formula(
                     r"Σ_{k} = \frac{1}{N_{k}#} #S_{k}",
-                    " − 1" * how.unbiased,
-                    Word("diag " * diagonal),
+                    " − 1" if how.unbiased else "",
+                    Word("diag " if diagonal else ""),
                 )
             ]
-        changes = {
-            "pooling": how.pooling * (not self.shared),
-            "shrinkage": how.shrinkage * (not diagonal),
-            "ridge": how.ridge,
-        }
-        changed = [f"{name} {amount:.3g}" for name, amount in changes.items() if amount]
+        changed = [f"{name} {amount:.3g}" for name, amount in how.regularisers.items()]
         for i in owners:
             scatter = moments.scatters.sum(0) if self.shared else moments.scatters[i]
             scatter = scatter * np.eye(len(scatter)) if diagonal else scatter
-            divisor = max(
-                moments.n - how.unbiased * len(self.names)
-                if self.shared
-                else moments.counts[i] - how.unbiased,
-                1,
-            )
+            size = moments.n if self.shared else int(moments.counts[i])
+            if how.unbiased:
+                size -= len(self.names) if self.shared else 1
+            divisor = max(size, 1)
             lines.append(
                 [
                     *self._sigma(i),
@@ -130,22 +130,19 @@ class _Working:
                 ]
             )
             if changed:
-                lines.append(["⇒ ", *self._sigma(i), " = ", show(self.mixture.covariances[i])])
+                lines.append(["⇒ ", *self._sigma(i), " = ", show(self.mixture.covariance(i))])
         condition = "Unbiased." if how.unbiased else "Maximum likelihood."
-        return Stage(
-            "Covariance",
-            lines,
-            condition + f" Then changed by {', '.join(changed)}." * bool(changed),
-            "ellipses",
-        )
+        if changed:
+            condition += f" Then changed by {', '.join(changed)}."
+        return Stage("Covariance", lines, condition, "ellipses")
 
     def _sigma(self, i: int) -> list[Node]:
         return ["Σ"] if self.shared else formula("Σ_{#}", self.names[i])
 
-    def inverse(self, model: Classifier) -> Stage:
+    def inverse(self, model: GaussianClassifier) -> Stage:
         lines: list[list[Node]] = []
         for i in self.written[:1] if self.shared else self.written:
-            precision = (model.whiteners[i].T @ model.whiteners[i])[self.used][:, self.used]
+            precision = model.precision(i)
             if precision.size:
                 lines.append(formula("#^{−1} = #", self._sigma(i), self.show(precision)))
             lines.append(
@@ -156,20 +153,19 @@ class _Working:
                 )
             )
         needs = {
-            "lda": "N ≥ d + K",
-            "qda": "d + 1 points in each class",
-            "gaussian-nb": "spread in each feature of each class",
+            "pooled": "N ≥ d + K",
+            "full": "d + 1 points in each class",
+            "diagonal": "spread in each feature of each class",
         }
-        condition = f"Σ must be positive definite, which needs {needs[self.frame.model]}."
-        return Stage(
-            "Inverse and determinant", lines, " ".join([condition, *self.fit.notes]), "ellipses"
-        )
+        condition = f"Σ must be positive definite, which needs {needs[self.spec.structure]}."
+        notes = self.results.model.notes if self.results.model else ()
+        return Stage("Inverse and determinant", lines, " ".join([condition, *notes]), "ellipses")
 
-    def line(self, model: Classifier) -> Stage:
+    def line(self, model: GaussianClassifier) -> Stage:
         w, b = two_class_line(model, len(self.used))
         first, second = self.names
         means = self.mixture.means
-        decimals = self.frame.study.view.decimals
+        decimals = self.frame.state.view.decimals
         odds = float(np.log(self.mixture.priors[1] / self.mixture.priors[0]))
         lines = [formula("w = Σ^{−1}(μ_{#} − μ_{#})", second, first)]
         if self.small and self.used.any():
@@ -204,18 +200,19 @@ class _Working:
             "boundary",
         )
 
-    def at_probe(self, model: Classifier) -> Iterator[Stage]:
-        x = self.frame.probe[None]
+    def at_probe(self, model: GaussianClassifier) -> Iterator[Stage]:
+        x = self.frame.state.probe[None]
         names = self.names
-        decimals = self.frame.study.view.decimals
+        decimals = self.frame.state.view.decimals
         squares = model.distances(x)[0] ** 2
         posteriors = softmax(model.scores(x))
         scores = model.constants - squares / 2
         lines = [
             formula(r'g_{k} = "log " π_{k} − \frac{1}{2} "log " |Σ_{k}| − \frac{1}{2} D_{k}^{2}'),
             formula('D_{k}^{2} = (x − μ_{k})^{"T"} Σ_{k}^{−1} (x − μ_{k})'),
-            *[formula("x = #", self.show(x[0]))] * self.small,
         ]
+        if self.small:
+            lines.append(formula("x = #", self.show(x[0])))
         for i in self.listed:
             terms = (
                 signed(-log_determinant(model, i) / 2, decimals),
@@ -237,11 +234,18 @@ class _Working:
             "distances",
         )
         yield from decision_stages(
-            self.frame, names, self.listed, scores, posteriors[0], self.fit.costs
+            self.frame, names, self.listed, scores, posteriors[0], self.results.costs
         )
 
 
-def log_determinant(model: Classifier, i: int) -> float:
+def gaussian_spec(frame: Frame) -> GaussianSpec:
+    """The tab's spec, with any automatic shrinkage worked out."""
+    spec = frame.results.tuned(frame.state.model)[0]
+    assert isinstance(spec, GaussianSpec)
+    return spec
+
+
+def log_determinant(model: GaussianClassifier, i: int) -> float:
     return float(2 * (np.log(model.mixture.priors[i]) - model.constants[i]))
 
 
@@ -253,7 +257,7 @@ def decision_stages(
     posteriors: np.ndarray,
     costs: np.ndarray,
 ) -> Iterator[Stage]:
-    show = partial(array, decimals=frame.study.view.decimals)
+    show = partial(array, decimals=frame.state.view.decimals)
     weights = np.exp(scores - scores.max())
     lines = [
         formula(
@@ -277,11 +281,9 @@ def decision_stages(
         "probe",
     )
     chosen = names[int(decide(posteriors[None], costs)[0])]
-    if frame.settings.costs is None:
-        lines, condition = (
-            [formula('ŷ = "argmax"_{k} P(k | x) = #', chosen)],
-            "All mistakes cost the same.",
-        )
+    if frame.state.costs is None:
+        lines = [formula('ŷ = "argmax"_{k} P(k | x) = #', chosen)]
+        condition = "All mistakes cost the same."
     else:
         lines = [formula("R_{j} = ∑_{k} P(k | x) C_{kj}")]
         condition = "R is the expected cost of each decision."
@@ -291,14 +293,15 @@ def decision_stages(
 
 
 def gaussian_stages(frame: Frame) -> list[Stage]:
-    fit = frame.fit
-    if fit.mixture is None:
+    results = frame.results
+    if results.mixture is None:
         return []
-    working = _Working(frame, fit.mixture)
+    working = _Derivation(frame, results.mixture)
     stages = [*working.estimates(), working.covariances()]
-    if fit.model is None:
-        return [*stages, Stage("It stops here", [], fit.problem.text if fit.problem else "")]
-    stages.append(working.inverse(fit.model))
-    if working.shared and len(fit.classes) == 2:
-        stages.append(working.line(fit.model))
-    return [*stages, *working.at_probe(fit.model)]
+    if isinstance(results.fit, NoFit):
+        return [*stages, Stage("It stops here", [], results.fit.reason)]
+    assert results.classifier is not None
+    stages.append(working.inverse(results.classifier))
+    if working.shared and len(results.classes) == 2:
+        stages.append(working.line(results.classifier))
+    return [*stages, *working.at_probe(results.classifier)]

@@ -1,15 +1,14 @@
 """Fresh small problems whose arithmetic is tidy."""
 
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 from numpy.random import Generator
 
-from gauss_desktop.document.corpus import make_corpus
+from gauss_desktop.document import drawn
 from gauss_desktop.document.examples import classified, paired
-from gauss_desktop.document.fitting import fit_classifier
-from gauss_desktop.document.study import MODELS, Schema, Study, named
+from gauss_desktop.document.study import Settings, Study
+from gauss_desktop.models.fitted import FittedModel, fit
 from gauss_desktop.numerics.arrays import Floats, Ints
 
 _WORDS = ("rain", "sun", "wind", "coat", "picnic", "boots")
@@ -18,15 +17,17 @@ _WORDS = ("rain", "sun", "wind", "coat", "picnic", "boots")
 def new_problem(model: str, previous: Study) -> Study:
     """For any model's name. It follows on from the previous seed, and keeps the user's choices."""
     rng = np.random.default_rng(seed := previous.view.seed + 1)
-    study = (
-        _text(rng) if previous.library else _classes(rng, model) if model in MODELS else _line(rng)
-    )
-    how = replace(study.settings.estimator, unbiased=previous.settings.estimator.unbiased)
-    settings = replace(
-        study.settings,
-        estimator=how,
-        cost_model=previous.settings.cost_model,
-        text_model=previous.settings.text_model,
+    if previous.kind == "text":
+        study = _text(rng)
+    elif previous.kind == "classes":
+        study = _classes(rng, model)
+    else:
+        study = _line(rng)
+    chosen = previous.settings
+    settings = Settings(
+        options={name: value for name, value in chosen.options.items() if name == "unbiased"},
+        cost_model=chosen.cost_model,
+        text_model=chosen.text_model,
     )
     view = replace(study.view, seed=seed, layers=study.view.layers | {"table"})
     return replace(
@@ -51,7 +52,7 @@ def _around_zero(rng: Generator, size: int) -> Ints:
 
 def _classes(rng: Generator, model: str) -> Study:
     sizes = rng.permutation([(3, 5), (4, 6)][rng.integers(2)])
-    for _ in count():
+    while True:
         first = rng.integers(1, 4, 2)
         second = first + np.array([rng.integers(3, 5), rng.integers(-1, 3)])
         groups = {
@@ -59,16 +60,12 @@ def _classes(rng: Generator, model: str) -> Study:
             for name, mean, size in zip("AB", (first, second), sizes, strict=True)
         }
         study = classified("", ("x₁", "x₂"), dict(groups), ((first + second) // 2).tolist())
-        fitted = fit_classifier(study.schema, study.settings, study.points.moments, model).model
+        fitted = fit(study.settings.spec(model), study.setup, study.points)
         distinct = len(np.unique(study.points.values, axis=0)) == sum(sizes)
-        if (
-            distinct
-            and fitted
-            and fitted.used.all()
-            and all(_tidy(w.T @ w, 4, 6, 10) for w in fitted.whiteners)
-        ):
-            break
-    return study
+        if distinct and isinstance(fitted, FittedModel) and fitted.parameters.used.all():
+            inverses = map(fitted.parameters.precision, range(len(sizes)))
+            if all(_tidy(inverse, 4, 6, 10) for inverse in inverses):
+                return study
 
 
 def _line(rng: Generator) -> Study:
@@ -84,6 +81,4 @@ def _text(rng: Generator) -> Study:
     leanings = np.array([[4, 1, 2, 3, 0, 2], [0, 4, 2, 1, 4, 1]]) / 12
     texts = [" ".join(rng.choice(_WORDS, rng.integers(2, 5), p=leanings[k])) for k in labels]
     message = " ".join(rng.choice(sorted(set(" ".join(texts).split())), 3))
-    return make_corpus(
-        Schema("", ("text",), "class", named(["wet", "dry"])), texts, labels, message
-    )
+    return drawn.messages("", texts, labels, ["wet", "dry"], message)

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from gauss_desktop.document.fitting import fit_classifier
 from gauss_desktop.models.conditional import Conditional
-from gauss_desktop.models.decisions import Scorer, decide, softmax, two_class_line
+from gauss_desktop.models.decisions import decide, softmax, two_class_line
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.logistic import LogisticRegression
 from gauss_desktop.scenes.formula import exact
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Text
@@ -16,7 +17,7 @@ from gauss_desktop.scenes.plots.bells import mixture_at_probe
 from gauss_desktop.scenes.plots.line import along
 from gauss_desktop.scenes.plots.regression import own_line, simple_line
 from gauss_desktop.scenes.sections.results import count_parameters
-from gauss_desktop.scenes.text.reading import reading
+from gauss_desktop.scenes.text.message import scored_message
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.typeset import percent
 from gauss_desktop.teaching.answers import values
@@ -26,22 +27,17 @@ Readouts = dict[str, Callable[[], object]]
 
 
 def readouts(frame: Frame) -> Readouts:
-    def work() -> Readouts:
-        found: Readouts = {
-            "points": lambda: frame.moments.n,
-            "parameters": lambda: count_parameters(frame),
-        }
-        found |= {name: _constant(value) for name, value in values(frame).items()}
-        if frame.study.library:
-            read = reading(frame)
-            return found | {
-                "decision": lambda: (
-                    (read and read.decision >= 0 and _name(frame, read.decision)) or None
-                )
-            }
-        return found | (_regression(frame) if frame.schema.regression else _classifier(frame))
-
-    return frame.once("readouts", work)
+    """The numbers that this frame has, by name. Those that cost much are worked out on request."""
+    found: Readouts = {
+        "points": lambda: frame.results.moments.n,
+        "parameters": lambda: count_parameters(frame),
+    }
+    found |= {name: _constant(value) for name, value in values(frame).items()}
+    if frame.state.study.kind == "text":
+        message = scored_message(frame)
+        decision = _name(frame, message.decision) if message and message.decision >= 0 else None
+        return found | {"decision": _constant(decision)}
+    return found | (_regression(frame) if frame.state.schema.regression else _classifier(frame))
 
 
 def _constant(value: object) -> Callable[[], object]:
@@ -49,46 +45,47 @@ def _constant(value: object) -> Callable[[], object]:
 
 
 def _name(frame: Frame, i: int) -> str:
-    return frame.schema.classes[int(frame.present[i])].name
+    return frame.state.schema.classes[int(frame.results.classes[i])].name
 
 
 def _classifier(frame: Frame) -> Readouts:
-    fit = frame.fit
-    d = len(frame.schema.features)
-    if (model := fit.model) is None:
+    results = frame.results
+    d = len(frame.state.schema.features)
+    if (model := results.classifier) is None:
         return {}
 
     def best() -> float | None:
-        settings = replace(
-            frame.settings, hand=None, priors=None, estimator=type(frame.settings.estimator)()
-        )
-        fitted = fit_classifier(frame.schema, settings, frame.moments, frame.model)
-        return fitted.model.log_likelihood(fitted.moments) if fitted.model else None
+        plain = results.variant(type(results.spec)(), replace(results.fitted_setup, priors=None))
+        moments = results.moments.select(np.flatnonzero(results.moments.counts))
+        return plain.log_likelihood(moments) if plain else None
 
     def error(name: str) -> str | None:
-        judged = frame.training(name)
+        judged = frame.results.training(name)
         return percent(1 - judged.counts.trace() / judged.counts.sum()) if judged else None
 
-    def weights(scorer: Scorer | None) -> object:
-        return two_class_line(scorer, d)[0] if scorer and len(fit.classes) == 2 else None
+    def weights(name: str) -> object:
+        fit = results.fit_of(name)
+        if isinstance(fit, FittedModel) and len(fit.classes) == 2:
+            return two_class_line(fit.parameters, d)[0]
+        return None
 
     found: Readouts = {
         "decision": lambda: _name(
-            frame, int(decide(softmax(model.scores(frame.probe[None])), fit.costs)[0])
+            frame, int(decide(softmax(model.scores(frame.state.probe[None])), results.costs)[0])
         ),
-        "training error": lambda: error(frame.model),
-        "log-likelihood": lambda: model.log_likelihood(fit.moments),
+        "training error": lambda: error(frame.state.model),
+        "log-likelihood": lambda: model.log_likelihood(results.class_moments),
         "best log-likelihood": best,
         "within": lambda: model.mixture.within,
         "between": lambda: model.mixture.between,
         "total": lambda: model.mixture.within + model.mixture.between,
-        "logistic training error": lambda: error("logistic"),
-        "logistic w": lambda: weights(frame.scorer("logistic")[0]),
+        "logistic training error": lambda: error(LogisticRegression.name),
+        "logistic w": lambda: weights(LogisticRegression.name),
     }
-    if frame.mode == "line" and (axis := along(frame)):
+    if frame.state.mode == "line" and (axis := along(frame)):
         found |= {
             "cuts": lambda: (
-                " and ".join(spoken(cut, frame.study.view.decimals) for cut in axis.regions.cuts)
+                " and ".join(spoken(cut, frame.state.view.decimals) for cut in axis.regions.cuts)
                 or "none"
             ),
             "error on this axis": axis.errors.sum,
@@ -97,7 +94,7 @@ def _classifier(frame: Frame) -> Readouts:
 
 
 def _regression(frame: Frame) -> Readouts:
-    if (line := frame.line) is None:
+    if (line := frame.results.line) is None:
         return {}
 
     def own_sse() -> float:
@@ -142,16 +139,18 @@ def spoken(value: object, decimals: int) -> str:
 def fill(text: str, frame: Frame) -> str:
     """Put the current value in place of each {name}, or … while there is none."""
     known = readouts(frame)
-    decimals = frame.study.view.decimals
+    decimals = frame.state.view.decimals
     return re.sub(
         r"\{([^{}]+)\}", lambda m: spoken(known[m[1]]() if m[1] in known else None, decimals), text
     )
 
 
 def chosen_marks(frame: Frame) -> Iterator[Text]:
-    theme = frame.theme
-    for i, name in enumerate(n for n in frame.study.view.readouts if n in readouts(frame)):
-        text = f"{name}  {spoken(readouts(frame)[name](), frame.study.view.decimals)}"
+    theme = frame.state.theme
+    chosen = frame.state.view.readouts
+    known = readouts(frame) if chosen else {}
+    for i, name in enumerate(n for n in chosen if n in known):
+        text = f"{name}  {spoken(known[name](), frame.state.view.decimals)}"
         yield Text(
             (8, 30 + 27 * i), text, theme.ink, (0, 0), 14, faded(theme.paper, 0.92), theme.rule
         )

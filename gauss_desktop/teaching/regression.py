@@ -10,9 +10,9 @@ from gauss_desktop.teaching.gaussian import MAX_FEATURES
 
 
 def regression_stages(frame: Frame) -> list[Stage]:
-    if (line := frame.line) is None:
+    if (line := frame.results.line) is None:
         return []
-    show = partial(array, decimals=frame.study.view.decimals)
+    show = partial(array, decimals=frame.state.view.decimals)
     n = str(line.n)
     used = line.used
     small = len(used) < MAX_FEATURES
@@ -108,12 +108,12 @@ def regression_stages(frame: Frame) -> list[Stage]:
                 formula(
                     'ŷ = a + β^{"T"} x = # + (#) = #',
                     show(line.intercept),
-                    show(frame.probe @ line.coefficients),
-                    show(line.predict(frame.probe)),
+                    show(frame.state.probe @ line.coefficients),
+                    show(line.predict(frame.state.probe)),
                 ),
                 *written(
                     "ŷ ± 1.96 τ = # ± #",
-                    show(line.predict(frame.probe)),
+                    show(line.predict(frame.state.probe)),
                     show(1.96 * line.variance**0.5),
                     when=bool(line.sse),
                 ),

@@ -25,20 +25,20 @@ _DECIMALS = {n: f"{n} decimals" for n in (2, 3, 4, 5, 6, 8, 10)}
 
 
 def stages(frame: Frame) -> list[Stage]:
-    if frame.study.library:
+    if frame.state.study.kind == "text":
         return text_stages(frame)
-    return regression_stages(frame) if frame.schema.regression else gaussian_stages(frame)
+    return regression_stages(frame) if frame.state.schema.regression else gaussian_stages(frame)
 
 
 def _working(frame: Frame) -> Iterator[Control]:
     if not (found := stages(frame)):
         yield Note("The working appears once there is something to fit.")
         return
-    decimals = frame.study.view.decimals
+    decimals = frame.state.view.decimals
     options = _DECIMALS | {decimals: f"{decimals} decimals"}
     yield Choice("Precision", options, decimals, lambda n: edits.set_view(decimals=n))
     yield Derivation(found)
-    if len(frame.schema.columns) > MAX_FEATURES or len(frame.present) > MAX_CLASSES:
+    if len(frame.state.schema.columns) > MAX_FEATURES or len(frame.results.classes) > MAX_CLASSES:
         yield Note(
             f"Matrices are written out for up to {MAX_FEATURES} columns, "
             f"and all classes for up to {MAX_CLASSES}."
@@ -47,7 +47,7 @@ def _working(frame: Frame) -> Iterator[Control]:
 
 
 def _check(frame: Frame) -> Iterator[Control]:
-    view = frame.study.view
+    view = frame.state.view
     if steps := {name: name for name in values(frame)}:
         step = view.question if view.question in steps else next(iter(steps))
         yield Choice("Step", steps, step, lambda name: edits.set_view(question=name, answer=""))
@@ -60,7 +60,7 @@ def _check(frame: Frame) -> Iterator[Control]:
         else:
             at = (
                 ""
-                if frame.study.library
+                if frame.state.study.kind == "text"
                 else " Scores, distances and predictions are at the probe."
             )
             yield Note(f"Decimals or fractions, and matrices row by row: 2/3 0; 0 2/9.{at}")
@@ -69,8 +69,8 @@ def _check(frame: Frame) -> Iterator[Control]:
     yield Buttons([Button("New problem", "new-problem")])
 
 
-WORKING = Section("Working", "Step by step", "working", _working)
-CHECK = Section("Check my answer", "Check my answer", "working", _check, open=False)
+WORKING = Section("working", "Step by step", "working", _working)
+CHECK = Section("check-my-answer", "Check my answer", "working", _check, open=False)
 
 
 def with_teaching(sections: Sequence[Section]) -> list[Section]:

@@ -4,7 +4,7 @@ from functools import partial
 
 from gauss_desktop.scenes.formula import Node, Stage, Word, array, formula, signed
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.text.reading import reading, text_fit
+from gauss_desktop.scenes.text.message import scored_message, text_spec
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.teaching.gaussian import decision_stages
 
@@ -12,27 +12,31 @@ _MAX_WORDS = 4
 
 
 def text_stages(frame: Frame) -> list[Stage]:
-    fit = text_fit(frame)
-    found = reading(frame)
-    if fit is None or found is None:
+    found = scored_message(frame)
+    if found is None:
         return []
-    decimals = frame.study.view.decimals
-    tally = fit.counted.tally
-    model = fit.model
+    decimals = frame.state.view.decimals
+    model = found.classifier
+    counted = model.counts
+    assert counted is not None
     show = partial(array, decimals=decimals)
     listed = sorted(found.pair)
-    size = model.chances.shape[1]
+    size = model.probabilities.shape[1]
     names: list[Node] = [
-        Word(clipped(frame.schema.classes[k].name, 8)) for k in fit.counted.classes
+        Word(clipped(frame.state.schema.classes[k].name, 8)) for k in frame.results.classes
     ]
-    alpha = show(frame.settings.alpha)
+    alpha = show(text_spec(frame).alpha)
     evidence = found.evidence
-    counts = tally.presences if model.bernoulli else tally.occurrences
-    totals = tally.sizes if model.bernoulli else counts.sum(1)
+    counts = counted.presences if model.bernoulli else counted.occurrences
+    totals = counted.sizes if model.bernoulli else counts.sum(1)
 
     priors = [
         formula(
-            "N_{#} = #,   π_{#} = #", names[i], str(tally.sizes[i]), names[i], show(model.priors[i])
+            "N_{#} = #,   π_{#} = #",
+            names[i],
+            str(counted.sizes[i]),
+            names[i],
+            show(model.priors[i]),
         )
         for i in listed
     ]
@@ -53,7 +57,7 @@ def text_stages(frame: Frame) -> list[Stage]:
             str(totals[i]),
             str(2 if model.bernoulli else size),
             alpha,
-            show(model.chances[i, place]),
+            show(model.probabilities[i, place]),
         )
         for word, place in zip(found.words[:_MAX_WORDS], found.places, strict=False)
         for i in listed
@@ -95,5 +99,5 @@ def text_stages(frame: Frame) -> list[Stage]:
     ]
     if found.posteriors is None:
         return [*stages, Stage("It stops here", [], "The message is impossible under every class.")]
-    costs = frame.costs_among(fit.counted.classes)
+    costs = frame.results.costs
     return [*stages, *decision_stages(frame, names, listed, scores, found.posteriors, costs)]

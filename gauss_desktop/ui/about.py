@@ -14,11 +14,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gauss_desktop import __version__
 from gauss_desktop.locations import RESOURCES
 from gauss_desktop.ui.placement import size_dialog
+from gauss_desktop.version import VERSION
 
-_SUMMARY = f"""<h2>Gauss Desktop {__version__}</h2>
+_SUMMARY = f"""<h2>Gauss Desktop {VERSION}</h2>
 Free software under the MIT licence, with no warranty.<br>
 It uses Qt {qVersion()} and PySide6 {pyside_version}, © The Qt Company Ltd and other contributors,
 under the GNU Lesser General Public License, version 3."""

@@ -19,6 +19,9 @@ from gauss_desktop.ui.placement import show_in_work_area
 from gauss_desktop.ui.shutdown import Shutdown
 from gauss_desktop.ui.window import Window
 
+# Windows that Python opened, which would close if nothing referred to them.
+_open_windows: list[Window] = []
+
 
 def prepare(app: QApplication) -> None:
     app.setOrganizationName("gauss-desktop")
@@ -56,15 +59,39 @@ def run(study: Study | None, tab: str | None, path: Path | None) -> int:
     Shutdown(app, window.recovery)
     if sys.platform == "darwin":
         app.installEventFilter(_Finder(window))
-    window.session.set_tab(tab or window.session.tab)
-    if study and path:
-        window.open_study(study, tab)
-        window.session.clear_history()
-        window.writer.protect(path)
-    show_in_work_area(window)
-    window.session.flush()
-    QTimer.singleShot(150, window, lambda: Job(_load_libraries, lambda: None))
+    _show(window, study, tab, path)
     window.recovery.offer()
     if path and not study:
         opening.open_file(window.projects, path)
     return QApplication.exec()
+
+
+def show_study(study: Study, tab: str | None, path: Path | None) -> None:
+    """Open a window from someone else's program, whose signals and error hook are left alone.
+
+    IPython runs Qt's event loop between its prompts. Anywhere else this runs it, and so blocks.
+    """
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    assert isinstance(app, QApplication)
+    prepare(app)
+    window = Window()
+    _open_windows[:] = [*filter(Window.isVisible, _open_windows), window]
+    _show(window, study, tab, path)
+    ipython = sys.modules.get("IPython")
+    if shell := ipython and ipython.get_ipython():
+        if not str(shell.active_eventloop).startswith("qt"):
+            shell.enable_gui("qt")
+    else:
+        QApplication.exec()
+
+
+def _show(window: Window, study: Study | None, tab: str | None, path: Path | None) -> None:
+    window.session.set_tab(tab or window.session.tab)
+    if study:
+        window.open_study(study, tab)
+        window.session.clear_history()
+    if study and path:
+        window.writer.protect(path)
+    show_in_work_area(window)
+    window.session.flush()
+    QTimer.singleShot(150, window, lambda: Job(_load_libraries, lambda: None))

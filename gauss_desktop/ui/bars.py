@@ -190,9 +190,9 @@ class PlotBar(QWidget):
 
     def present(self, frame: Frame) -> None:
         columns = _axis_choices(frame)
-        axes = frame.study.view.axes
-        counts = frame.moments.counts.tolist()
-        state = (frame.schema, counts, frame.active, frame.theme, axes, columns)
+        axes = frame.state.view.axes
+        counts = frame.results.moments.counts.tolist()
+        state = (frame.state.schema, counts, frame.state.active, frame.state.theme, axes, columns)
         if state == self._shown:
             return
         self._shown = state
@@ -200,7 +200,7 @@ class PlotBar(QWidget):
         self.chips.present(frame)
         for axis, names in enumerate(columns):
             self.axes[axis].present(dict(enumerate(names)), axes[axis], f"{_AXES[axis]}: ")
-        self._row.setContentsMargins(8 if frame.study.library else 57, 6, 10, 2)
+        self._row.setContentsMargins(8 if frame.state.study.kind == "text" else 57, 6, 10, 2)
         self._show_axes()
 
     def set_presenting(self, on: bool) -> None:
@@ -240,8 +240,8 @@ class PlotBar(QWidget):
 
 def _axis_choices(frame: Frame) -> list[tuple[str, ...]]:
     """The columns that can go on x, and then on y, as far as there is any choice."""
-    if frame.study.library or frame.plane.kind == "fisher":
+    if frame.state.study.kind == "text" or frame.results.plane.kind == "fisher":
         return []
-    features = frame.schema.features
-    axes = 1 if frame.schema.regression else len(frame.plane.labels)
+    features = frame.state.schema.features
+    axes = 1 if frame.state.schema.regression else len(frame.results.plane.labels)
     return [features] * axes if len(features) > axes else []

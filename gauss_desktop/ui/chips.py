@@ -71,14 +71,14 @@ class ClassChips(QWidget):
         self.set_presenting(False)
 
     def present(self, frame: Frame) -> None:
-        sizes = frame.moments.counts.tolist()
+        sizes = frame.results.moments.counts.tolist()
         self._classes = [
-            _Class(name, sizes[k], frame.marker(k, 11))
-            for k, name in enumerate(frame.schema.class_names)
+            _Class(name, sizes[k], frame.state.marker(k, 11))
+            for k, name in enumerate(frame.state.schema.class_names)
         ]
-        self._picked = frame.active
-        self._noun = "message" if frame.study.library else "point"
-        self.add.setText("+ Group" if frame.schema.regression else "+ Class")
+        self._picked = frame.state.active
+        self._noun = "message" if frame.state.study.kind == "text" else "point"
+        self.add.setText("+ Group" if frame.state.schema.regression else "+ Class")
         while len(self.buttons) > len(sizes):
             button = self.buttons.pop()
             button.hide()

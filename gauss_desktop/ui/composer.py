@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 
 from gauss_desktop.document import edits
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.text.reading import library_of, tints
+from gauss_desktop.scenes.text.message import tints
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour, font
@@ -48,17 +48,19 @@ class Composer(QWidget):
         self._message = ""
 
     def present(self, frame: Frame, magnification: float) -> None:
-        if frame.study.view.message != self._message:
-            self._message = frame.study.view.message
+        if frame.state.view.message != self._message:
+            self._message = frame.state.view.message
             self.box.blockSignals(True)
             self.box.setPlainText(self._message)
             self.box.blockSignals(False)
-        self.add.setText(literal(f"Add as {clipped(frame.schema.classes[frame.active].name, 11)}"))
-        self.fetch.setEnabled(bool(len(frame.selection)))
-        self.fetch.setToolTip(
-            tip("" if len(frame.selection) else "Select a message in the table first.")
+        self.add.setText(
+            literal(f"Add as {clipped(frame.state.schema.classes[frame.state.active].name, 11)}")
         )
-        if self._shown != (look := (tints(frame)[:_MAX_TINTED], frame.theme, magnification)):
+        self.fetch.setEnabled(bool(len(frame.state.selection)))
+        self.fetch.setToolTip(
+            tip("" if len(frame.state.selection) else "Select a message in the table first.")
+        )
+        if self._shown != (look := (tints(frame)[:_MAX_TINTED], frame.state.theme, magnification)):
             self._shown = look
             self.box.setFont(font(16 * magnification))
             self.setFixedHeight(round(70 * magnification))
@@ -93,5 +95,7 @@ class Composer(QWidget):
 
     def read_selected(self) -> None:
         frame = self.session.frame()
-        text = library_of(frame).texts[frame.study.points.origins[frame.selection[0]]]
+        messages = frame.state.study.points.messages
+        assert messages is not None
+        text = messages.texts(frame.state.selection[:1])[0]
         self.session.do("Read message", edits.set_view(message=text.replace("\r\n", "\n")))

@@ -3,11 +3,10 @@
 import numpy as np
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from gauss_desktop.document import classes, corpus, edits
+from gauss_desktop.data.points import Points
+from gauss_desktop.document import classes, corpus, drawn, edits
 from gauss_desktop.document.lesson import Lesson
-from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import Schema, Study, named
-from gauss_desktop.scenes.frame import NO_ROWS
+from gauss_desktop.numerics.arrays import NO_ROWS
 from gauss_desktop.ui.fields import attempt
 from gauss_desktop.ui.session import Session
 
@@ -36,12 +35,12 @@ def add_here(session: Session) -> None:
     """Add the typed message, or a point at the probe, so that the keyboard can add too."""
     study = session.study
     k = session.active
-    if study.library:
+    if study.kind == "text":
         session.do("Add message", corpus.write_message(study.view.message, k))
         return
     row = list(study.view.probe)
     if study.schema.regression:
-        line = session.frame().line
+        line = session.frame().results.line
         row.append(float(line.predict(np.array(row))) if line else 0.0)
     session.do("Add point", edits.append(Points.of([row], k, study.points.class_count)))
     session.select(np.array([len(study.points)]))
@@ -58,22 +57,20 @@ def next_class(session: Session) -> None:
 
 def clear(session: Session) -> None:
     """Remove the points and any test rows, and keep the names, settings and axes."""
-    empty = edits.assign(points=session.study.points.take(NO_ROWS))
+    empty = edits.remove_rows(session.study.dataset.ids)
     session.do("Clear", edits.chain(empty, edits.set_test(None), edits.set_schema(notes=())))
 
 
 def blank(session: Session) -> None:
     """Start again with two plain axes."""
-    if session.study.library:
-        schema = Schema("Untitled", ("text",), "class", named("AB"))
-        session.do("Blank corpus", edits.become(corpus.make_corpus(schema, [], [])))
+    if session.study.kind == "text":
+        session.do("Blank corpus", edits.become(drawn.messages("Untitled", [], [], "AB")))
         return
     if session.study.schema.regression:
-        schema = Schema("Untitled", ("x",), "y", named("A"), regression=True)
+        study = drawn.regression("Untitled", ["x"], [])
     else:
-        schema = Schema("Untitled", ("x₁", "x₂"), "class", named("AB"))
-    study = Study.of(schema, Points.of(np.zeros((0, 2)), 0, len(schema.classes)))
-    session.do("Blank canvas", edits.become(study.drawn()))
+        study = drawn.classification("Untitled", ["x₁", "x₂"], [], [], "AB")
+    session.do("Blank canvas", edits.become(drawn.at_equal_aspect(study)))
     session.pick(0)
 
 

@@ -9,10 +9,10 @@ from types import TracebackType
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
-from gauss_desktop import __version__
 from gauss_desktop.ui.dialogs import message
 from gauss_desktop.ui.filing.recovery import data_folder
 from gauss_desktop.ui.workspace import Workspace
+from gauss_desktop.version import VERSION
 
 
 class Reporter:
@@ -30,7 +30,7 @@ class Reporter:
             return
         self._seen.add(place)
         heading = (
-            f"Gauss Desktop {__version__} on {platform.platform()}, {datetime.now():%Y-%m-%d %H:%M}"
+            f"Gauss Desktop {VERSION} on {platform.platform()}, {datetime.now():%Y-%m-%d %H:%M}"
         )
         details = f"{heading}\n{''.join(traceback.format_exception(kind, error, trace))}"
         log = data_folder() / "errors.log"

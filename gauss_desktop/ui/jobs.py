@@ -1,10 +1,9 @@
 """Work off the UI thread: results that follow a change, and tasks that the user waits for."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from threading import Event, Lock
-from types import TracebackType
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
@@ -14,8 +13,8 @@ from gauss_desktop import progress
 T = TypeVar("T")
 
 # Apart, so that an evaluation never holds up a confusion matrix, nor either of them a save.
-_LONG = ThreadPoolExecutor(2)
-_FOLLOWING = ThreadPoolExecutor(1)
+LONG_POOL = ThreadPoolExecutor(2)
+FOLLOWING_POOL = ThreadPoolExecutor(1)
 _AWAITED = ThreadPoolExecutor(4)
 _PAUSE = 0.04  # Seconds for the frame that asked to be painted, before work competes with it.
 
@@ -73,79 +72,6 @@ class Job(Generic[T]):
             if self.cancelled:
                 raise _Cancelled
             self.share = share
-
-
-class _Failure(NamedTuple):
-    """Kept in place of a result, so that work that raised is not started again and again."""
-
-    error: BaseException
-    trace: TracebackType | None
-
-
-class Background(QObject):
-    """Keeps one result for each name. It is given out only for its own key, so is never stale."""
-
-    finished = Signal()
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.paused = False
-        self._results: dict[str, tuple[Hashable, Any]] = {}
-        self.halted: dict[str, Hashable] = {}  # What the user cancelled, so is not started again.
-        self._asked: set[str] = set()
-        self._running: dict[str, tuple[Hashable, Job[Any]]] = {}
-
-    def result(
-        self, name: str, key: Hashable, work: Callable[[], T], cheap: bool, long: bool = False
-    ) -> T | None:
-        self._asked.add(name)
-        if name in self._running:
-            started_for, job = self._running[name]
-            if started_for == key and not job.future.done():
-                return None
-            del self._running[name]
-            if started_for == key:
-                error = job.future.exception()
-                outcome = _Failure(error, error.__traceback__) if error else job.future.result()
-                self._results[name] = key, outcome
-            job.cancel()
-        if name not in self._results or self._results[name][0] != key:
-            if not cheap:
-                if not self.paused and self.halted.get(name) != key:
-                    self.halted.pop(name, None)
-                    self._running[name] = (
-                        key,
-                        Job(work, self.finished.emit, _LONG if long else _FOLLOWING),
-                    )
-                return None
-            self._results[name] = key, work()
-        result: T | _Failure = self._results[name][1]
-        if isinstance(result, _Failure):
-            raise result.error.with_traceback(result.trace)
-        return result
-
-    @property
-    def pending(self) -> list[Job[Any]]:
-        """The jobs whose results have not been shown yet."""
-        return [job for _, job in self._running.values()]
-
-    def sweep(self) -> None:
-        """After a frame: cancel the work that it did not ask for."""
-        for name in self._running.keys() - self._asked:
-            self._running.pop(name)[1].cancel()
-        self.halted = {name: key for name, key in self.halted.items() if name in self._asked}
-        self._asked.clear()
-
-    def resume(self) -> None:
-        """Let the work that was halted be started again."""
-        self.halted.clear()
-
-    def halt(self) -> None:
-        """Cancel all work, and do not start it again until `resume`."""
-        while self._running:
-            name, (key, job) = self._running.popitem()
-            self.halted[name] = key
-            job.cancel()
 
 
 class Task(QProgressDialog):

@@ -8,6 +8,7 @@ from gauss_desktop.document import edits
 from gauss_desktop.document.generators import GENERATORS
 from gauss_desktop.files.samples import SAMPLES
 from gauss_desktop.locations import MANUAL_PAGES
+from gauss_desktop.models.logistic import LogisticRegression
 from gauss_desktop.scenes.tabs import MODES, TABS
 from gauss_desktop.scenes.theme import DARK, LIGHT, Theme
 from gauss_desktop.teaching.readouts import readouts
@@ -88,7 +89,7 @@ def _file(window: Workspace, projects: Projects, recovery: Recovery) -> Entries:
         Item(
             "export-logistic",
             "Parameters of &logistic regression…",
-            partial(exporting.export_parameters, window, "logistic"),
+            partial(exporting.export_parameters, window, LogisticRegression.name),
             disabled_reason=numeric,
         ),
         None,
@@ -187,7 +188,7 @@ def _data(window: Workspace) -> Entries:
     session = window.session
     two = _unless(lambda: len(session.study.schema.classes) == 2, "This needs exactly two classes.")
     fitted = _unless(
-        lambda: session.key == "classes" and window.frame.fit.model,
+        lambda: session.key == "classes" and window.frame.results.classifier,
         "This needs a fitted classifier.",
     )
     known = _unless(lambda: session.study.settings.truth, "Draw from a model first.")
@@ -276,7 +277,12 @@ def _view(window: Workspace) -> Entries:
 
         choose = partial(session.do, f"{text} view", edits.set_view(mode=name))
         return Item(
-            f"mode:{name}", text, choose, "", lambda: window.frame.mode == name, disabled_reason
+            f"mode:{name}",
+            text,
+            choose,
+            "",
+            lambda: window.frame.state.mode == name,
+            disabled_reason,
         )
 
     def sections() -> Iterator[Item]:

@@ -26,15 +26,15 @@ class Working(QWidget):
         self.hide()
 
     def present(self) -> None:
-        if not self.session.jobs.pending:
+        if not self.session.cache.pending:
             self._clock.stop()
             self._update()
         elif not self._clock.isActive():
             self._clock.start()
 
     def _update(self) -> None:
-        pending = self.session.jobs.pending
-        halted = self.session.jobs.halted
+        pending = self.session.cache.pending
+        halted = self.session.cache.halted
         if pending or halted or self.isVisible():
             self.setVisible(bool(pending or halted))
             self.bar.setVisible(bool(pending))
@@ -42,7 +42,7 @@ class Working(QWidget):
             self.button.setText("Cancel" if pending else "Resume the cancelled work")
 
     def _toggle(self) -> None:
-        jobs = self.session.jobs
+        jobs = self.session.cache
         if jobs.pending:
             jobs.halt()
         else:

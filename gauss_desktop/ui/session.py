@@ -7,20 +7,24 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from gauss_desktop.data.dragging import Drag
 from gauss_desktop.document import corpus, examples
 from gauss_desktop.document.edits import Edit, set_view
 from gauss_desktop.document.history import History
 from gauss_desktop.document.lesson import Lesson, Project, Range, Scene
-from gauss_desktop.document.study import TAB_STUDIES, Study
-from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.document.study import Study
+from gauss_desktop.document.tabs import TAB_STUDIES, TABS_WITH_COSTS, tab_model
+from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.scenes.frame import NO_ROWS, DraggedPoints, Frame
+from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Mark
-from gauss_desktop.scenes.sections.pages import page_to_show
+from gauss_desktop.scenes.pages import page_to_show
+from gauss_desktop.scenes.state import ViewState
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.scenes.theme import LIGHT, Theme
 from gauss_desktop.teaching.sections import with_teaching
-from gauss_desktop.ui.jobs import Background, timer
+from gauss_desktop.ui.background import BackgroundCache
+from gauss_desktop.ui.jobs import timer
 
 
 class Outcome(NamedTuple):
@@ -47,6 +51,7 @@ def first_project() -> Project:
 
 class Session(QObject):
     changed = Signal()  # Once for each turn of the event loop in which something did.
+    _job_finished = Signal()
     refused = Signal(str)
     commanded = Signal(str)  # A button asks the window for one of its commands.
 
@@ -56,12 +61,12 @@ class Session(QObject):
         self._theme = LIGHT
         self._spotlight = ""
         self._gesture: Gesture | None = None
-        self._held: DraggedPoints | None = None
+        self._drag: Drag | None = None
         self._overlay: tuple[Mark, ...] = ()
         self._draft: Study | None = None
         self._own_work: _OwnWork | None = None
-        self._jobs = Background(self)
-        self._jobs.finished.connect(self.touch)
+        self._cache = BackgroundCache(self._job_finished.emit)
+        self._job_finished.connect(self.touch)
         self._redraw = timer(self, 0, self._announce)
         self.load(first_project())
 
@@ -118,8 +123,8 @@ class Session(QObject):
         return self._gesture
 
     @property
-    def held(self) -> DraggedPoints | None:
-        return self._held
+    def held(self) -> Drag | None:
+        return self._drag
 
     @property
     def overlay(self) -> list[Mark]:
@@ -127,8 +132,8 @@ class Session(QObject):
         return list(self._overlay)
 
     @property
-    def jobs(self) -> Background:
-        return self._jobs
+    def cache(self) -> BackgroundCache:
+        return self._cache
 
     @property
     def key(self) -> str:
@@ -171,14 +176,21 @@ class Session(QObject):
         return history.revision, self._lesson
 
     def frame(self) -> Frame:
-        tab = TABS[self._tab]
         study = self._draft or self.study
         selection = self.selection if len(study.points) == len(self.study.points) else NO_ROWS
-        self._jobs.paused = self.live
-        return Frame(
-            study, tab.model(study.settings), tab.with_costs, self._theme, self._held, selection,
-            self.active, self._jobs, self.study, self._spotlight,
-        )  # fmt: skip
+        self._cache.paused = self.live
+        state = ViewState(
+            study=study,
+            committed=self.study,
+            model=tab_model(self._tab, study.settings),
+            with_costs=self._tab in TABS_WITH_COSTS,
+            drag=self._drag,
+            selection=selection,
+            active=self.active,
+            spotlight=self._spotlight,
+            theme=self._theme,
+        )
+        return Frame.of(state, self._cache)
 
     # Redrawing
 
@@ -310,7 +322,7 @@ class Session(QObject):
             self.touch()
 
     def select(self, rows: Ints) -> None:
-        if self._held:  # The gesture's rows were chosen from the old selection.
+        if self._drag:  # The gesture's rows were chosen from the old selection.
             self.cancel()
         self._selection[self.key] = rows
         self.touch()
@@ -388,8 +400,8 @@ class Session(QObject):
         self._draft = edit(self.study)[0]
         self.touch()
 
-    def hold(self, held: DraggedPoints) -> None:
-        self._held = held
+    def hold(self, held: Drag) -> None:
+        self._drag = held
         self.touch()
 
     def set_overlay(self, marks: Iterable[Mark]) -> None:
@@ -401,7 +413,7 @@ class Session(QObject):
         """Abandon any gesture or preview, and ask for a redraw."""
         gesture = self._gesture
         self._gesture = None
-        self._held = None
+        self._drag = None
         self._draft = None
         self._overlay = ()
         if gesture:

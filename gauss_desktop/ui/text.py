@@ -1,7 +1,8 @@
 """Making users' text safe for each place in which Qt would interpret it."""
 
 import html
-import re
+
+from gauss_desktop.files.spreadsheet_text import escaped
 
 
 def literal(text: str) -> str:
@@ -12,9 +13,9 @@ def literal(text: str) -> str:
 def spreadsheet_text(text: str) -> str:
     """Text for one cell of the clipboard, which a spreadsheet must not run as a formula."""
     line = " ".join(text.split())
-    if re.match(r"[=@\"]|[-+](?![\d.]+(e[-+]?\d+)?$)", line):
-        return f"'{line}"
-    return line
+    if line.startswith('"'):  # Or a spreadsheet would take the quotes off, and read what they held.
+        return '"' + line.replace('"', '""') + '"'
+    return escaped(line)
 
 
 def tip(text: str) -> str:

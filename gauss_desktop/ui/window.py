@@ -93,12 +93,12 @@ class Window(Workspace):
     def _present(self) -> None:
         session = self.session
         self.frame = frame = session.frame()
-        table_shown = frame.shows("table") and not (session.key == "text" and self.presenting)
+        table_shown = frame.state.shows("table") and not (session.key == "text" and self.presenting)
         self._present_figures(frame, table_shown)
         if not (session.live and self._was_live):  # None of the rest changes during a gesture.
             self._present_controls(frame, table_shown)
         self._was_live = session.live
-        session.jobs.sweep()
+        session.cache.sweep(self.frame.results.points)
         self.working.present()
         self._redraw.finish()
 
@@ -132,12 +132,12 @@ class Window(Workspace):
 
     def _present_controls(self, frame: Frame, table_shown: bool) -> None:
         text = self.session.key == "text"
-        name = self.projects.path.name if self.projects.path else frame.schema.title
+        name = self.projects.path.name if self.projects.path else frame.state.schema.title
         self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Gauss Desktop")
         self.setWindowModified(self.projects.modified)
         self.drawer.setVisible(table_shown)
         self.composer.setVisible(text)
-        self.rail.setVisible(not text and not self.presenting and frame.mode != "surface")
+        self.rail.setVisible(not text and not self.presenting and frame.state.mode != "surface")
         with self._redraw.of(self.hint):
             self.menus.refresh()
             self.top.present()
@@ -191,7 +191,7 @@ class Window(Workspace):
             event.ignore()
             self.projects.when_safe(lambda: QTimer.singleShot(0, self, self.leave))
             return
-        self.session.jobs.halt()
+        self.session.cache.halt()
         for task in self.findChildren(Task):
             task.stop()
         self.recovery.close()
@@ -203,14 +203,16 @@ class Window(Workspace):
 
 
 def _summary(frame: Frame) -> str:
-    parts = [count(frame.moments.n, "message" if frame.study.library else "point")]
-    if not frame.study.library:
-        parts.append(count(len(frame.schema.features), "feature"))
-    if len(frame.selection):
-        parts.insert(0, f"{len(frame.selection):,} selected")
-    if frame.schema.regression:
-        if frame.line:
-            parts.append(count(len(frame.schema.features) + 1, "coefficient"))
+    parts = [
+        count(frame.results.moments.n, "message" if frame.state.study.kind == "text" else "point")
+    ]
+    if frame.state.study.kind != "text":
+        parts.append(count(len(frame.state.schema.features), "feature"))
+    if len(frame.state.selection):
+        parts.insert(0, f"{len(frame.state.selection):,} selected")
+    if frame.state.schema.regression:
+        if frame.results.line:
+            parts.append(count(len(frame.state.schema.features) + 1, "coefficient"))
     elif parameters := count_parameters(frame):
         parts.append(count(parameters, "parameter"))
     return " · ".join(parts)

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gauss_desktop.data.points import Points
 from gauss_desktop.document import classes, edits
 from gauss_desktop.document.history import History
-from gauss_desktop.document.points import Points
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import natural_order
 from tests.support import clouds, edited, study_of

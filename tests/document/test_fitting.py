@@ -1,7 +1,6 @@
 import pytest
 
 from gauss_desktop.document import edits
-from gauss_desktop.document.fitting import fit_classifier
 from tests.support import edited, study_of
 
 SQUARE = [(0, 0), (2, 0), (0, 2), (2, 2)]
@@ -32,8 +31,8 @@ def two(first, second):
 def test_a_problem_is_named_and_its_remedies_work(study, name, words, pooling):
     problem = fit(study, name).problem
     assert words in problem.text and problem.pooling == pooling
-    assert fit(edited(study, edits.set_estimator(ridge=problem.ridge)), name).model
-    assert bool(fit(edited(study, edits.set_estimator(pooling=0.5)), name).model) == pooling
+    assert fit(edited(study, edits.set_options(ridge=problem.ridge)), name).model
+    assert bool(fit(edited(study, edits.set_options(pooling=0.5)), name).model) == pooling
 
 
 def test_an_empty_class_is_left_out():
@@ -50,5 +49,5 @@ def test_equal_means_are_explained():
 
 @pytest.mark.parametrize("ridge", [0, 0.5])
 def test_a_constant_column_is_left_out_by_name(ridge):
-    study = edited(two([(0, 7), (1, 7)], [(2, 7), (4, 7)]), edits.set_estimator(ridge=ridge))
+    study = edited(two([(0, 7), (1, 7)], [(2, 7), (4, 7)]), edits.set_options(ridge=ridge))
     assert fit(study, "qda").notes == ("“f1” is left out: it is the same in every row.",)

@@ -7,12 +7,11 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 
+from gauss_desktop.analysis.learning import learning_curves
+from gauss_desktop.analysis.metrics import stratified_folds
+from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, Plan, Trainer, held_out_residuals
 from gauss_desktop.document import classes, edits
 from gauss_desktop.document.generators import generate
-from gauss_desktop.document.learning import learning_curves
-from gauss_desktop.document.study import MODELS
-from gauss_desktop.document.validation import LEAVE_ONE_OUT, Plan, Trainer, held_out_residuals
-from gauss_desktop.models.evaluation import stratified_folds
 from gauss_desktop.refusal import Refusal
 from tests.support import clouds, edited, posterior, study_of
 
@@ -53,9 +52,9 @@ def test_cross_validation_matches_scikit_learn(name, folds):
 @pytest.mark.parametrize(
     "change",
     [
-        edits.set_estimator(unbiased=True),
-        edits.set_estimator(ridge=0.3, pooling=0.2),
-        edits.set_estimator(ledoit_wolf=True),
+        edits.set_options(unbiased=True),
+        edits.set_options(ridge=0.3, pooling=0.2),
+        edits.set_options(shrinkage="auto"),
         classes.set_priors([1, 2, 5]),
     ],
 )

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from gauss_desktop.files import bulk
-from gauss_desktop.files.columns import make_study
+from gauss_desktop.files.importing import make_study
 from gauss_desktop.files.reading import read_table
 from gauss_desktop.refusal import Refusal
 

@@ -15,14 +15,14 @@ import openpyxl
 import pytest
 
 from gauss_desktop.document.study import Settings
-from gauss_desktop.files.columns import make_study
 from gauss_desktop.files.exports import FORMATS, export
-from gauss_desktop.files.parameters import parameters
+from gauss_desktop.files.importing import make_study
 from gauss_desktop.files.predictions import predict, read_parameters
 from gauss_desktop.files.reading import parse_table
 from gauss_desktop.locations import RESOURCES
 from gauss_desktop.models.mixture import Estimator
 from gauss_desktop.refusal import Refusal
+from tests.support import record_of
 
 # Names that mean something to LaTeX, Python, XML or a spreadsheet.
 HEADER = ['=a_1 & 5% $x #\\input{x} """', "[µ] 蜂^~", "site"]
@@ -58,12 +58,12 @@ def fitted(model):
     study = make_study(parse_table(as_text(rows), "t"), 3, [0, 1, 2], regression)
     costs = ((0.5, 1, 4), (2, 0, 1), (1, 1, 0))
     settings = Settings(Estimator(unbiased=True, ridge=0.01), (3, 2, 1), costs)
-    return parameters(replace(study, settings=settings), model)
+    return record_of(replace(study, settings=settings), model)
 
 
 def tied():
     table = parse_table("x,y\n-2,a\n0,a\n0.2,b\n2.2,b\n", "t")
-    return parameters(make_study(table, 1, None, False), "lda")
+    return record_of(make_study(table, 1, None, False), "lda")
 
 
 MODELS = ("regression", "lda", "qda", "gaussian-nb", "logistic")

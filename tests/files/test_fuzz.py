@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from gauss_desktop.document import corpus
-from gauss_desktop.files.columns import make_study
-from gauss_desktop.files.parameters import parameters, to_json
+from gauss_desktop.files.importing import make_study
+from gauss_desktop.files.parameters import to_json
 from gauss_desktop.files.predictions import predict, read_parameters
 from gauss_desktop.files.project import decode
 from gauss_desktop.files.reading import parse_table, read_table
@@ -19,7 +19,7 @@ from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.scenes.typed import parse
 from gauss_desktop.scenes.viewport import Limits, Viewport
 from tests.files.test_project import CONTENT
-from tests.support import clouds, study_of
+from tests.support import clouds, record_of, study_of
 
 CASES = int(os.environ.get("GAUSS_FUZZ", "150"))
 TABLE = b'Title\n\nid;a;b;y\n1;0,5;"1.200,5";u\n2;1,5;NA;u\n3;2,5;7;v\n4;3;8%;v\n5;1;2;u\n6;4;1;v\n'
@@ -78,7 +78,7 @@ def test_projects_that_open_can_also_be_shown():
         for name, kind in (("costs", "classes"), ("regression", "regression"), ("text", "text")):
             if study := project.studies.get(kind):
                 tab = TABS[name]
-                frame = Frame(study, tab.model(study.settings), tab.with_costs)
+                frame = Frame.at_rest(study, tab.model(study.settings), tab.with_costs)
                 for plot in tab.plots(frame):
                     list(plot.draw(Viewport(Limits(*plot.home()), 200, 150)))
                 for section in tab.sections:
@@ -91,7 +91,7 @@ def test_tables(tmp_path):
     def use(content):
         (path := tmp_path / "table.csv").write_bytes(content)
         table = read_table(path)
-        parameters(make_study(table, table.find("y"), None, False), "lda")
+        record_of(make_study(table, table.find("y"), None, False), "lda")
 
     assert 0 < survivors(damaged(TABLE.replace(b"8%", b"8"), 2), use) < CASES
 
@@ -110,7 +110,7 @@ def test_parameters(model, tmp_path):
         (path := tmp_path / "model.json").write_bytes(content)
         assert b"NaN" not in predict(read_parameters(path), table)[0]
 
-    assert 0 < survivors(damaged(to_json(parameters(study, model)), 3), use) < CASES
+    assert 0 < survivors(damaged(to_json(record_of(study, model)), 3), use) < CASES
 
 
 def test_typed_numbers():

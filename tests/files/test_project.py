@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from gauss_desktop.document import classes, corpus, edits, examples
 from gauss_desktop.document.generators import generate
 from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene
-from gauss_desktop.document.library import Library
-from gauss_desktop.document.study import PinnedBoundary
+from gauss_desktop.document.view import PinnedBoundary
 from gauss_desktop.files.project import decode, encode, load, save
 from gauss_desktop.refusal import Refusal
 from tests.support import clouds, edited, study_of
@@ -41,19 +40,22 @@ def full_project():
         ),
         classes.set_priors([0.95, 0.05]),
         classes.set_costs(np.array([[0, 1.0], [10, 0]])),
-        edits.set_estimator(unbiased=True, ridge=0.25),
-        edits.set_settings(hand=truth, cost_model="qda"),
+        edits.set_options(unbiased=True, ridge=0.25),
+        edits.set_settings(manual=truth, cost_model="qda"),
         edits.set_schema(
             identity="one", row_title="ID", row_names=("p1", "p2"), coding={"site": ("n", "s")}
         ),
         edits.set_view(
-            mode="both", ghost=PinnedBoundary(truth, 1 - np.eye(2)), readouts=("w",), folds=-1
+            mode="both",
+            pinned_boundary=PinnedBoundary(truth, 1 - np.eye(2)),
+            readouts=("w",),
+            folds=-1,
         ),
     )
     text = edited(
         corpus.tea(),
         corpus.write_message("naïve\n“quotes” \0 🙂", 0),
-        edits.set_settings(alpha=0.5),
+        edits.set_options(alpha=0.5),
     )
     step = LessonStep("Why {w}?", Scene("lda", examples.six_points(), ("Fit",)), "Because.")
     studies = {"classes": study, "text": text, "regression": study_of(clouds(1, 1100)[0])}
@@ -93,8 +95,8 @@ def test_a_version_1_file_opens_whole():
     )
     assert (study.settings.priors, study.settings.costs) == ((0.95, 0.05), ((0, 1), (10, 0)))
     assert (study.settings.estimator.ridge, study.view.mode, len(study.test)) == (0.25, "both", 4)
-    assert study.settings.hand.covariances[1].tolist() == [[1.5, 1.3], [1.3, 1.5]]
-    assert study.view.ghost.mixture.means.tolist() == [[-0.7, 0], [0.7, 0]]
+    assert study.settings.manual.covariances[1].tolist() == [[1.5, 1.3], [1.3, 1.5]]
+    assert study.view.pinned_boundary.mixture.means.tolist() == [[-0.7, 0], [0.7, 0]]
     assert project.studies["text"].library.texts[-1] == "naïve\n“quotes” \0 🙂"
     assert project.studies["regression"].points.values.shape == (1100, 2)
     assert project.lesson.steps[0].scene.study.points.values[5].tolist() == [3, 1]

@@ -7,8 +7,8 @@ import pytest
 
 from gauss_desktop.document import corpus, edits, examples
 from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene
-from gauss_desktop.document.points import LARGEST
-from gauss_desktop.files.project import checked_content, decode, load, save
+from gauss_desktop.files.project import decode, encode, load, save
+from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import Cell, Slider
 from gauss_desktop.scenes.frame import Frame
@@ -82,8 +82,8 @@ def test_every_number_that_the_inspector_accepts_can_be_saved(variant):
     else:
         study = edited(study, edits.set_settings(priors=(1.0, 2.0)))
     if variant == "by hand":
-        study = edited(study, edits.set_settings(hand=Frame(study, "qda").fit.mixture))
-    frame = Frame(study, tab.model(study.settings), tab.with_costs)
+        study = edited(study, edits.set_settings(manual=Frame.at_rest(study, "qda").fit.mixture))
+    frame = Frame.at_rest(study, tab.model(study.settings), tab.with_costs)
     controls = [list(section.controls(frame)) for section in tab.sections if section.when(frame)]
     saved = 0
     for edit in typed_edits(controls):
@@ -91,12 +91,12 @@ def test_every_number_that_the_inspector_accepts_can_be_saved(variant):
             project = Project({study.kind: edited(study, edit)})
         except Refusal:
             continue
-        decode(b"".join(checked_content(project)), "p")
+        decode(b"".join(encode(project)), "p")
         saved += 1
     assert saved >= len(EXTREMES)
 
 
 def test_a_point_dragged_beyond_the_largest_number_that_can_be_typed_is_saved():
-    study = study_of([[LARGEST * 0.99, 0], [LARGEST * 2, 1]])
-    project = decode(b"".join(checked_content(Project({"regression": study}))), "p")
-    assert project.studies["regression"].points.values[1, 0] == LARGEST * 2
+    study = study_of([[MAX_MAGNITUDE * 0.99, 0], [MAX_MAGNITUDE * 2, 1]])
+    project = decode(b"".join(encode(Project({"regression": study}))), "p")
+    assert project.studies["regression"].points.values[1, 0] == MAX_MAGNITUDE * 2

@@ -10,7 +10,6 @@ from sklearn.covariance import ledoit_wolf_shrinkage
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.naive_bayes import GaussianNB
 
-from gauss_desktop.models.classifier import Singular, share_within
 from gauss_desktop.models.decisions import (
     costs_for,
     decide,
@@ -19,6 +18,7 @@ from gauss_desktop.models.decisions import (
     threshold,
     two_class_line,
 )
+from gauss_desktop.models.gaussian_classifier import Singular, share_within
 from gauss_desktop.models.mixture import parameter_count
 from gauss_desktop.models.shrinkage import ledoit_wolf
 from gauss_desktop.numerics.moments import Moments

@@ -6,15 +6,15 @@ from scipy import integrate, optimize, stats
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import roc_auc_score, roc_curve
 
+from gauss_desktop.analysis.risk import error_rates
+from gauss_desktop.analysis.roc import roc
 from gauss_desktop.models import regression
-from gauss_desktop.models.classifier import solve
 from gauss_desktop.models.conditional import Conditional
 from gauss_desktop.models.cuts import regions
 from gauss_desktop.models.decisions import costs_for, decide, equal_costs
-from gauss_desktop.models.directions import fisher, gentle_whitener
+from gauss_desktop.models.directions import fisher, symmetric_whitener
+from gauss_desktop.models.gaussian_classifier import solve
 from gauss_desktop.models.mixture import Mixture
-from gauss_desktop.models.risk import error_rates
-from gauss_desktop.models.roc import roc
 from tests.support import clouds, fitted, posterior, study_of
 
 
@@ -85,7 +85,7 @@ def test_fisher_s_directions_match_scikit_learn_and_whiten():
     directions, within = fisher(model), model.mixture.covariances[0]
     theirs = LinearDiscriminantAnalysis(solver="eigen").fit(x, y).scalings_.T
     assert np.abs(directions[:3]) == approx(np.abs(theirs[:3]), abs=1e-7)
-    for matrix in (directions, gentle_whitener(within)):
+    for matrix in (directions, symmetric_whitener(within)):
         assert matrix @ within @ matrix.T == approx(np.eye(6))
 
 

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.spatial import KDTree
 
-from gauss_desktop.document.study import MODELS
 from gauss_desktop.models.decisions import decide, equal_costs
 from gauss_desktop.scenes.axes import ticks
 from gauss_desktop.scenes.geometry import paths

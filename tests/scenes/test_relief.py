@@ -138,13 +138,13 @@ def test_the_boundary_between_two_classes_is_level_even_on_a_cliff():
     study = examples.classified("Far apart", ("x", "y"), groups, (0, 0))
     study = replace(study, view=replace(study.view, turn=(0, 60)))
     view = Viewport(WHOLE, 800, 600, ground=Limits(-5, 5, -5, 5))
-    frame = Frame(study, "qda")
+    frame = Frame.at_rest(study, "qda")
     marks = surface_plot(frame).draw(view)
     (path,) = (m.path for m in marks if isinstance(m, Lines) and m.role == "boundary")
     camera = Camera.filling(view, 0, 60)
     places = 5 * np.array([camera.unproject(at, 0.5) for at in path[np.isfinite(path[:, 0])]])
     assert len(places) > 10
-    assert np.diff(frame.fit.model.log_densities(places)) == approx(0, abs=0.01)
+    assert np.diff(frame.results.classifier.log_densities(places)) == approx(0, abs=0.01)
 
 
 def test_the_cut_through_the_bell_has_the_shape_of_the_conditional():
@@ -152,7 +152,7 @@ def test_the_cut_through_the_bell_has_the_shape_of_the_conditional():
     study = examples.paired("Four", [(-1, -2), (-1, 0), (1, 0), (1, 2)], probe=0.5)
     study = replace(study, view=replace(study.view, turn=(270, 30)))  # Facing the cut.
     view = Viewport(WHOLE, 800, 600, ground=Limits(-5, 5, -5, 5))
-    marks = list(joint_bell_plot(Frame(study, "regression")).draw(view))
+    marks = list(joint_bell_plot(Frame.at_rest(study, "regression")).draw(view))
     (cut,) = (m.path for m in marks if isinstance(m, Lines) and m.role == "conditional")
     camera = Camera.filling(view, 270, 30)
     y = 5 * (cut[:, 0] - camera.x) / camera.across
@@ -167,7 +167,7 @@ def test_a_very_small_or_large_range_can_be_drawn(kind, reach):
     study = examples.three_classes()
     study = replace(study, view=replace(study.view, surface=kind))
     view = Viewport(WHOLE, 300, 200, ground=Limits(-reach, reach, -reach, reach))
-    marks = list(surface_plot(Frame(study, "qda")).draw(view))
+    marks = list(surface_plot(Frame.at_rest(study, "qda")).draw(view))
     (image,) = (mark for mark in marks if isinstance(mark, Image))
     assert np.count_nonzero(image.pixels) > 5000
 
@@ -175,8 +175,8 @@ def test_a_very_small_or_large_range_can_be_drawn(kind, reach):
 def test_a_range_that_rounding_would_spoil_is_not_drawn():
     view = Viewport(WHOLE, 300, 200, ground=Limits(-1e9, 1e9, -1e9, 1e9))
     for plot in (
-        surface_plot(Frame(examples.three_classes(), "qda")),
-        joint_bell_plot(Frame(examples.noisy_line(), "regression")),
+        surface_plot(Frame.at_rest(examples.three_classes(), "qda")),
+        joint_bell_plot(Frame.at_rest(examples.noisy_line(), "regression")),
     ):
         marks = list(plot.draw(view))
         assert not any(isinstance(mark, Image) for mark in marks)

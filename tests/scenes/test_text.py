@@ -8,16 +8,15 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 
+from gauss_desktop.analysis.metrics import stratified_folds
+from gauss_desktop.analysis.validation import Plan, Trainer
+from gauss_desktop.data.tokens import count_words, pieces
 from gauss_desktop.document import corpus, edits
-from gauss_desktop.document.library import Library
 from gauss_desktop.document.study import Schema, named
-from gauss_desktop.document.validation import Plan, Trainer
 from gauss_desktop.models.decisions import softmax
-from gauss_desktop.models.evaluation import stratified_folds
-from gauss_desktop.models.tokens import count_words, pieces
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.text.message import scored_message
 from gauss_desktop.scenes.text.plots import bars
-from gauss_desktop.scenes.text.reading import reading, text_fit
 from tests.support import edited
 
 ORACLES = {"bernoulli-nb": BernoulliNB, "multinomial-nb": MultinomialNB}
@@ -35,14 +34,16 @@ def babble(seed, n=120, classes=3):
 
 @pytest.mark.parametrize("name, chance", [("multinomial-nb", 0.68976), ("bernoulli-nb", 0.19107)])
 def test_the_tea_example(name, chance):
-    assert reading(Frame(corpus.tea(), name)).posteriors[1] == approx(chance, abs=1e-5)
+    assert scored_message(Frame.at_rest(corpus.tea(), name)).posteriors[1] == approx(
+        chance, abs=1e-5
+    )
 
 
 @each_model
 @pytest.mark.parametrize("alpha", [1, 0.01])
 def test_posteriors_match_scikit_learn(name, alpha):
     study, texts, labels = babble(1)
-    fit = text_fit(Frame(edited(study, edits.set_settings(alpha=alpha)), name))
+    fit = text_fit(Frame.at_rest(edited(study, edits.set_options(alpha=alpha)), name))
     counts = CountVectorizer().fit_transform(texts)
     expected = ORACLES[name](alpha=alpha).fit(counts, labels).predict_proba(counts)
     assert softmax(fit.scores(study.library.index.counts)) == approx(expected, abs=1e-10)
@@ -83,8 +84,8 @@ def test_words_are_case_folded_runs_with_their_marks(text, words):
 def test_the_waterfall_adds_up_to_the_log_odds(seed, name, length):
     study = babble(seed, 30)[0]
     message = " ".join(f"w{w}" for w in np.random.default_rng(seed).integers(0, 30, length))
-    frame = Frame(edited(study, edits.set_view(message=message)), name)
-    found, known = reading(frame), dict(study.library.index.numbers)
+    frame = Frame.at_rest(edited(study, edits.set_view(message=message)), name)
+    found, known = scored_message(frame), dict(study.library.index.numbers)
     scores = text_fit(frame).scores(count_words([message], known))[0]
     assert sum(value for _, value in bars(frame, found)) == approx(
         scores[found.pair[1]] - scores[found.pair[0]]
@@ -93,7 +94,7 @@ def test_the_waterfall_adds_up_to_the_log_odds(seed, name, length):
 
 def test_a_very_long_message_keeps_a_proper_posterior():
     study = edited(corpus.tea(), edits.set_view(message="tea " * 100_000))
-    assert reading(Frame(study, "multinomial-nb")).posteriors.tolist() == [0, 1]
+    assert scored_message(Frame.at_rest(study, "multinomial-nb")).posteriors.tolist() == [0, 1]
 
 
 def test_edits_count_only_what_changed_and_agree_with_a_fresh_count(monkeypatch):
@@ -127,6 +128,6 @@ def test_edits_count_only_what_changed_and_agree_with_a_fresh_count(monkeypatch)
 )
 def test_the_vocabulary_can_be_limited(settings, words):
     study = edited(corpus.tea(), edits.set_settings(**settings))
-    frame = Frame(study, "multinomial-nb")
+    frame = Frame.at_rest(study, "multinomial-nb")
     assert {study.library.index.words[i] for i in text_fit(frame).counted.vocabulary} == words
-    assert len(words) > 1 or reading(frame).posteriors == approx([0.25, 0.75])
+    assert len(words) > 1 or scored_message(frame).posteriors == approx([0.25, 0.75])

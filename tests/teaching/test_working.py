@@ -13,9 +13,9 @@ from gauss_desktop.teaching.problems import new_problem
 from gauss_desktop.teaching.sections import stages
 from tests.support import clouds, edited, study_of
 
-SIX = Frame(examples.six_points(), "lda")
-FOUR = Frame(examples.four_points(), "regression")
-TEA = Frame(corpus.tea(), "multinomial-nb")
+SIX = Frame.at_rest(examples.six_points(), "lda")
+FOUR = Frame.at_rest(examples.four_points(), "regression")
+TEA = Frame.at_rest(corpus.tea(), "multinomial-nb")
 # Variances 1 and 4, from two points and four; the probe is at 2.
 UNEVEN = edited(
     study_of([[-1], [1], [2], [2], [6], [6]], [0, 0, 1, 1, 1, 1]), edits.set_view(probe=(2.0,))
@@ -74,9 +74,11 @@ def test_the_latex_compiles_whatever_the_names(model, tmp_path):
     if model != "regression":
         costs = classes.set_costs(np.array([[0, 2.0], [1, 0]]))
         study = edited(
-            study, classes.rename(study, 0, r"\x_{蜂%$"), costs, edits.set_estimator(ridge=1e-15)
+            study, classes.rename(study, 0, r"\x_{蜂%$"), costs, edits.set_options(ridge=1e-15)
         )
-    (tmp_path / "working.tex").write_text(document(stages(Frame(study, model, True))), "utf-8")
+    (tmp_path / "working.tex").write_text(
+        document(stages(Frame.at_rest(study, model, True))), "utf-8"
+    )
     done = subprocess.run(
         ["pdflatex", "-halt-on-error", "working"],
         cwd=tmp_path,
@@ -110,16 +112,16 @@ def test_right_answers_however_they_are_typed(frame, step, answer):
         (SIX, "w", "3 4", "divides by N − K"),
         (SIX, "posterior of 1", "0.818", "divides by N − K"),
         (SIX, "covariance", "35/12 1 1 2/3", "total covariance"),
-        (Frame(UNEVEN, "lda"), "covariance", "2.5", "without weighting"),
-        (Frame(UNEVEN, "qda"), "covariance of c0", "2", "Nₖ − 1"),
-        (Frame(UNEVEN, "lda"), "b", "-8/3", "prior is left out"),
-        (Frame(UNEVEN, "lda"), "posterior of c1", "1/2", "prior is left out"),
-        (Frame(UNEVEN, "qda"), "log score of c1", "-0.905", "log-determinant"),
-        (Frame(UNEVEN, "qda"), "posterior of c1", "0.0807", "not normalised"),
+        (Frame.at_rest(UNEVEN, "lda"), "covariance", "2.5", "without weighting"),
+        (Frame.at_rest(UNEVEN, "qda"), "covariance of c0", "2", "Nₖ − 1"),
+        (Frame.at_rest(UNEVEN, "lda"), "b", "-8/3", "prior is left out"),
+        (Frame.at_rest(UNEVEN, "lda"), "posterior of c1", "1/2", "prior is left out"),
+        (Frame.at_rest(UNEVEN, "qda"), "log score of c1", "-0.905", "log-determinant"),
+        (Frame.at_rest(UNEVEN, "qda"), "posterior of c1", "0.0807", "not normalised"),
         (SIX, "w", "-4.5 -6", "swapped"),
         (SIX, "posterior of 1", "0.0953", "swapped"),
         (
-            Frame(UNEVEN, "qda"),
+            Frame.at_rest(UNEVEN, "qda"),
             "standard deviations of c1",
             "4",
             "a variance where a standard deviation",
@@ -146,7 +148,7 @@ def test_new_problems_are_fresh_and_tidy(model):
     study, seen = {"regression": FOUR, "bernoulli-nb": TEA}.get(model, SIX).study, set()
     for _ in range(4):
         study = new_problem(model, study)
-        found = values(Frame(study, model))
+        found = values(Frame.at_rest(study, model))
         tidy = [
             v
             for name, v in found.items()

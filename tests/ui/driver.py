@@ -41,7 +41,7 @@ class Driver(CanvasDriver, InspectorDriver):
         def idle():
             self.settle()
             tasks = [task for task in self.window.findChildren(Task) if task.running]
-            return not tasks and not (background and self.session.jobs.pending)
+            return not tasks and not (background and self.session.cache.pending)
 
         self.qtbot.waitUntil(idle, timeout=60_000)
 

@@ -6,9 +6,9 @@ from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 
+from gauss_desktop.data.texts import TextStore
 from gauss_desktop.document import edits
-from gauss_desktop.document.library import Library
-from gauss_desktop.scenes.frame import Immediately
+from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import CachedMarks
 from gauss_desktop.teaching.readouts import chosen_marks
 from gauss_desktop.teaching.sections import with_teaching
@@ -26,11 +26,16 @@ def show_everything(user):
 
 def fresh(frame):
     """The same frame, worked out from its rows and texts alone."""
-    study = frame.study
-    library = study.library and Library(list(study.library.texts))
-    study = replace(study, points=replace(frame.points), library=library)
-    base = replace(frame.base, points=study.points, library=library)
-    return replace(frame, study=study, committed=base, held=None, jobs=Immediately(), _memory={})
+    state = frame.state
+    dataset = state.study.dataset
+    if messages := state.study.points.messages:
+        texts = dataset.columns[messages.name]
+        dataset = dataset.with_columns(replace(texts, store=TextStore(list(texts.store.texts))))
+    study = state.study.with_data(state.schema, dataset)
+    if state.drag:
+        study = replace(study, points=replace(frame.results.points.all))
+    committed = replace(state.committed, dataset=dataset, points=study.points)
+    return Frame.of(replace(state, study=study, committed=committed, drag=None))
 
 
 def content(value):
@@ -74,7 +79,7 @@ class SceneChecker:
         session = self.window.session
         while True:
             shown, keyed = self._scene(frame := session.frame())
-            if not (unfinished := [job.future for job in session.jobs.pending]):
+            if not (unfinished := [job.future for job in session.cache.pending]):
                 break
             wait(unfinished)
         assert_same(shown, self._scene(fresh(frame))[0], session.tab)
@@ -100,11 +105,11 @@ class SceneChecker:
         for section in with_teaching(tab.sections):
             if section.id in self.window.session.opened and section.when(frame):
                 scene[section.id] = content(list(section.controls(frame)))
-        if frame.shows("table"):
+        if frame.state.shows("table"):
             for name, make in tab.listings.items():
                 listing = make(frame)
                 rows = np.arange(0, listing.size, listing.size // LISTED_ROWS + 1)
                 cells = [list(map(c.show, c.values(rows))) for c in listing.columns]
                 scene[f"table {name}"] = [[c.title for c in listing.columns], cells]
-                keyed[f"table {name}"] = listing.key, cells
+                keyed[f"table {name}"] = listing, cells
         return scene, keyed

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
-from gauss_desktop.document.points import Points
+from gauss_desktop.data.points import Points
 from gauss_desktop.document.study import Schema, Study, named
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.ui.chips import fitting
@@ -57,7 +57,7 @@ def test_the_views_fold_into_a_menu_in_a_narrow_window(user):
     resize(user, top.minimumSizeHint().width(), 600)
     assert top.folded_modes.isVisible() and not top.modes.isVisible()
     user.pick_from(top.folded_modes.menu(), "1-D")
-    assert user.frame.mode == "line" and top.folded_modes.text() == "1-D ▾"
+    assert user.frame.state.mode == "line" and top.folded_modes.text() == "1-D ▾"
 
 
 def test_class_names_are_whole_where_there_is_room(user):

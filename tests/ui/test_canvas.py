@@ -118,7 +118,7 @@ def test_ticks_and_points_stay_true_at_extreme_zoom(user):
     assert len(set(labels)) == len(labels) > 3 and max(map(len, labels)) <= 4
     assert "×10⁻⁶" in axis.label.toPlainText()
     at = user.point(user.values[1])
-    assert f"#{user.picture()[at.y(), at.x()] & 0xFFFFFF:06x}" == user.frame.colour(0)
+    assert f"#{user.picture()[at.y(), at.x()] & 0xFFFFFF:06x}" == user.frame.state.colour(0)
 
 
 def test_learning_curves_have_a_log_axis_which_the_next_chart_does_not_inherit(user):
@@ -181,7 +181,7 @@ def test_the_caption_is_under_the_plot_and_whole_under_the_pointer(user):
 
 
 def test_the_label_of_the_probe_hides_no_point(user):
-    for probe in [*user.frame.moments.means, (-0.6, -0.2), (5, 3.5)]:
+    for probe in [*user.frame.results.moments.means, (-0.6, -0.2), (5, 3.5)]:
         change_view(user, probe=tuple(map(float, probe)))
         box = text_box(next(m for m in user.marks(Text) if m.text.startswith("P(")))
         assert not hidden_points(user, box)
@@ -221,7 +221,9 @@ def test_the_hint_goes_for_good_once_the_user_has_dragged(user):
 def test_marks_explain_themselves(user):
     assert "mean of “B”" in hover(user, user.handle("Move class", 1))
     assert "probe" in hover(user, user.handle("Move probe"))
-    assert "misclassified" in hover(user, user.point(user.frame.training_errors.wrong.values[0]))
+    assert "misclassified" in hover(
+        user, user.point(user.frame.results.training_errors.wrong.values[0])
+    )
     outer = next(m for m in user.marks(Lines) if "distance 3" in m.tip)
     assert "98.9%" in hover(user, user.pixel(outer.path[outer.path[:, 0].argmin()]))
 

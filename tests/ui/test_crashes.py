@@ -21,7 +21,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from gauss_desktop.document import edits
-from gauss_desktop.document.points import Points
+from gauss_desktop.data.points import Points
 from gauss_desktop.ui.app import prepare
 from gauss_desktop.ui.filing import recovery
 from gauss_desktop.ui.window import Window

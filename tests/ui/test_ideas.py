@@ -5,7 +5,7 @@ from pytest import approx
 from gauss_desktop.document import edits, examples
 from gauss_desktop.document.generators import GENERATORS
 from gauss_desktop.files.project import load, save
-from gauss_desktop.models.classifier import solve
+from gauss_desktop.models.gaussian_classifier import solve
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Image, Lines
 from gauss_desktop.scenes.tabs import MODES, TABS
@@ -52,22 +52,22 @@ def test_a_model_by_hand_without_data_and_a_sample_from_it(user):
     user.drag(user.handle("Move mean"), (-3, 1))
     user.keys("G")
     user.drag(user.handle("Shape Gaussian"), np.array([-3, 1]) + 2)
-    covariance = user.study.settings.hand.covariances[0]
+    covariance = user.study.settings.manual.covariances[0]
     assert covariance == approx(np.array([[1.5, 0.5], [0.5, 1.5]]), abs=0.05)
     user.enter("Covariance", 1, "9")
     assert "not positive definite" in user.notice
-    assert np.array_equal(user.study.settings.hand.covariances[0], covariance)
+    assert np.array_equal(user.study.settings.manual.covariances[0], covariance)
     user.enter("Parameters", 0, "1/4")
     user.section("Sample and truth")
     user.enter("Sample", 0, "3000")
     user.button("Draw from this model")
     user.wait()
-    assert user.frame.fit.mixture.priors == approx([0.25, 0.75], abs=0.03)
-    assert user.frame.fit.mixture.means[0] == approx([-3, 1], abs=0.2)
+    assert user.frame.results.mixture.priors == approx([0.25, 0.75], abs=0.03)
+    assert user.frame.results.mixture.means[0] == approx([-3, 1], abs=0.2)
     ours, bayes = user.numbers("Against the truth")
     assert bayes <= ours < bayes + 0.005 and "Bayes boundary" in user.texts()
     user.keys("Ctrl+Z")
-    assert not len(user.values) and user.study.settings.hand
+    assert not len(user.values) and user.study.settings.manual
 
 
 def test_comparing_pinning_and_sliding_to_lda(user):
@@ -85,8 +85,10 @@ def test_comparing_pinning_and_sliding_to_lda(user):
     assert not user.marks(Image)[1].pixels.all() and user.numbers("Comparison")[1] == approx(
         user.numbers("Comparison")[4]
     )
-    ghost = next(mark.path for mark in user.marks(Lines) if mark.width == 3)
-    assert user.canvas.main.port.to_data(ghost[np.isfinite(ghost[:, 0])]) == approx(before)
+    pinned_boundary = next(mark.path for mark in user.marks(Lines) if mark.width == 3)
+    assert user.canvas.main.port.to_data(
+        pinned_boundary[np.isfinite(pinned_boundary[:, 0])]
+    ) == approx(before)
     user.button("Ledoit–Wolf")
     assert 0 < user.slider("To diagonal").control.value < 1
 
@@ -94,9 +96,9 @@ def test_comparing_pinning_and_sliding_to_lda(user):
 def test_the_whitened_view_makes_mahalanobis_distance_ordinary(user):
     user.section("Within, between and total")
     user.button("Whiten")
-    plane, model = user.frame.plane, user.frame.fit.model
-    gaps = plane.show(user.frame.probe) - plane.show(model.mixture.means)
-    assert np.hypot(*gaps.T) == approx(model.distances(user.frame.probe[None])[0])
+    plane, model = user.frame.results.plane, user.frame.results.classifier
+    gaps = plane.show(user.frame.state.probe) - plane.show(model.mixture.means)
+    assert np.hypot(*gaps.T) == approx(model.distances(user.frame.state.probe[None])[0])
     assert user.canvas.main.port.unit[0] == approx(-user.canvas.main.port.unit[1])
     user.menu("sample:Within and between")
     assert user.numbers("Covariance as a sum") == [1, 4, 5]
@@ -146,7 +148,7 @@ def test_dragging_the_operating_point_moves_the_boundary(user):
 @pytest.mark.parametrize("name", GENERATORS)
 def test_each_generator_opens_with_a_fit(user, name):
     user.menu(f"generate:{name}")
-    assert user.frame.fit.model and len(user.values) == 400
+    assert user.frame.results.classifier and len(user.values) == 400
 
 
 @pytest.mark.parametrize(
@@ -155,7 +157,7 @@ def test_each_generator_opens_with_a_fit(user, name):
 def test_points_can_be_dragged_in_every_view_of_many_features(user, view):
     x, y = clouds(1, 60, 6)
     user.open(edited(study_of(x, y), edits.set_view(**view)), "lda")
-    plane = user.frame.plane
+    plane = user.frame.results.plane
     start = plane.show(x[7])
     user.drag(start, start + 0.5)
     moved = user.values - x
@@ -164,8 +166,8 @@ def test_points_can_be_dragged_in_every_view_of_many_features(user, view):
     )
     assert "6" in user.canvas.main.plot.caption
     if view in ({"sliced": True}, {"coordinates": "fisher"}):  # Both draw the full model.
-        rows = user.frame.plane.place(user.boundary(), user.frame.probe)
-        chances = np.sort(posterior(user.frame.fit.model, rows), axis=1)
+        rows = user.frame.results.plane.place(user.boundary(), user.frame.state.probe)
+        chances = np.sort(posterior(user.frame.results.classifier, rows), axis=1)
         assert chances[:, -1] == approx(chances[:, -2], abs=0.01)
 
 
@@ -231,12 +233,15 @@ def test_ledoit_wolf_in_the_background_leaves_nothing_stale(user):
         user.tab(tab)
         user.session.do("Delete", edits.delete(np.arange(2)))
         user.wait()
-        fresh = Frame(user.study, tab)
-        assert user.numbers("Confusion matrix") == fresh.training_errors.counts.ravel().tolist()
-    plane = user.frame.plane  # LDA in its own Fisher coordinates is the whole model.
-    assert fresh.plane.matrix == approx(plane.matrix)  # An exported figure is drawn afresh.
-    shown = solve(plane.marginal(fresh.fit.mixture))
-    assert posterior(shown, plane.show(x)) == approx(posterior(fresh.fit.model, x))
+        fresh = Frame.at_rest(user.study, tab)
+        assert (
+            user.numbers("Confusion matrix")
+            == fresh.results.training_errors.counts.ravel().tolist()
+        )
+    plane = user.frame.results.plane  # LDA in its own Fisher coordinates is the whole model.
+    assert fresh.results.plane.matrix == approx(plane.matrix)  # An exported figure is drawn afresh.
+    shown = solve(plane.marginal(fresh.results.mixture))
+    assert posterior(shown, plane.show(x)) == approx(posterior(fresh.results.classifier, x))
 
 
 def test_a_sample_that_arrives_late_does_not_land_in_another_tab(user):

@@ -8,9 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from pytest import approx
 
+from gauss_desktop.data.points import Points
 from gauss_desktop.document import edits, examples
-from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import TEST_FILE, Schema, Study, named
+from gauss_desktop.document.study import Schema, Study, named
+from gauss_desktop.document.view import TEST_FILE
 from gauss_desktop.ui.inspector.rows import NoteRow
 from tests.support import clouds, study_of
 from tests.ui.canvas_driver import LEFT
@@ -90,7 +91,7 @@ def test_a_prior_of_one_or_zero_is_refused(user, typed):
 def test_a_typed_prior_is_the_prior_among_three_classes(user):
     user.choose("Priors", "Equal")
     user.enter("Priors", 0, "0.5")
-    assert user.frame.fit.mixture.priors == approx([0.5, 0.25, 0.25])
+    assert user.frame.results.mixture.priors == approx([0.5, 0.25, 0.25])
 
 
 def test_small_coefficients_keep_three_digits(user):

@@ -59,10 +59,10 @@ def test_a_layer_that_needs_another_comes_alive_in_the_open_menu(user):
     menu = open_layers(user)
     disagreement = item(menu, "Where models disagree")
     click(user, menu, disagreement.text())
-    assert not user.frame.shows("disagreement") and "another model" in disagreement.toolTip()
+    assert not user.frame.state.shows("disagreement") and "another model" in disagreement.toolTip()
     click(user, menu, "QDA")
     click(user, menu, disagreement.text())
-    assert user.frame.shows("disagreement")
+    assert user.frame.state.shows("disagreement")
     menu.close()
 
 
@@ -101,7 +101,7 @@ def _with_groups(user):
 
 
 def _by_hand_alone(user):
-    settings = replace(user.study.settings, hand=user.frame.fit.mixture)
+    settings = replace(user.study.settings, manual=user.frame.results.mixture)
     user.open(replace(user.study, settings=settings))
     user.menu("clear")
 

@@ -143,7 +143,7 @@ def test_the_working_costs_nothing_closed_and_lights_up_the_canvas(user):
             user.window.windowHandle(), view.mapTo(user.window, area.center().toPoint())
         )
         user.settle()
-        assert user.frame.spotlight == stage.spotlight and (user.picture() != plain).any()
+        assert user.frame.state.spotlight == stage.spotlight and (user.picture() != plain).any()
     assert any(mark.width == 9 for mark in user.marks(Lines))
     user.choose("Precision", "6")
     user.button("Copy as LaTeX")

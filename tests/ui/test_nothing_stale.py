@@ -45,7 +45,7 @@ def changes_of_data(study):
     yield partial(classes.arrange, study, study.schema.classes[::-1])
     if not study.schema.regression:
         yield partial(classes.set_priors, range(1, 9 * len(study.schema.classes), 9))
-    if study.library:
+    if study.kind == "text":
         yield partial(edits.set_view, message="free tea for lunch")
     else:
         yield partial(edits.show_column, 0, 2)

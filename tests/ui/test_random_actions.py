@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 from pytest import approx
 
 from gauss_desktop.document.lesson import LessonStep
-from gauss_desktop.files.parameters import parameters
 from gauss_desktop.files.project import load, save
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
@@ -19,7 +18,7 @@ from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.teaching.player import shipped
 from tests.files.test_project import plain
-from tests.support import clouds, study_of
+from tests.support import clouds, record_of, study_of
 from tests.ui.canvas_driver import LEFT, PLAIN, RIGHT, SHIFT
 from tests.ui.scene_checks import fresh, show_everything
 
@@ -166,10 +165,10 @@ class Monkey:
 
     def check_drawing(self):
         """While dragging, the merged moments are those of the rows as they now are."""
-        live = self.user.frame.moments
+        live = self.user.frame.results.moments
         again = fresh(self.user.frame).moments
         assert live.counts.tolist() == again.counts.tolist()
-        scale = np.abs(self.user.frame.points.values).max(initial=0)
+        scale = np.abs(self.user.frame.results.points.all.values).max(initial=0)
         assert live.means == approx(again.means, abs=1e-9 * scale)
 
 
@@ -178,9 +177,11 @@ def check_export(user):
     if user.session.key != "classes":
         return
     frame = fresh(user.frame)
-    model = user.frame.fit.model
+    model = user.frame.results.classifier
     try:
-        record = parameters(replace(frame.study, settings=frame.settings), frame.model)
+        record = record_of(
+            replace(frame.state.study, settings=frame.state.settings), frame.state.model
+        )
     except Refusal:
         assert model is None
     else:
@@ -228,7 +229,7 @@ def test_random_actions(user, scenes, seed, tmp_path):
         if user.study.view.folds == 0 and len(user.values) > 1000:
             continue  # Leaving out each of so many rows would take minutes.
         # Otherwise the next step meets work in the background.
-        if monkey.rng.random() < 0.7 or not session.jobs.pending:
+        if monkey.rng.random() < 0.7 or not session.cache.pending:
             user.wait()
             scenes.check()
             check_export(user)

@@ -102,7 +102,7 @@ def test_data_and_predictions_export_and_the_source_is_never_changed(user, tmp_p
         3, 4
     ]
     assert sum(row["predicted"] != row["ill"] for row in rows) == len(
-        user.frame.training_errors.wrong
+        user.frame.results.training_errors.wrong
     )
     from gauss_desktop.ui.filing.exporting import _write
 
@@ -177,7 +177,7 @@ def test_the_table_is_editable_linked_sorted_and_filtered(user):
     assert float(user.column("x₂")[3].replace("−", "-")) == approx(-1, abs=0.03)
     user.release((2, -1))
     user.pick_option(user.window.drawer.filter, "Training errors")
-    assert len(user.column("class")) == len(user.frame.training_errors.wrong) > 0
+    assert len(user.column("class")) == len(user.frame.results.training_errors.wrong) > 0
 
 
 def test_a_long_table_sorts_in_the_background(user):
@@ -194,9 +194,9 @@ def test_background_work_can_be_cancelled_and_resumed(user):
     user.choose("Held out by", "Leave one out")
     user.qtbot.waitUntil(user.window.working.isVisible)
     user.button("Cancel")
-    assert not user.session.jobs.pending and len(user.numbers("Held-out comparison")) < 30
+    assert not user.session.cache.pending and len(user.numbers("Held-out comparison")) < 30
     user.button("Resume")
-    assert user.session.jobs.pending
+    assert user.session.cache.pending
 
 
 @pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])

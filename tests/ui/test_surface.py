@@ -42,7 +42,7 @@ def over(user, place, z):
 
 
 def posterior(user, place):
-    logs = user.frame.fit.model.log_densities(np.array([place], float))[0]
+    logs = user.frame.results.classifier.log_densities(np.array([place], float))[0]
     return math.exp(logs[0] - np.logaddexp.reduce(logs))
 
 
@@ -65,7 +65,7 @@ def test_a_point_stands_at_its_posterior_and_can_be_dragged_and_removed(viewer):
     end = over(viewer, (-3, -1), posterior(viewer, (-3, -1)))
     viewer.press(start)
     viewer.move(end)
-    assert viewer.frame.held.moved.values[0] == approx([-3, -1], abs=0.06)
+    assert viewer.frame.state.drag.moved.values[0] == approx([-3, -1], abs=0.06)
     viewer.release(end)
     assert viewer.values[row] == approx([-3, -1], abs=0.06)
     assert np.array_equal(np.delete(viewer.values, row, 0), np.delete(before, row, 0))
@@ -76,7 +76,7 @@ def test_a_point_stands_at_its_posterior_and_can_be_dragged_and_removed(viewer):
 
 def test_a_hill_is_carried_by_its_mean(viewer):
     show(viewer, surface="densities")
-    model = viewer.frame.fit.model
+    model = viewer.frame.results.classifier
     means = model.mixture.means
     tallest = int(model.log_densities(means).max(1).argmax())
     start = over(viewer, means[tallest], 1.0)
@@ -84,16 +84,16 @@ def test_a_hill_is_carried_by_its_mean(viewer):
     viewer.drag(start, over(viewer, (-3, 2), 1.0))
     means = means.copy()
     means[tallest] = (-3, 2)
-    assert viewer.frame.fit.mixture.means == approx(means, abs=0.05)
+    assert viewer.frame.results.mixture.means == approx(means, abs=0.05)
 
 
 def test_a_mean_that_is_set_by_hand_is_dragged_too(viewer):
     viewer.keys("Ctrl+N")
     viewer.button("Set a model by hand")
     viewer.button("Surface")
-    mean = viewer.study.settings.hand.means[0]
+    mean = viewer.study.settings.manual.means[0]
     viewer.drag(viewer.handle("Move mean"), over(viewer, (-3, 1), posterior(viewer, mean)))
-    assert viewer.study.settings.hand.means[0] == approx([-3, 1], abs=0.05)
+    assert viewer.study.settings.manual.means[0] == approx([-3, 1], abs=0.05)
 
 
 def test_the_probe_is_dragged_over_the_surface_or_by_its_foot(viewer):
@@ -122,7 +122,7 @@ def test_the_picture_is_a_draft_while_it_turns_and_finished_at_rest(viewer):
     corner = viewer.pixel(np.array([20, 20]))
     viewer.press(corner)
     viewer.move(corner + QPoint(40, 0))
-    assert resolution(viewer) < 0.9 and not viewer.session.jobs.pending
+    assert resolution(viewer) < 0.9 and not viewer.session.cache.pending
     viewer.release(corner + QPoint(40, 0))
     viewer.wait()
     assert resolution(viewer) == approx(1)

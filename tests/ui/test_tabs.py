@@ -23,7 +23,7 @@ def test_every_tab_opens_on_a_fit_and_exports_it(user, tab, tmp_path):
     user.keys("Ctrl+E")
     user.give_file(tmp_path / "fit")
     record = json.loads((tmp_path / "fit.json").read_text())
-    assert (record["model"], record["n"]) == (user.frame.model, len(user.values))
+    assert (record["model"], record["n"]) == (user.frame.state.model, len(user.values))
 
 
 def test_the_six_points_in_the_inspector(user):
@@ -86,7 +86,9 @@ def test_a_slider_is_live_and_one_undo_step(user):
     for x in (40, 90):
         QTest.mouseMove(track, QPoint(x, track.height() // 2))
         user.settle()
-    assert user.frame.settings.estimator.ridge > 0 and not np.array_equal(user.boundary(), line)
+    assert user.frame.state.settings.estimator.ridge > 0 and not np.array_equal(
+        user.boundary(), line
+    )
     QTest.mouseRelease(track, LEFT)
     assert len(user.session.undoable) == 1 and user.study.settings.estimator.ridge > 0
 
@@ -108,7 +110,7 @@ def test_numbers_can_be_selected_and_copied(user):
     QTest.mouseMove(sheet.viewport(), sheet.boxes[10].center().toPoint())
     QTest.mouseRelease(sheet.viewport(), LEFT, pos=sheet.boxes[10].center().toPoint())
     user.keys("Ctrl+C")
-    (a, b, _), (c, d, _), _ = user.frame.training_errors.counts
+    (a, b, _), (c, d, _), _ = user.frame.results.training_errors.counts
     assert QGuiApplication.clipboard().text() == f"{a}\t{b}\n{c}\t{d}"
 
 

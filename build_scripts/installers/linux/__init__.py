@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory
 
 from build_scripts.installers import icons, product
 from build_scripts.installers.linux.dependencies import depends
-from build_scripts.installers.product import COMMAND, DIST, IDENTIFIER, ROOT, VERSION
+from build_scripts.installers.product import COMMAND, DIST, IDENTIFIER, ROOT
+from gauss_desktop.version import VERSION
 
 _ENTRY = f"applications/{COMMAND}.desktop"  # Wayland finds the icon by the program's name.
 

@@ -4,7 +4,8 @@ import subprocess
 from pathlib import Path
 
 from build_scripts.installers import tools
-from build_scripts.installers.product import ART, AUTHORS, COMMAND, DIST, NAME, VERSION
+from build_scripts.installers.product import ART, AUTHORS, COMMAND, DIST, NAME
+from gauss_desktop.version import VERSION
 
 
 def version_resource(program: str) -> object:

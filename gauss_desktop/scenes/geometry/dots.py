@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gauss_desktop.document.points import Points
+from gauss_desktop.data.points import Points
 from gauss_desktop.numerics.arrays import Floats, Ints, blocks
 from gauss_desktop.scenes.marks import Image, Mark, Marker, Markers
 from gauss_desktop.scenes.plane import Plane

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gauss_desktop.models.conditional import Conditional
-from gauss_desktop.models.mixture import Estimator, Mixture, estimate
+from gauss_desktop.models.mixture import Mixture, estimate
 from gauss_desktop.models.regression import Regression
 from gauss_desktop.numerics.factor import collapsed
 from gauss_desktop.scenes.frame import Frame
@@ -20,10 +20,10 @@ _WIDTH = 90
 
 def groups(frame: Frame) -> Mixture | None:
     """One Gaussian on the plot's two columns for each group, if there are several."""
-    present = np.flatnonzero(frame.moments.counts)
-    if len(present) < 2 or not frame.shows("groups"):
+    present = np.flatnonzero(frame.results.moments.counts)
+    if len(present) < 2 or not frame.state.shows("groups"):
         return None
-    return frame.plane.marginal(estimate(frame.moments.select(present), "full", Estimator()))
+    return frame.results.plane.marginal(estimate(frame.results.moments.select(present), "full"))
 
 
 def mixture_at_probe(frame: Frame) -> Conditional | str:
@@ -31,35 +31,39 @@ def mixture_at_probe(frame: Frame) -> Conditional | str:
     if (mixture := groups(frame)) is None:
         return "Give the points two or more groups, and each gets a Gaussian of its own."
     if (flat := collapsed(mixture.covariances, mixture.means)[0].any(1)).any():
-        name = frame.schema.classes[np.flatnonzero(frame.moments.counts)[flat.argmax()]].name
+        name = frame.state.schema.classes[
+            np.flatnonzero(frame.results.moments.counts)[flat.argmax()]
+        ].name
         return f"Group {quoted(name)} needs three points that are not in a line."
-    return Conditional.of(mixture, frame.study.view.probe[frame.plane.columns[0]])
+    return Conditional.of(mixture, frame.state.view.probe[frame.results.plane.columns[0]])
 
 
 def ellipses(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]:
     if (mixture := groups(frame)) is None:
         yield from common.ellipse_marks(
-            frame, frame.theme.muted, line.mean, line.covariance, view, True
+            frame, frame.state.theme.muted, line.mean, line.covariance, view, True
         )
         return
-    for i, k in enumerate(np.flatnonzero(frame.moments.counts).tolist()):
+    for i, k in enumerate(np.flatnonzero(frame.results.moments.counts).tolist()):
         yield from common.ellipse_marks(
             frame,
-            frame.colour(k),
+            frame.state.colour(k),
             mixture.means[i],
             mixture.covariances[i],
             view,
-            k == frame.active,
+            k == frame.state.active,
         )
 
 
 def bell(frame: Frame, line: Regression, left: float, view: Viewport) -> Iterator[Mark]:
-    theme = frame.theme
+    theme = frame.state.theme
     mixed = mixture_at_probe(frame)
     if isinstance(mixed, Conditional):
         shape = mixed
-    elif frame.shows("bell") and line.sse:
-        shape = Conditional(np.ones(1), line.predict(frame.probe[None]), np.sqrt([line.variance]))
+    elif frame.state.shows("bell") and line.sse:
+        shape = Conditional(
+            np.ones(1), line.predict(frame.state.probe[None]), np.sqrt([line.variance])
+        )
     else:
         return
     y = np.sort((shape.means + np.linspace(-4, 4, 65)[:, None] * shape.sds).ravel())

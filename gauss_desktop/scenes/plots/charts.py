@@ -26,7 +26,7 @@ def waiting(frame: Frame, x: str, y: str, reason: object = None) -> Plot:
 
     def draw(view: Viewport) -> list[Mark]:
         text = clipped(str(reason or "Pending…"), view.width // 6)
-        return [Text(view.size / 2, text, frame.theme.muted, size=11)]
+        return [Text(view.size / 2, text, frame.state.theme.muted, size=11)]
 
     return chart(draw, UNIT, x, y)
 

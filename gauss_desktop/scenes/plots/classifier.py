@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gauss_desktop.document.study import MODEL_TITLES
 from gauss_desktop.models.decisions import decide, softmax
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Plot
@@ -18,7 +17,7 @@ BOUNDARY_TIP = "The decision boundary: on either side of it, the model chooses a
 
 
 def plane_plot(frame: Frame) -> Plot:
-    plane = frame.plane
+    plane = frame.results.plane
     return Plot(
         lambda view: _draw(frame, view),
         lambda: common.home(frame, plane),
@@ -33,9 +32,9 @@ def plane_plot(frame: Frame) -> Plot:
 
 def caption(frame: Frame) -> str:
     """Which view this is, wherever it is not simply the model."""
-    plane = frame.plane
-    view = frame.study.view
-    d = len(frame.schema.features)
+    plane = frame.results.plane
+    view = frame.state.view
+    d = len(frame.state.schema.features)
     parts = []
     if plane.kind == "whitened":
         parts.append("Whitened. Pooled Mahalanobis distance is ordinary distance.")
@@ -47,10 +46,10 @@ def caption(frame: Frame) -> str:
         return " ".join(parts)
     exact = (
         plane.kind == "fisher"
-        and frame.model == "lda"
-        and len(frame.fit.classes) <= len(plane.matrix) + 1
+        and frame.results.structure == "pooled"
+        and len(frame.results.classes) <= len(plane.matrix) + 1
     )
-    if view.sliced and frame.mode != "line":
+    if view.sliced and frame.state.mode != "line":
         parts.append(f"Slice through the probe. The model uses all {d} features.")
     elif exact:
         parts.append(f"Exactly the model on all {d} features.")
@@ -65,60 +64,60 @@ def caption(frame: Frame) -> str:
 
 def verdict(frame: Frame) -> str:
     """The decision at the probe, with that class's posterior."""
-    fit = frame.fit
-    if fit.model is None:
+    results = frame.results
+    if results.classifier is None:
         return ""
-    posteriors = softmax(fit.model.scores(frame.probe[None]))
-    k = decide(posteriors, fit.costs)[0]
-    name = clipped(frame.schema.classes[fit.classes[k]].name, 18)
+    posteriors = softmax(results.classifier.scores(frame.state.probe[None]))
+    k = decide(posteriors, results.costs)[0]
+    name = clipped(frame.state.schema.classes[results.classes[k]].name, 18)
     return f"P({name} | x) = {fixed(posteriors[0, k], 3)}"
 
 
 def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
-    fit = frame.fit
-    plane = frame.plane
-    theme = frame.theme
-    model = overlays.shown_model(frame, fit.mixture)
+    results = frame.results
+    plane = frame.results.plane
+    theme = frame.state.theme
+    model = overlays.shown_model(frame, results.mixture)
     field = overlays.score_field(frame, model, view)
-    colours = [frame.colour(k) for k in fit.classes]
-    shown = plane.marginal(fit.mixture) if fit.mixture else None
+    colours = [frame.state.colour(k) for k in results.classes]
+    shown = plane.marginal(results.mixture) if results.mixture else None
     keys: list[Key] = []
-    if field and frame.shows("shading"):
+    if field and frame.state.shows("shading"):
         yield field.shading(theme.paper, [theme.tint(colour, 0.22) for colour in colours])
     dots = [*common.point_marks(frame, plane, view), *common.error_marks(frame, plane, view)]
     if common.buried(frame):
         yield from dots
-    if field and frame.shows("contours"):
+    if field and frame.state.shows("contours"):
         for i, colour in enumerate(colours):
             path = np.concatenate([field.contour(i, level) for level in CONTOUR_LEVELS])
             yield Lines(path, faded(mix(colour, theme.ink, 0.3), 0.8), 1, 3)
-    if model and frame.shows("mixture"):
+    if model and frame.state.shows("mixture"):
         yield overlays.mixture_contours(frame, model, view, keys)
-    if shown and frame.shows("ellipses"):
-        for i, k in enumerate(fit.classes):
-            picked = k == frame.active
+    if shown and frame.state.shows("ellipses"):
+        for i, k in enumerate(results.classes):
+            picked = k == frame.state.active
             rings = 3 if picked or len(colours) <= 4 else 1  # More would be a tangle.
             yield from common.ellipse_marks(
                 frame, colours[i], shown.means[i], shown.covariances[i], view, picked, rings
             )
-    if shown and frame.shows("decomposition"):
+    if shown and frame.state.shows("decomposition"):
         yield from overlays.decomposition(frame, shown, view, keys)
     yield from overlays.boundaries(frame, field, view, keys)
-    if field and frame.shows("boundary"):
-        yield Lines(field.boundary(fit.costs), theme.ink, 2, role="boundary", tip=BOUNDARY_TIP)
+    if field and frame.state.shows("boundary"):
+        yield Lines(field.boundary(results.costs), theme.ink, 2, role="boundary", tip=BOUNDARY_TIP)
         if keys:
-            keys.insert(0, Key(MODEL_TITLES[frame.model], theme.ink, 2))
+            keys.insert(0, Key(frame.results.spec.title, theme.ink, 2))
     if not common.buried(frame):
         yield from dots
     if shown:
-        for i, k in enumerate(fit.classes.tolist()):
+        for i, k in enumerate(results.classes.tolist()):
             yield from common.mean_marks(frame, k, view.to_pixels(shown.means[i]), view)
-            if frame.settings.hand and (k == frame.active or len(colours) <= 4):
+            if frame.state.settings.manual and (k == frame.state.active or len(colours) <= 4):
                 yield from handles.ellipse_handles(
                     frame, k, shown.means[i], shown.covariances[i], view
                 )
-        at = view.to_pixels(plane.show(frame.probe))
+        at = view.to_pixels(plane.show(frame.state.probe))
         yield from common.probe_marks(
-            frame, at, verdict(frame), view, lambda to: plane.place(to, frame.probe)
+            frame, at, verdict(frame), view, lambda to: plane.place(to, frame.state.probe)
         )
     yield Legend(keys)

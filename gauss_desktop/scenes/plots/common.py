@@ -6,10 +6,10 @@ from functools import cache, partial
 
 import numpy as np
 
+from gauss_desktop.data.points import Points
 from gauss_desktop.document import edits
-from gauss_desktop.document.points import Points
-from gauss_desktop.models.classifier import share_within
-from gauss_desktop.models.mixture import Estimator, estimate
+from gauss_desktop.models.gaussian_classifier import share_within
+from gauss_desktop.models.mixture import estimate
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.numerics.factor import variances
 from gauss_desktop.scenes.frame import Frame
@@ -37,17 +37,17 @@ PROBE_TIP = "The probe: a new case, which is no part of the fit. Drag it to see 
 
 
 def range_key(frame: Frame) -> str:
-    plane = frame.plane
-    return " / ".join([frame.schema.identity, plane.kind, *plane.labels])
+    plane = frame.results.plane
+    return " / ".join([frame.state.schema.identity, plane.kind, *(plane.axes or plane.labels)])
 
 
 def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
     """All the points, and each class out to `reach` standard deviations."""
-    points = frame.study.points
-    mixture = frame.settings.hand
+    points = frame.state.study.points
+    mixture = frame.state.settings.manual
     if len(points) and not mixture:
         moments = points.moments.select(np.flatnonzero(points.moments.counts))
-        mixture = estimate(moments, "full", Estimator())
+        mixture = estimate(moments, "full")
     if mixture is None:
         return Limits(-5, 5, -4, 4)
     shown = plane.marginal(mixture)
@@ -62,12 +62,12 @@ def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
 
 
 def crowded(frame: Frame) -> bool:
-    return frame.moments.n > 1500
+    return frame.results.moments.n > 1500
 
 
 def buried(frame: Frame) -> bool:
     """Curves then go over the points, which would otherwise hide them."""
-    return frame.moments.n > 150
+    return frame.results.moments.n > 150
 
 
 def cloud(
@@ -91,13 +91,13 @@ def cloud(
 
 
 def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
-    if not frame.shows("points"):
+    if not frame.state.shows("points"):
         return
-    theme = frame.theme
-    held = frame.held
-    points = frame.study.points
+    theme = frame.state.theme
+    held = frame.state.drag
+    points = frame.state.study.points
     size = 6.0 if len(points) > 1500 else 8.0 if len(points) > 400 else 9.5
-    markers = [frame.marker(k, size) for k in range(points.class_count)]
+    markers = [frame.state.marker(k, size) for k in range(points.class_count)]
     specks = [theme.tint(marker.fill, 0.62) for marker in markers]
     halo = [Marker("circle", size + 7, faded(theme.accent, 0.2), theme.accent, 1.2)]
     if held and len(held.rows):
@@ -112,9 +112,9 @@ def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
         yield from cloud("rest", points, plane, view, markers, specks)
     if held:
         yield from cloud("held", held.points, plane, view, markers, specks, held.shift)
-        if len(frame.selection) == len(held.points):
+        if len(frame.state.selection) == len(held.points):
             yield from cloud("halo", held.points, plane, view, halo, [theme.accent], held.shift)
-    elif len(rows := frame.selection):
+    elif len(rows := frame.state.selection):
 
         def halos() -> Iterator[Mark]:
             return dots.draw(points.take(rows), plane, view, halo, [theme.accent])
@@ -136,35 +136,43 @@ class _Same:
 
 
 def error_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
-    if frame.shows("errors") and frame.shows("points") and frame.training_errors:
-        alarm = frame.theme.alarm
-        size = 8 if crowded(frame) else 14 if frame.moments.n > 400 else 18
+    if (
+        frame.state.shows("errors")
+        and frame.state.shows("points")
+        and frame.results.training_errors
+    ):
+        alarm = frame.state.theme.alarm
+        size = 8 if crowded(frame) else 14 if frame.results.moments.n > 400 else 18
         ring = [Marker("circle", size, "", alarm, 0.8 if crowded(frame) else 1.3, RING_TIP)]
         specks = [
-            frame.theme.tint(mix(frame.colour(k), alarm, 0.55), 0.8)
-            for k in range(len(frame.schema.classes))
+            frame.state.theme.tint(mix(frame.state.colour(k), alarm, 0.55), 0.8)
+            for k in range(len(frame.state.schema.classes))
         ]
-        if frame.held:
-            yield from dots.draw(frame.training_errors.wrong, plane, view, ring, specks)
+        if frame.state.drag:
+            yield from dots.draw(frame.results.training_errors.wrong, plane, view, ring, specks)
         else:
-            yield from cloud("errors", frame.training_errors.wrong, plane, view, ring, specks)
+            yield from cloud(
+                "errors", frame.results.training_errors.wrong, plane, view, ring, specks
+            )
 
 
 def mean_marks(frame: Frame, k: int, at: Floats, view: Viewport) -> Iterator[Mark]:
-    if frame.shows("means") and view.holds(at):
-        cross = Marker("plus", 17, frame.colour(k), frame.theme.ink, 1.3, mean_tip(frame, k))
+    if frame.state.shows("means") and view.holds(at):
+        cross = Marker(
+            "plus", 17, frame.state.colour(k), frame.state.theme.ink, 1.3, mean_tip(frame, k)
+        )
         yield Markers(at[None], cross)
-        if frame.settings.hand:
+        if frame.state.settings.manual:
             yield Handle(at, "Move mean", partial(move_mean, frame, k))
         else:
             yield Handle(at, "Move class", k)
 
 
 def mean_tip(frame: Frame, k: int) -> str:
-    if len(frame.schema.classes) == 1:
+    if len(frame.state.schema.classes) == 1:
         return "The mean. Drag it to move all the points."
-    moved = "the Gaussian" if frame.settings.hand else "all its points"
-    return f"The mean of {quoted(frame.schema.classes[k].name)}. Drag it to move {moved}."
+    moved = "the Gaussian" if frame.state.settings.manual else "all its points"
+    return f"The mean of {quoted(frame.state.schema.classes[k].name)}. Drag it to move {moved}."
 
 
 @cache
@@ -189,7 +197,7 @@ def ellipse_marks(
     axes = pixel_axes(covariance, view)
     long, short = np.hypot(*axes)
     if crowded(frame):
-        colour = mix(colour, frame.theme.ink, 0.4)
+        colour = mix(colour, frame.state.theme.ink, 0.4)
     if short <= long * 1e-7:
         yield Lines(ellipse(centre, 3 * axes, view), colour, 1.6, 5)
         return
@@ -203,11 +211,11 @@ def ellipse_marks(
             tip=_ellipse_tip(distance),
         )
         if labelled and top[1] < -14 and view.holds(at := centre + distance * top):
-            yield Text(at, str(distance), mix(colour, frame.theme.ink, 0.35), (0.5, 1), 10)
+            yield Text(at, str(distance), mix(colour, frame.state.theme.ink, 0.35), (0.5, 1), 10)
 
 
 def contour_note(frame: Frame) -> str:
-    if not frame.shows("ellipses"):
+    if not frame.state.shows("ellipses"):
         return ""
     shares = ", ".join(f"{100 * share_within(distance):.1f}%" for distance in (1, 2, 3))
     return f"Distances 1, 2, 3 hold {shares}"
@@ -217,16 +225,16 @@ def probe_marks(
     frame: Frame, at: Floats, text: str, view: Viewport, place: Callable[[Floats], Floats]
 ) -> Iterator[Mark]:
     """The probe at a pixel. `place` gives its features for a new position in the plot."""
-    theme = frame.theme
+    theme = frame.state.theme
 
     def move(to: Floats) -> edits.Edit:
         return edits.set_view(probe=tuple(place(to).tolist()))
 
     yield Handle(at, "Move probe", move, 11)
-    if not frame.shows("probe") or not view.holds(at):
+    if not frame.state.shows("probe") or not view.holds(at):
         return
     yield Markers(at[None], Marker("circle", 15, theme.paper, theme.ink, 1.8, PROBE_TIP))
     yield Markers(at[None], Marker("circle", 4.5, theme.ink))
-    if text and frame.shows("verdict"):
+    if text and frame.state.shows("verdict"):
         box = Text(at, text, theme.ink, fill=faded(theme.paper, 0.94), edge=theme.rule)
         yield Label(box, faded(theme.ink, 0.7), clearance=8)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gauss_desktop.document.points import Points
-from gauss_desktop.models.evaluation import calibration
+from gauss_desktop.analysis.metrics import calibration, chi_squared_quantiles
+from gauss_desktop.analysis.validation import HeldOut
+from gauss_desktop.data.points import Points
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots
-from gauss_desktop.scenes.held_out import HeldOut, held_out
 from gauss_desktop.scenes.marks import Lines, Mark, Markers, Plot
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting
@@ -25,46 +25,43 @@ def _scatter(
     frame: Frame, x: Floats, y: Floats, labels: Ints, slope: float, axes: tuple[str, str]
 ) -> Plot:
     """Points by class, against a dashed line through the origin."""
-    count = len(frame.schema.classes)
+    count = len(frame.state.schema.classes)
     points = Points.of(np.column_stack([x, y]), labels, count)
     plane = Plane.of_columns(axes, (0, 1))
 
     def draw(view: Viewport) -> Iterator[Mark]:
         ends = np.array(view.limits[:2])
-        markers = [frame.marker(k, 7 if len(x) < 400 else 5) for k in range(count)]
+        markers = [frame.state.marker(k, 7 if len(x) < 400 else 5) for k in range(count)]
         yield from dots.draw(points, plane, view, markers, [marker.fill for marker in markers])
-        yield Lines(curve(view, ends, slope * ends), frame.theme.ink, 1, 4)
+        yield Lines(curve(view, ends, slope * ends), frame.state.theme.ink, 1, 4)
 
     limits = Limits(*padded(x.min(), x.max()), *padded(y.min(), y.max(), 0.1))
-    caption = f"A sample of {len(x):,}" if len(x) < frame.moments.n else ""
+    caption = f"A sample of {len(x):,}" if len(x) < frame.results.moments.n else ""
     return chart(draw, limits, *axes, caption)
 
 
 def residual_chart(frame: Frame, observed: bool = False) -> Plot:
     axes = "fitted", "observed" if observed else "residual"
-    if frame.line is None:
+    if frame.results.line is None:
         return waiting(frame, *axes, "There are no points.")
-    some = frame.some_points(_MAX_POINTS)
-    fitted = frame.line.predict(some.values[:, :-1])
+    some = frame.results.points.sample(_MAX_POINTS)
+    fitted = frame.results.line.predict(some.values[:, :-1])
     y = some.values[:, -1]
-    residuals = y - fitted if frame.line.sse else np.zeros(len(y))
+    residuals = y - fitted if frame.results.line.sse else np.zeros(len(y))
     return _scatter(frame, fitted, y if observed else residuals, some.labels, observed, axes)
 
 
 def quantile_chart(frame: Frame) -> Plot:
     """Squared distances from each point's own class mean follow χ² if the classes are Gaussian."""
-    from scipy.special import chdtri
-
-    model = frame.fit.model
-    if model is None or not frame.moments.n or not model.used.any():
+    model = frame.results.classifier
+    if model is None or not frame.results.moments.n or not model.used.any():
         return waiting(frame, "χ² quantile", "Mahalanobis²", "Needs a fit and points.")
-    some = frame.some_points(_MAX_POINTS)
+    some = frame.results.points.sample(_MAX_POINTS)
     degrees = int(model.used.sum())
-    own = np.searchsorted(frame.fit.classes, some.labels)
+    own = np.searchsorted(frame.results.classes, some.labels)
     squares = model.distances(some.values)[np.arange(len(some)), own] ** 2
     order = np.argsort(squares)
-    shares = 1 - (np.arange(len(some)) + 0.5) / len(some)
-    expected = frame.kept("quantiles", (degrees, len(some)), lambda: chdtri(degrees, shares))
+    expected = frame.results.cache.get(chi_squared_quantiles, degrees, len(some))
     axes = f"χ² quantile, {degrees} d.f.", "Mahalanobis²"
     return _scatter(frame, expected, squares[order], some.labels[order], 1, axes)
 
@@ -72,31 +69,27 @@ def quantile_chart(frame: Frame) -> Plot:
 def calibration_chart(frame: Frame) -> Plot:
     """Of the held-out posteriors: do things given a chance of p happen that often?"""
     axes = ("held-out posterior", "share that are")
-    theme = frame.theme
-    if frame.settings.hand:
+    theme = frame.state.theme
+    if frame.state.settings.manual:
         return waiting(frame, *axes, Refusal("Not for a model set by hand."))
-    if not isinstance(found := held_out(frame, frame.model), HeldOut):
+    if not isinstance(found := frame.results.held_out(frame.state.model), HeldOut):
         return waiting(frame, *axes, found)
     evaluation = found.evaluation
-    classes = np.flatnonzero(frame.moments.counts)
+    classes = np.flatnonzero(frame.results.moments.counts)
     i = min(positive(frame), len(classes) - 1)
 
-    def work() -> tuple[Floats, Floats, Ints]:
-        weights = None
-        if (priors := frame.settings.prior_weights(classes)) is not None:
-            weights = (priors / np.maximum(evaluation.counts.sum(1), 1))[evaluation.labels]
-        return calibration(np.exp(evaluation.log_posteriors[:, i]), evaluation.labels == i, weights)
-
-    given, seen, sizes = frame.kept("calibration", (evaluation, i), work)
+    priors = frame.state.settings.priors
+    weights = None if priors is None else tuple(priors[k] for k in classes)
+    given, seen, sizes = frame.results.cache.get(calibration, evaluation, i, weights)
 
     def draw(view: Viewport) -> Iterator[Mark]:
         path = curve(view, given, seen)
         yield Lines(curve(view, [0, 1], [0, 1]), theme.muted, 1, 3)
-        yield Lines(path, frame.colour(classes[i]), 1.5)
+        yield Lines(path, frame.state.colour(classes[i]), 1.5)
         for at, size in zip(path, sizes, strict=True):
             yield Markers(
-                at[None], frame.marker(classes[i], 6 + round(7 * (size / sizes.max()) ** 0.5))
+                at[None], frame.state.marker(classes[i], 6 + round(7 * (size / sizes.max()) ** 0.5))
             )
 
-    name = clipped(frame.schema.classes[classes[i]].name, 10)
+    name = clipped(frame.state.schema.classes[classes[i]].name, 10)
     return chart(draw, UNIT, f"{axes[0]} of {name}", f"{axes[1]} {name}")

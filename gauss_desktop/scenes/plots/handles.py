@@ -5,9 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from gauss_desktop.document import handmade
+from gauss_desktop.document import manual
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.study import MODELS
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry.conics import pixel_axes
@@ -19,26 +18,28 @@ _SHORTEST = 2.0  # In pixels, so that a drag cannot collapse the Gaussian.
 
 
 def move_mean(frame: Frame, k: int, to: Floats) -> Edit:
-    hand = frame.settings.hand
+    hand = frame.state.settings.manual
     assert hand is not None
-    return handmade.set_mean(hand, k, frame.plane.place(to, hand.means[k]))
+    return manual.set_mean(hand, k, frame.results.plane.place(to, hand.means[k]))
 
 
 def reshape(frame: Frame, k: int, change: Floats) -> Edit:
     """Apply a linear map, given in the plot's coordinates, to class k about its mean."""
-    hand = frame.settings.hand
-    mixture = frame.fit.mixture
-    plane = frame.plane
+    hand = frame.state.settings.manual
+    mixture = frame.results.mixture
+    plane = frame.results.plane
     assert hand is not None and mixture is not None
     whole = np.eye(len(plane.lift)) + plane.lift @ (change - np.eye(len(change))) @ plane.matrix
-    covariance = whole @ mixture.covariances[k] @ whole.T
-    if frame.model == "gaussian-nb":
+    covariance = whole @ mixture.covariance(k) @ whole.T
+    if frame.results.structure == "diagonal":
         covariance = covariance * np.eye(len(covariance))
-    return handmade.set_covariance(hand, MODELS[frame.model], k, (covariance + covariance.T) / 2)
+    return manual.set_covariance(hand, mixture.structure, k, (covariance + covariance.T) / 2)
 
 
 def knob(frame: Frame, k: int, at: Floats) -> Markers:
-    return Markers(at[None], Marker("circle", 10, frame.theme.paper, frame.colour(k), 2))
+    return Markers(
+        at[None], Marker("circle", 10, frame.state.theme.paper, frame.state.colour(k), 2)
+    )
 
 
 def ellipse_handles(
@@ -53,7 +54,7 @@ def ellipse_handles(
 
     def stretch(i: int, sign: int, to: Floats) -> Edit:
         wanted = sign * (view.to_pixels(to) - centre)
-        if frame.model == "gaussian-nb":  # It cannot turn.
+        if frame.results.structure == "diagonal":  # It cannot turn.
             wanted = directions[:, i] * (wanted @ directions[:, i])
         length = float(np.hypot(*wanted))
         along = wanted / length if length else directions[:, i]

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from gauss_desktop.models.classifier import Classifier, solve
 from gauss_desktop.models.conditional import Conditional
-from gauss_desktop.models.mixture import Estimator, Mixture, estimate
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
+from gauss_desktop.models.mixture import Mixture, estimate
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
@@ -30,7 +30,7 @@ _CUT_AWAY = 0.36  # The opacity of the part in front of the cut.
 
 def joint_bell_plot(frame: Frame) -> Plot:
     notes = []
-    if (d := len(frame.schema.features)) > 1:
+    if (d := len(frame.state.schema.features)) > 1:
         notes.append(f"Marginal: the joint density with one of the {d} features.")
     return surface_over(frame, regression_plot(frame), _draw, notes)
 
@@ -39,21 +39,21 @@ def _joint(frame: Frame) -> Mixture:
     """The Gaussian of the plot's two columns, or one for each group."""
     if groups := bells.groups(frame):
         return groups
-    return frame.plane.marginal(estimate(frame.moments.total(), "full", Estimator()))
+    return frame.results.plane.marginal(estimate(frame.results.moments.total(), "full"))
 
 
 def _draw(space: Space) -> Iterator[Mark]:
     frame = space.frame
-    theme = frame.theme
+    theme = frame.state.theme
     camera = space.camera
-    model = solve(_joint(frame)) if frame.moments.n > 2 else None
-    if not isinstance(model, Classifier) or not model.used.all():
+    model = solve(_joint(frame)) if frame.results.moments.n > 2 else None
+    if not isinstance(model, GaussianClassifier) or not model.used.all():
         each = " in each group" if bells.groups(frame) else ""
         yield from space.empty(f"A bell needs three points{each} that are not in a line.")
         return
     joint = model.mixture
-    present = np.flatnonzero(frame.moments.counts)
-    colours = [frame.colour(k) for k in present.tolist()][: len(joint.priors)]
+    present = np.flatnonzero(frame.results.moments.counts)
+    colours = [frame.state.colour(k) for k in present.tolist()][: len(joint.priors)]
     peak = float(np.logaddexp.reduce(model.log_densities(joint.means), axis=1).max())
     flat = space.flat
     quadrics = model.density_quadrics(flat.to_data(flat.size / 2), np.diag(flat.unit))
@@ -62,18 +62,18 @@ def _draw(space: Space) -> Iterator[Mark]:
         yield from space.empty(TOO_NARROW)
         return
     height = surface_axes.height_axis(camera, float(np.exp(peak)), "Joint density")
-    row = np.append(frame.probe, 0)
-    x = float(frame.plane.show(row)[0])
+    row = np.append(frame.state.probe, 0)
+    x = float(frame.results.plane.show(row)[0])
     conditional = None
     sheets = [Sheet(relief)]
-    if frame.shows("probe") and flat.limits.x0 < x < flat.limits.x1:
+    if frame.state.shows("probe") and flat.limits.x0 < x < flat.limits.x1:
         conditional = Conditional.of(joint, x)
         sheets = _halves(relief, float(space.to_ground(np.array([x, flat.limits.y0]))[0]))
     placer = Placer(space, relief, sheets[0].relief)
-    line = _line(space) if frame.shows("line") else paths.GAP
+    line = _line(space) if frame.state.shows("line") else paths.GAP
 
     yield from space.backdrop(height)
-    if frame.shows("ellipses"):
+    if frame.state.shows("ellipses"):
         for mean, covariance, colour in zip(joint.means, joint.covariances, colours, strict=True):
             yield Lines(space.on_floor(space.ellipses(mean, covariance)), colour, 1.2)
     yield Lines(space.on_floor(line), faded(theme.ink, 0.5), 1.2)
@@ -84,10 +84,12 @@ def _draw(space: Space) -> Iterator[Mark]:
     yield Lines(placer.draped(line), theme.ink, 2, role="boundary")
     yield from space.labels(height)
     yield from placer.points()
-    yield from placer.means(present, frame.plane.show(frame.moments.means[present]))
+    yield from placer.means(present, frame.results.plane.show(frame.results.moments.means[present]))
     if conditional:
         place = np.array([x, conditional.mean])
-        yield from placer.probe(place, lambda to: frame.plane.place(to, row)[:-1], level=True)
+        yield from placer.probe(
+            place, lambda to: frame.results.plane.place(to, row)[:-1], level=True
+        )
         yield from placer.readout(_reading(frame, conditional, x))
         yield space.note("The cut has the shape of the conditional density")
 
@@ -101,7 +103,7 @@ def _halves(relief: Relief, cut: float) -> list[Sheet]:
 
 def _face(space: Space, relief: Relief, conditional: Conditional, x: float) -> Iterator[Mark]:
     """The face of the cut. Its height, f(x, y), is the conditional density times f(x)."""
-    theme = space.frame.theme
+    theme = space.frame.state.theme
     low, high = space.flat.limits[2:]
     y = conditional.means + np.linspace(-4.5, 4.5, 91)[:, None] * conditional.sds
     y = np.unique(np.append(y, (low, high)).clip(low, high))
@@ -122,8 +124,8 @@ def _line(space: Space) -> Floats:
 
 
 def _reading(frame: Frame, conditional: Conditional, x: float) -> str:
-    given, target = (clipped(label, 14) for label in frame.plane.labels)
-    across, up = frame.plane.show(frame.spreads).tolist()
+    given, target = (clipped(label, 14) for label in frame.results.plane.labels)
+    across, up = frame.results.plane.show(frame.results.spreads).tolist()
     text = f"{target} | {given} = {number(x, across)}: mean {number(conditional.mean, up)}"
     if len(conditional.sds) == 1:
         text += f", sd {number(float(conditional.sds[0]), up)}"

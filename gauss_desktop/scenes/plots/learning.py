@@ -1,13 +1,13 @@
 """The chart of learning curves."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from gauss_desktop.document.learning import learning_curves
-from gauss_desktop.document.study import MODEL_TITLES
+from gauss_desktop.analysis import live
+from gauss_desktop.models.registry import families_for
+from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Marker, Markers, Plot
 from gauss_desktop.scenes.plots.charts import chart, curve, waiting
@@ -18,29 +18,22 @@ _AXES = "training size", "held-out error"
 
 
 def learning_chart(frame: Frame) -> Plot:
-    settings = frame.settings
-    names = list(MODEL_TITLES)
-    found = frame.slow_or_refused(
-        "learning",
-        lambda: learning_curves(
-            replace(frame.study, points=frame.points, settings=settings), names
-        ),
-        settings.estimator,
-        settings.priors,
-        settings.costs,
-        frame.study.view.seed,
-        passes=math.inf,
-    )
+    state, results = frame
+    specs = tuple(state.settings.spec(family.name) for family in families_for("classes"))
+    arguments = specs, results.fitted_setup, state.costs, results.points, state.view.seed
+    found = results.cache.request(Effort.LONG, live.learning, *arguments)
     if not isinstance(found, tuple):
         return waiting(frame, *_AXES, found)
     sizes, errors, penalised = found
-    titles = MODEL_TITLES | {"logistic": "Logistic*"} if penalised else MODEL_TITLES
     if not np.isfinite(errors).any():
         return waiting(frame, *_AXES, "No model can be fitted to so few points.")
     x = np.log10(sizes)
 
     def draw(view: Viewport) -> Iterator[Mark]:
-        keys = [Key(titles[name], model_colour(frame, name), 1.8) for name in names]
+        keys = [
+            Key(f"{spec.title}*" if starred else spec.title, model_colour(frame, spec.name), 1.8)
+            for spec, starred in zip(specs, penalised, strict=True)
+        ]
         for key, row in zip(keys, errors, strict=True):
             path = curve(view, x, row)
             yield Lines(path, key.colour, key.width)
@@ -51,5 +44,5 @@ def learning_chart(frame: Frame) -> Plot:
     limits = Limits(
         low, high + 0.2 * (high - low), *padded(np.nanmin(errors), np.nanmax(errors), 0.1)
     )
-    title = f"{_AXES[0]} (* penalised where separable)" if penalised else _AXES[0]
+    title = f"{_AXES[0]} (* penalised where separable)" if penalised.any() else _AXES[0]
     return replace(chart(draw, limits, title, _AXES[1]), log_x=True)

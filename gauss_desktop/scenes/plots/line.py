@@ -8,12 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.fitting import fit_classifier
-from gauss_desktop.document.study import MODEL_TITLES
-from gauss_desktop.models.classifier import Classifier, solve
 from gauss_desktop.models.cuts import Regions, regions
-from gauss_desktop.models.decisions import decide, equal_costs, softmax
+from gauss_desktop.models.decisions import Costs, costs_among, decide, equal_costs, softmax
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.registry import FAMILIES
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.factor import collapsed
 from gauss_desktop.scenes.frame import Frame
@@ -34,6 +33,7 @@ from gauss_desktop.scenes.marks import (
 )
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import classifier, common, handles, overlays
+from gauss_desktop.scenes.results import mixture_of
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, number
 from gauss_desktop.scenes.viewport import Viewport
@@ -46,32 +46,40 @@ _MAX_CUTS = 6  # More values would be a tangle, and the inspector lists them.
 class Along:
     """The marginal model on the view's axis."""
 
-    model: Classifier
+    model: GaussianClassifier
     regions: Regions
     errors: Floats
     scale: float
 
 
-def _on_axis(frame: Frame, mixture: Mixture | None) -> Classifier | None:
-    model = solve(frame.plane.marginal(mixture)) if mixture and len(mixture.priors) > 1 else None
-    return model if isinstance(model, Classifier) and model.used.all() else None
+def _on_axis(plane: Plane, mixture: Mixture | None) -> GaussianClassifier | None:
+    if mixture is None or len(mixture.priors) < 2:
+        return None
+    model = solve(plane.marginal(mixture))
+    return model if isinstance(model, GaussianClassifier) and model.used.all() else None
 
 
 def along(frame: Frame) -> Along | None:
-    def work() -> Along | None:
-        if (model := _on_axis(frame, frame.fit.mixture)) is None:
-            return None
-        found = regions(model, frame.fit.costs)
-        return Along(model, found, found.errors(model.mixture), model.mixture.within[0, 0] ** 0.5)
+    """The tab's model on the view's axis, if it has a density there."""
+    results = frame.results
+    classes = tuple(results.classes.tolist())
+    return results.cache.get(_along, results.mixture, results.plane, frame.state.costs, classes)
 
-    return frame.once("along", work)
+
+def _along(
+    mixture: Mixture | None, plane: Plane, costs: Costs, classes: tuple[int, ...]
+) -> Along | None:
+    if (model := _on_axis(plane, mixture)) is None:
+        return None
+    found = regions(model, costs_among(costs, np.array(classes)))
+    return Along(model, found, found.errors(model.mixture), model.mixture.within[0, 0] ** 0.5)
 
 
 def line_plots(frame: Frame) -> list[Plot]:
     top = _top(frame)
-    count = len(frame.schema.classes)
+    count = len(frame.state.schema.classes)
     depth = top * min(0.06 * count + 0.04, 0.42)
-    plane = replace(frame.plane, lanes=-depth * (np.arange(count) + 0.8) / (count + 0.6))
+    plane = replace(frame.results.plane, lanes=-depth * (np.arange(count) + 0.8) / (count + 0.6))
     upper = Plot(
         lambda view: _densities(frame, plane, view),
         lambda: common.home(frame, plane, 3.5),
@@ -103,11 +111,12 @@ def _bells(mixture: Mixture, x: Floats) -> Floats:
 
 def _top(frame: Frame) -> float:
     """From before the gesture, so that the axis holds still."""
-    base = frame.base
-    mixture = fit_classifier(base.schema, base.settings, base.points.moments, frame.model).mixture
+    committed = frame.state.committed
+    at_rest = replace(frame.state, study=committed, drag=None)
+    mixture = Frame.of(at_rest, frame.results.cache).results.mixture
     if mixture is None:
         return 1.0
-    shown = frame.plane.marginal(mixture)
+    shown = frame.results.plane.marginal(mixture)
     places = np.linspace(shown.means.min(), shown.means.max(), 50)
     return 1.25 * float(_bells(shown, np.append(places, shown.means)).sum(0).max()) or 1.0
 
@@ -135,35 +144,46 @@ def _uprights(view: Viewport, x: Floats) -> Floats:
 
 
 def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
-    theme = frame.theme
-    fit = frame.fit
+    theme = frame.state.theme
+    results = frame.results
     found = along(frame)
-    others: list[tuple[Key, Mixture | None, Floats]] = [
-        (
-            Key(MODEL_TITLES[name], overlays.model_colour(frame, name), 1.8),
-            rival.mixture,
-            rival.costs,
-        )
-        for name in overlays.rivals(frame)
-        if name != "logistic" and (rival := frame.fit_of(name))
-    ]
-    if frame.shows("equal-cost") and frame.settings.costs is not None:
+    rival_costs = costs_among(frame.state.costs, np.flatnonzero(results.moments.counts))
+    others: list[tuple[Key, Mixture | None, Floats]] = []
+    for name in overlays.rivals(frame):
+        if FAMILIES[name].accepts_mixture:
+            key = Key(FAMILIES[name].title, overlays.model_colour(frame, name), 1.8)
+            others.append((key, mixture_of(results.fit_of(name)), rival_costs))
+    if frame.state.shows("equal-cost") and frame.state.costs is not None:
         others.append(
-            (Key("Equal costs", theme.muted, 1.5, 5), fit.mixture, equal_costs(len(fit.costs)))
+            (
+                Key("Equal costs", theme.muted, 1.5, 5),
+                results.mixture,
+                equal_costs(len(results.costs)),
+            )
         )
-    if frame.shows("truth") and (truth := frame.settings.truth):
+    if frame.state.shows("truth") and (truth := frame.state.settings.truth):
         others.append(
-            (Key("Bayes", theme.accent, 2, 7), truth, frame.settings.cost_matrix(len(truth.priors)))
+            (
+                Key("Bayes", theme.accent, 2, 7),
+                truth,
+                frame.state.settings.cost_matrix(len(truth.priors)),
+            )
         )
-    if ghost := frame.study.view.ghost:
-        others.append((Key("Pinned", theme.tint(theme.ink, 0.35), 3), ghost.mixture, ghost.costs))
+    if pinned_boundary := frame.state.view.pinned_boundary:
+        others.append(
+            (
+                Key("Pinned", theme.tint(theme.ink, 0.35), 3),
+                pinned_boundary.mixture,
+                pinned_boundary.costs,
+            )
+        )
     for key, mixture, costs in others:
-        if model := _on_axis(frame, mixture):
+        if model := _on_axis(frame.results.plane, mixture):
             keys.append(key)
             yield Lines(
                 _uprights(view, regions(model, costs).cuts), key.colour, key.width, key.dash
             )
-    if found and frame.shows("boundary"):
+    if found and frame.state.shows("boundary"):
         yield Lines(
             _uprights(view, found.regions.cuts),
             theme.ink,
@@ -174,13 +194,13 @@ def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
 
 
 def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
-    theme = frame.theme
-    fit = frame.fit
+    theme = frame.state.theme
+    results = frame.results
     found = along(frame)
     keys = []
     labels: list[Mark] = []
     floor = float(view.to_pixels((0, 0))[1])
-    shown = plane.marginal(fit.mixture) if fit.mixture else None
+    shown = plane.marginal(results.mixture) if results.mixture else None
     x = _places(view, shown, found.regions.cuts if found else None)
     if shown:
         bells = _bells(shown, x)
@@ -189,15 +209,15 @@ def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
         if len(bells) > 1:
             keys.append(Key("Mixture", theme.muted, 1.3, 3))
             yield Lines(_curve(view, x, bells.sum(0)), theme.muted, 1.3, 3)
-        for k, bell in zip(fit.classes, bells, strict=True):
-            yield Lines(_curve(view, x, bell), frame.colour(k), 2, role="ellipses")
+        for k, bell in zip(results.classes, bells, strict=True):
+            yield Lines(_curve(view, x, bell), frame.state.colour(k), 2, role="ellipses")
     yield Lines(np.array([[0, floor], [view.width, floor]]), theme.muted)
     yield from _cut_lines(frame, view, keys)
     yield from common.point_marks(frame, plane, view)
     yield from common.error_marks(frame, plane, view)
     if shown:
         yield from _grips(frame, shown, view)
-    if found and frame.shows("boundary"):
+    if found and frame.state.shows("boundary"):
         yield from _cut_labels(frame, found, view)
     if len(labels) <= 3:
         yield from labels
@@ -206,11 +226,11 @@ def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
 
 def _cut_labels(frame: Frame, found: Along, view: Viewport) -> Iterator[Mark]:
     """Each cut's value, at the head of its line."""
-    theme = frame.theme
+    theme = frame.state.theme
     cuts = found.regions.cuts
     box = Text((view.width / 2, 6), "", theme.ink, (0.5, 0), 12, theme.paper, theme.rule)
     if not len(cuts):
-        name = frame.schema.classes[frame.fit.classes[found.regions.choices[0]]].name
+        name = frame.state.schema.classes[frame.results.classes[found.regions.choices[0]]].name
         yield box._replace(text=f"No cut: {clipped(name, 24)} everywhere")
     if len(cuts) > _MAX_CUTS:
         return
@@ -224,16 +244,18 @@ def _cut_labels(frame: Frame, found: Along, view: Viewport) -> Iterator[Mark]:
 def _error_regions(
     frame: Frame, found: Along, x: Floats, bells: Floats, view: Viewport, labels: list[Mark]
 ) -> Iterator[Mark]:
-    theme = frame.theme
-    classes = frame.fit.classes
+    theme = frame.state.theme
+    classes = frame.results.classes
     edges = [-np.inf, *found.regions.cuts.tolist(), np.inf]
     spans = [(x >= low) & (x <= high) for low, high in pairwise(edges)]
-    if frame.shows("shading"):
+    if frame.state.shows("shading"):
         across = np.linspace(*view.limits[:2], round(view.width * view.scale))
         weights = softmax(found.model.scores(across[:, None])).T[:, None] ** 3
-        strip = blend(weights, theme.paper, [theme.tint(frame.colour(k), 0.11) for k in classes])
+        strip = blend(
+            weights, theme.paper, [theme.tint(frame.state.colour(k), 0.11) for k in classes]
+        )
         yield Image(strip, (0, 0, view.width, view.height), opaque=True)
-    if not frame.shows("errors"):
+    if not frame.state.shows("errors"):
         return
     for i, (k, bell) in enumerate(zip(classes, bells, strict=True)):
         wrong = [
@@ -246,12 +268,12 @@ def _error_regions(
             if s.any()
         ]
         if outlines:
-            yield Area(paths.joined(outlines), faded(frame.colour(k), 0.38))
+            yield Area(paths.joined(outlines), faded(frame.state.colour(k), 0.38))
             largest = max(outlines, key=lambda o: float(np.ptp(o[:, 0]) * np.ptp(o[:, 1])))
             weights = largest[0, 1] - largest[:, 1] + 1e-9
             middle = (largest + largest * (1, 0) + largest[0] * (0, 1)) / 2
             at = np.average(middle, 0, weights)  # The area's centroid.
-            ink = mix(frame.colour(k), theme.ink, 0.45)
+            ink = mix(frame.state.colour(k), theme.ink, 0.45)
             text = Text(
                 at, number(found.errors[i], 0.05), ink, size=11, fill=faded(theme.paper, 0.8)
             )
@@ -263,24 +285,24 @@ def _grips(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
         return handles.reshape(frame, k, np.array([[max(abs(to[0] - mean), view.unit[0]) / sd]]))
 
     peaks = _bells(shown, shown.means[:, 0]).diagonal()
-    for i, k in enumerate(frame.fit.classes.tolist()):
+    for i, k in enumerate(frame.results.classes.tolist()):
         mean = float(shown.means[i, 0])
         sd = float(shown.covariances[i, 0, 0]) ** 0.5
         at = view.to_pixels((mean, min(peaks[i], view.limits.y1 * 0.97)))
         yield from common.mean_marks(frame, k, at, view)
         if len(peaks) > _MAX_NAMES:
-            yield Markers(at[None] + (15, -8), frame.marker(k))
+            yield Markers(at[None] + (15, -8), frame.state.marker(k))
         elif view.holds(at, 0):
-            ink = mix(frame.colour(k), frame.theme.ink, 0.2)
-            name = clipped(frame.schema.classes[k].name, 16)
+            ink = mix(frame.state.colour(k), frame.state.theme.ink, 0.2)
+            name = clipped(frame.state.schema.classes[k].name, 16)
             yield Label(Text(at, name, ink, size=13, bold=True), ink, clearance=9)
-        if frame.settings.hand:
+        if frame.state.settings.manual:
             at = view.to_pixels((mean + sd, peaks[i] * np.exp(-0.5)))
             yield handles.knob(frame, k, at)
             yield Handle(at, "Shape Gaussian", partial(stretch, k, mean, sd))
-    left = view.to_pixels((frame.plane.show(frame.probe)[0], 0))
+    left = view.to_pixels((frame.results.plane.show(frame.state.probe)[0], 0))
     yield from common.probe_marks(
-        frame, left, "", view, lambda to: frame.plane.place(to, frame.probe)
+        frame, left, "", view, lambda to: frame.results.plane.place(to, frame.state.probe)
     )
 
 
@@ -291,27 +313,25 @@ def _posteriors(frame: Frame, view: Viewport) -> Iterator[Mark]:
     keys = []
     yield from _cut_lines(frame, view, [])
     for k, chances in zip(
-        frame.fit.classes, softmax(found.model.scores(x[:, None])).T, strict=True
+        frame.results.classes, softmax(found.model.scores(x[:, None])).T, strict=True
     ):
-        yield Lines(path := _curve(view, x, chances), frame.colour(k), 2)
+        yield Lines(path := _curve(view, x, chances), frame.state.colour(k), 2)
         highest = np.flatnonzero(chances >= 0.97 * chances.max())
-        yield Markers(path[[highest[len(highest) // 2]]], frame.marker(k))
-    if "logistic" in overlays.rivals(frame) and (logistic := overlays.shown_logistic(frame)):
-        keys.append(
-            key := Key(
-                overlays.logistic_title(logistic), overlays.model_colour(frame, "logistic"), 1.5, 4
-            )
-        )
-        curves = (_curve(view, x, chances) for chances in softmax(logistic.scores(x[:, None])).T)
-        yield Lines(paths.joined(curves), key.colour, key.width, key.dash)
-    shown = frame.plane.show(frame.probe)
+        yield Markers(path[[highest[len(highest) // 2]]], frame.state.marker(k))
+    for name in overlays.rivals(frame):
+        if not FAMILIES[name].accepts_mixture and (rival := overlays.shown_fit(frame, name)):
+            key = Key(overlays.rival_title(name, rival), overlays.model_colour(frame, name), 1.5, 4)
+            keys.append(key)
+            curves = (_curve(view, x, chances) for chances in rival.posteriors(x[:, None]).T)
+            yield Lines(paths.joined(curves), key.colour, key.width, key.dash)
+    shown = frame.results.plane.show(frame.state.probe)
     chances = softmax(found.model.scores(shown[None]))
-    at = view.to_pixels((shown[0], chances[0, decide(chances, frame.fit.costs)[0]]))
+    at = view.to_pixels((shown[0], chances[0, decide(chances, frame.results.costs)[0]]))
     yield from common.probe_marks(
         frame,
         at,
-        classifier.verdict(frame) if frame.plane.complete else "",
+        classifier.verdict(frame) if frame.results.plane.complete else "",
         view,
-        lambda to: frame.plane.place(to, frame.probe),
+        lambda to: frame.results.plane.place(to, frame.state.probe),
     )
     yield Legend(keys)

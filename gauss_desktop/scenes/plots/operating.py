@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from gauss_desktop.analysis import live
+from gauss_desktop.analysis.roc import Roc
 from gauss_desktop.document import classes
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.models.decisions import threshold
-from gauss_desktop.models.roc import Roc, log_odds, roc
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Area, Handle, Label, Lines, Mark, Marker, Markers, Plot, Text
@@ -22,24 +23,26 @@ _NEEDS = "Needs a fit, and points on both sides."
 
 def positive(frame: Frame) -> int:
     """Which of the fit's classes counts as positive: the second of two, or else the picked one."""
-    present = frame.present.tolist()
+    present = frame.results.classes.tolist()
     return (
-        present.index(frame.active)
-        if len(present) > 2 and frame.active in present
+        present.index(frame.state.active)
+        if len(present) > 2 and frame.state.active in present
         else len(present) - 1
     )
 
 
 def _roc(frame: Frame) -> Roc | str | None:
-    model = frame.fit.model
+    model = frame.results.classifier
     i = positive(frame)
-    if model is None or not 0 < frame.moments.counts[k := frame.fit.classes[i]] < frame.moments.n:
+    if (
+        model is None
+        or not 0
+        < frame.results.moments.counts[k := frame.results.classes[i]]
+        < frame.results.moments.n
+    ):
         return _NEEDS
 
-    def work() -> Roc:
-        return roc(log_odds(model.scores(frame.points.values), i), frame.points.labels == k)
-
-    return frame.slow("roc", work, frame.recipe, i, passes=2)
+    return frame.results.over_rows(2, live.training_roc, model, i, int(k), frame.results.points)
 
 
 def _thinned(found: Roc) -> Ints:
@@ -96,21 +99,26 @@ def operating_point(counts: Ints, i: int) -> Floats:
 def roc_chart(frame: Frame) -> Plot:
     if not isinstance(found := _roc(frame), Roc):
         return waiting(frame, *ROC_AXES, found)
-    fit = frame.fit
+    results = frame.results
     i = positive(frame)
     point = None
     if cut := _threshold(frame):
         point = np.array(found.at(np.log([cut / (1 - cut)])))[:, 0]
-    elif errors := frame.training_errors:
+    elif errors := frame.results.training_errors:
         point = operating_point(errors.counts, i)
 
     def choose(cut: float) -> Edit:
-        return classes.set_threshold(frame.study, fit.classes, cut)
+        return classes.set_threshold(frame.state.study, results.classes, cut)
 
-    name = clipped(frame.schema.classes[fit.classes[i]].name, 12)
+    name = clipped(frame.state.schema.classes[results.classes[i]].name, 12)
     return chart(
         lambda view: roc_marks(
-            "training", frame.theme, found, point, view, choose if len(fit.classes) == 2 else None
+            "training",
+            frame.state.theme,
+            found,
+            point,
+            view,
+            choose if len(results.classes) == 2 else None,
         ),
         UNIT,
         ROC_AXES[0],
@@ -119,19 +127,19 @@ def roc_chart(frame: Frame) -> Plot:
 
 
 def _threshold(frame: Frame) -> float | None:
-    return threshold(frame.fit.costs) if classes.has_threshold(frame.fit.costs) else None
+    return threshold(frame.results.costs) if classes.has_threshold(frame.results.costs) else None
 
 
 def cost_chart(frame: Frame) -> Plot:
     axes = ("threshold", "training cost")
-    theme = frame.theme
-    fit = frame.fit
+    theme = frame.state.theme
+    results = frame.results
     if (cut := _threshold(frame)) is None:
         return waiting(frame, *axes, "A threshold needs two classes.")
     if not isinstance(found := _roc(frame), Roc):
         return waiting(frame, *axes, found)
-    assert fit.mixture is not None
-    (right_0, alarm), (miss, right_1) = fit.costs * fit.mixture.priors[:, None]
+    assert results.mixture is not None
+    (right_0, alarm), (miss, right_1) = results.costs * results.mixture.priors[:, None]
 
     def cost(false_rate: Floats, true_rate: Floats) -> Floats:
         return np.asarray(
@@ -147,11 +155,11 @@ def cost_chart(frame: Frame) -> Plot:
     baselines = right_0 + miss, alarm + right_1
 
     def draw(view: Viewport) -> Iterator[Mark]:
-        for side, (k, level) in enumerate(zip(fit.classes, baselines, strict=True)):
-            yield Lines(curve(view, [0, 1], [level, level]), frame.colour(k), 1.3, 4)
-            text = f"always {clipped(frame.schema.classes[k].name, 10)}"
+        for side, (k, level) in enumerate(zip(results.classes, baselines, strict=True)):
+            yield Lines(curve(view, [0, 1], [level, level]), frame.state.colour(k), 1.3, 4)
+            text = f"always {clipped(frame.state.schema.classes[k].name, 10)}"
             at = view.to_pixels((0.8 - 0.6 * side, level))
-            yield Label(Text(at, text, theme.muted, size=11), frame.colour(k))
+            yield Label(Text(at, text, theme.muted, size=11), frame.state.colour(k))
         yield Lines(curve(view, [cut, cut], view.limits[2:]), theme.ink, 1.5)
         yield Lines(curve(view, t, costs), theme.accent, 1.8)
         at = view.to_pixels((where, least))

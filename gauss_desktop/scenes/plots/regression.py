@@ -23,14 +23,14 @@ MAX_RESIDUALS = 300
 
 
 def regression_plot(frame: Frame) -> Plot:
-    plane = frame.plane
-    d = len(frame.schema.features)
+    plane = frame.results.plane
+    d = len(frame.state.schema.features)
     captions = []
-    if d > 1 and frame.study.view.sliced:
+    if d > 1 and frame.state.view.sliced:
         captions.append(f"Slice through the probe. The model uses all {d} features.")
     elif d > 1:
         captions.append(f"Marginal on 1 of {d} features. The probe and readouts use all {d}.")
-    if frame.shows("residuals") and frame.moments.n > MAX_RESIDUALS:
+    if frame.state.shows("residuals") and frame.results.moments.n > MAX_RESIDUALS:
         captions.append("Residuals of a sample.")
     return Plot(
         lambda view: _draw(frame, view),
@@ -45,10 +45,10 @@ def regression_plot(frame: Frame) -> Plot:
 
 def simple_line(frame: Frame, reverse: bool = False) -> Regression:
     """The regression of the plot's y on the plot's x alone, or the other way round."""
-    if frame.plane.complete and not reverse and frame.line:
-        return frame.line
-    moments = frame.moments
-    matrix = frame.plane.matrix[:: -1 if reverse else 1]
+    if frame.results.plane.complete and not reverse and frame.results.line:
+        return frame.results.line
+    moments = frame.results.moments
+    matrix = frame.results.plane.matrix[:: -1 if reverse else 1]
     return regression.from_moments(
         Moments(moments.counts, moments.means @ matrix.T, matrix @ moments.scatters @ matrix.T)
     )
@@ -56,10 +56,10 @@ def simple_line(frame: Frame, reverse: bool = False) -> Regression:
 
 def own_line(frame: Frame) -> tuple[Floats, float, float]:
     """The two points (2, 2) that hold the user's line, and its intercept and slope."""
-    ends = np.reshape(frame.study.view.own_line, (-1, 2))
+    ends = np.reshape(frame.state.view.own_line, (-1, 2))
     if not len(ends):
-        mean = frame.plane.show(frame.base.points.moments.total().means[0])
-        ends = mean + np.outer([-1.2, 1.2], [frame.plane.show(frame.spreads)[0], 0])
+        mean = frame.results.plane.show(frame.state.committed.points.moments.total().means[0])
+        ends = mean + np.outer([-1.2, 1.2], [frame.results.plane.show(frame.results.spreads)[0], 0])
     run, rise = (ends[1] - ends[0]).tolist()
     return ends, float(ends[0, 1] - rise / run * ends[0, 0]), rise / run
 
@@ -71,16 +71,16 @@ def _straight(view: Viewport, intercept: float, slope: float, sideways: bool = F
 
 
 def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
-    if frame.line is None:
+    if frame.results.line is None:
         return
-    plane = frame.plane
-    theme = frame.theme
+    plane = frame.results.plane
+    theme = frame.state.theme
     simple = simple_line(frame)
     keys: list[Key] = []
     x = np.linspace(*view.limits[:2], 120)
-    if frame.study.view.sliced:
-        line = frame.line
-        rows = plane.place(np.column_stack([x, x]), np.append(frame.probe, 0))[:, :-1]
+    if frame.state.view.sliced:
+        line = frame.results.line
+        rows = plane.place(np.column_stack([x, x]), np.append(frame.state.probe, 0))[:, :-1]
     else:
         line = simple
         rows = x[:, None]
@@ -89,72 +89,74 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     points = list(common.point_marks(frame, plane, view))
     if common.buried(frame):
         yield from points
-    if frame.shows("ellipses"):
+    if frame.state.shows("ellipses"):
         yield from bells.ellipses(frame, simple, view)
     yield from _residuals(frame, line, view)
-    if frame.shows("reverse") and (reverse := simple_line(frame, reverse=True)).used.all():
+    if frame.state.shows("reverse") and (reverse := simple_line(frame, reverse=True)).used.all():
         keys.append(key := Key("x on y", mix("#7b45c9", "#ffffff", 0.3 if theme.dark else 0), 1.8))
         yield Lines(
             _straight(view, reverse.intercept, reverse.coefficients[0], True), key.colour, key.width
         )
-    if frame.shows("line"):
+    if frame.state.shows("line"):
         yield Lines(
             paths.cropped(curve(view, x, fitted)[[0, -1]], view.size), theme.ink, 2, role="boundary"
         )
     if not common.buried(frame):
         yield from points
-    if frame.shows("own"):
+    if frame.state.shows("own"):
         yield from _own(frame, view, keys)
-    for k in np.flatnonzero(frame.moments.counts):
+    for k in np.flatnonzero(frame.results.moments.counts):
         yield from common.mean_marks(
-            frame, int(k), view.to_pixels(plane.show(frame.moments.means[k])), view
+            frame, int(k), view.to_pixels(plane.show(frame.results.moments.means[k])), view
         )
-    yield from _probe(frame, frame.line, view)
+    yield from _probe(frame, frame.results.line, view)
     yield Legend(keys)
 
 
 def _bands(
     frame: Frame, line: Regression, rows: Floats, x: Floats, view: Viewport, keys: list[Key]
 ) -> Iterator[Mark]:
-    theme = frame.theme
+    theme = frame.state.theme
     fitted = line.predict(rows)
 
     def outline(reach: Floats | float) -> Floats:
         path = curve(view, np.r_[x, x[::-1]], np.r_[fitted - reach, (fitted + reach)[::-1]])
         return np.clip(path, -50, view.size + 50)
 
-    intervals = (frame.shows("prediction") or frame.shows("confidence")) and line.t_intervals(rows)
-    if frame.shows("band") and line.sse:
+    intervals = (
+        frame.state.shows("prediction") or frame.state.shows("confidence")
+    ) and line.t_intervals(rows)
+    if frame.state.shows("band") and line.sse:
         yield Area(outline(PLUG_IN_Z * line.variance**0.5), theme.tint(theme.accent, 0.11))
         if intervals:
             keys.append(Key("Plug-in band, ± 1.96 τ", theme.tint(theme.accent, 0.18), 9))
-    if intervals and frame.shows("prediction"):
+    if intervals and frame.state.shows("prediction"):
         keys.append(key := Key("95% prediction interval", theme.accent, 1.4, 5))
         edges = (
             paths.cropped(curve(view, x, fitted + side * intervals[0]), view.size)
             for side in (-1, 1)
         )
         yield Lines(paths.joined(edges), key.colour, key.width, key.dash)
-    if intervals and frame.shows("confidence"):
+    if intervals and frame.state.shows("confidence"):
         keys.append(key := Key("95% interval for the mean", faded(theme.accent, 0.3), 9))
         yield Area(outline(intervals[1]), key.colour)
 
 
 def _residuals(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]:
     """To the user's own line while that is shown, since it is the one being judged."""
-    if not (frame.shows("residuals") or frame.shows("squares")):
+    if not (frame.state.shows("residuals") or frame.state.shows("squares")):
         return
-    some = frame.some_points(MAX_RESIDUALS)
-    alarm = frame.theme.alarm
-    x = frame.plane.show(some.values)[:, 0]
-    at = dots.pixels(some, frame.plane, view)
-    if frame.shows("own"):
+    some = frame.results.points.sample(MAX_RESIDUALS)
+    alarm = frame.state.theme.alarm
+    x = frame.results.plane.show(some.values)[:, 0]
+    at = dots.pixels(some, frame.results.plane, view)
+    if frame.state.shows("own"):
         _, intercept, slope = own_line(frame)
         fitted = intercept + slope * x
     else:
-        fitted = line.predict(some.values[:, :-1] if frame.study.view.sliced else x[:, None])
+        fitted = line.predict(some.values[:, :-1] if frame.state.view.sliced else x[:, None])
     feet = curve(view, x, fitted)
-    if frame.shows("squares"):
+    if frame.state.shows("squares"):
         top = np.minimum(at[:, 1], feet[:, 1])
         side = np.abs(at[:, 1] - feet[:, 1])
         unit = np.vstack([paths.rectangle(0, 0, 1, 1), paths.GAP])
@@ -162,7 +164,7 @@ def _residuals(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]
         path = np.clip(squares.reshape(-1, 2), -50, view.size + 50)
         yield Area(path, faded(alarm, 0.12), sharp=True)
         yield Lines(path, faded(alarm, 0.4))
-    if frame.shows("residuals"):
+    if frame.state.shows("residuals"):
         yield Lines(
             paths.cropped(paths.strokes(at, feet), view.size), faded(alarm, 0.6), role="residuals"
         )
@@ -170,7 +172,7 @@ def _residuals(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]
 
 def _own(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
     ends, intercept, slope = own_line(frame)
-    colour = frame.theme.colour(3)
+    colour = frame.state.theme.colour(3)
 
     def move(i: int, to: Floats) -> edits.Edit:
         moved = ends.copy()
@@ -181,16 +183,20 @@ def _own(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
 
     keys.append(Key("Your line", colour, 2))
     yield Lines(_straight(view, intercept, slope), colour, 2.2)
-    yield Markers(at := view.to_pixels(ends), Marker("circle", 12, frame.theme.paper, colour, 2.2))
+    yield Markers(
+        at := view.to_pixels(ends), Marker("circle", 12, frame.state.theme.paper, colour, 2.2)
+    )
     yield from (Handle(at[i], "Move own line", partial(move, i)) for i in (0, 1))
 
 
 def _probe(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]:
-    row = np.append(frame.probe, line.predict(frame.probe))
-    at = view.to_pixels(frame.plane.show(row))
-    if frame.shows("probe") and 0 <= at[0] <= view.width:
+    row = np.append(frame.state.probe, line.predict(frame.state.probe))
+    at = view.to_pixels(frame.results.plane.show(row))
+    if frame.state.shows("probe") and 0 <= at[0] <= view.width:
         upright = np.array([[at[0], 0], [at[0], view.height]])
-        yield Lines(upright, faded(frame.theme.ink, 0.35), 1, 3)
+        yield Lines(upright, faded(frame.state.theme.ink, 0.35), 1, 3)
         yield from bells.bell(frame, line, float(at[0]), view)
-    text = f"ŷ = {number(row[-1], frame.spreads[-1])}"
-    yield from common.probe_marks(frame, at, text, view, lambda to: frame.plane.place(to, row)[:-1])
+    text = f"ŷ = {number(row[-1], frame.results.spreads[-1])}"
+    yield from common.probe_marks(
+        frame, at, text, view, lambda to: frame.results.plane.place(to, row)[:-1]
+    )

@@ -14,8 +14,8 @@ from gauss_desktop.scenes.viewport import Viewport
 
 
 def glow(frame: Frame, plot: Plot, marks: Sequence[Mark], view: Viewport) -> Iterator[Mark]:
-    wanted = frame.spotlight
-    accent = frame.theme.accent
+    wanted = frame.state.spotlight
+    accent = frame.state.theme.accent
     if not wanted:
         return
     halo = Marker("circle", 30, faded(accent, 0.22), accent, 1.5)
@@ -36,15 +36,15 @@ def glow(frame: Frame, plot: Plot, marks: Sequence[Mark], view: Viewport) -> Ite
         spokes = paths.strokes(probe.repeat(len(means), axis=0), means)
         yield Lines(paths.cropped(spokes, view.size), accent, 2, 4)
     elif wanted in ("points", "scatter") and (plane := plot.plane):
-        some = frame.some_points(400)
+        some = frame.results.points.sample(400)
         at = dots.pixels(some, plane, view)
         if wanted == "points":
             yield Markers(at, halo._replace(size=15))
             return
-        if frame.schema.regression:
-            means = frame.moments.total().means.repeat(len(some), axis=0)
+        if frame.state.schema.regression:
+            means = frame.results.moments.total().means.repeat(len(some), axis=0)
         else:
-            means = frame.moments.means[some.labels]
+            means = frame.results.moments.means[some.labels]
         centres = replace(some, values=means)
         yield Lines(
             paths.cropped(paths.strokes(at, dots.pixels(centres, plane, view)), view.size),

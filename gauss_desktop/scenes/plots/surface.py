@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from gauss_desktop.models.classifier import Classifier
 from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
@@ -35,7 +35,7 @@ _MAX_OUTLINED = 8  # With more classes, a set of curves for each would be a tang
 
 def surface_plot(frame: Frame) -> Plot:
     flat = classifier.plane_plot(frame)
-    notes = [flat.caption] if frame.mode == "surface" else []
+    notes = [flat.caption] if frame.state.mode == "surface" else []
     return surface_over(frame, flat, _draw, notes)
 
 
@@ -55,11 +55,11 @@ def threshold(costs: Floats, k: int) -> float | None:
 
 def _draw(space: Space) -> Iterator[Mark]:
     frame = space.frame
-    theme = frame.theme
-    fit = frame.fit
-    model = overlays.shown_model(frame, fit.mixture)
+    theme = frame.state.theme
+    results = frame.results
+    model = overlays.shown_model(frame, results.mixture)
     field = overlays.score_field(frame, model, space.flat)
-    if model is None or field is None or fit.mixture is None:
+    if model is None or field is None or results.mixture is None:
         yield from space.empty("A surface needs a fit. Points are added on the plane.")
         return
     sheet, height = _sheet(space, model, field)
@@ -68,38 +68,44 @@ def _draw(space: Space) -> Iterator[Mark]:
         return
     placer = Placer(space, sheet.relief, sheet.relief)
     level = None
-    if frame.study.view.surface == "posterior" and frame.shows("boundary"):
-        level = threshold(fit.costs, frame.picked)
-    boundary = _boundary(space, field) if frame.shows("boundary") else paths.GAP
+    if frame.state.view.surface == "posterior" and frame.state.shows("boundary"):
+        level = threshold(results.costs, frame.results.picked)
+    boundary = _boundary(space, field) if frame.state.shows("boundary") else paths.GAP
 
     yield from space.backdrop(height)
     for path, colour, dash in _contours(space, field):
         yield Lines(space.on_floor(path), colour, 1.2, dash)
     yield Lines(space.on_floor(boundary), faded(theme.ink, 0.5), 1.2)
-    yield space.image([sheet], [frame.colour(k) for k in fit.classes], level)
-    if len(fit.classes) <= _MAX_OUTLINED:
+    yield space.image([sheet], [frame.state.colour(k) for k in results.classes], level)
+    if len(results.classes) <= _MAX_OUTLINED:
         yield placer.mesh()
     yield from _edges(placer)
     if level is not None:
         yield from _level(placer, level)
     yield Lines(placer.draped(boundary), theme.ink, 2, role="boundary", tip=classifier.BOUNDARY_TIP)
     yield from space.labels(height)
-    yield from placer.points(partial(_misclassified, frame) if frame.shows("errors") else None)
-    plane = frame.plane
-    yield from placer.means(fit.classes, plane.show(fit.mixture.means))
-    yield from placer.probe(plane.show(frame.probe), lambda to: plane.place(to, frame.probe))
-    if frame.mode == "surface":  # Beside the plane, the probe has its label there.
+    yield from placer.points(
+        partial(_misclassified, frame) if frame.state.shows("errors") else None
+    )
+    plane = frame.results.plane
+    yield from placer.means(results.classes, plane.show(results.mixture.means))
+    yield from placer.probe(
+        plane.show(frame.state.probe), lambda to: plane.place(to, frame.state.probe)
+    )
+    if frame.state.mode == "surface":  # Beside the plane, the probe has its label there.
         yield from placer.readout(classifier.verdict(frame))
 
 
-def _sheet(space: Space, model: Classifier, field: ScoreField) -> tuple[Sheet, surface_axes.Axis]:
+def _sheet(
+    space: Space, model: GaussianClassifier, field: ScoreField
+) -> tuple[Sheet, surface_axes.Axis]:
     """The chosen surface, and the axis of its heights."""
     frame = space.frame
     camera = space.camera
-    kind = frame.study.view.surface
-    costs = tuple(map(tuple, frame.fit.costs.tolist()))
+    kind = frame.state.view.surface
+    costs = tuple(map(tuple, frame.results.costs.tolist()))
     if kind == "posterior":
-        relief = Relief.of(camera, space.on_ground(field.quadrics), frame.picked)
+        relief = Relief.of(camera, space.on_ground(field.quadrics), frame.results.picked)
         title = f"P({_picked_name(frame)} | x)"
         return Sheet(relief, costs=costs), surface_axes.height_axis(camera, 1, title)
     if kind == "posteriors":
@@ -120,7 +126,7 @@ def _boundary(space: Space, field: ScoreField) -> Floats:
 
     On a cliff, a point that is slightly off it is far too high or low, so each takes Newton steps.
     """
-    costs = space.frame.fit.costs
+    costs = space.frame.results.costs
     quadrics = space.on_ground(field.quadrics)
     path = space.trimmed(field.boundary(costs), 4)
     real = np.isfinite(path[:, 0])
@@ -138,32 +144,32 @@ def _boundary(space: Space, field: ScoreField) -> Floats:
 
 
 def _picked_name(frame: Frame) -> str:
-    return clipped(frame.schema.classes[frame.fit.classes[frame.picked]].name, 14)
+    return clipped(frame.state.schema.classes[frame.results.classes[frame.results.picked]].name, 14)
 
 
 def _contours(space: Space, field: ScoreField) -> Iterator[tuple[Floats, str, float]]:
     """Paths on the ground, each with its colour and dash."""
     frame = space.frame
-    assert frame.fit.mixture is not None
-    shown = frame.plane.marginal(frame.fit.mixture)
-    rings = 3 if len(frame.fit.classes) <= 4 else 1
-    for i, k in enumerate(frame.fit.classes):
-        colour = frame.colour(k)
-        if frame.shows("ellipses"):
+    assert frame.results.mixture is not None
+    shown = frame.results.plane.marginal(frame.results.mixture)
+    rings = 3 if len(frame.results.classes) <= 4 else 1
+    for i, k in enumerate(frame.results.classes):
+        colour = frame.state.colour(k)
+        if frame.state.shows("ellipses"):
             yield space.ellipses(shown.means[i], shown.covariances[i], rings), colour, 0
-        if frame.shows("contours"):
+        if frame.state.shows("contours"):
             path = np.concatenate([field.contour(i, level) for level in classifier.CONTOUR_LEVELS])
-            yield space.trimmed(path), mix(colour, frame.theme.ink, 0.3), 3
+            yield space.trimmed(path), mix(colour, frame.state.theme.ink, 0.3), 3
 
 
 def _edges(placer: Placer) -> Iterator[Mark]:
     """Each posterior that is shown, as a curve over the two front edges of the ground."""
     frame = placer.space.frame
     camera = placer.space.camera
-    kind = frame.study.view.surface
-    count = len(frame.fit.classes)
+    kind = frame.state.view.surface
+    count = len(frame.results.classes)
     if kind == "posterior":
-        outlined = [frame.picked]
+        outlined = [frame.results.picked]
     elif kind == "posteriors" and count <= _MAX_OUTLINED:
         outlined = list(range(count))
     else:
@@ -176,9 +182,9 @@ def _edges(placer: Placer) -> Iterator[Mark]:
         path = posterior.refined(edge)
         z = posterior.heights(path)
         curve = camera.project(path, z)
-        colour = frame.colour(frame.fit.classes[i])
+        colour = frame.state.colour(frame.results.classes[i])
         curve[z < 0.002] = np.nan  # Or the last class would colour every stretch at zero.
-        yield Lines(curve, mix(colour, frame.theme.ink, 0.25), 1.8)
+        yield Lines(curve, mix(colour, frame.state.theme.ink, 0.25), 1.8)
 
 
 def _level(placer: Placer, level: float) -> Iterator[Mark]:
@@ -189,15 +195,17 @@ def _level(placer: Placer, level: float) -> Iterator[Mark]:
     outline = paths.subdivided(surface_axes.OUTLINE, 0.02)
     pixels = space.camera.project(outline, level)
     pixels[~placer.opaque.visible(outline, np.full(len(outline), level))] = np.nan
-    yield Lines(pixels, frame.theme.muted)
+    yield Lines(pixels, frame.state.theme.muted)
     text = f"The level plane is the threshold, {level:.3g}"
-    if len(frame.fit.classes) > 2:
+    if len(frame.results.classes) > 2:
         text = f"Above the plane at {level:.3g}, {_picked_name(frame)} is always chosen"
     yield space.note(text)
 
 
 def _misclassified(frame: Frame, values: Floats, labels: Ints) -> Mask:
-    fit = frame.fit
-    if fit.model is None:
+    results = frame.results
+    if results.classifier is None:
         return np.zeros(len(labels), bool)
-    return np.asarray(fit.classes[decide(softmax(fit.model.scores(values)), fit.costs)] != labels)
+    return np.asarray(
+        results.classes[decide(softmax(results.classifier.scores(values)), results.costs)] != labels
+    )

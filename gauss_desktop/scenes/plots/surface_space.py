@@ -11,6 +11,8 @@ import numpy as np
 
 from gauss_desktop.document import edits
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths, relief_image
 from gauss_desktop.scenes.geometry.camera import FLOOR, WHOLE, Camera
@@ -44,12 +46,12 @@ def surface_over(
     frame: Frame, flat: Plot, draw: Callable[[Space], Iterator[Mark]], notes: Sequence[str]
 ) -> Plot:
     """A surface over the range of the plot `flat`. Its own range is the part that is enlarged."""
-    if frame.shows("points") and len(frame.study.points) > MAX_POINTS:
+    if frame.state.shows("points") and len(frame.state.study.points) > MAX_POINTS:
         notes = [*notes, "A sample of the points is drawn."]
 
     def marks(view: Viewport) -> Iterator[Mark]:
         yield _turning(frame, view)
-        camera = Camera.filling(view, *frame.study.view.turn)
+        camera = Camera.filling(view, *frame.state.view.turn)
         yield from draw(
             Space(frame, view, Viewport(view.ground or flat.home(), _SIDE, _SIDE), camera)
         )
@@ -59,7 +61,7 @@ def surface_over(
 
 
 def _turning(frame: Frame, view: Viewport) -> Handle:
-    azimuth, elevation = frame.study.view.turn
+    azimuth, elevation = frame.state.view.turn
     middle = view.size / 2
 
     def turn(to: Floats) -> edits.Edit:
@@ -98,19 +100,19 @@ class Space:
 
     @property
     def axes(self) -> list[surface_axes.Axis]:
-        titles = self.view.ground_titles or self.frame.plane.labels
+        titles = self.view.ground_titles or self.frame.results.plane.labels
         return surface_axes.ground_axes(self.camera, self.flat.limits, titles)
 
     def backdrop(self, height: surface_axes.Axis | None) -> Iterator[Mark]:
-        return surface_axes.backdrop(self.camera, self.axes, height, self.frame.theme)
+        return surface_axes.backdrop(self.camera, self.axes, height, self.frame.state.theme)
 
     def labels(self, height: surface_axes.Axis | None) -> Iterator[Mark]:
-        theme = self.frame.theme
+        theme = self.frame.state.theme
         return surface_axes.labels(self.camera, self.axes, height, theme, self.view.width)
 
     def empty(self, reason: str) -> Iterator[Mark]:
         """The floor and its points, which can still be dragged into a shape that has a fit."""
-        theme = self.frame.theme
+        theme = self.frame.state.theme
         yield from self.backdrop(None)
         yield from self.labels(None)
         yield from Placer(self, None, None).points()
@@ -118,7 +120,7 @@ class Space:
 
     def note(self, text: str) -> Text:
         """What a part of the picture is, in the corner beside the back wall."""
-        theme = self.frame.theme
+        theme = self.frame.state.theme
         return Text(
             (self.view.width - 1, 1), text, theme.muted, (1, 0), 12, faded(theme.paper, 0.9)
         )
@@ -130,11 +132,13 @@ class Space:
         frame = self.frame
         view = self.view
         scene = ReliefScene(
-            tuple(sheets), tuple(colours), frame.theme, view.width, view.height, level
+            tuple(sheets), tuple(colours), frame.state.theme, view.width, view.height, level
         )
-        work = partial(relief_image.finished, scene, view.scale)
-        finished = frame.jobs.result("surface", (scene, view.scale), work, cheap=False)
-        return finished or frame.kept("surface draft", scene, partial(relief_image.draft, scene))
+        cache = frame.results.cache
+        finished = cache.request(Effort.SLOW, relief_image.finished, scene, view.scale)
+        if finished is None or isinstance(finished, Refusal):
+            return cache.get(relief_image.draft, scene)
+        return finished
 
     def trimmed(self, path: Floats, step: float = 6) -> Floats:
         """A path in the pixels of `flat`, as one on the ground that stops at the ground's edge."""
@@ -184,7 +188,7 @@ class Placer:
         return pixels
 
     def mesh(self) -> Lines:
-        theme = self.space.frame.theme
+        theme = self.space.frame.state.theme
         outline = paths.subdivided(surface_axes.OUTLINE, 0.035)
         path = self.draped(np.vstack([surface_axes.grid(self.space.axes, 60), outline]))
         return Lines(path, faded(theme.ink, 0.16 if theme.dark else 0.13))
@@ -202,13 +206,13 @@ class Placer:
     def points(self, wrong: Callable[[Floats, Ints], Mask] | None = None) -> Iterator[Mark]:
         """The points in sight. `wrong` says which rows of values and labels get a ring."""
         frame = self.space.frame
-        theme = frame.theme
-        if not frame.shows("points"):
+        theme = frame.state.theme
+        if not frame.state.shows("points"):
             return
-        count = len(frame.study.points)
+        count = len(frame.state.study.points)
         rows = np.arange(0, count, max(math.ceil(count / MAX_POINTS), 1))
-        points = frame.rows(rows)
-        at, _, seen = self.raised(self.space.to_ground(frame.plane.show(points.values)))
+        points = frame.results.points.take(rows)
+        at, _, seen = self.raised(self.space.to_ground(frame.results.plane.show(points.values)))
         at = at[seen]
         rows = rows[seen]
         labels = points.labels[seen]
@@ -217,14 +221,14 @@ class Placer:
             size = min(size, 6.5)
         yield RaisedPoints(at, rows, self.locate)
         for k in np.unique(labels).tolist():
-            marker = frame.marker(k, size)
+            marker = frame.state.marker(k, size)
             if theme.dark:  # Lighter, to stand out from a hill of its own colour.
                 marker = marker._replace(fill=mix(marker.fill, "#ffffff", 0.35))
             yield Markers(at[labels == k], marker)
         if wrong and len(rows):
             ring = Marker("circle", 1.9 * size, "", theme.alarm, size / 6.5, common.RING_TIP)
             yield Markers(at[wrong(points.values[seen], labels)], ring)
-        if len(selection := frame.selection):
+        if len(selection := frame.state.selection):
             selected = selection.take(np.searchsorted(selection, rows), mode="clip") == rows
             halo = Marker("circle", size + 7, faded(theme.accent, 0.2), theme.accent, 1.2)
             yield Markers(at[selected], halo)
@@ -232,14 +236,16 @@ class Placer:
     def means(self, classes: Ints, places: Floats) -> Iterator[Mark]:
         """Each is dragged at one height, since its hill or plateau moves with it."""
         frame = self.space.frame
-        if not frame.shows("means"):
+        if not frame.state.shows("means"):
             return
         pixels, heights, seen = self.raised(self.space.to_ground(places))
         for k, at, z in zip(classes[seen].tolist(), pixels[seen], heights[seen], strict=True):
             tip = common.mean_tip(frame, k)
-            yield Markers(at[None], Marker("plus", 17, frame.colour(k), frame.theme.ink, 1.3, tip))
+            yield Markers(
+                at[None], Marker("plus", 17, frame.state.colour(k), frame.state.theme.ink, 1.3, tip)
+            )
             locate = partial(self.locate_at, z)
-            if frame.settings.hand:
+            if frame.state.settings.manual:
                 yield Handle(at, "Move mean", partial(move_mean, frame, k), locate=locate)
             else:
                 yield Handle(at, "Move class", k, locate=locate)
@@ -252,9 +258,9 @@ class Placer:
         `features` gives its values for a new place. It follows the surface unless it is `level`.
         """
         space = self.space
-        theme = space.frame.theme
+        theme = space.frame.state.theme
         ground = space.to_ground(place[None])
-        if not space.frame.shows("probe") or np.abs(ground).max() > 1:
+        if not space.frame.state.shows("probe") or np.abs(ground).max() > 1:
             return
 
         def move(to: Floats) -> edits.Edit:
@@ -274,8 +280,8 @@ class Placer:
     def readout(self, text: str) -> Iterator[Mark]:
         """The probe's label, in the corner beside the floor, where it covers nothing."""
         frame = self.space.frame
-        theme = frame.theme
-        if frame.shows("probe") and frame.shows("verdict"):
+        theme = frame.state.theme
+        if frame.state.shows("probe") and frame.state.shows("verdict"):
             y = self.space.view.height - 13
             yield Markers(np.array([[14.0, y]]), Marker("circle", 12, theme.paper, theme.ink, 1.5))
             yield Markers(np.array([[14.0, y]]), Marker("circle", 3.5, theme.ink))

@@ -47,7 +47,7 @@ def tally(n: int) -> Cell:
 
 
 def class_label(frame: Frame, k: int) -> Cell:
-    return label(frame.schema.classes[k].name, frame.marker(k, 11))
+    return label(frame.state.schema.classes[k].name, frame.state.marker(k, 11))
 
 
 def class_heading(frame: Frame, k: int, align: Align = "centre") -> Cell:
@@ -84,7 +84,7 @@ def switches(frame: Frame, layers: Mapping[str, str], disabled: str = "") -> But
     """A check box for each layer."""
     return Buttons(
         [
-            Button(text, edits.toggle_layer(layer), disabled, frame.shows(layer))
+            Button(text, edits.toggle_layer(layer), disabled, frame.state.shows(layer))
             for layer, text in layers.items()
         ]
     )
@@ -98,7 +98,7 @@ def set_whole(setter: Callable[..., Edit], name: str, least: int, most: int, val
 
 def whole_number(frame: Frame, name: str, least: int, most: int) -> Cell:
     """A field for one of the view's numbers."""
-    value: int = getattr(frame.study.view, name)
+    value: int = getattr(frame.state.view, name)
     return Cell(str(value), value, change=partial(set_whole, edits.set_view, name, least, most))
 
 
@@ -111,13 +111,13 @@ def posterior_row(frame: Frame, k: int, posterior: float, chosen: bool) -> list[
     name = class_label(frame, k)._replace(style="bold" if chosen else "plain")
     return [
         name,
-        Cell(fill=frame.colour(k), bar=round(posterior, 3)),
+        Cell(fill=frame.state.colour(k), bar=round(posterior, 3)),
         figure(posterior),
     ]
 
 
 def symbols(frame: Frame) -> list[str]:
-    d = len(frame.schema.features)
+    d = len(frame.state.schema.features)
     return ["x"] if d == 1 else [f"x{subscript(j + 1)}" for j in range(d)]
 
 
@@ -129,7 +129,7 @@ def covariance_cells(
     change: Callable[[int, int, float], Edit] | None = None,
 ) -> list[list[Cell]]:
     """Numbers, or for a large matrix tiles that are coloured by correlation."""
-    theme = frame.theme
+    theme = frame.state.theme
     sd = np.sqrt(np.maximum(variances(matrix), 0))
     values = matrix.tolist()
     sizes = np.maximum(np.outer(scales, scales) / 4, np.abs(matrix)).tolist()
@@ -185,17 +185,17 @@ def tile_key(size: int) -> list[Note]:
 
 def featured(frame: Frame) -> list[int]:
     """The columns that there is room to list: all of them, or the first few and those shown."""
-    count = len(frame.schema.columns)
-    shown = set(frame.study.view.axes)
+    count = len(frame.state.schema.columns)
+    shown = set(frame.state.view.axes)
     return sorted(
         shown.union([j for j in range(count) if j not in shown][: MAX_TILED - len(shown)])
     )
 
 
 def probe_fields(frame: Frame) -> Sheet:
-    probe = frame.study.view.probe
-    names = frame.schema.features
-    scales = frame.spreads
+    probe = frame.state.view.probe
+    names = frame.state.schema.features
+    scales = frame.results.spreads
 
     def change(j: int, value: float) -> Edit:
         return edits.set_view(probe=(*probe[:j], value, *probe[j + 1 :]))

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from gauss_desktop.analysis import live
 from gauss_desktop.document import edits
-from gauss_desktop.document.study import MODEL_TITLES, MODELS, PinnedBoundary
-from gauss_desktop.models.classifier import Classifier, solve
-from gauss_desktop.models.logistic import Logistic
-from gauss_desktop.models.mixture import parameter_count
-from gauss_desktop.models.risk import error_rates
+from gauss_desktop.document.view import PinnedBoundary
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
+from gauss_desktop.models.registry import FAMILIES, families_for
+from gauss_desktop.models.spec import NoFit
+from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.controls import (
     Button,
     Buttons,
@@ -28,24 +30,18 @@ from gauss_desktop.scenes.typeset import number, percent
 
 
 def model_label(frame: Frame, name: str) -> Cell:
-    return label(MODEL_TITLES[name], Marker("square", 8, model_colour(frame, name)))
+    return label(FAMILIES[name].title, Marker("square", 8, model_colour(frame, name)))
 
 
 def _row(frame: Frame, name: str) -> list[Cell]:
-    model, classes = frame.scorer(name)
-    if model is None or not frame.moments.n:
-        if name == "logistic" and frame.logistic is None:
-            return [model_label(frame, name), *[cells.PENDING] * 3]
-        problem = None if name == "logistic" else frame.fit_of(name).problem
-        reason = str(frame.logistic) if name == "logistic" else problem.text if problem else ""
+    fit = frame.results.fit_of(name)
+    if fit is None:
+        return [model_label(frame, name), *[cells.PENDING] * 3]
+    if isinstance(fit, NoFit) or not frame.results.moments.n:
+        reason = fit.reason if isinstance(fit, NoFit) else ""
         return [model_label(frame, name), Cell("no fit", style="muted", tip=reason)]
-
-    judged = frame.training(name)
-    if isinstance(model, Classifier):
-        count = parameter_count(MODELS[name], len(classes), int(model.used.sum()))
-    else:
-        assert isinstance(model, Logistic)
-        count = model.parameter_count
+    judged = frame.results.training(name)
+    count = fit.parameters.parameter_count
     if judged is None:
         return [model_label(frame, name), cells.PENDING, cells.PENDING, cells.tally(count)]
     error = judged.error.value
@@ -59,38 +55,41 @@ def _row(frame: Frame, name: str) -> list[Cell]:
 
 
 def _compare(frame: Frame) -> Iterator[Control]:
-    others = [name for name in MODEL_TITLES if name != frame.model]
-    yield cells.switches(frame, {f"vs {name}": MODEL_TITLES[name] for name in others})
+    others = [family for family in families_for("classes") if family.name != frame.state.model]
+    yield cells.switches(frame, {f"vs {family.name}": family.title for family in others})
     yield cells.switches(
         frame, {"disagreement": "Shade disagreement", "learning": "Learning curves"}
     )
     if chosen := rivals(frame):
         titles = [
             heading(
-                "training rows" if frame.deployment is None else "training, at these priors",
+                "training rows"
+                if frame.results.deployment_priors is None
+                else "training, at these priors",
                 "left",
             ),
             *map(heading, ("error", "log-loss", "parameters")),
         ]
-        rows = [titles, *(_row(frame, name) for name in (frame.model, *chosen))]
+        rows = [titles, *(_row(frame, name) for name in (frame.state.model, *chosen))]
         yield Sheet("Comparison", rows, (0.37, 0.2, 0.2, 0.23))
-        if (
-            "logistic" in chosen
-            and isinstance(frame.logistic, Logistic)
-            and frame.logistic.separable
-        ):
-            yield Note(
-                "The classes are separable, so logistic regression has no finite maximum. "
-                "This is a lightly penalised fit.",
-                True,
-            )
-    fit = frame.fit
-    pinned = frame.study.view.ghost
-    pin = edits.set_view(ghost=fit.mixture and PinnedBoundary(fit.mixture, fit.costs))
+        for fit in map(frame.results.fit_of, chosen):
+            if isinstance(fit, FittedModel) and fit.no_maximum:
+                yield Note(f"{fit.no_maximum.reason} This is a lightly penalised fit.", True)
+    results = frame.results
+    pinned = frame.state.view.pinned_boundary
+    pin = edits.set_view(
+        pinned_boundary=results.mixture and PinnedBoundary(results.mixture, results.costs)
+    )
     yield Buttons(
         [
-            Button("Pin boundary", pin, "" if fit.model else "There is no boundary to pin."),
-            Button("Unpin", edits.set_view(ghost=None), "" if pinned else "Nothing is pinned."),
+            Button(
+                "Pin boundary", pin, "" if results.classifier else "There is no boundary to pin."
+            ),
+            Button(
+                "Unpin",
+                edits.set_view(pinned_boundary=None),
+                "" if pinned else "Nothing is pinned.",
+            ),
         ]
     )
 
@@ -99,38 +98,34 @@ def _sample(frame: Frame) -> Iterator[Control]:
     size = cells.whole_number(frame, "sample_size", 1, 10**8)
     seed = cells.whole_number(frame, "seed", 0, 10**9)
     yield cells.field_pair("Sample", {"Size": size, "Seed": seed})
-    fit = frame.fit
-    truth = frame.settings.truth
+    results = frame.results
+    truth = frame.state.settings.truth
     yield Buttons(
         [
             Button(
                 "Draw from this model",
                 "draw-sample",
-                "" if fit.model else "There is no model to draw from.",
+                "" if results.classifier else "There is no model to draw from.",
             ),
             Button("Again", "draw-again", "" if truth else "Draw from a model first."),
             Button("Forget", edits.set_settings(truth=None), "" if truth else "No truth is known."),
         ]
     )
-    if truth is None or not isinstance(known := solve(truth), Classifier):
+    if truth is None or not isinstance(results.cache.get(solve, truth), GaussianClassifier):
         yield Note("The sample replaces the points, and the model is kept as the known truth.")
         return
-    if (model := fit.model) is None:
+    if results.model is None:
         return
-    costs = frame.settings.cost_matrix(len(truth.priors))
-    key = (frame.held or frame.study.points, frame.recipe, frame.settings)
-    cheap = truth.means.size * len(truth.priors) <= 40
-    rates = frame.jobs.result(
-        "risk", key, lambda: error_rates(known, model, fit.classes, costs), cheap
+    effort = Effort.CHEAP if truth.means.size * len(truth.priors) <= 40 else Effort.SLOW
+    rates = results.cache.request(
+        effort, live.true_error_rates, truth, results.model, frame.state.costs
     )
     exact = truth.means.shape[1] == 1
 
     def rate(i: int) -> Cell:
-        return (
-            Cell(number(rates[i], 0.001) if exact else percent(rates[i]), rates[i])
-            if rates
-            else cells.PENDING
-        )
+        if not isinstance(rates, tuple):
+            return cells.PENDING
+        return Cell(number(rates[i], 0.001) if exact else percent(rates[i]), rates[i])
 
     yield facts(
         "Against the truth",
@@ -140,22 +135,22 @@ def _sample(frame: Frame) -> Iterator[Control]:
 
 
 def _variance(frame: Frame) -> Iterator[Control]:
-    whitened = frame.study.view.coordinates == "whitened"
+    whitened = frame.state.view.coordinates == "whitened"
     flip = edits.set_view(coordinates="columns" if whitened else "whitened")
-    flat = "This needs the plane." if frame.mode == "line" else ""
+    flat = "This needs the plane." if frame.state.mode == "line" else ""
     drawn = cells.switches(frame, {"decomposition": "Ellipses", "mixture": "Mixture density"}, flat)
     yield Buttons([*drawn.buttons, Button("Whiten", flip, flat, whitened)])
-    if frame.fit.mixture is None:
+    if frame.results.mixture is None:
         return
-    columns = sorted(set(frame.study.view.axes))
-    mixture = frame.fit.mixture
+    columns = sorted(set(frame.state.view.axes))
+    mixture = frame.results.mixture
     parts = {
         "within": mixture.within,
         "+ between": mixture.between,
         "= total": mixture.within + mixture.between,
     }
-    names = [frame.schema.features[j] for j in columns]
-    scales = frame.spreads[columns]
+    names = [frame.state.schema.features[j] for j in columns]
+    scales = frame.results.spreads[columns]
     matrices = [
         (
             heading(title, "left"),
@@ -166,8 +161,8 @@ def _variance(frame: Frame) -> Iterator[Control]:
     yield cells.matrix_sheet("Covariance as a sum", names, matrices)
 
 
-COMPARE = Section("Compare", "Compare on the plot", "evaluate", _compare, open=False)
-SAMPLE = Section("Sample and truth", "Sample and truth", "data", _sample, open=False)
+COMPARE = Section("compare", "Compare on the plot", "evaluate", _compare, open=False)
+SAMPLE = Section("sample-and-truth", "Sample and truth", "data", _sample, open=False)
 VARIANCE = Section(
-    "Within, between and total", "Within, between and total", "working", _variance, open=False
+    "within-between-and-total", "Within, between and total", "working", _variance, open=False
 )

@@ -19,13 +19,13 @@ from gauss_desktop.scenes.controls import (
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
-from gauss_desktop.scenes.sections.model import SHARES
+from gauss_desktop.scenes.sections.options import SHARES
 from gauss_desktop.scenes.typeset import short
 
 
 def _controls(frame: Frame) -> Iterator[Control]:
-    size = len(frame.schema.classes)
-    costs = frame.settings.cost_matrix(size)
+    size = len(frame.state.schema.classes)
+    costs = frame.state.settings.cost_matrix(size)
 
     def change(i: int, j: int, value: float) -> Edit:
         changed = costs.copy()
@@ -33,7 +33,7 @@ def _controls(frame: Frame) -> Iterator[Control]:
         return classes.set_costs(changed)
 
     def entry(i: int, j: int) -> Cell:
-        names = frame.schema.class_names
+        names = frame.state.schema.class_names
         tip = f"The cost of predicting {names[j]} when the truth is {names[i]}"
         return Cell(
             short(costs[i, j]), costs[i, j], "centre", tip=tip, change=partial(change, i, j)
@@ -43,20 +43,20 @@ def _controls(frame: Frame) -> Iterator[Control]:
         yield cells.class_matrix(frame, "Cost matrix", "Cost", range(size), entry)
     else:
         rows = [[heading("when the picked class is predicted as", "left"), heading("cost")]]
-        rows += [[cells.class_label(frame, j), entry(frame.active, j)] for j in range(size)]
+        rows += [[cells.class_label(frame, j), entry(frame.state.active, j)] for j in range(size)]
         yield Sheet("Cost matrix", rows, (0.8, 0.2), row_height=cells.FIELD_HEIGHT)
-    if classes.has_threshold(frame.costs_among(frame.present)):
-        cut = threshold(frame.costs_among(frame.present))
-        name = frame.schema.classes[frame.present[1]].name
+    if classes.has_threshold(frame.results.costs):
+        cut = threshold(frame.results.costs)
+        name = frame.state.schema.classes[frame.results.classes[1]].name
         yield Slider(
             "Threshold",
             cut,
             SHARES[1:-1],
-            partial(classes.set_threshold, frame.study, frame.present),
+            partial(classes.set_threshold, frame.state.study, frame.results.classes),
         )
         yield Note(f"Predict {name} where its posterior is at least the threshold.")
     buttons = []
-    if frame.settings.costs is not None:
+    if frame.state.costs is not None:
         buttons.append(Button("Make costs equal", edits.set_settings(costs=None)))
     if size == 2:
         buttons.append(Button("Swap the positive class", "swap-classes"))
@@ -64,4 +64,4 @@ def _controls(frame: Frame) -> Iterator[Control]:
         yield Buttons(buttons)
 
 
-COSTS = Section("Costs", "Costs", "model", _controls)
+COSTS = Section("costs", "Costs", "model", _controls)

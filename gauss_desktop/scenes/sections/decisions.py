@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from gauss_desktop.document.fitting import fit_classifier
 from gauss_desktop.models.decisions import decide, equal_costs, softmax
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.refusal import Refusal
@@ -26,25 +25,24 @@ from gauss_desktop.scenes.typeset import clipped, percent
 
 
 def _controls(frame: Frame) -> Iterator[Control]:
-    fit = frame.fit
+    results = frame.results
     i = positive(frame)
-    if fit.model is None:
+    if results.classifier is None:
         yield Note("There are no decisions without a fit.")
         return
-    name = clipped(frame.schema.classes[fit.classes[i]].name, 12)
-    plain = fit_classifier(
-        frame.schema, replace(frame.shrunk(frame.model)[0], priors=None), frame.moments, frame.model
-    )
+    name = clipped(frame.state.schema.classes[results.classes[i]].name, 12)
+    spec = results.tuned(frame.state.model)[0]
+    plain = results.variant(spec, replace(results.setup, priors=None))
     rows: list[list[Cell]] = [
         [heading("at the probe", "left"), heading(f"P({name})"), heading("decision")]
     ]
     for text, model, costs in (
-        ("Sample’s priors", plain.model or fit.model, equal_costs(len(fit.costs))),
-        ("then your priors", fit.model, equal_costs(len(fit.costs))),
-        ("then your costs", fit.model, fit.costs),
+        ("Sample’s priors", plain or results.classifier, equal_costs(len(results.costs))),
+        ("then your priors", results.classifier, equal_costs(len(results.costs))),
+        ("then your costs", results.classifier, results.costs),
     ):
-        posteriors = softmax(model.scores(frame.probe[None]))
-        decision = cells.class_label(frame, fit.classes[decide(posteriors, costs)[0]])
+        posteriors = softmax(model.scores(frame.state.probe[None]))
+        decision = cells.class_label(frame, results.classes[decide(posteriors, costs)[0]])
         rows.append(
             [
                 label(text),
@@ -61,8 +59,8 @@ def _rate_cells(frame: Frame, counts: Ints | None, i: int) -> list[Cell]:
     if counts is None:
         return [cells.PENDING] * 3
     joint = counts.astype(float)
-    if frame.deployment is not None:
-        joint *= (frame.deployment / np.maximum(joint.sum(1), 1))[:, None]
+    if frame.results.deployment_priors is not None:
+        joint *= (frame.results.deployment_priors / np.maximum(joint.sum(1), 1))[:, None]
     others = np.delete(joint, i, axis=0)
     ratios = (
         (joint[i, i], joint[i].sum()),
@@ -78,19 +76,21 @@ def _rate_cells(frame: Frame, counts: Ints | None, i: int) -> list[Cell]:
 
 
 def _rates(frame: Frame) -> Iterator[Control]:
-    fit = frame.fit
-    if fit.model is not None and frame.moments.n:
+    results = frame.results
+    if results.classifier is not None and frame.results.moments.n:
         i = positive(frame)
-        errors = frame.training_errors
+        errors = frame.results.training_errors
         training = _rate_cells(frame, errors.counts if errors else None, i)
         found = own_evaluation(frame)
         if isinstance(found, Refusal):
             held_out = [cells.figure(None, missing=str(found))] * 3
         else:
             held_out = _rate_cells(frame, found.counts if found else None, i)
-        precision = "Precision" if frame.deployment is None else "Precision at these priors"
+        precision = (
+            "Precision" if frame.results.deployment_priors is None else "Precision at these priors"
+        )
         labels = map(label, ("Sensitivity", "Specificity", precision))
-        name = cells.class_heading(frame, fit.classes[i], "left")
+        name = cells.class_heading(frame, results.classes[i], "left")
         rows = [
             (name, heading("training"), heading("held out")),
             *zip(labels, training, held_out, strict=True),
@@ -99,5 +99,5 @@ def _rates(frame: Frame) -> Iterator[Control]:
     yield cells.switches(frame, {"roc": "ROC curve", "cost-curve": "Cost against threshold"})
 
 
-DECISIONS = Section("Decisions", "Priors against costs", "model", _controls, open=False)
-RATES = Section("Rates", "Sensitivity and precision", "evaluate", _rates)
+DECISIONS = Section("decisions", "Priors against costs", "model", _controls, open=False)
+RATES = Section("rates", "Sensitivity and precision", "evaluate", _rates)

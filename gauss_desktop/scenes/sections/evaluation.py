@@ -1,24 +1,18 @@
 """Held-out comparison of the models."""
 
-import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 import numpy as np
 
+from gauss_desktop.analysis import live
+from gauss_desktop.analysis.metrics import Evaluation, MeanAndError
+from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, HeldOut
 from gauss_desktop.document import edits
-from gauss_desktop.document.points import Points
-from gauss_desktop.document.study import MODEL_TITLES, TEST_FILE
-from gauss_desktop.document.validation import (
-    LEAVE_ONE_OUT,
-    held_out_residuals,
-    root_mean_square,
-)
-from gauss_desktop.models.decisions import Scorer
-from gauss_desktop.models.evaluation import Estimate, Evaluation, judge
-from gauss_desktop.models.text import TEXT_MODELS
-from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.document.view import TEST_FILE
+from gauss_desktop.models.registry import families_for
 from gauss_desktop.refusal import Refusal
+from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.controls import (
     BLANK,
     Button,
@@ -33,7 +27,6 @@ from gauss_desktop.scenes.controls import (
     label,
 )
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.held_out import HeldOut, held_out, plan_of
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.results import confusion_sheet
 from gauss_desktop.scenes.typeset import number, percent
@@ -49,8 +42,8 @@ Outcome = Evaluation | Refusal | None
 
 
 def _method(frame: Frame) -> Iterator[Control]:
-    view = frame.study.view
-    test = frame.study.test
+    view = frame.state.view
+    test = frame.state.study.test
     options = {
         k: f"{k}-fold cross-validation"
         for k in sorted({5, 10, max(view.folds, 5) if view.folds < 2 else view.folds})
@@ -65,32 +58,29 @@ def _method(frame: Frame) -> Iterator[Control]:
         yield cells.field_pair("Folds", {"Folds": folds, "Seed": seed})
 
 
-def _refitted(frame: Frame, name: str) -> Outcome:
-    found = held_out(frame, name)
+def _refitted(frame: Frame, name: str | None) -> Outcome:
+    found = frame.results.held_out(name)
     return found.evaluation if isinstance(found, HeldOut) else found
-
-
-def _judge_rows(model: Scorer, rows: Points, costs: Floats, priors: Floats | None) -> Evaluation:
-    return judge(model.scores(rows.values), rows.labels, costs, priors)
 
 
 def own_evaluation(frame: Frame) -> Outcome:
     """Judge the model that is on show on held-out rows. One set by hand needs a test file."""
-    if frame.settings.hand is None:
-        return _refitted(frame, frame.model)
-    fit = frame.fit
-    test = plan_of(frame).test
+    if frame.state.settings.manual is None:
+        return _refitted(frame, frame.state.model)
+    results = frame.results
+    test = results.plan.test
     if test is None:
         return Refusal("A model set by hand has no held-out rows but those of a test file.")
-    if fit.model is None:
+    if results.model is None:
         return Refusal("The model set by hand cannot classify.")
-    weights = frame.settings.prior_weights(fit.classes)  # As for the models listed beside it.
-    work = partial(_judge_rows, fit.model, test, fit.costs, weights)
-    key = frame.settings, frame.model, test
-    return frame.slow("held-out by hand", work, *key, passes=math.inf)
+    # It is reweighted as the models that are listed beside it are.
+    priors = frame.state.settings.priors
+    return results.cache.request(Effort.SLOW, live.judge_test_rows, results.model, test, priors)
 
 
-def _with_error(estimate: Estimate, show: Callable[[float], str], best: bool = False) -> list[Cell]:
+def _with_error(
+    estimate: MeanAndError, show: Callable[[float], str], best: bool = False
+) -> list[Cell]:
     return [
         Cell(show(estimate.value), estimate.value, style="bold" if best else "plain"),
         Cell(f"± {show(estimate.error)}", estimate.error, "left", "small", tip="Standard error"),
@@ -136,38 +126,41 @@ def _caveats(frame: Frame, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
         if isinstance(found, Refusal):
             yield f"{title}: {found}"
             break
-    logistic = None if frame.study.library else held_out(frame, "logistic")
-    if isinstance(logistic, HeldOut) and logistic.penalised:
-        yield "Logistic regression was lightly penalised where the classes are separable."
-    if frame.settings.priors is not None:
+    for family in families_for(frame.state.study.kind):
+        held_out = frame.results.held_out(family.name)
+        if isinstance(held_out, HeldOut) and held_out.no_maximum:
+            yield f"{family.long_title} was lightly penalised where the classes are separable."
+    if frame.state.settings.priors is not None:
         yield "Reweighted to the priors that you set."
-    if frame.study.settings.costs is not None and not frame.with_costs:
+    if frame.state.study.settings.costs is not None and not frame.state.with_costs:
         yield "Your costs count on the Costs tab alone."
 
 
 def _classifiers(frame: Frame) -> Iterator[Control]:
     yield from _method(frame)
-    models = TEXT_MODELS if frame.study.library else MODEL_TITLES
+    models = {family.name: family.title for family in families_for(frame.state.study.kind)}
     outcomes = {title: _refitted(frame, name) for name, title in models.items()}
-    outcomes["Priors alone"] = _refitted(frame, "baseline")
+    outcomes["Priors alone"] = _refitted(frame, None)
     own = own_evaluation(frame)
-    own_title = models[frame.model]
-    classes = np.flatnonzero(frame.moments.counts)
-    from_file = frame.study.view.folds == TEST_FILE
-    if frame.settings.hand and from_file:
+    own_title = models[frame.state.model]
+    classes = np.flatnonzero(frame.results.moments.counts)
+    from_file = frame.state.view.folds == TEST_FILE
+    if frame.state.settings.manual and from_file:
         own_title = "Set by hand"
         outcomes = {own_title: own, **outcomes}
-        classes = frame.present
-    elif frame.settings.hand:
+        classes = frame.results.classes
+    elif frame.state.settings.manual:
         yield Note(_BY_HAND, warning=True)
-    yield _comparison(outcomes, frame.settings.costs is not None)
+    yield _comparison(outcomes, frame.state.costs is not None)
     if caveats := " ".join(_caveats(frame, outcomes)):
         yield Note(caveats)
     if not isinstance(own, Refusal):
         counts = own.counts if own else None
         title = f"{own_title}, held out"
         yield confusion_sheet(frame, "Held-out confusion matrix", title, classes, counts)
-    second = {"roc": "ROC curve"} if frame.study.library else {"quantiles": "χ² Q–Q plot"}
+    second = (
+        {"roc": "ROC curve"} if frame.state.study.kind == "text" else {"quantiles": "χ² Q–Q plot"}
+    )
     yield cells.switches(frame, {"calibration": "Calibration plot", **second})
     listable = isinstance(own, Evaluation) and not from_file
     missing = "" if listable else "This needs cross-validated results."
@@ -178,16 +171,13 @@ def _classifiers(frame: Frame) -> Iterator[Control]:
 
 def _regression(frame: Frame) -> Iterator[Control]:
     yield from _method(frame)
-    plan = plan_of(frame)
-
-    def work() -> list[Estimate]:
-        return [root_mean_square(residuals) for residuals in held_out_residuals(frame.points, plan)]
-
-    found = frame.slow_or_refused("held-out regression", work, plan, passes=math.inf)
+    results = frame.results
+    arguments = results.spec, results.setup, results.points, results.plan
+    found = results.cache.request(Effort.LONG, live.held_out_rmse, *arguments)
     if isinstance(found, Refusal):
         yield Note(str(found))
     else:
-        show = partial(number, scale=frame.spreads[-1])
+        show = partial(number, scale=frame.results.spreads[-1])
         rows = [[heading("held-out rows", "left"), heading("RMSE"), heading("± s.e.", "left")]]
         for i, name in enumerate(("Regression", "The mean alone")):
             figures = _with_error(found[i], show) if found else [cells.PENDING]
@@ -199,5 +189,5 @@ def _regression(frame: Frame) -> Iterator[Control]:
     yield Buttons([Button("Test file…", "open-test")])
 
 
-CLASSIFIERS = Section("Evaluation", "Held-out rows", "evaluate", _classifiers)
-REGRESSION = Section("Evaluation", "Held-out rows", "evaluate", _regression)
+CLASSIFIERS = Section("evaluation", "Held-out rows", "evaluate", _classifiers)
+REGRESSION = Section("evaluation", "Held-out rows", "evaluate", _regression)

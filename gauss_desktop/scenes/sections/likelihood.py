@@ -30,18 +30,18 @@ def _set_own(frame: Frame, intercept: float, slope: float) -> edits.Edit:
 
 def _lines(frame: Frame) -> Iterator[Control]:
     yield cells.switches(frame, {"own": "Your line", "reverse": "x on y", "squares": "Squares"})
-    if frame.line is None:
+    if frame.results.line is None:
         return
     best = simple_line(frame)
-    x, y = frame.plane.show(frame.spreads).tolist()
+    x, y = frame.results.plane.show(frame.results.spreads).tolist()
     lines = {"best": (best.intercept, float(best.coefficients[0]), best.sse)}
-    if frame.shows("own"):
+    if frame.state.shows("own"):
         _, intercept, slope = own_line(frame)
         lines["yours"] = intercept, slope, best.sse_of(intercept, np.array([slope]))
     rows = [[heading("training rows", "left"), *map(heading, lines)]]
     rows.append([label("Intercept"), *(cells.figure(a, y) for a, _, _ in lines.values())])
     rows.append([label("Slope"), *(cells.figure(b, y / x) for _, b, _ in lines.values())])
-    if frame.shows("own"):
+    if frame.state.shows("own"):
         rows[1][2] = rows[1][2]._replace(change=lambda a: _set_own(frame, a, slope))
         rows[2][2] = rows[2][2]._replace(change=lambda b: _set_own(frame, intercept, b))
     rows.append([label("SSE"), *(cells.figure(sse) for _, _, sse in lines.values())])
@@ -52,7 +52,7 @@ def _lines(frame: Frame) -> Iterator[Control]:
         ]
     )
     yield Sheet("Lines", rows, [1 - 0.28 * len(lines), *[0.28] * len(lines)])
-    if frame.shows("reverse"):
+    if frame.state.shows("reverse"):
         reverse = simple_line(frame, reverse=True)
         yield facts(
             "Reverse line",
@@ -61,7 +61,7 @@ def _lines(frame: Frame) -> Iterator[Control]:
                 ("x on y: slope", cells.figure(reverse.coefficients[0], x / y)),
             ],
         )
-    if not frame.plane.complete:
+    if not frame.results.plane.complete:
         yield Note("These lines use the plotted feature alone.")
 
 
@@ -69,9 +69,9 @@ def _intervals(frame: Frame) -> Iterator[Control]:
     yield cells.switches(
         frame, {"prediction": "Prediction", "confidence": "For the mean", "bell": "Bell"}
     )
-    if frame.line is None:
+    if frame.results.line is None:
         return
-    reaches = frame.line.t_intervals(frame.probe[None])
+    reaches = frame.results.line.t_intervals(frame.state.probe[None])
     yield facts(
         "Intervals",
         [
@@ -85,7 +85,7 @@ def _intervals(frame: Frame) -> Iterator[Control]:
 
 
 def _likelihood(frame: Frame) -> Iterator[Control]:
-    if (line := frame.line) is None:
+    if (line := frame.results.line) is None:
         return
     given = line.conditional_log_likelihood
     features = line.feature_log_likelihood
@@ -103,7 +103,7 @@ def _likelihood(frame: Frame) -> Iterator[Control]:
     )
     total = float(line.covariance[-1, -1])
     explained = float(line.covariance[-1, :-1] @ line.coefficients)
-    scale = frame.spreads[-1] ** 2 / 10
+    scale = frame.results.spreads[-1] ** 2 / 10
     yield facts(
         "Schur complement",
         [
@@ -113,7 +113,7 @@ def _likelihood(frame: Frame) -> Iterator[Control]:
             ("SSE / N", cells.figure(line.variance, scale)),
         ],
     )
-    if len(frame.schema.features) == 1:
+    if len(frame.state.schema.features) == 1:
         yield Note(
             "The joint and conditional fits agree because the two parts share no parameter. "
             "If x and y were both N(θ, 1), they would not:"
@@ -121,8 +121,11 @@ def _likelihood(frame: Frame) -> Iterator[Control]:
         yield facts(
             "Shared mean",
             [
-                ("θ from y given x", cells.figure(line.mean[1], frame.spreads[1])),
-                ("θ from the joint likelihood", cells.figure(line.mean.mean(), frame.spreads[1])),
+                ("θ from y given x", cells.figure(line.mean[1], frame.results.spreads[1])),
+                (
+                    "θ from the joint likelihood",
+                    cells.figure(line.mean.mean(), frame.results.spreads[1]),
+                ),
             ],
         )
 
@@ -138,17 +141,17 @@ def _mixture(frame: Frame) -> Iterator[Control]:
     }
     yield facts(
         "Mixture at the probe",
-        [(text, cells.figure(v, frame.spreads[-1])) for text, v in values.items()],
+        [(text, cells.figure(v, frame.results.spreads[-1])) for text, v in values.items()],
     )
 
 
-LINES = Section("Other lines", "Other lines", "evaluate", _lines, open=False)
-INTERVALS = Section("Intervals", "Intervals", "model", _intervals, open=False)
-LIKELIHOOD = Section("Likelihood", "Likelihood", "working", _likelihood, open=False)
+LINES = Section("other-lines", "Other lines", "evaluate", _lines, open=False)
+INTERVALS = Section("intervals", "Intervals", "model", _intervals, open=False)
+LIKELIHOOD = Section("likelihood", "Likelihood", "working", _likelihood, open=False)
 MIXTURE = Section(
-    "Mixture at the probe",
+    "mixture-at-the-probe",
     "Mixture at the probe",
     "model",
     _mixture,
-    when=lambda frame: len(frame.schema.classes) > 1 and frame.shows("groups"),
+    when=lambda frame: len(frame.state.schema.classes) > 1 and frame.state.shows("groups"),
 )

@@ -6,10 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
-from gauss_desktop.document import handmade
+from gauss_desktop.document import manual
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.study import MODELS
-from gauss_desktop.models.decisions import pair_handicap
+from gauss_desktop.models.decisions import log_odds_offset
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.controls import (
@@ -33,25 +32,25 @@ _MAX_QUADRATIC = 3  # With more features, the quadratic terms are not written ou
 
 def _curved(frame: Frame) -> bool:
     """Whether each class has a covariance of its own, which bends the boundaries."""
-    return MODELS[frame.model] != "pooled"
+    return frame.results.structure != "pooled"
 
 
 def _parameters(frame: Frame) -> Iterator[Control]:
-    fit = frame.fit
-    if (mixture := fit.mixture) is None:
+    results = frame.results
+    if (mixture := results.mixture) is None:
         yield Note("Parameters appear with the first point.")
         return
     columns = cells.featured(frame)
-    d = len(frame.schema.features)
-    count = len(fit.classes)
-    listed = range(count) if count <= _MAX_CLASSES else [frame.picked]
+    d = len(frame.state.schema.features)
+    count = len(results.classes)
+    listed = range(count) if count <= _MAX_CLASSES else [frame.results.picked]
     yield _priors_and_means(frame, mixture, listed, columns)
     if not _curved(frame):
         titles = {0: heading("Shared Σ", "left")._replace(tip="One covariance for all classes")}
     else:
         if d > 2:
-            listed = [frame.picked]
-        titles = {i: _covariance_title(frame, fit.classes[i]) for i in listed}
+            listed = [frame.results.picked]
+        titles = {i: _covariance_title(frame, results.classes[i]) for i in listed}
     yield _covariances(frame, mixture, titles, columns)
     yield from cells.tile_key(len(columns))
     if len(listed) < count:
@@ -64,18 +63,18 @@ def _priors_and_means(
     frame: Frame, mixture: Mixture, listed: Sequence[int], columns: list[int]
 ) -> Sheet:
     """Give each listed class a column. Those of a model set by hand can be typed over."""
-    hand = frame.settings.hand
-    classes = frame.fit.classes
+    hand = frame.state.settings.manual
+    classes = frame.results.classes
 
     def prior(i: int) -> Cell:
         value = float(mixture.priors[i])
         return Cell(
-            number(value), value, change=partial(handmade.set_prior, hand, i) if hand else None
+            number(value), value, change=partial(manual.set_prior, hand, i) if hand else None
         )
 
     def mean(i: int, j: int) -> Cell:
         value = float(mixture.means[i, j])
-        text = number(value, frame.spreads[j])
+        text = number(value, frame.results.spreads[j])
         return Cell(text, value, change=partial(_set_mean, hand, i, j) if hand else None)
 
     rows = [
@@ -83,7 +82,7 @@ def _priors_and_means(
         [label("Prior π"), *map(prior, listed)],
         [heading("Mean μ", "left")],
     ]
-    names = [frame.schema.features[j] for j in columns]
+    names = [frame.state.schema.features[j] for j in columns]
     for name, j in zip(names, columns, strict=True):
         rows.append([label(name), *(mean(i, j) for i in listed)])
     vectors = [Block(3, place + 1, len(columns), 1) for place in range(len(listed))]
@@ -100,19 +99,19 @@ def _covariance_title(frame: Frame, k: int) -> Cell:
 def _covariances(
     frame: Frame, mixture: Mixture, titles: dict[int, Cell], columns: list[int]
 ) -> Sheet:
-    hand = frame.settings.hand
-    names = [frame.schema.features[j] for j in columns]
+    hand = frame.state.settings.manual
+    names = [frame.state.schema.features[j] for j in columns]
 
     def set_entry(hand: Mixture, k: int, i: int, j: int, value: float) -> Edit:
-        matrix = mixture.covariances[k].copy()
+        matrix = mixture.covariance(k).copy()
         matrix[columns[i], columns[j]] = value
         matrix[columns[j], columns[i]] = value
-        return handmade.set_covariance(hand, MODELS[frame.model], k, matrix)
+        return manual.set_covariance(hand, mixture.structure, k, matrix)
 
     def entries(k: int) -> list[list[Cell]]:
-        matrix = mixture.covariances[k][columns][:, columns]
+        matrix = mixture.covariance(k)[np.ix_(columns, columns)]
         change = partial(set_entry, hand, k) if hand else None
-        return cells.covariance_cells(frame, matrix, frame.spreads[columns], names, change)
+        return cells.covariance_cells(frame, matrix, frame.results.spreads[columns], names, change)
 
     matrices = [(title, entries(k)) for k, title in titles.items()]
     return cells.matrix_sheet("Covariance", names, matrices)
@@ -121,48 +120,50 @@ def _covariances(
 def _set_mean(hand: Mixture, k: int, j: int, value: float) -> Edit:
     mean = hand.means[k].copy()
     mean[j] = value
-    return handmade.set_mean(hand, k, mean)
+    return manual.set_mean(hand, k, mean)
 
 
 def _boundary(frame: Frame) -> Iterator[Control]:
-    fit = frame.fit
-    d = len(frame.schema.features)
-    if fit.model is None:
+    results = frame.results
+    d = len(frame.state.schema.features)
+    if results.classifier is None:
         yield Note("There is no boundary without a fit.")
         return
-    quadrics = fit.model.quadrics(np.zeros(d), np.eye(d))
-    pairs = list(combinations(range(len(fit.classes)), 2))
+    quadrics = results.classifier.quadrics(np.zeros(d), np.eye(d))
+    pairs = list(combinations(range(len(results.classes)), 2))
     if len(pairs) > 3:
-        picked = frame.picked
+        picked = frame.results.picked
         pairs = [pair for pair in pairs if picked in pair][:10]
-    names = [clipped(frame.schema.classes[k].name, 14) for k in fit.classes]
-    scales = np.append(1 / frame.spreads, 1)
+    names = [clipped(frame.state.schema.classes[k].name, 14) for k in results.classes]
+    scales = np.append(1 / frame.results.spreads, 1)
     abridged = _curved(frame) and d > _MAX_QUADRATIC
     rows: list[list[Cell]] = []
     for i, j in pairs:
-        if (handicap := pair_handicap(fit.costs, i, j)) is not None:
+        if (handicap := log_odds_offset(results.costs, i, j)) is not None:
             odds = quadrics[j] - quadrics[i]
             odds[-1, -1] += handicap
             written = cells.inequality(_terms(frame, odds, scales), "xᵀAx" if abridged else "")
         else:
-            saving = fit.costs[:, i] - fit.costs[:, j]  # By choosing j, for each true class.
+            saving = (
+                results.costs[:, i] - results.costs[:, j]
+            )  # By choosing j, for each true class.
             terms = [
                 (float(s), 1.0, f"p{subscript(k + 1)}")
-                for k, s in zip(fit.classes, saving, strict=True)
+                for k, s in zip(results.classes, saving, strict=True)
             ]
             written = cells.inequality(terms)
         rows.append([heading(f"{names[j]} rather than {names[i]} where", "left", 3)])
         rows += written
     yield Sheet("Boundary", rows, (0.3, 0.3, 0.4))
     symbols = cells.symbols(frame)
-    features = frame.schema.features
+    features = frame.state.schema.features
     legend = [
         f"{symbols[j]} is {features[j]}" for j in cells.featured(frame) if symbols[j] != features[j]
     ]
     text = "The boundary is where this is 0."
     if legend:
         text += f" {'; '.join(legend)}."
-    if any(pair_handicap(fit.costs, i, j) is None for i, j in pairs):
+    if any(log_odds_offset(results.costs, i, j) is None for i, j in pairs):
         text += " pₖ is the posterior of the kth class."
     if abridged:
         text += (
@@ -180,7 +181,7 @@ def _terms(frame: Frame, odds: Floats, scales: Floats) -> list[tuple[float, floa
     if _curved(frame) and d <= _MAX_QUADRATIC:
         for i in range(d):
             terms.append((q[i][i], scales[i] ** 2, f"{symbols[i]}²"))
-            if MODELS[frame.model] == "full":
+            if frame.results.structure == "full":
                 terms += [
                     (2 * q[i][j], scales[i] * scales[j], symbols[i] + symbols[j])
                     for j in range(i + 1, d)
@@ -191,5 +192,5 @@ def _terms(frame: Frame, odds: Floats, scales: Floats) -> list[tuple[float, floa
     return [*terms, (q[d][d], 1.0, "")]
 
 
-PARAMETERS = Section("Parameters", "Parameters", "model", _parameters)
-BOUNDARY = Section("Boundary equation", "Boundary equation", "model", _boundary, open=False)
+PARAMETERS = Section("parameters", "Parameters", "model", _parameters)
+BOUNDARY = Section("boundary-equation", "Boundary equation", "model", _boundary, open=False)

@@ -27,11 +27,11 @@ _NO_FREEDOM = "There are no more points than coefficients."
 
 
 def _line(frame: Frame) -> Iterator[Control]:
-    if (line := frame.line) is None:
+    if (line := frame.results.line) is None:
         yield _NO_POINTS
         return
-    names = frame.schema.features
-    sd = frame.spreads
+    names = frame.state.schema.features
+    sd = frame.results.spreads
     if len(names) == 1:
         slope = float(line.coefficients[0])
         text = f"ŷ = {number(line.intercept, sd[1])} {'−' if slope < 0 else '+'} "
@@ -58,16 +58,16 @@ def _line(frame: Frame) -> Iterator[Control]:
 
 
 def _joint(frame: Frame) -> Iterator[Control]:
-    if (line := frame.line) is None:
+    if (line := frame.results.line) is None:
         yield _NO_POINTS
         return
     columns = cells.featured(frame)
-    scales = frame.spreads[columns]
-    names = [frame.schema.columns[j] for j in columns]
+    scales = frame.results.spreads[columns]
+    names = [frame.state.schema.columns[j] for j in columns]
     covariance = cells.covariance_cells(frame, line.covariance[columns][:, columns], scales, names)
     rows = [[heading("Mean μ", "left")]]
     for name, j in zip(names, columns, strict=True):
-        rows.append([label(name), cells.figure(line.mean[j], frame.spreads[j])])
+        rows.append([label(name), cells.figure(line.mean[j], frame.results.spreads[j])])
     matrix = cells.matrix_sheet("Joint covariance", names, [(heading("Σ", "left"), covariance)])
     widths = matrix.widths[0], max(matrix.widths[1], cells.NUMBER_WIDTH)
     yield Sheet("Joint mean", rows, widths, [Block(1, 1, len(names), 1)], 20)
@@ -77,10 +77,10 @@ def _joint(frame: Frame) -> Iterator[Control]:
 
 def _probe(frame: Frame) -> Iterator[Control]:
     yield cells.probe_fields(frame)
-    if (line := frame.line) is None:
+    if (line := frame.results.line) is None:
         return
-    sd = frame.spreads[-1]
-    predicted = float(line.predict(frame.probe))
+    sd = frame.results.spreads[-1]
+    predicted = float(line.predict(frame.state.probe))
     tau = line.variance**0.5
 
     yield facts(
@@ -94,10 +94,10 @@ def _probe(frame: Frame) -> Iterator[Control]:
 
 
 def _fit(frame: Frame) -> Iterator[Control]:
-    if (line := frame.line) is None:
+    if (line := frame.results.line) is None:
         yield _NO_POINTS
         return
-    scale = frame.spreads[-1] ** 2 / 10
+    scale = frame.results.spreads[-1] ** 2 / 10
     lost = line.n - line.df_resid
     scale = min(scale, line.variance * 10) or scale
     likelihood = line.conditional_log_likelihood
@@ -125,10 +125,10 @@ def likelihood_cell(value: float | None) -> Cell:
 def plus_or_minus(frame: Frame, reach: float | None) -> Cell:
     if not reach:
         return cells.figure(None, missing=_NO_NOISE)
-    return Cell(f"± {number(reach, frame.spreads[-1] / 20)}", reach)
+    return Cell(f"± {number(reach, frame.results.spreads[-1] / 20)}", reach)
 
 
-LINE = Section("Line", "Line", "model", _line)
-JOINT = Section("Joint Gaussian", "Joint Gaussian", "model", _joint)
-PROBE = Section("Probe", "Probe", "model", _probe)
-FIT = Section("Fit", "Training rows", "evaluate", _fit)
+LINE = Section("line", "Line", "model", _line)
+JOINT = Section("joint-gaussian", "Joint Gaussian", "model", _joint)
+PROBE = Section("probe", "Probe", "model", _probe)
+FIT = Section("fit", "Training rows", "evaluate", _fit)

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gauss_desktop.document.study import MODELS
 from gauss_desktop.models.decisions import decide, mean_cost, softmax
-from gauss_desktop.models.mixture import parameter_count
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.scenes.controls import (
     BLANK,
@@ -21,12 +19,11 @@ from gauss_desktop.scenes.controls import (
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
-from gauss_desktop.scenes.text.reading import text_fit
 from gauss_desktop.scenes.typeset import number, percent
 
 
 def _probe(frame: Frame) -> Iterator[Control]:
-    many = len(frame.schema.features) > cells.MAX_WRITTEN
+    many = len(frame.state.schema.features) > cells.MAX_WRITTEN
     if not many:
         yield cells.probe_fields(frame)
     yield from _posteriors(frame)
@@ -35,24 +32,26 @@ def _probe(frame: Frame) -> Iterator[Control]:
 
 
 def _posteriors(frame: Frame) -> Iterator[Control]:
-    fit = frame.fit
-    x = frame.probe[None]
-    if fit.model is None:
+    results = frame.results
+    x = frame.state.probe[None]
+    if results.classifier is None:
         return
-    posteriors = softmax(fit.model.scores(x))
-    distances = fit.model.distances(x)[0].tolist()
-    chosen = int(decide(posteriors, fit.costs)[0])
-    risks = (posteriors @ fit.costs)[0].tolist()
-    titles = ["distance", "exp. cost"] if frame.with_costs else ["Mahalanobis"]
+    posteriors = softmax(results.classifier.scores(x))
+    distances = results.classifier.distances(x)[0].tolist()
+    chosen = int(decide(posteriors, results.costs)[0])
+    risks = (posteriors @ results.costs)[0].tolist()
+    titles = ["distance", "exp. cost"] if frame.state.with_costs else ["Mahalanobis"]
     rows = [[BLANK, BLANK, heading("posterior"), *map(heading, titles)]]
     for i in cells.likeliest(posteriors[0]):
-        row = cells.posterior_row(frame, int(fit.classes[i]), float(posteriors[0, i]), i == chosen)
+        row = cells.posterior_row(
+            frame, int(results.classes[i]), float(posteriors[0, i]), i == chosen
+        )
         row.append(cells.figure(distances[i], max(distances[i], 10)))
-        if frame.with_costs:
+        if frame.state.with_costs:
             row.append(cells.figure(risks[i], max(risks[i], 1)))
         rows.append(row)
-    widths = (0.27, 0.12, 0.22, 0.18, 0.21) if frame.with_costs else (0.3, 0.22, 0.23, 0.25)
-    decision = cells.class_label(frame, int(fit.classes[chosen]))
+    widths = (0.27, 0.12, 0.22, 0.18, 0.21) if frame.state.with_costs else (0.3, 0.22, 0.23, 0.25)
+    decision = cells.class_label(frame, int(results.classes[chosen]))
     rows.append([label("Decision"), decision._replace(align="right", span=len(widths) - 1)])
     yield Sheet("Posteriors at the probe", rows, widths)
 
@@ -61,7 +60,7 @@ def confusion_sheet(
     frame: Frame, name: str, title: str, classes: Ints, counts: Ints | None
 ) -> Control:
     """Tabulate `counts`, which is [true, predicted], or None while pending."""
-    theme = frame.theme
+    theme = frame.state.theme
     size = len(classes)
     if size > cells.MAX_TILED:
         return Note(f"The confusion matrix is shown for up to {cells.MAX_TILED} classes.")
@@ -80,26 +79,22 @@ def confusion_sheet(
 
 def count_parameters(frame: Frame) -> int | None:
     """Count the free parameters of the tab's model, if there is a fit."""
-    if frame.study.library:
-        return words.model.parameter_count if (words := text_fit(frame)) else None
-    if frame.schema.regression:
-        return frame.line.parameter_count if frame.line else None
-    fit = frame.fit
-    if fit.model is None:
-        return None
-    return parameter_count(MODELS[frame.model], len(fit.classes), int(fit.model.used.sum()))
+    model = frame.results.model
+    return model.parameters.parameter_count if model else None
 
 
 def _fit(frame: Frame) -> Iterator[Control]:
-    fit = frame.fit
-    errors = frame.training_errors
-    if fit.model is None or not frame.moments.n:
+    results = frame.results
+    errors = frame.results.training_errors
+    if results.classifier is None or not frame.results.moments.n:
         yield Note(
-            "There is no fit yet." if frame.moments.n else "There are no points to judge by."
+            "There is no fit yet."
+            if frame.results.moments.n
+            else "There are no points to judge by."
         )
         return
     yield confusion_sheet(
-        frame, "Confusion matrix", "Training", fit.classes, errors.counts if errors else None
+        frame, "Confusion matrix", "Training", results.classes, errors.counts if errors else None
     )
 
     def average(costs: np.ndarray, priors: np.ndarray | None, as_share: bool) -> Cell:
@@ -108,15 +103,15 @@ def _fit(frame: Frame) -> Iterator[Control]:
         value = mean_cost(errors.counts, costs, priors)
         return Cell(percent(value) if as_share else number(value, max(value, 1)), value)
 
-    mistakes = 1 - np.eye(len(fit.classes))
-    priors = frame.deployment
+    mistakes = 1 - np.eye(len(results.classes))
+    priors = frame.results.deployment_priors
     rows = [("Training error", average(mistakes, None, True))]
     if priors is not None:
         rows.append(("Training error at these priors", average(mistakes, priors, True)))
-    if frame.with_costs:
+    if frame.state.with_costs:
         text = "Training cost per case" if priors is None else "Training cost at these priors"
-        rows.append((text, average(fit.costs, priors, False)))
-    likelihood = fit.model.log_likelihood(fit.moments)
+        rows.append((text, average(results.costs, priors, False)))
+    likelihood = results.classifier.log_likelihood(results.class_moments)
     count = count_parameters(frame)
     rows.append(
         ("Training log-likelihood", Cell(number(likelihood, 0.1), likelihood, tip="Σ log p(x, y)"))
@@ -125,5 +120,5 @@ def _fit(frame: Frame) -> Iterator[Control]:
     yield facts("Fit", rows)
 
 
-PROBE = Section("Probe", "Probe", "model", _probe)
-FIT = Section("Fit", "Training rows", "evaluate", _fit)
+PROBE = Section("probe", "Probe", "model", _probe)
+FIT = Section("fit", "Training rows", "evaluate", _fit)

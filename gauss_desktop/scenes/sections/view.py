@@ -21,19 +21,19 @@ from gauss_desktop.scenes.typeset import number
 
 
 def _wanted(frame: Frame) -> bool:
-    if frame.schema.regression:
-        return len(frame.schema.features) > 1 and frame.mode != "surface"
+    if frame.state.schema.regression:
+        return len(frame.state.schema.features) > 1 and frame.state.mode != "surface"
     return (
-        frame.mode != "plane"
-        or not frame.plane.complete
-        or frame.study.view.coordinates != "columns"
+        frame.state.mode != "plane"
+        or not frame.results.plane.complete
+        or frame.state.view.coordinates != "columns"
     )
 
 
 def _controls(frame: Frame) -> Iterator[Control]:
-    view = frame.study.view
-    flat = frame.mode == "line" and not frame.schema.regression
-    if len(frame.schema.features) > 1 and not frame.schema.regression:
+    view = frame.state.view
+    flat = frame.state.mode == "line" and not frame.state.schema.regression
+    if len(frame.state.schema.features) > 1 and not frame.state.schema.regression:
         options = {
             "columns": "Two features",
             "whitened": "Two features, whitened",
@@ -45,12 +45,12 @@ def _controls(frame: Frame) -> Iterator[Control]:
         yield Choice(
             "Axis" if flat else "Axes", options, chosen, lambda c: edits.set_view(coordinates=c)
         )
-    if not frame.plane.complete and not flat:
+    if not frame.results.plane.complete and not flat:
         hidden = {False: "Integrated out (marginal)", True: "Held at the probe (slice)"}
         yield Choice(
             "The others", hidden, view.sliced, lambda sliced: edits.set_view(sliced=sliced)
         )
-    if frame.mode in ("surface", "both") and not frame.schema.regression:
+    if frame.state.mode in ("surface", "both") and not frame.state.schema.regression:
         yield Choice("Height", HEIGHTS, view.surface, lambda kind: edits.set_view(surface=kind))
     if flat:
         yield from _cuts(frame)
@@ -60,7 +60,7 @@ def _cuts(frame: Frame) -> Iterator[Control]:
     if (found := along(frame)) is None:
         yield Note("Cuts need a fit with some spread along this axis.")
         return
-    classes = frame.fit.classes
+    classes = frame.results.classes
     rows = []
     for i, cut in enumerate(found.regions.cuts[:12].tolist()):
         left, right = (
@@ -79,4 +79,4 @@ def _cuts(frame: Frame) -> Iterator[Control]:
     yield Sheet("Error regions", rows, (0.72, 0.28))
 
 
-VIEW = Section("View", "View", "model", _controls, when=_wanted)
+VIEW = Section("view", "View", "model", _controls, when=_wanted)

@@ -4,85 +4,84 @@ from functools import partial
 
 import numpy as np
 
+from gauss_desktop.data.points import Points
 from gauss_desktop.document.corpus import write_message
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.models.decisions import decide, softmax
-from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.document.study import Schema
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.text import TextClassifier
+from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.listing import Listing, ListingColumn, class_column
-from gauss_desktop.scenes.text.reading import counted, library_of, reading, text_fit
+from gauss_desktop.scenes.listing import Listing, ListingColumn, class_column, training_error_rows
+from gauss_desktop.scenes.text.message import log_odds, scored_message
+from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.scenes.typeset import clipped, number
 
 
 def message_listing(frame: Frame) -> Listing:
-    points = frame.study.points
-    library = library_of(frame)
-    fit = text_fit(frame)
+    state, results = frame
+    return results.cache.get(
+        _message_listing, state.schema, state.study.points, results.model, state.theme
+    )
 
-    def texts(rows: Ints) -> list[str]:
-        return [library.texts[i] for i in points.origins[rows].tolist()]
+
+def word_listing(frame: Frame) -> Listing:
+    """The vocabulary, with each word's counts in the two classes that are compared."""
+    message = scored_message(frame)
+    if frame.results.model is None or message is None:
+        return _NO_WORDS
+    return frame.results.cache.get(_word_listing, frame.results.model, message.pair)
+
+
+def _message_listing(
+    schema: Schema, points: Points, model: FittedModel | None, theme: Theme
+) -> Listing:
+    assert points.messages is not None
+    texts = points.messages.texts
 
     def change(row: int, text: str) -> Edit:
         return write_message(text, int(points.labels[row]), row)
 
     def predicted(rows: Ints) -> Ints:
-        if fit is None:
-            return np.full(len(rows), -1)
         # A message is never impossible under the class that was fitted to it.
-        chances = softmax(fit.scores(library.index.counts[points.origins[rows]]))
-        classes = fit.counted.classes
-        return classes[decide(chances, frame.costs_among(classes))]
+        return model.classify(points.take(rows).inputs) if model else np.full(len(rows), -1)
 
-    def errors() -> Ints | None:
-        def work() -> Ints:
-            return np.flatnonzero(predicted(np.arange(len(points))) != points.labels)
-
-        return frame.jobs.result("text errors", key, work, len(points) <= 10_000)
-
-    key = points, frame.schema, fit, frame.settings.costs
     columns = [
-        class_column(frame, "class", lambda rows: points.labels[rows], editable=True),
-        class_column(frame, "predicted", predicted),
+        class_column(schema, theme, "class", points.labels.take, editable=True),
+        class_column(schema, theme, "predicted", predicted),
         ListingColumn("message", texts, partial(clipped, most=300), change, width=0),
     ]
-    return Listing("Messages", key, len(points), columns, {"Training errors": errors}, texts)
+    filters = {"Training errors": training_error_rows}
+    return Listing("Messages", len(points), columns, filters, texts)
 
 
-def word_listing(frame: Frame) -> Listing:
-    base = counted(frame)
-    fit = text_fit(frame)
-    found = reading(frame)
-    known = library_of(frame).index.words
+def _word_listing(model: FittedModel, pair: tuple[int, int]) -> Listing:
+    classifier: TextClassifier = model.parameters
+    assert classifier.counts is not None
+    counts = classifier.counts.presences if classifier.bernoulli else classifier.counts.occurrences
+    unit = "messages" if classifier.bernoulli else "count"
+    probabilities = classifier.probabilities
+    words = classifier.vocabulary.words
 
-    def words(rows: Ints) -> list[str]:
-        return [known[i] for i in base.vocabulary[rows].tolist()]
+    def ratios(rows: Ints) -> Floats:
+        with np.errstate(divide="ignore"):
+            return log_odds(np.log(probabilities[:, rows]), pair)
 
-    columns = [ListingColumn("word", words, width=0)]
-    if fit and found:
-        counts = base.tally.presences if fit.model.bernoulli else base.tally.occurrences
-        chances = fit.model.chances
-        unit = "messages" if fit.model.bernoulli else "count"
+    columns = [
+        ListingColumn("word", words, width=0),
+        ListingColumn("log ratio", ratios, partial(number, scale=1)),
+    ]
+    for i in pair:
+        name = clipped(model.classes[i], 10)
+        columns.append(ListingColumn(f"{unit}, {name}", counts[i].take, "{:,}".format, width=140))
+        columns.append(ListingColumn(f"P(word | {name})", probabilities[i].take, number, width=140))
+    size = probabilities.shape[1]
+    return Listing("Words", size, columns, {"In the message": _in_message}, words, of_points=False)
 
-        def ratios(rows: Ints) -> Floats:
-            with np.errstate(divide="ignore"):
-                return found.odds(np.log(chances[:, rows]))
 
-        names = [clipped(frame.schema.classes[k].name, 10) for k in base.classes]
-        columns.append(ListingColumn("log ratio", ratios, partial(number, scale=1)))
-        for i in found.pair:
-            columns.append(
-                ListingColumn(f"{unit}, {names[i]}", counts[i].take, "{:,}".format, width=140)
-            )
-            columns.append(
-                ListingColumn(f"P(word | {names[i]})", chances[i].take, number, width=140)
-            )
-    filters = {"In the message": lambda: np.sort(found.places)} if found else {}
-    return Listing(
-        "Words",
-        (base, fit, found and found.pair),
-        len(base.vocabulary),
-        columns,
-        filters,
-        words,
-        False,
-    )
+def _in_message(frame: Frame) -> Ints:
+    message = scored_message(frame)
+    return np.sort(message.places) if message else NO_ROWS
+
+
+_NO_WORDS = Listing("Words", 0, [ListingColumn("word", list, width=0)], {}, of_points=False)

@@ -4,23 +4,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gauss_desktop.analysis.roc import held_out_roc
+from gauss_desktop.analysis.validation import HeldOut
 from gauss_desktop.document.classes import has_threshold
 from gauss_desktop.models.decisions import threshold
-from gauss_desktop.models.roc import Roc, log_odds, roc
+from gauss_desktop.models.text import TextClassifier
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
-from gauss_desktop.scenes.held_out import HeldOut, held_out
 from gauss_desktop.scenes.marks import Area, Label, Lines, Mark, Marker, Markers, Plot, Text
 from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting, within
 from gauss_desktop.scenes.plots.operating import ROC_AXES, operating_point, positive, roc_marks
-from gauss_desktop.scenes.text.reading import (
-    Reading,
-    counted,
-    library_of,
+from gauss_desktop.scenes.text.message import (
+    ScoredMessage,
     pair_classes,
-    reading,
-    text_fit,
+    scored_message,
 )
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.typeset import clipped, fixed
@@ -33,13 +31,13 @@ _AREA_PER_WORD = 4500  # Square pixels of the plot for each word that is named.
 
 
 def text_plots(frame: Frame) -> list[Plot]:
-    if (found := reading(frame)) is None:
+    if (found := scored_message(frame)) is None:
         return [waiting(frame, "log-odds", "", "The evidence appears once there is a fit.")]
-    side = _roc(frame) if frame.shows("roc") else _word_plot(frame, found)
+    side = _roc(frame) if frame.state.shows("roc") else _word_plot(frame, found)
     return [within(_waterfall(frame, found), (0, 0, 0.57, 1)), within(side, (0.57, 0, 0.43, 1))]
 
 
-def bars(frame: Frame, found: Reading, most: int = _BAR_COUNTS[0]) -> list[tuple[str, float]]:
+def bars(frame: Frame, found: ScoredMessage, most: int = _BAR_COUNTS[0]) -> list[tuple[str, float]]:
     """The parts of the log-odds. The weakest words share one bar if there are too many."""
     odds = found.odds(found.evidence.words)
     own = np.sort(
@@ -48,13 +46,13 @@ def bars(frame: Frame, found: Reading, most: int = _BAR_COUNTS[0]) -> list[tuple
     parts = [("prior", float(found.odds(found.evidence.prior)))]
     for j in own:
         word = clipped(found.words[j], 14)
-        if frame.model == "multinomial-nb" and found.times[j] > 1:
+        if not found.classifier.bernoulli and found.times[j] > 1:
             word += f" ×{found.times[j]}"
         parts.append((word, float(odds[j])))
     if len(own) < len(odds):
         rest = found.odds(np.delete(found.evidence.words, own, axis=1).sum(1))
         parts.append((count(len(odds) - len(own), "other word"), float(rest)))
-    if frame.model == "bernoulli-nb":
+    if found.classifier.bernoulli:
         parts.append(("absent words", float(found.odds(found.evidence.absent))))
     return parts
 
@@ -69,12 +67,12 @@ def _signed(value: float) -> str:
     return ("−" if value < 0 else "+") + ("∞" if np.isinf(value) else fixed(abs(value), 2))
 
 
-def _waterfall(frame: Frame, found: Reading) -> Plot:
-    theme = frame.theme
+def _waterfall(frame: Frame, found: ScoredMessage) -> Plot:
+    theme = frame.state.theme
     pair = pair_classes(frame, found)
     # Fewer bars for a shorter plot. The axis has room for each choice.
     choices = [bars(frame, found, most) for most in _BAR_COUNTS]
-    costs = frame.costs_among(counted(frame).classes)
+    costs = frame.results.costs
     cut = float(np.log(threshold(costs) / (1 - threshold(costs)))) if has_threshold(costs) else 0.0
     reached = np.concatenate([_levels(parts) for parts in choices])
     low, high = padded(min(reached.min(), cut, -1), max(reached.max(), cut, 1), 0.2)
@@ -92,7 +90,10 @@ def _waterfall(frame: Frame, found: Reading) -> Plot:
             y = 3 + pitch * (i + 0.5)
             last = i == len(parts)
             part = "probe" if last else "evidence" if i else "prior"
-            if part == frame.spotlight or (part, frame.spotlight) == ("probe", "boundary"):
+            if part == frame.state.spotlight or (part, frame.state.spotlight) == (
+                "probe",
+                "boundary",
+            ):
                 yield Area(
                     paths.rectangle(0, y - pitch / 2, view.width, y + pitch / 2),
                     faded(theme.accent, 0.14),
@@ -105,7 +106,7 @@ def _waterfall(frame: Frame, found: Reading) -> Plot:
                 )
                 return
             left, right = curve(view, np.clip([start, start + value], low, high), [0, 0])[:, 0]
-            colour = faded(frame.colour(pair[value > 0]), 1 if last else 0.7)
+            colour = faded(frame.state.colour(pair[value > 0]), 1 if last else 0.7)
             yield Area(
                 paths.rectangle(left - 0.5, y - pitch * 0.34, right + 0.5, y + pitch * 0.34),
                 colour,
@@ -115,13 +116,13 @@ def _waterfall(frame: Frame, found: Reading) -> Plot:
                 yield Lines(np.array([(right, y), (right, y + pitch)]), theme.muted)
             yield Text((view.width - 6, y), _signed(value), theme.ink, (1, 0.5), size, bold=last)
         assert found.posteriors is not None
-        name = clipped(frame.schema.classes[frame.present[found.decision]].name, 16)
+        name = clipped(frame.state.schema.classes[frame.results.classes[found.decision]].name, 16)
         verdict = f"Verdict: {name}, with posterior {fixed(found.posteriors[found.decision], 3)}"
         yield Text(
             (6, 3 + pitch * (len(parts) + 1.5)), verdict, theme.ink, (0, 0.5), size, theme.paper
         )
 
-    names = [clipped(frame.schema.classes[k].name, 12) for k in pair]
+    names = [clipped(frame.state.schema.classes[k].name, 12) for k in pair]
     span = high - low
     return chart(
         draw,
@@ -131,26 +132,19 @@ def _waterfall(frame: Frame, found: Reading) -> Plot:
     )
 
 
-def _word_plot(frame: Frame, found: Reading) -> Plot:
-    fit = text_fit(frame)
-    theme = frame.theme
+def _word_plot(frame: Frame, found: ScoredMessage) -> Plot:
+    classifier = found.classifier
+    theme = frame.state.theme
     i, j = found.pair
     pair = pair_classes(frame, found)
-    assert fit is not None
     x_title, y_title = (
-        f"log₁₀ P(word | {clipped(frame.schema.classes[k].name, 10)})" for k in pair
+        f"log₁₀ P(word | {clipped(frame.state.schema.classes[k].name, 10)})" for k in pair
     )
-    tally = fit.counted.tally
-    chances = fit.model.chances
+    chances = classifier.probabilities
     if not chances[[i, j]].any():
         return waiting(frame, x_title, y_title, "There are no words.")
 
-    def distinct() -> Ints:
-        """One word for each place on the plot, since words with equal counts coincide."""
-        counts = tally.presences if fit.model.bernoulli else tally.occurrences
-        return np.unique(counts[i] * (counts[j].max() + 1) + counts[j], return_index=True)[1]
-
-    shown = frame.kept("distinct words", (fit.counted, frame.model, found.pair), distinct)
+    shown = frame.results.cache.get(_distinct_words, classifier, found.pair)
     table = chances[[i, j]].take(shown, axis=1)
     floor = table[table > 0].min() / (1 if table.all() else 4)  # Zeros sit along the edge.
 
@@ -166,29 +160,34 @@ def _word_plot(frame: Frame, found: Reading) -> Plot:
         yield Lines(curve(view, [low, high], [low, high]), theme.muted, 1, 3)
         for side, k in enumerate(pair):
             yield Markers(
-                pixels[(lean > 0) == side], Marker("circle", 5, faded(frame.colour(k), 0.55))
+                pixels[(lean > 0) == side], Marker("circle", 5, faded(frame.state.colour(k), 0.55))
             )
         yield Markers(
             view.to_pixels(logs(found.places)), Marker("circle", 8, edge=theme.ink, edge_width=1.3)
         )
-        if frame.spotlight == "words":
+        if frame.state.spotlight == "words":
             yield Markers(
                 view.to_pixels(logs(found.places)), Marker("circle", 20, faded(theme.accent, 0.25))
             )
-        words = library_of(frame).index.words
         telling = shown[np.argsort(-np.abs(lean) * (at.max(1) - low))[:12]]
         room = view.width * view.height // _AREA_PER_WORD
         for place in list(dict.fromkeys([*found.places[:12].tolist(), *telling.tolist()]))[:room]:
             spot = view.to_pixels(logs(np.array([place]))[0])
             ink = theme.ink if place in found.places else theme.muted
-            word = clipped(words[fit.counted.vocabulary[place]], 12)
+            word = clipped(classifier.vocabulary.words(np.array([place]))[0], 12)
             yield Label(Text(spot, word, ink, size=11), faded(theme.muted, 0.6), clearance=4)
 
     return chart(draw, Limits(low, high, low, high), x_title, y_title)
 
 
+def _distinct_words(classifier: TextClassifier, pair: tuple[int, int]) -> Ints:
+    """One word for each place on the plot, since words with equal counts coincide."""
+    first, second = classifier.probabilities[list(pair)]
+    return np.unique(first + 1j * second, return_index=True)[1]
+
+
 def _roc(frame: Frame) -> Plot:
-    if not isinstance(found := held_out(frame, frame.model), HeldOut):
+    if not isinstance(found := frame.results.held_out(frame.state.model), HeldOut):
         return waiting(frame, *ROC_AXES, found)
     judged = found.evaluation
     i = positive(frame)
@@ -196,14 +195,11 @@ def _roc(frame: Frame) -> Plot:
     if not 0 < judged.counts[i].sum() < len(judged.labels):
         return waiting(frame, *ROC_AXES, "Needs messages on both sides.")
 
-    def work() -> Roc:
-        return roc(log_odds(judged.log_posteriors, i).clip(-1e300, 1e300), judged.labels == i)
-
-    line = frame.kept("text roc", (judged, i), work)
-    name = frame.schema.classes[frame.present[i]].name
+    line = frame.results.cache.get(held_out_roc, judged, i)
+    name = frame.state.schema.classes[frame.results.classes[i]].name
     point = operating_point(judged.counts, i)
     return chart(
-        lambda view: roc_marks("held-out", frame.theme, line, point, view),
+        lambda view: roc_marks("held-out", frame.state.theme, line, point, view),
         UNIT,
         ROC_AXES[0],
         f"{ROC_AXES[1]}, {name}",

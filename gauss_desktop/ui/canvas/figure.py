@@ -1,10 +1,10 @@
 """The canvas as a figure: PNG, or SVG and PDF with vector curves, markers and text."""
 
 import html
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
@@ -12,8 +12,9 @@ from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from gauss_desktop.document.lesson import Range
+from gauss_desktop.numerics.arrays import NO_ROWS
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.scenes.frame import NO_ROWS, Frame
+from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Key, Plot, Readouts
 from gauss_desktop.scenes.tabs import Tab
 from gauss_desktop.scenes.viewport import Limits, Viewport
@@ -56,25 +57,11 @@ class Figure:
     readouts: Readouts
 
 
-class _Remembered:
-    """Jobs that are done at once, and only once."""
-
-    def __init__(self) -> None:
-        self._results: dict[Hashable, Any] = {}
-
-    def result(
-        self, name: str, key: Hashable, work: Callable[[], T], cheap: bool, long: bool = False
-    ) -> T:
-        if (name, key) not in self._results:
-            self._results[name, key] = work()
-        return cast(T, self._results[name, key])
-
-
 def compose(
     tab: Tab, frame: Frame, ranges: Mapping[str, Range], size: QSize, square: bool, options: Options
 ) -> Figure:
     """Work out all that is pending. This can take long, so belongs on a worker thread."""
-    frame = replace(frame, jobs=_Remembered(), selection=NO_ROWS, spotlight="", _memory={})
+    frame = Frame.of(replace(frame.state, selection=NO_ROWS, spotlight=""))
     plots = [replace(plot, caption="", footnote="") for plot in tab.plots(frame)]
     for plot in plots:
         # Drawing asks for fits too, and painting must find them done.
@@ -127,11 +114,13 @@ class _Page(pg.GraphicsView):
         page = QRectF(0, 0, figure.size.width(), figure.size.height())
         area = page.adjusted(0, self._head(figure), 0, 0)
         plots = _titled(figure.plots, figure.options)
-        self._grid.arrange(plots, figure.ranges, area, figure.square, figure.frame.theme, scale)
+        self._grid.arrange(
+            plots, figure.ranges, area, figure.square, figure.frame.state.theme, scale
+        )
         return self._grid.panels
 
     def paint_figure(self, figure: Figure, painter: QPainter, scale: float) -> None:
-        theme = figure.frame.theme
+        theme = figure.frame.state.theme
         page = QRectF(0, 0, figure.size.width(), figure.size.height())
         for panel in self.arrange(figure, scale):
             marks = list(panel.plot.draw(panel.port))
@@ -148,20 +137,23 @@ class _Page(pg.GraphicsView):
         frame = figure.frame
         room = figure.size.width() - LEFT_MARGIN - RIGHT_MARGIN
         title = elided(figure.options.title, _TITLE_SIZE, room, bold=True)
-        self._title.setText(html.escape(title), color=colour(frame.theme.ink))
+        self._title.setText(html.escape(title), color=colour(frame.state.theme.ink))
         self._title.setPos(LEFT_MARGIN - 4, 4)
         self._title.setVisible(bool(title))
         top = 30 if title else 4
         keys = [
-            Key(elided(frame.schema.classes[k].name, 12, 170), marker=frame.marker(k, 11))
-            for k in frame.present.tolist()
+            Key(
+                elided(frame.state.schema.classes[k].name, 12, 170),
+                marker=frame.state.marker(k, 11),
+            )
+            for k in frame.results.classes.tolist()
         ]
         if len(keys) < 2:
-            self._classes.present([], frame.theme)
+            self._classes.present([], frame.state.theme)
             return top
         widest = max(metrics(12).horizontalAdvance(key.text) for key in keys)
         columns = min(max(int(room // (widest + 36)), 1), len(keys))
-        self._classes.present(keys, frame.theme, columns)
+        self._classes.present(keys, frame.state.theme, columns)
         self._classes.setPos(LEFT_MARGIN - 17, top)
         return top + round(float(self._classes.height()))
 
@@ -197,7 +189,7 @@ def _drawn(plot: Plot, ahead: Viewport) -> Plot:
 
 def image(figure: Figure, pixels: QSize) -> QImage:
     result = QImage(pixels, QImage.Format.Format_RGB32)
-    result.fill(colour(figure.frame.theme.paper))
+    result.fill(colour(figure.frame.state.theme.paper))
     scale = pixels.width() / figure.size.width()
     _paint(figure, result, scale, scale)
     return result

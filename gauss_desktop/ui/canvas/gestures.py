@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
+from gauss_desktop.data.dragging import Drag
+from gauss_desktop.data.points import Points
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.points import Points
-from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
 from gauss_desktop.scenes.axes import SNAP_PIXELS
-from gauss_desktop.scenes.frame import NO_ROWS, DraggedPoints
 from gauss_desktop.scenes.geometry import camera, dots, paths
 from gauss_desktop.scenes.marks import Area, Handle, Lines, RaisedPoints
 from gauss_desktop.scenes.plane import Plane
@@ -217,7 +217,7 @@ def _carry(
     target = anchor
     while at is not None:
         target = plane.place(destination(shown, at), anchor)
-        press.session.hold(DraggedPoints(rows, rest, held, target - anchor))
+        press.session.hold(Drag(rows, rest, held, target - anchor))
         at = yield
     if (target == anchor).all():
         return None
@@ -318,7 +318,7 @@ def _spray(press: Press) -> Gesture:
     while at is not None:
         if count := count or min(int(math.dist(at, last) / 7), 5):
             sprayed = sprayed.joined(press.fresh(at + rng.normal(0, radius / 2, (count, 2))))
-            press.session.hold(DraggedPoints(NO_ROWS, rest.moments, sprayed, still))
+            press.session.hold(Drag(NO_ROWS, rest.moments, sprayed, still))
             last = at
             count = 0
         at = yield

@@ -75,15 +75,19 @@ class Canvas(pg.GraphicsView):
         height = (self.viewport().height() - _STRIP) // magnification
         area = QRectF(0, _STRIP, width, height)
         scale = magnification * self.devicePixelRatioF()
-        if self._grid.arrange(plots, session.ranges, area, session.square, frame.theme, scale):
-            self.setBackgroundBrush(colour(frame.theme.paper))
+        if self._grid.arrange(
+            plots, session.ranges, area, session.square, frame.state.theme, scale
+        ):
+            self.setBackgroundBrush(colour(frame.state.theme.paper))
             self.viewport().update()
         for panel in self.panels:
-            panel.present(self._marks(panel, frame), frame.theme, steady=session.live)
+            panel.present(self._marks(panel, frame), frame.state.theme, steady=session.live)
             self.viewport().update(panel.box.sceneBoundingRect().toAlignedRect())
-        if self._grabbed and frame.held and len(frame.held.rows):
+        if self._grabbed and frame.state.drag and len(frame.state.drag.rows):
             self.hint.retire()
-        draggable = self.main.plot.plane and frame.moments.n and session.tool in ("add", "select")
+        draggable = (
+            self.main.plot.plane and frame.results.moments.n and session.tool in ("add", "select")
+        )
         self.hint.present(bool(draggable) and magnification == 1, self.strip)
 
     def _marks(self, panel: Panel, frame: Frame) -> list[Mark]:
@@ -92,7 +96,7 @@ class Canvas(pg.GraphicsView):
         if panel is self.panels[0]:
             marks.append(Readouts(tuple(chosen_marks(frame))))
         if self.session.snap and panel.plot.plane:
-            marks.insert(1, axes.snap_grid(panel.port, frame.theme))
+            marks.insert(1, axes.snap_grid(panel.port, frame.state.theme))
         return marks + self._overlay(panel)
 
     @property

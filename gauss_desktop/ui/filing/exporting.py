@@ -10,10 +10,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gauss_desktop.document.study import Settings, Study
-from gauss_desktop.files.exports import FORMATS, export
-from gauss_desktop.files.parameters import Parameters, parameters
+from gauss_desktop.document.study import Study
+from gauss_desktop.files.exports import export, formats_for
+from gauss_desktop.files.parameters import read_parameters, to_record
+from gauss_desktop.models.decisions import Costs
+from gauss_desktop.models.fitted import FittedModel, fit_or_refuse
 from gauss_desktop.scenes.formula import document
+from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.teaching.sections import stages
 from gauss_desktop.ui.canvas import figure
@@ -47,43 +50,46 @@ def _offer(
 
 
 def _with_fit(
-    window: Workspace, then: Callable[[Study, Parameters], None], model: str = ""
+    window: Workspace, then: Callable[[Study, FittedModel], None], family: str = ""
 ) -> None:
+    """Fit the tab's model, or another family's, and ask which costs it should use."""
     window.finish_editing()
     window.session.cancel()
-    frame = window.session.frame()
+    state = window.session.frame().state
+    study = state.study
+    spec = study.settings.spec(family or state.model)
 
-    def fit(settings: Settings) -> None:
-        study = replace(frame.study, settings=replace(settings, hand=None) if model else settings)
-        work = partial(parameters, study, model or frame.model, strict=False)
+    def fit(costs: Costs) -> None:
+        def work() -> FittedModel:
+            return fit_or_refuse(spec, study.setup, study.points).with_costs(costs)
+
         run(window, "Fitting…", work, partial(then, study))
 
-    if frame.settings.costs == frame.study.settings.costs:
-        fit(frame.settings)
+    if state.costs == study.settings.costs:
+        fit(state.costs)
         return
     text = "This tab treats all mistakes alike, but you have set costs. Which should the model use?"
-    mine = partial(fit, frame.study.settings)
-    ask(window, text, {"My costs": mine, "Equal costs": partial(fit, frame.settings)})
+    mine = partial(fit, study.settings.costs)
+    ask(window, text, {"My costs": mine, "Equal costs": partial(fit, None)})
 
 
-def export_parameters(window: Workspace, model: str = "") -> None:
-    def offer(study: Study, record: Parameters) -> None:
-        formats = {
-            s: title for s, title in FORMATS.items() if s in (".json", ".csv") or not study.library
-        }
-        _offer(
-            window, "Export parameters", formats, f"{record['model']}.json", partial(export, record)
-        )
+def export_parameters(window: Workspace, family: str = "") -> None:
+    def offer(study: Study, model: FittedModel) -> None:
+        def content(suffix: str) -> bytes:
+            return export(to_record(model, study.row_counts), suffix)
 
-    _with_fit(window, offer, model)
+        formats = formats_for(model.spec.task)
+        _offer(window, "Export parameters", formats, f"{model.spec.name}.json", content)
+
+    _with_fit(window, offer, family)
 
 
 def export_data(window: Workspace, predictions: bool = False) -> None:
-    from gauss_desktop.files.data import data_csv
+    from gauss_desktop.files.predictions import data_csv
 
-    def offer(study: Study, record: Parameters | None) -> None:
-        name = "predictions.csv" if record else "data.csv"
-        _offer(window, "Export data", _CSV, name, lambda _: data_csv(study, record))
+    def offer(study: Study, model: FittedModel | None) -> None:
+        name = "predictions.csv" if model else "data.csv"
+        _offer(window, "Export data", _CSV, name, lambda _: data_csv(study, model))
 
     window.finish_editing()
     if predictions:
@@ -93,12 +99,10 @@ def export_data(window: Workspace, predictions: bool = False) -> None:
 
 
 def score_with_model(window: Workspace) -> None:
-    _with_fit(window, lambda _, record: _score(window, record))
+    _with_fit(window, lambda _, model: _score(window, model))
 
 
 def score_with_file(window: Workspace, path: Path | None = None) -> None:
-    from gauss_desktop.files.predictions import read_parameters
-
     if path is None:
         ask_to_open(
             window, "Open parameters", "JSON parameters (*.json)", partial(score_with_file, window)
@@ -109,12 +113,12 @@ def score_with_file(window: Workspace, path: Path | None = None) -> None:
             window,
             "Reading the parameters…",
             partial(read_parameters, path),
-            partial(_score, window),
+            lambda read: _score(window, read[0]),
         )
 
 
-def _score(window: Workspace, record: Parameters) -> None:
-    from gauss_desktop.files.predictions import predict, source_columns
+def _score(window: Workspace, model: FittedModel) -> None:
+    from gauss_desktop.files.predictions import needed_columns, predict
     from gauss_desktop.ui.filing.table_dialog import TableDialog
 
     def offer(result: tuple[bytes, list[str]]) -> None:
@@ -128,8 +132,8 @@ def _score(window: Workspace, record: Parameters) -> None:
         dialog = TableDialog(
             window,
             path,
-            lambda table: partial(predict, record, table),
-            source_columns(record),
+            lambda table: partial(predict, model, table),
+            needed_columns(model),
             verbatim=True,
         )
         dialog.opened.connect(offer)
@@ -145,7 +149,7 @@ def _compose(
     session = window.session
     window.finish_editing()
     session.cancel()
-    frame = replace(session.frame(), theme=theme)
+    frame = Frame.of(replace(session.frame().state, theme=theme))
     ranges = dict(session.ranges)
     size = window.canvas.size()
     options = figure.Options()

@@ -87,7 +87,7 @@ class FigureDialog(QDialog):
         self._compose = compose
         self._presets = presets(first.size)
         self.page = next(iter(self._presets.values()))[0]
-        self.preview = Preview(first.frame.theme)
+        self.preview = Preview(first.frame.state.theme)
         self.title = _text_field("None")
         own_x, own_y = figure.axis_titles(first)
         self.x_title = _text_field(own_x)
@@ -100,7 +100,7 @@ class FigureDialog(QDialog):
         self.text = _whole_field(5, 48, " pt")
         self.dpi = _whole_field(72, 1200, " dpi")
         self.colours = _combo(list(_THEMES))
-        self.colours.setCurrentText("Dark" if first.frame.theme.dark else "Light")
+        self.colours.setCurrentText("Dark" if first.frame.state.theme.dark else "Light")
         self.format = _combo(list(figure.FORMATS.values()))
         self.format.setCurrentText(str(QSettings().value("figure format", "")))
         self.note = Label(muted=True, wrap=True)

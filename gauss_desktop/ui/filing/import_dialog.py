@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QListWidget, QPushButton, QVBoxLayout, QWidget
 
-from gauss_desktop.files import columns, corpus
+from gauss_desktop.files import corpus, guesses
+from gauss_desktop.files.importing import make_study
 from gauss_desktop.files.table import Table
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.fields import Label
@@ -75,9 +76,9 @@ class ImportDialog(TableDialog):
         ):
             widget.clear()
             widget.addItems(items)
-        self.target.setCurrentIndex(columns.likely_target(table, self._preferred == "regression"))
+        self.target.setCurrentIndex(guesses.likely_target(table, self._preferred == "regression"))
         self.identifier.setCurrentIndex(
-            next((j + 1 for j in range(len(names)) if columns.looks_like_id(table, j)), 0)
+            next((j + 1 for j in range(len(names)) if guesses.looks_like_id(table, j)), 0)
         )
         self._choose_target()
 
@@ -90,7 +91,7 @@ class ImportDialog(TableDialog):
         kind = "classes"
         if words >= 1 if self._preferred == "text" else words >= 3 and not self._numeric_features():
             kind = "text"
-        elif columns.looks_continuous(table, target) or (
+        elif guesses.looks_continuous(table, target) or (
             numeric and self._preferred == "regression"
         ):
             kind = "regression"
@@ -101,8 +102,8 @@ class ImportDialog(TableDialog):
 
     def _numeric_features(self) -> list[int]:
         assert self.table is not None
-        numeric = columns.default_features(self.table, self.target.currentIndex())
-        return [j for j in numeric if not columns.looks_like_id(self.table, j)]
+        numeric = guesses.default_features(self.table, self.target.currentIndex())
+        return [j for j in numeric if not guesses.looks_like_id(self.table, j)]
 
     def _usual_features(self) -> list[int]:
         if self.table is None:
@@ -159,6 +160,4 @@ class ImportDialog(TableDialog):
         if kind == "text":
             return partial(corpus.from_table, table, target, self._chosen())
         identifier = None if names < 0 else names
-        return partial(
-            columns.make_study, table, target, self._chosen(), kind == "regression", identifier
-        )
+        return partial(make_study, table, target, self._chosen(), kind == "regression", identifier)

@@ -7,10 +7,12 @@ from PySide6.QtCore import QFileInfo, QMimeData
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
-from gauss_desktop.document import corpus, edits, handmade
+from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.document import corpus, edits, manual
 from gauss_desktop.document.examples import WORKED
 from gauss_desktop.document.generators import generate
-from gauss_desktop.document.study import TEST_FILE, Study
+from gauss_desktop.document.study import Study
+from gauss_desktop.document.view import TEST_FILE
 from gauss_desktop.files.samples import load_sample
 from gauss_desktop.teaching.problems import new_problem
 from gauss_desktop.ui.dialogs import ask_to_open, message, run
@@ -86,22 +88,22 @@ def paste(projects: Projects) -> None:
 
 
 def open_test(window: Workspace) -> None:
-    def use(result: tuple[Study, list[str]]) -> None:
-        tested, notes = result
-        keep = edits.assign(test=tested.test, library=tested.library)
+    def use(result: tuple[Dataset, list[str]]) -> None:
+        rows, notes = result
+        keep = edits.set_test(rows)
         window.session.do("Open test file", edits.chain(keep, edits.set_view(folds=TEST_FILE)))
-        window.inspector.reveal("Evaluation")
+        window.inspector.reveal("evaluation")
         if notes:
             window.banner.tell(" ".join(notes))
 
     def preview(path: Path) -> None:
-        from gauss_desktop.files.testing import with_test
+        from gauss_desktop.files.further_tables import read_test_rows
         from gauss_desktop.ui.filing.table_dialog import TableDialog
 
         study = window.session.study
         window.writer.protect(path)
         dialog = TableDialog(
-            window, path, lambda table: partial(with_test, study, table), [study.schema.target]
+            window, path, lambda table: partial(read_test_rows, study, table), [study.schema.target]
         )
         dialog.opened.connect(use)
         dialog.open()
@@ -127,10 +129,10 @@ def open_generated(window: Workspace, name: str) -> None:
 def open_problem(window: Workspace) -> None:
     def show(study: Study) -> None:
         window.open_study(study)
-        window.session.set_opened({"Check my answer"})  # The others give the answers away.
+        window.session.set_opened({"check-my-answer"})  # The others give the answers away.
         window.session.set_page("working")
 
-    work = partial(new_problem, window.frame.model, window.session.study)
+    work = partial(new_problem, window.frame.state.model, window.session.study)
     run(window, "Making a problem…", work, show)
 
 
@@ -138,9 +140,9 @@ def draw_sample(window: Workspace, again: bool = False) -> None:
     """From the tab's model or, `again`, from the truth with the next seed."""
     window.session.cancel()
     study = window.session.study
-    mixture = study.settings.truth if again else window.session.frame().fit.mixture
+    mixture = study.settings.truth if again else window.session.frame().results.mixture
     assert mixture is not None
-    work = partial(handmade.draw_sample, study, mixture, study.view.seed + again)
+    work = partial(manual.draw_sample, study, mixture, study.view.seed + again)
 
     def use(edit: edits.Edit) -> None:
         if window.session.study is study:  # Else the user has moved on in the meantime.

@@ -66,8 +66,8 @@ class Projects:
         def work() -> tuple[Project, disk.Stamp | None]:
             stamp = disk.stamp(path)
             project = load(path)
-            if (text := project.studies.get("text")) and text.library and len(text.points) > 1000:
-                text.library.tally(text.points)  # Here, off the UI thread.
+            if (text := project.studies.get("text")) and len(text.points) > 1000:
+                text.points.word_counts()  # Here, off the UI thread.
             return project, stamp
 
         run(self.window, "Opening the project…", work, lambda result: then(*result))
@@ -109,9 +109,9 @@ class Projects:
         self.window.writer.when_idle(lambda: self._write(path, then, overwrite))
 
     def share_lesson(self) -> None:
-        from gauss_desktop.files.project import checked_content
+        from gauss_desktop.files.project import encode
 
-        content = partial(checked_content, Project(lesson=self.session.lesson))
+        content = partial(encode, Project(lesson=self.session.lesson))
 
         def write(path: Path) -> None:
             self.window.writer.export(path, content, partial(self._announce, path))
@@ -134,7 +134,7 @@ class Projects:
         box.button(choices.Discard).clicked.connect(lambda: then())
 
     def _write(self, path: Path, then: Callable[[], object], overwrite: bool) -> None:
-        from gauss_desktop.files.project import checked_content
+        from gauss_desktop.files.project import encode
 
         revision = self.session.revision
 
@@ -158,7 +158,7 @@ class Projects:
             here = partial(self.save_to, path, then, overwrite=True)
             ask(self.window, text, {"Save as…": elsewhere, "Replace": here})
 
-        content = partial(checked_content, self.session.project())
+        content = partial(encode, self.session.project())
         expected = self._stamp if self._is_open(path) and not overwrite else None
         self.window.writer.save(path, content, expected, done, conflict)
 

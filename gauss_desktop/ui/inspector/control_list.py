@@ -19,7 +19,7 @@ from gauss_desktop.scenes.controls import (
     Sheet,
     Slider,
 )
-from gauss_desktop.scenes.sections.pages import pin_name, toggle_pin
+from gauss_desktop.scenes.pages import pin_name, toggle_pin
 from gauss_desktop.ui.fields import tool_button
 from gauss_desktop.ui.inspector.derivation import DerivationView
 from gauss_desktop.ui.inspector.rows import ButtonsRow, ChoiceRow, EntryRow, NoteRow, SliderRow

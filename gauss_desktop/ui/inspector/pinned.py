@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gauss_desktop.scenes.controls import Section
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.sections.pages import pinned_controls
+from gauss_desktop.scenes.pages import pinned_controls
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.inspector.control_list import GUTTER, ControlList
 from gauss_desktop.ui.inspector.panel import Panel

@@ -94,7 +94,7 @@ class SectionView(QWidget):
         is_open = self.section.id in self.session.opened
         if is_open:
             self.column.present(list(self.section.controls(frame)))
-        self.heading.present(is_open, self.section.summary(frame), frame.theme)
+        self.heading.present(is_open, self.section.summary(frame), frame.state.theme)
         if self.column.isHidden() == is_open:
             self.column.setVisible(is_open)
 
@@ -156,7 +156,7 @@ class Inspector(QWidget):
                 self.views[section] = SectionView(session, section)
         views = [self.views[section] for section in self.shown]
         self.panel.show_parts(views)
-        place = session.page, frame.schema.identity
+        place = session.page, frame.state.schema.identity
         moved = place != self._place
         if moved:
             self._place = place

@@ -16,10 +16,17 @@ from PySide6.QtWidgets import (
 )
 
 from gauss_desktop.document import edits
-from gauss_desktop.numerics.arrays import Ints
-from gauss_desktop.scenes.frame import NO_ROWS, Frame
-from gauss_desktop.scenes.held_out import held_out_errors
-from gauss_desktop.scenes.listing import Listing, arrange, with_held_out
+from gauss_desktop.numerics.arrays import NO_ROWS, Ints
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.scenes.cache import Effort
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.listing import (
+    Filter,
+    Listing,
+    arrange,
+    held_out_error_rows,
+    with_held_out,
+)
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.fields import Chooser, Label, is_deleting_shortcut
 from gauss_desktop.ui.session import Session
@@ -150,7 +157,7 @@ class Drawer(QWidget):
             for name in listings:
                 self.names.addTab(name)
         listing = list(listings.values())[self.names.currentIndex()](frame)
-        if self._filter == HELD_OUT and listing.of_points and not frame.schema.regression:
+        if self._filter == HELD_OUT and listing.of_points and not frame.state.schema.regression:
             listing = with_held_out(frame, listing)
         old = self.model.listing
         same_rows = listing.name == old.name and listing.size == old.size
@@ -169,22 +176,19 @@ class Drawer(QWidget):
             self.table.verticalScrollBar().setValue(scrolled)
             if titles != [column.title for column in listing.columns]:
                 self._size_columns(listing)
-        self._mark(listing, frame.selection)
-        look = listing.key, frame.held, id(order), id(self.model.marked), frame.theme
+        self._mark(listing, frame.state.selection)
+        look = listing, id(order), id(self.model.marked), frame.state.theme
         if look != self._look:
             self._look = look
             self.table.viewport().update()
             self.table.verticalHeader().viewport().update()
 
     def _order(self, listing: Listing, frame: Frame) -> Ints | str | None:
-        filters: dict[str, Callable[[], Ints | str | None]] = {
-            ALL: lambda: np.arange(listing.size),
-            **listing.filters,
-        }
+        filters: dict[str, Filter] = {ALL: lambda _: np.arange(listing.size), **listing.filters}
         if listing.of_points:
-            if not frame.schema.regression:
-                filters[HELD_OUT] = lambda: held_out_errors(frame)
-            filters["Selected"] = lambda: self._listed_selection(listing, frame.selection)
+            if not frame.state.schema.regression:
+                filters[HELD_OUT] = held_out_error_rows
+            filters["Selected"] = lambda _: self._listed_selection(listing, frame.state.selection)
         chosen = self._filter if self._filter in filters else ALL
         self.filter.present({name: name for name in filters}, chosen)
         self.search.setVisible(listing.searched is not None)
@@ -192,13 +196,15 @@ class Drawer(QWidget):
         search = self.search.text().strip()
         sort = header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        if (rows := filters[chosen]()) is None or isinstance(rows, str):
+        if (rows := filters[chosen](frame)) is None or isinstance(rows, str):
             return rows
-        key = listing.key, None if chosen == ALL else rows.tobytes(), search, sort, descending
+        passed = None if chosen == ALL else rows.astype(np.intp).tobytes()
         cheap = len(rows) <= _QUICK or (sort < 0 and not search)
-        return frame.jobs.result(
-            "order", key, lambda: arrange(listing, rows, search, sort, descending), cheap
+        effort = Effort.CHEAP if cheap else Effort.SLOW
+        order = frame.results.cache.request(
+            effort, arrange, listing, passed, search, sort, descending
         )
+        return str(order) if isinstance(order, Refusal) else order
 
     def _listed_selection(self, listing: Listing, selection: Ints) -> Ints:
         """Return the rows for the Selected filter, which a click on one of them must not narrow."""

@@ -13,8 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gauss_desktop.numerics.arrays import Ints, Mask
-from gauss_desktop.scenes.frame import NO_ROWS
+from gauss_desktop.numerics.arrays import NO_ROWS, Ints, Mask
 from gauss_desktop.scenes.listing import Listing, ListingColumn
 from gauss_desktop.ui.canvas.painter import marker_icon
 from gauss_desktop.ui.fields import attempt
@@ -41,7 +40,7 @@ class ListingModel(QAbstractTableModel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.session = session
-        self.listing = Listing("", None, 0, (), {})
+        self.listing = Listing("", 0, (), {})
         self.order: Ints = NO_ROWS
         self.marked: Mask = np.zeros(0, bool)
         self._pages: dict[int, tuple[Ints, dict[int, Any]]] = {}

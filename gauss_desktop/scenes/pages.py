@@ -84,7 +84,7 @@ def pinned_controls(
     sections: Iterable[Section], frame: Frame
 ) -> Iterator[tuple[Section, list[Control]]]:
     """Yield each section that has pinned controls in this frame, with those controls."""
-    pins = frame.study.view.pins
+    pins = frame.state.view.pins
     owners = {name.partition("/")[0] for name in pins}
     for section in sections:
         if section.id in owners and section.when(frame):

@@ -1,0 +1,76 @@
+"""What is being looked at: a plain value, with nothing computed in it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gauss_desktop.data.dragging import Drag
+from gauss_desktop.document.study import Schema, Settings, Study
+from gauss_desktop.document.view import View
+from gauss_desktop.models.decisions import Costs
+from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
+from gauss_desktop.scenes.marks import Marker
+from gauss_desktop.scenes.theme import LIGHT, Theme, shape
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ViewState:
+    """One study as one tab shows it.
+
+    During a gesture `study` may be a preview, or have a `drag` in progress. What must hold still
+    meanwhile, such as axes and decimals, comes from the `committed` study.
+    """
+
+    study: Study
+    committed: Study
+    model: str
+    with_costs: bool = False
+    drag: Drag | None = None
+    selection: Ints = field(default_factory=lambda: NO_ROWS)
+    active: int = 0  # The picked class.
+    spotlight: str = ""  # The object that a step of the working is about.
+    theme: Theme = LIGHT
+
+    @property
+    def schema(self) -> Schema:
+        return self.study.schema
+
+    @property
+    def settings(self) -> Settings:
+        return self.study.settings
+
+    @property
+    def view(self) -> View:
+        return self.study.view
+
+    @property
+    def costs(self) -> Costs:
+        """The user's costs, on a tab where they count."""
+        return self.settings.costs if self.with_costs else None
+
+    @property
+    def probe(self) -> Floats:
+        return np.array(self.view.probe)
+
+    @property
+    def mode(self) -> str:
+        """The view's mode, or "line" if there is only one feature to show."""
+        if self.study.kind == "classes" and len(self.schema.features) == 1:
+            return "line"
+        return self.view.mode
+
+    def shows(self, layer: str) -> bool:
+        return layer in self.view.layers
+
+    def colour(self, k: int) -> str:
+        return self.theme.colour(self.schema.classes[k].style)
+
+    def marker(self, k: int, size: float = 9.5) -> Marker:
+        return class_marker(self.schema, self.theme, k, size)
+
+
+def class_marker(schema: Schema, theme: Theme, k: int, size: float) -> Marker:
+    style = schema.classes[k].style
+    return Marker(shape(style), size, theme.colour(style), theme.paper)
