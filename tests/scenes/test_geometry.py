@@ -13,7 +13,7 @@ from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.geometry.conics import conic, ellipse, pixel_axes
 from gauss_desktop.scenes.geometry.score_field import ScoreField
 from gauss_desktop.scenes.viewport import Limits, Viewport
-from tests.support import clouds, fitted, posterior
+from tests.support import GAUSSIAN, clouds, fitted, posterior
 
 VIEW = Viewport(Limits(-6, 6, -5, 5), 600, 450)
 RING = np.array([np.cos(turn := np.linspace(0, 2 * np.pi, 24, endpoint=False)), np.sin(turn)]).T
@@ -50,7 +50,7 @@ def check_border(path, region, view, within=0.5):
 
 @given(
     st.integers(0, 10**6),
-    st.sampled_from(list(MODELS)),
+    st.sampled_from(GAUSSIAN),
     st.sampled_from([2, 3, 5]),
     st.sampled_from([0.1, 1, 30, 1e4, 1e7]),
 )

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,10 +11,11 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from gauss_desktop.analysis.metrics import stratified_folds
-from gauss_desktop.analysis.validation import Plan, Trainer
+from gauss_desktop.analysis.validation import Plan, evaluate_classifier
+from gauss_desktop.data.columns import TextColumn
+from gauss_desktop.data.texts import TextStore
 from gauss_desktop.data.tokens import count_words, pieces
-from gauss_desktop.document import corpus, edits
-from gauss_desktop.document.study import Schema, named
+from gauss_desktop.document import corpus, drawn, edits
 from gauss_desktop.models.decisions import softmax
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.text.message import scored_message
@@ -28,8 +31,7 @@ def babble(seed, n=120, classes=3):
     texts = [
         " ".join(f"w{w + 3 * k}" for w in rng.zipf(1.4, rng.integers(0, 12)) % 200) for k in labels
     ]
-    schema = Schema("Babble", ("text",), "class", named(map(str, range(classes))))
-    return corpus.make_corpus(schema, texts, labels), texts, labels
+    return drawn.messages("Babble", texts, labels, [str(k) for k in range(classes)]), texts, labels
 
 
 @pytest.mark.parametrize("name, chance", [("multinomial-nb", 0.68976), ("bernoulli-nb", 0.19107)])
@@ -43,10 +45,10 @@ def test_the_tea_example(name, chance):
 @pytest.mark.parametrize("alpha", [1, 0.01])
 def test_posteriors_match_scikit_learn(name, alpha):
     study, texts, labels = babble(1)
-    fit = text_fit(Frame.at_rest(edited(study, edits.set_options(alpha=alpha)), name))
+    fit = Frame.at_rest(edited(study, edits.set_options(alpha=alpha)), name).results.text_classifier
     counts = CountVectorizer().fit_transform(texts)
     expected = ORACLES[name](alpha=alpha).fit(counts, labels).predict_proba(counts)
-    assert softmax(fit.scores(study.library.index.counts)) == approx(expected, abs=1e-10)
+    assert softmax(fit.scores(study.points.messages)) == approx(expected, abs=1e-10)
 
 
 @each_model
@@ -57,9 +59,8 @@ def test_the_vocabulary_is_built_inside_the_folds(name):
         PredefinedSplit(stratified_folds(labels, 5, 1)),
     )
     expected = cross_val_predict(pipeline, texts, labels, cv=split, method="predict_proba")
-    assert np.exp(Trainer(study, name).evaluate(Plan(5)).log_posteriors) == approx(
-        expected, abs=1e-10
-    )
+    found = evaluate_classifier(study.settings.spec(name), study.setup, None, study.points, Plan(5))
+    assert np.exp(found.evaluation.log_posteriors) == approx(expected, abs=1e-10)
 
 
 @pytest.mark.parametrize(
@@ -85,8 +86,8 @@ def test_the_waterfall_adds_up_to_the_log_odds(seed, name, length):
     study = babble(seed, 30)[0]
     message = " ".join(f"w{w}" for w in np.random.default_rng(seed).integers(0, 30, length))
     frame = Frame.at_rest(edited(study, edits.set_view(message=message)), name)
-    found, known = scored_message(frame), dict(study.library.index.numbers)
-    scores = text_fit(frame).scores(count_words([message], known))[0]
+    found = scored_message(frame)
+    scores = frame.results.text_classifier.scores(TextColumn.of("text", [message]))[0]
     assert sum(value for _, value in bars(frame, found)) == approx(
         scores[found.pair[1]] - scores[found.pair[0]]
     )
@@ -99,10 +100,10 @@ def test_a_very_long_message_keeps_a_proper_posterior():
 
 def test_edits_count_only_what_changed_and_agree_with_a_fresh_count(monkeypatch):
     study = babble(3)[0]
-    study.library.tally(study.points)
+    study.points.word_counts()
     read = []
     monkeypatch.setattr(
-        "gauss_desktop.document.library.count_words",
+        "gauss_desktop.data.texts.count_words",
         lambda t, n: read.extend(t) or count_words(t, n),
     )
     for edit in (
@@ -112,22 +113,24 @@ def test_edits_count_only_what_changed_and_agree_with_a_fresh_count(monkeypatch)
         edits.delete(np.arange(20, 50)),
     ):
         study = edited(study, edit)
-        tally = study.library.tally(study.points)
+        tally = study.points.word_counts()
     assert read == ["new w1", "other"]
-    fresh = Library(study.library.texts).tally(study.points)
+    messages = study.points.messages
+    uncounted = replace(messages, store=TextStore(messages.store.texts))
+    fresh = replace(study.points, messages=uncounted).word_counts()
     assert all(np.array_equal(a, b) for a, b in zip(tally, fresh, strict=True))
 
 
 @pytest.mark.parametrize(
     "settings, words",
     [
-        ({"most_words": 3}, {"tea", "jade", "rice"}),
-        ({"least_count": 2}, {"tea"}),
-        ({"least_count": 9}, set()),
+        ({"max_words": 3}, {"tea", "jade", "rice"}),
+        ({"min_count": 2}, {"tea"}),
+        ({"min_count": 9}, set()),
     ],
 )
 def test_the_vocabulary_can_be_limited(settings, words):
-    study = edited(corpus.tea(), edits.set_settings(**settings))
+    study = edited(corpus.tea(), edits.set_options(**settings))
     frame = Frame.at_rest(study, "multinomial-nb")
-    assert {study.library.index.words[i] for i in text_fit(frame).counted.vocabulary} == words
+    assert set(frame.results.text_classifier.vocabulary.words()) == words
     assert len(words) > 1 or scored_message(frame).posteriors == approx([0.25, 0.75])

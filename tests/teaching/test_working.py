@@ -145,7 +145,7 @@ def test_each_known_mistake_is_named(frame, step, answer, words):
 
 @pytest.mark.parametrize("model", ["lda", "qda", "gaussian-nb", "regression", "bernoulli-nb"])
 def test_new_problems_are_fresh_and_tidy(model):
-    study, seen = {"regression": FOUR, "bernoulli-nb": TEA}.get(model, SIX).study, set()
+    study, seen = {"regression": FOUR, "bernoulli-nb": TEA}.get(model, SIX).state.study, set()
     for _ in range(4):
         study = new_problem(model, study)
         found = values(Frame.at_rest(study, model))

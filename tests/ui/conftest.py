@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QSettings, Qt
 
-from gauss_desktop.document import learning
+from gauss_desktop.analysis import learning
 from gauss_desktop.ui.app import prepare
 from gauss_desktop.ui.filing import recovery
 from gauss_desktop.ui.window import Window

@@ -2,6 +2,8 @@ from PySide6.QtCore import Qt, qVersion
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPlainTextEdit
 
+from gauss_desktop.version import VERSION
+
 
 def test_about_gives_the_version_and_what_the_lgpl_requires(user):
     user.window.command("about")

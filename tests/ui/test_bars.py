@@ -4,8 +4,7 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
-from gauss_desktop.data.points import Points
-from gauss_desktop.document.study import Schema, Study, named
+from gauss_desktop.document import drawn
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.ui.chips import fitting
 from gauss_desktop.ui.placement import show_in_work_area
@@ -16,8 +15,7 @@ LAPTOP = (1093, 614)
 def study_of(names, features=("x", "y")):
     labels = np.arange(12 * len(names)) % len(names)
     values = np.random.default_rng(1).normal(size=(len(labels), len(features)))
-    schema = Schema("Test", features, "class", named(names))
-    return Study.of(schema, Points.of(values, labels, len(names)))
+    return drawn.classification("Test", features, values, labels, names)
 
 
 def resize(user, width, height):

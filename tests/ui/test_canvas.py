@@ -38,7 +38,7 @@ def table(features=2, scale=1.0):
     groups = {name: scale * rng.normal(k, 1, (60, features)) for k, name in enumerate("AB")}
     names = ["a <b>", "depth", "c", "d"][:features]
     made = examples.classified("Table", names, groups, [0] * features)
-    return Study.of(made.schema, made.points)
+    return Study.of(made.schema, made.dataset)
 
 
 def change_view(user, **fields):

@@ -198,7 +198,8 @@ def test_with_many_points_counts_are_pending_during_a_drag_and_then_follow(user)
     user.wait()
     user.press((12, 12))
     user.move((11, 11))
-    assert user.numbers("Confusion matrix") == [] and "points" not in vars(user.frame)
+    assert user.numbers("Confusion matrix") == []
+    assert "all" not in vars(user.frame.results.points)  # No frame copies the rows.
     user.release((11, 11))
     user.wait()
     assert sum(user.numbers("Confusion matrix")) == 60_000

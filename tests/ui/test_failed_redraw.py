@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
-from gauss_desktop.scenes import frame
+from gauss_desktop.models import regression
 from tests.support import clouds, study_of
 
 
@@ -24,7 +24,7 @@ def test_what_shows_after_a_failure_does_not_depend_on_the_last_table(user, monk
         user.open(study_of(clouds(seed, 50 * seed)[0]))
         summary = user.window.summary.text()
         with monkeypatch.context() as patch, user.qtbot.captureExceptions() as errors:
-            patch.setattr(frame.regression, "from_rows", fail)
+            patch.setattr(regression, "from_rows", fail)
             user.open(broken)
             user.qtbot.wait(100)
             pictures.append(picture(user))
@@ -38,7 +38,7 @@ def test_what_shows_after_a_failure_does_not_depend_on_the_last_table(user, monk
 def test_work_that_fails_in_the_background_is_not_tried_for_ever(user):
     calls = []
     with pytest.MonkeyPatch.context() as patch, user.qtbot.captureExceptions() as errors:
-        patch.setattr(frame.regression, "from_rows", lambda *_: fail(calls.append(1)))
+        patch.setattr(regression, "from_rows", lambda *_: fail(calls.append(1)))
         user.open(study_of(clouds(0, 30_000)[0]))
         for _ in range(3):
             user.wait()

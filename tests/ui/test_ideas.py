@@ -58,7 +58,7 @@ def test_a_model_by_hand_without_data_and_a_sample_from_it(user):
     assert "not positive definite" in user.notice
     assert np.array_equal(user.study.settings.manual.covariances[0], covariance)
     user.enter("Parameters", 0, "1/4")
-    user.section("Sample and truth")
+    user.section("sample-and-truth")
     user.enter("Sample", 0, "3000")
     user.button("Draw from this model")
     user.wait()
@@ -72,7 +72,7 @@ def test_a_model_by_hand_without_data_and_a_sample_from_it(user):
 
 def test_comparing_pinning_and_sliding_to_lda(user):
     user.tab("qda")
-    user.section("Compare")
+    user.section("compare")
     user.button("LDA")
     user.button("Logistic")
     user.wait()
@@ -94,7 +94,7 @@ def test_comparing_pinning_and_sliding_to_lda(user):
 
 
 def test_the_whitened_view_makes_mahalanobis_distance_ordinary(user):
-    user.section("Within, between and total")
+    user.section("within-between-and-total")
     user.button("Whiten")
     plane, model = user.frame.results.plane, user.frame.results.classifier
     gaps = plane.show(user.frame.state.probe) - plane.show(model.mixture.means)
@@ -211,7 +211,7 @@ def test_every_option_of_every_list_works_and_can_be_saved(user, tab, tmp_path):
     if tab not in ("regression", "text"):
         user.open(edited(study_of(*clouds(1, 40, 3)), edits.set_view(mode="both")))
     user.tab(tab)
-    user.session.set_opened({section.id for section in TABS[tab].sections} - {"Check my answer"})
+    user.session.set_opened({section.id for section in TABS[tab].sections} - {"check-my-answer"})
     lists = []
     for page in ("model", "data", "evaluate", "working"):
         user.page(page)
@@ -259,7 +259,7 @@ def test_what_is_dragged_can_also_be_done_by_keyboard(user):
     user.keys("Right")
     assert user.study.view.turn == approx((329, 30))
     user.menu("sample:Four points")
-    user.section("Other lines")
+    user.section("other-lines")
     user.button("Your line")
     user.enter("Lines", 0, "1")
     user.enter("Lines", 1, "1")

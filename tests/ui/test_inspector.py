@@ -20,7 +20,7 @@ from tests.ui.canvas_driver import LEFT
 
 # Sections that a shipped step opens on another page than the one it shows, by lesson number. The
 # notes give the numbers that they take from these.
-ON_ANOTHER_PAGE = {"01": {"Parameters"}, "02": {"Fit"}, "12": {"Compare"}}
+ON_ANOTHER_PAGE = {"01": {"parameters"}, "02": {"fit"}, "12": {"compare"}}
 
 
 def shown(user):
@@ -61,7 +61,7 @@ def test_the_first_screen_has_the_parameters_and_no_sliders(user):
 def test_the_folded_line_says_which_regularisers_are_on(user):
     user.tab("qda")
     inspector = user.window.inspector
-    section = next(s for s in inspector.shown if s.id == "Regularisation")
+    section = next(s for s in inspector.shown if s.id == "regularisation")
     heading = inspector.views[section].heading
     assert heading.summary == "none"
     user.type_into(user.slider("Ridge λ").field, "0.1")
@@ -80,7 +80,7 @@ def test_the_page_is_kept_in_a_project_and_in_a_scene(user, tmp_path):
     user.page("data")
     user.session.load(load(tmp_path / "p.gauss"))
     user.settle()
-    assert "Evaluation" in shown(user) and user.window.inspector.pages["evaluate"].isChecked()
+    assert "evaluation" in shown(user) and user.window.inspector.pages["evaluate"].isChecked()
 
 
 def test_shipped_lessons_show_the_sections_that_they_open(user):
@@ -191,12 +191,12 @@ def test_pinned_controls_stay_beside_the_canvas_while_presenting(user, tmp_path)
     assert not pinned.isVisible()
     save(tmp_path / "p.gauss", user.session.project())
     pins = load(tmp_path / "p.gauss").studies["classes"].view.pins
-    assert pins == {"Costs/Threshold", "Fit/Confusion matrix"}
+    assert pins == {"costs/Threshold", "fit/Confusion matrix"}
 
 
 def test_the_context_menu_pins_and_unpins(user):
     chooser = user.find(ChoiceRow).chooser
-    for text, pins in (("Pin", {"Model/Source"}), ("Unpin", set())):
+    for text, pins in (("Pin", {"model/Source"}), ("Unpin", set())):
         event = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint())
         QApplication.sendEvent(chooser, event)
         user.pick_from(user.find(QMenu), text)
@@ -239,4 +239,4 @@ def test_the_keys_turn_the_pages_and_go_on_into_them(user):
     user.keys("Tab")
     assert inspector.views[inspector.shown[0]].heading.hasFocus()
     user.keys("Space")
-    assert "Evaluation" not in user.session.opened
+    assert "evaluation" not in user.session.opened

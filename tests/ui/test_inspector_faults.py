@@ -8,9 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from pytest import approx
 
-from gauss_desktop.data.points import Points
-from gauss_desktop.document import edits, examples
-from gauss_desktop.document.study import Schema, Study, named
+from gauss_desktop.document import drawn, edits, examples
 from gauss_desktop.document.view import TEST_FILE
 from gauss_desktop.ui.inspector.rows import NoteRow
 from tests.support import clouds, study_of
@@ -61,7 +59,7 @@ def test_rates_say_which_rows_they_are_from(user):
 def test_evaluation_owns_up_to_a_model_set_by_hand(user):
     user.open(examples.six_points(), "lda")
     user.choose("Source", "Set by hand")
-    user.window.inspector.reveal("Evaluation")
+    user.window.inspector.reveal("evaluation")
     user.wait()
     notes = [note.text() for note in user.window.findChildren(NoteRow) if note.isVisible()]
     assert any("set by hand" in note and "not" in note for note in notes)
@@ -71,9 +69,9 @@ def test_a_test_file_judges_the_model_set_by_hand(user):
     user.open(examples.six_points(), "lda")
     user.choose("Source", "Set by hand")
     user.enter("Parameters", 0, "0.9999999999")
-    user.session.do("Test", edits.assign(test=user.study.points))
+    user.session.do("Test", edits.set_test(user.study.dataset))
     user.session.do("Test", edits.set_view(folds=TEST_FILE))
-    user.window.inspector.reveal("Evaluation")
+    user.window.inspector.reveal("evaluation")
     user.wait()
     assert user.reading("Held-out comparison", "LDA") == 0
     assert user.numbers("Held-out confusion matrix") == [3, 0, 3, 0]
@@ -96,8 +94,7 @@ def test_a_typed_prior_is_the_prior_among_three_classes(user):
 
 def test_small_coefficients_keep_three_digits(user):
     x, y = np.random.default_rng(0).normal(size=(2, 20_000))
-    schema = Schema("Noise", ("x",), "y", named("A"), regression=True)
-    user.open(Study.of(schema, Points.of(np.column_stack([x, y]), 0, 1)))
+    user.open(drawn.regression("Noise", ["x"], np.column_stack([x, y])))
     user.wait()
     shown = [p.cell.text for p in user.sheet("Coefficients").cells if p.cell.value is not None]
     assert [len(re.sub(r"\D", "", text).lstrip("0")) for text in shown] == [3] * 4

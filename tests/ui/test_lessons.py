@@ -132,7 +132,7 @@ def test_presenter_mode(user):
 def test_the_working_costs_nothing_closed_and_lights_up_the_canvas(user):
     user.menu("sample:Six points")
     assert not user.window.findChildren(DerivationView)
-    user.section("Working")
+    user.section("working")
     user.qtbot.wait(60)
     view, plain = user.find(DerivationView), user.picture()
     for stage, area in zip(view.stages, view.areas, strict=True):
@@ -152,12 +152,12 @@ def test_the_working_costs_nothing_closed_and_lights_up_the_canvas(user):
 
 def test_checking_an_answer_and_a_new_problem(user):
     user.menu("sample:Six points")
-    user.section("Check my answer")
+    user.section("check-my-answer")
     user.choose("Step", "covariance")
     user.type_into(user.find(QLineEdit, lambda f: f.accessibleName() == "Your answer"), "1 0 0 1/3")
     assert "N − K" in user.find(NoteRow, lambda note: note.text().startswith("Not yet")).text()
     user.button("New problem")
     user.wait()
     assert user.study.schema.title.startswith("Problem") and user.session.opened == {
-        "Check my answer"
+        "check-my-answer"
     }

@@ -1,7 +1,7 @@
 """Seeded random use of the real window. GAUSS_STEPS and GAUSS_SEEDS set its length."""
 
 import os
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 import pytest
@@ -10,14 +10,17 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 from pytest import approx
 
+from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
+from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.document.lesson import LessonStep
+from gauss_desktop.document.study import Schema, Study, named
 from gauss_desktop.files.project import load, save
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
 from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.teaching.player import shipped
-from tests.files.test_project import plain
 from tests.support import clouds, record_of, study_of
 from tests.ui.canvas_driver import LEFT, PLAIN, RIGHT, SHIFT
 from tests.ui.scene_checks import fresh, show_everything
@@ -27,6 +30,29 @@ SEEDS = range(*map(int, os.environ.get("GAUSS_SEEDS", "0 3").split()))
 TYPED = ["0", "1", "2", "0.5", "1/3", "-1", "7", "1e-9", "1e9", "50", "x", ""]
 # These leave the window, or would only open a dialog for the next step to close.
 SKIPPED = ("quit", "new", "open", "save", "export", "score", "about", "paste", "present", "theme")
+
+
+def untidy_table(rng, regression):
+    """A study with a category among its features, gaps, row names and an unused column."""
+    size = rng.choice([12, 60, 9000], p=[0.3, 0.6, 0.1])
+    x, y = clouds(rng.integers(99), size, 3, 2)
+    x[rng.random(x.shape) < 0.08] = np.nan
+    sites = np.where(rng.random(size) < 0.08, -1, rng.integers(3, size=size))
+    labels = np.where(rng.random(size) < 0.08, -1, y)
+    columns = [
+        TextColumn.of("id", [f"row {i}" for i in range(size)]),
+        NumberColumn("a", x[:, 0]),
+        CategoryColumn("site", sites.astype(np.int16), ("east", "north", "west")),
+        NumberColumn("b", x[:, 1]),
+        NumberColumn("unused", x[:, 2]),
+        CategoryColumn("kind", labels.astype(np.int16), ("u", "v")),
+    ]
+    dataset = Dataset.of(columns, size)
+    if regression:
+        schema = Schema("Untidy", Recipe.fit(dataset, ["a", "site"]), "b", named("uv"), "kind")
+    else:
+        schema = Schema("Untidy", Recipe.fit(dataset, ["a", "site", "b"]), "kind", named("uv"))
+    return Study.of(replace(schema, row_names="id"), dataset)
 
 
 class Monkey:
@@ -149,10 +175,13 @@ class Monkey:
         else:
             self.user.menu("blank")
 
+    def untidy(self):
+        self.user.open(untidy_table(self.rng, self.rng.random() < 0.3))
+
     def step(self):
         often = [self.click, self.drag, self.command, self.button]
         sometimes = [self.layer, self.undo, self.field, self.choice, self.slider]
-        seldom = [self.wheel, self.key, self.table, self.write, self.rare]
+        seldom = [self.wheel, self.key, self.table, self.write, self.rare, self.untidy]
         self.one_of(often * 3 + sometimes * 2 + seldom)()
         self.user.settle()
         for dialog in self.user.window.findChildren(QDialog):
@@ -166,7 +195,7 @@ class Monkey:
     def check_drawing(self):
         """While dragging, the merged moments are those of the rows as they now are."""
         live = self.user.frame.results.moments
-        again = fresh(self.user.frame).moments
+        again = fresh(self.user.frame).results.moments
         assert live.counts.tolist() == again.counts.tolist()
         scale = np.abs(self.user.frame.results.points.all.values).max(initial=0)
         assert live.means == approx(again.means, abs=1e-9 * scale)
@@ -179,9 +208,7 @@ def check_export(user):
     frame = fresh(user.frame)
     model = user.frame.results.classifier
     try:
-        record = record_of(
-            replace(frame.state.study, settings=frame.state.settings), frame.state.model
-        )
+        record = record_of(frame.state.study, frame.state.model)
     except Refusal:
         assert model is None
     else:
@@ -192,27 +219,49 @@ def check_saving(session, path):
     """The user's work, and the scene of any lesson that is playing, reopen as they are."""
     project = replace(session.project(), lesson=with_scene(session.lesson, session.scene()))
     save(path, project)
-    expected = plain(project.with_studies(spelled_out))
-    assert plain(load(path).with_studies(spelled_out)) == expected
+    steps = [
+        replace(step, scene=shown_part(step.scene), result=step.result and shown_part(step.result))
+        for step in project.lesson.steps
+    ]
+    expected = replace(project, lesson=replace(project.lesson, steps=tuple(steps)))
+    assert plain(load(path)) == plain(expected)
 
 
 def with_scene(lesson, scene):
     return replace(lesson, steps=(*lesson.steps, LessonStep("", scene)))
 
 
-def spelled_out(study):
-    """With just the texts that are in use, which are all that a file keeps."""
-    return replace(
-        study, library=study.library and [study.library.texts[i] for i in study.points.origins]
-    )
+def shown_part(scene):
+    """A lesson's file keeps only the columns and rows that are on show."""
+    study = scene.study
+    rows = study.dataset.rows_of(study.points.ids)
+    dataset = study.dataset.only(study.schema.used_columns).take(rows)
+    return replace(scene, study=replace(study, dataset=dataset))
+
+
+def plain(value):
+    """Something that compares by content, without the texts and levels that no row uses."""
+    match value:
+        case NumberColumn():
+            return value.name, np.nan_to_num(value.values, nan=np.inf).tolist()
+        case CategoryColumn() | TextColumn():
+            return type(value), value.name, value.texts()
+        case np.ndarray():
+            return value.shape, value.tolist()
+        case dict():
+            return {key: plain(part) for key, part in value.items()}
+        case tuple():
+            return [plain(part) for part in value]
+    if is_dataclass(value):
+        return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.init}
+    return value
 
 
 def undoable(session):
-    """All but what typing has changed, and the texts that only undone messages use."""
+    """All but what typing has changed."""
     studies = session.project().studies.values()
     return [
-        plain(replace(s, library=None, view=replace(s.view, message="", question="", answer="")))
-        for s in studies
+        plain(replace(s, view=replace(s.view, message="", question="", answer=""))) for s in studies
     ]
 
 

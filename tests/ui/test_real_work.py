@@ -47,7 +47,7 @@ def test_from_an_awkward_table_to_a_workbook(user, tmp_path):
     user.enter("Cost matrix", 2, "10")
     user.choose("Priors", "Deployment")
     user.type_into(user.slider("π of yes").field, "5%")
-    user.section("Evaluation")
+    user.section("evaluation")
     user.wait()
     figures = np.reshape(user.numbers("Held-out comparison"), (5, 2, 3))[:, 0]  # Without the ±.
     assert figures[4, 1] == approx(0.5) and (figures[:4, 1] < 0.5).all()
@@ -98,12 +98,11 @@ def test_data_and_predictions_export_and_the_source_is_never_changed(user, tmp_p
     user.menu("export-predictions")
     user.give_file(tmp_path / "out.csv")
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
-    assert [rows[5]["ID"], rows[-1]["ID"]] == ["1006", ""] and float(rows[3]["m4"]) == user.values[
-        3, 4
-    ]
-    assert sum(row["predicted"] != row["ill"] for row in rows) == len(
-        user.frame.results.training_errors.wrong
-    )
+    assert [row["ID"] for row in rows] == [*map(str, range(1000, 1200)), ""]
+    assert [i for i, row in enumerate(rows) if not row["predicted"]] == [5, 17]  # They have gaps.
+    assert float(rows[3]["m4"]) == user.values[3, 4]
+    wrong = sum(row["predicted"] not in ("", row["ill"]) for row in rows)
+    assert wrong == len(user.frame.results.training_errors.wrong)
     from gauss_desktop.ui.filing.exporting import _write
 
     _write(user.window, source, bytes)
@@ -190,7 +189,7 @@ def test_a_long_table_sorts_in_the_background(user):
 
 def test_background_work_can_be_cancelled_and_resumed(user):
     user.open(study_of(*clouds(1, 30_000)))
-    user.section("Evaluation")
+    user.section("evaluation")
     user.choose("Held out by", "Leave one out")
     user.qtbot.waitUntil(user.window.working.isVisible)
     user.button("Cancel")
@@ -231,7 +230,7 @@ def test_logistic_regression_exports(user, tmp_path):
     user.menu("export-logistic")
     user.give_file(tmp_path / "model")
     assert json.loads((tmp_path / "model.json").read_text())["w"] == approx(
-        user.frame.logistic.weights[1]
+        user.frame.results.fit_of("logistic").parameters.weights[1]
     )
 
 

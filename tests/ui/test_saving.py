@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
-import numpy as np
 import pytest
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
+from gauss_desktop.data.columns import TextColumn
 from gauss_desktop.document import edits
 from gauss_desktop.files.project import load
 from gauss_desktop.ui.jobs import Task
@@ -199,7 +199,7 @@ def test_a_number_typed_without_enter_is_saved(user, tmp_path):
     QTest.keyClicks(field, "0.25")
     user.keys("Ctrl+S")
     user.wait()
-    assert load(path).studies["classes"].settings.estimator.shrinkage == 0.25
+    assert load(path).studies["classes"].settings.options["shrinkage"] == 0.25
     assert field.hasFocus()
 
 
@@ -221,9 +221,9 @@ def test_a_file_holds_nothing_that_was_removed(user, tmp_path):
     study = study_of(*clouds(0, 9))
     names = tuple(f"patient{i}" for i in range(9))
     notes = ("In “y”, “c0” and “C0” are spelled differently and so are kept apart.",)
-    schema = replace(study.schema, row_title="id", row_names=names, notes=notes)
-    points = replace(study.points, origins=np.arange(9))
-    user.open(replace(study, schema=schema, points=points, test=points))
+    schema = replace(study.schema, row_names="id", notes=notes)
+    dataset = study.dataset.with_columns(TextColumn.of("id", names))
+    user.open(study.with_data(schema, dataset).with_test(dataset))
     user.session.do("Evaluate", edits.set_view(folds=-1))
     user.menu("remove-class")
     user.menu("add-step")
@@ -236,5 +236,5 @@ def test_a_file_holds_nothing_that_was_removed(user, tmp_path):
     assert "“c0”" not in path.read_text("utf-8")
     user.menu("clear")
     cleared = load(save_as(user, tmp_path / "work.gauss")).studies["classes"]
-    assert not any(cleared.schema.row_names)
+    assert not cleared.dataset.columns["id"].store.texts
     assert cleared.test is None

@@ -3,6 +3,7 @@
 import math
 import threading
 from dataclasses import replace
+from functools import wraps
 
 import numpy as np
 import pytest
@@ -191,6 +192,7 @@ def test_a_figure_s_surface_is_shaded_at_its_resolution_off_the_ui_thread(
     finished = relief_image.finished
     threads = {}
 
+    @wraps(finished)
     def watched(scene, scale):
         image = finished(scene, scale)
         threads[image.pixels.shape[1]] = threading.current_thread()

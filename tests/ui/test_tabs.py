@@ -86,11 +86,11 @@ def test_a_slider_is_live_and_one_undo_step(user):
     for x in (40, 90):
         QTest.mouseMove(track, QPoint(x, track.height() // 2))
         user.settle()
-    assert user.frame.state.settings.estimator.ridge > 0 and not np.array_equal(
+    assert user.frame.state.settings.options["ridge"] > 0 and not np.array_equal(
         user.boundary(), line
     )
     QTest.mouseRelease(track, LEFT)
-    assert len(user.session.undoable) == 1 and user.study.settings.estimator.ridge > 0
+    assert len(user.session.undoable) == 1 and user.study.settings.options["ridge"] > 0
 
 
 @pytest.mark.parametrize(
