@@ -8,4 +8,12 @@ _PACKAGE = Path(__file__).parent
 RESOURCES = next(p for p in (_PACKAGE / "resources", _PACKAGE.parent / "resources") if p.is_dir())
 MANUAL = RESOURCES.parent / "docs"
 # The pages that Help shows. Wheels take them by name, in pyproject.toml.
-MANUAL_PAGES = ("using.md", "teaching.md", "models.md", "formats.md", "command.md", "install.md")
+MANUAL_PAGES = (
+    "using.md",
+    "teaching.md",
+    "models.md",
+    "formats.md",
+    "command.md",
+    "python.md",
+    "install.md",
+)

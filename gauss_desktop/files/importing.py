@@ -150,4 +150,4 @@ def _check_recipe(recipe: Recipe) -> list[str]:
 
 def _ends_in_totals(values: Floats) -> bool:
     sums = (np.isclose(column[:-1].sum(), column[-1], rtol=1e-6, atol=0) for column in values.T)
-    return len(values) > 3 and all(sums)
+    return len(values) > 4 and all(sums)  # In fewer rows, small numbers add up by chance.

@@ -90,6 +90,7 @@ def _show(window: Window, study: Study | None, tab: str | None, path: Path | Non
     if study:
         window.open_study(study, tab)
         window.session.clear_history()
+        window.projects.mark_unmodified()
     if study and path:
         window.writer.protect(path)
     show_in_work_area(window)

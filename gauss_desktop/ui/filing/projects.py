@@ -44,6 +44,10 @@ class Projects:
     def modified(self) -> bool:
         return self._saved != self.session.revision
 
+    def mark_unmodified(self) -> None:
+        """Treat the work as it is now as having nothing to lose."""
+        self._saved = self.session.revision
+
     def when_safe(self, then: Callable[[], object]) -> None:
         """Call `then` once the work is saved, or the user has let it go."""
         self.window.finish_editing()
