@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from gauss_desktop import version
+
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 BUILD = ROOT / "build"
@@ -14,7 +16,7 @@ IDENTIFIER = "org.gauss-desktop.GaussDesktop"
 AUTHORS = "The Gauss Desktop contributors"
 SUMMARY = "Drag points and watch Gaussian models refit"
 MEDIA_TYPE = "application/x-gauss-desktop-project"
-
+VERSION = version.VERSION  # The templates and app.spec read it from here.
 
 BUNDLE = BUILD / "bundle" / COMMAND
 MAC_APP = BUNDLE.with_name(f"{NAME}.app")
