@@ -88,8 +88,10 @@ class Schema:
         return np.array(by_value, np.int16)[column.values]
 
     def incomplete(self, dataset: Dataset) -> Mask:
-        """The rows that lack a feature, or a regression's response."""
+        """The rows that lack a chosen column's value, or a regression's response."""
         found = self.recipe.incomplete(dataset)
+        for column, _ in self._constant_categories(dataset):
+            found |= column.missing()
         if self.regression:
             found |= dataset.columns[self.target].missing()
         return found
@@ -118,7 +120,18 @@ class Schema:
         rows = rows.with_columns(replace(column, values=numbers[points.labels]))
         if self.regression:
             rows = rows.with_columns(NumberColumn(self.target, points.values[:, -1]))
+        for constant, level in self._constant_categories(rows):
+            values = np.full_like(constant.values, constant.levels.index(level))
+            rows = rows.with_columns(replace(constant, values=values))
         return self.recipe.inverse_transform(points.values, rows)
+
+    def _constant_categories(self, dataset: Dataset) -> list[tuple[CategoryColumn, str]]:
+        """The chosen columns with one level, and that level. Test rows need not have them."""
+        return [
+            (dataset.column(name, CategoryColumn), levels[0])
+            for name, levels in self.recipe.coding.items()
+            if len(levels) == 1 and name in dataset.columns
+        ]
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,6 +65,8 @@ def from_record(record: Record) -> FittedModel:
     has_text = recipe.text_column is not None
     if list(recipe.names) != record["features"] or has_text != (family.task == "text"):
         raise ValueError("the features are not those of the recipe")
+    if msgspec.convert(record["coding"], dict[str, tuple[str, ...]]) != recipe.coding:
+        raise ValueError("the coding is not that of the recipe")
     classes: tuple[str, ...] = ()
     priors = np.zeros(0)
     costs = np.zeros((0, 0))
@@ -121,7 +123,8 @@ def read_parameters(path: Path) -> tuple[FittedModel, Record]:
     try:
         if record["version"] == 1:
             record = _from_version_1(record)
-        return from_record(record), record
+        with np.errstate(over="raise", invalid="raise"):
+            return from_record(record), record
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise Refusal(f"{quoted(path.name)} is damaged: {error}.") from error
 
@@ -129,12 +132,14 @@ def read_parameters(path: Path) -> tuple[FittedModel, Record]:
 def _from_version_1(record: Record) -> Record:
     """Version 1 had no recipe, so its dummies are known by their names alone."""
     features = record["features"]
-    terms = terms_from_names(features, record.get("coding", {}), "vocabulary" in record)
+    coding = record.get("coding", {})
+    terms = terms_from_names(features, coding, "vocabulary" in record)
     recipe = Recipe(terms)
     left_out = [*record.get("left_out", ()), *(n for n in recipe.names if n not in features)]
     return record | {
         "version": VERSION,
         "recipe": [term_record(term) for term in terms],
+        "coding": coding,
         "left_out": list(dict.fromkeys(left_out)),
     }
 
@@ -142,11 +147,12 @@ def _from_version_1(record: Record) -> Record:
 def terms_from_names(
     features: list[str], coding: dict[str, list[str]], text: bool
 ) -> tuple[Term, ...]:
-    """The terms behind features that are named `column` or `column=level`."""
-    dummies = {
-        f"{column}={level}": Dummies(column, tuple(levels))
-        for column, levels in coding.items()
-        for level in levels[1:]
-    }
+    """The terms behind features that are named `column` or `column=level`.
+
+    The categories that have no feature come last.
+    """
+    coded = [Dummies(column, tuple(levels)) for column, levels in coding.items()]
+    dummies = {f"{term.column}={level}": term for term in coded for level in term.levels[1:]}
     plain = Words if text else Numeric
-    return tuple(dict.fromkeys(dummies.get(name) or plain(name) for name in features))
+    named = [dummies.get(name) or plain(name) for name in features]
+    return tuple(dict.fromkeys([*named, *coded]))

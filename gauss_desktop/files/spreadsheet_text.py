@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import polars as pl
 
-# Python and Polars read these alike. A signed number, or a sign alone, is no formula.
-FORMULA = r"^\s*[-+=@]|^[\t\r]"
+# Python and Polars read these alike: only Python counts \x1c to \x1f in \s.
+# A signed number, or a sign alone, is no formula.
+FORMULA = r"^[\s\x1c-\x1f]*[-+=@]|^[\t\r]"
 NUMBER = r"^[-+](?:[0-9.,]*[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)? ?%?)?$"
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from gauss_desktop.files import numbers
+from gauss_desktop.files.spreadsheet_text import escaped
 from gauss_desktop.lazy import lazy
 from gauss_desktop.limits import MAX_CLASSES, MAX_MAGNITUDE
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
@@ -88,6 +89,7 @@ class Table:
     def find(self, name: str, by_position: bool = True) -> int:
         """The column with this name, ignoring case and outer spaces, or at this position."""
         found = matches(name, self.headings) or matches(name, self.names)
+        found = found or matches(escaped(name), self.headings)  # As an export spells it.
         if len(found) > 1:
             places = " and ".join(str(j + 1) for j in found)
             raise Refusal(f"{quoted(name)} could mean columns {places}. Rename one of them.")
@@ -153,7 +155,9 @@ class Table:
     def codes(self, j: int, levels: Sequence[str]) -> Ints:
         """Each row's place in `levels`: −1 for a gap, and UNKNOWN for any other text."""
         cells = self.text(j)
-        places = dict.fromkeys(numbers.LABEL_GAPS, -1) | {v: k for k, v in enumerate(levels)}
+        places = dict.fromkeys(numbers.LABEL_GAPS, -1)
+        places |= {escaped(level): k for k, level in enumerate(levels)}  # As an export spells it.
+        places |= {level: k for k, level in enumerate(levels)}
         codes = {cell: places.get(tidy(cell), UNKNOWN) for cell in cells.unique().drop_nulls()}
         return cells.replace_strict(codes, default=-1, return_dtype=pl.Int16).to_numpy()
 

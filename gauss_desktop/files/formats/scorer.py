@@ -62,8 +62,9 @@ def features(table, decimal="."):
         if level is None:
             columns.append([_number(cell, name, row, decimal) for row, cell in enumerate(cells, 1)])
         else:
-            known = PARAMETERS["coding"][name]
-            columns.append([cell == level if cell in known else np.nan for cell in cells])
+            levels = PARAMETERS["coding"][name]
+            known = {_cell(each): each for each in levels} | {each: each for each in levels}
+            columns.append([known[cell] == level if cell in known else np.nan for cell in cells])
     return np.array(columns, float).T
 
 
@@ -75,6 +76,7 @@ def _tidy(cell):
 
 def _find(name, names):
     found = [n for n in names if _tidy(n) == name]
+    found = found or [n for n in names if _tidy(n) == _cell(name)]
     found = found or [n for n in names if _tidy(n).casefold() == name.casefold()]
     if len(found) != 1:
         raise ValueError(f"The table needs exactly one column {name!r}.")

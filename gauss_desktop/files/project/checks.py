@@ -50,6 +50,7 @@ def check_data(schema: Schema, dataset: Dataset, test: Dataset | None) -> None:
     require(0 < len(schema.features) <= MAX_FEATURES, "list of features")
     roles = [*(term.column for term in terms), schema.target, schema.groups]
     require(len(set(roles)) == len(roles), "list of features")
+    require(all(schema.recipe.coding.values()), "list of levels")
     require(schema.recipe.text_column is None or (len(terms) == 1 and not schema.groups), "corpus")
     require(0 < len(classes) == len(set(classes)) <= MAX_CLASSES, "list of classes")
     require(all(0 <= each.style < 1000 for each in schema.classes), "list of classes")
@@ -65,6 +66,7 @@ def _check_rows(schema: Schema, dataset: Dataset) -> None:
     for column in dataset.columns.values():
         require(column.values.shape == ids.shape and _sound_values(column), "table")
     needed = {term.column: _COLUMN_OF[type(term)] for term in schema.recipe.needed_terms}
+    needed |= {name: CategoryColumn for name in schema.recipe.coding if name in dataset.columns}
     needed[schema.target] = NumberColumn
     needed[schema.class_column] = CategoryColumn
     named = schema.recipe.coding | {schema.class_column: tuple(schema.class_names)}
