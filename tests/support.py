@@ -4,7 +4,9 @@ import numpy as np
 
 from gauss_desktop.document import drawn, edits
 from gauss_desktop.document.configuring import fit_study
+from gauss_desktop.files.importing import make_study
 from gauss_desktop.files.parameters import to_record
+from gauss_desktop.files.reading import parse_table
 from gauss_desktop.models.decisions import softmax
 from gauss_desktop.models.gaussian_classifier import solve
 from gauss_desktop.models.mixture import estimate
@@ -38,6 +40,13 @@ def study_of(x, y=None):
     if y is None:
         return drawn.regression("Test", names[:-1], x, 0, ["c0"])
     return drawn.classification("Test", names, x, y, [f"c{k}" for k in range(max(y) + 1)])
+
+
+def imported(text, target, features, regression=False, identifier=None):
+    """The study of a table, given as CSV, with its columns chosen by name."""
+    table = parse_table(text, "t")
+    names = identifier and table.find(identifier)
+    return make_study(table, table.find(target), [*map(table.find, features)], regression, names)
 
 
 def edited(study, *changes):

@@ -106,7 +106,7 @@ def test_the_extension_picks_the_format(run, suffix):
     ("line", "message"),
     [
         (f"{FIT} svm", "invalid choice"),
-        (f"{FIT} lda --ridge -1", "zero or more"),
+        (f"{FIT} lda --ridge -1", "0 or more"),
         (f"{FIT} lda --pooling 0.5", "does not apply"),
         (f"{FIT} lda --priors p=1", "none for “q” and “r”"),
         (f"{FIT} lda --cost p:z=1", "no class “z”"),

@@ -12,17 +12,22 @@ from dataclasses import replace
 import jsonschema
 import numpy as np
 import openpyxl
+import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from gauss_desktop.document import corpus
 from gauss_desktop.document.study import Settings
 from gauss_desktop.files.exports import FORMATS, export
 from gauss_desktop.files.importing import make_study
-from gauss_desktop.files.predictions import predict, read_parameters
-from gauss_desktop.files.reading import parse_table
+from gauss_desktop.files.parameters import from_record, read_parameters
+from gauss_desktop.files.predictions import data_csv, predict
+from gauss_desktop.files.reading import parse_table, read_table
+from gauss_desktop.files.spreadsheet_text import escaped, to_csv
 from gauss_desktop.locations import RESOURCES
-from gauss_desktop.models.mixture import Estimator
 from gauss_desktop.refusal import Refusal
-from tests.support import record_of
+from tests.support import clouds, imported, model_of, record_of, study_of
 
 # Names that mean something to LaTeX, Python, XML or a spreadsheet.
 HEADER = ['=a_1 & 5% $x #\\input{x} """', "[µ] 蜂^~", "site"]
@@ -57,7 +62,7 @@ def fitted(model):
         rows.append([a, b + 1e6, random.choice(LEVELS), a * b if regression else CLASSES[i % 3]])
     study = make_study(parse_table(as_text(rows), "t"), 3, [0, 1, 2], regression)
     costs = ((0.5, 1, 4), (2, 0, 1), (1, 1, 0))
-    settings = Settings(Estimator(unbiased=True, ridge=0.01), (3, 2, 1), costs)
+    settings = Settings({"unbiased": True, "ridge": 0.01}, (3, 2, 1), costs)
     return record_of(replace(study, settings=settings), model)
 
 
@@ -81,7 +86,7 @@ def plain(cell):
 
 def assert_same_predictions(case, rows):
     record, new = CASES[case]
-    expected = as_rows(predict(record, parse_table(as_text(new), "t"))[0])
+    expected = as_rows(predict(from_record(record), parse_table(as_text(new), "t"))[0])
     added = slice(len(new[0]), len(expected[0]))
     for row, own in zip(rows, expected, strict=True):
         assert list(map(plain, row[added])) == pytest.approx(list(map(plain, own[added])), abs=1e-7)
@@ -95,14 +100,14 @@ def saved(record, suffix, folder, name="model"):
 
 def test_a_tie_goes_to_the_later_class():
     record, new = CASES["tie"]
-    rows = as_rows(predict(record, parse_table(as_text(new), "t"))[0])
+    rows = as_rows(predict(from_record(record), parse_table(as_text(new), "t"))[0])
     assert [row[1] for row in rows[1:]] == ["b", "a", "b"]
 
 
 @each_case
 def test_json_follows_the_schema_and_loads_back(case, tmp_path):
     schema = json.loads((RESOURCES / "parameters.schema.json").read_bytes())
-    record = read_parameters(saved(CASES[case][0], ".json", tmp_path))
+    _, record = read_parameters(saved(CASES[case][0], ".json", tmp_path))
     assert record == CASES[case][0]
     assert set(record) <= set(schema["properties"])
     jsonschema.validate(record, schema)
@@ -115,7 +120,7 @@ def test_json_follows_the_schema_and_loads_back(case, tmp_path):
     "damage",
     [
         {"format": "other"},
-        {"version": 2},
+        {"version": 3},
         {"model": "svm"},
         {"means": [[1]]},
         {"priors": [10**400, 1]},
@@ -130,11 +135,98 @@ def test_damaged_parameters_are_refused(damage, tmp_path):
         read_parameters(saved(tied() | damage, ".json", tmp_path))
 
 
+@pytest.mark.parametrize("name, key", [("lda", "covariance"), ("gaussian-nb", "variances")])
+def test_a_large_model_holds_each_covariance_once_and_predicts_the_same(name, key, tmp_path):
+    study = study_of(*clouds(1, 600, 101, 10, apart=0.1))
+    record = record_of(study, name)
+    assert "covariances" not in record
+    assert np.shape(record[key]) == {"covariance": (101, 101), "variances": (10, 101)}[key]
+    jsonschema.validate(record, json.loads((RESOURCES / "parameters.schema.json").read_bytes()))
+    expected = model_of(study, name).predict_proba(study.dataset)
+    assert np.median(expected.max(1)) < 0.99  # Certainty would hide a difference.
+    loaded, _ = read_parameters(saved(record, ".json", tmp_path))
+    assert loaded.predict_proba(study.dataset) == pytest.approx(expected, abs=1e-12)
+    scored = runpy.run_path(str(saved(record, ".py", tmp_path)))["score"](study.points.values)
+    assert scored["p_c3"] == pytest.approx(expected[:, 3], abs=1e-12)
+
+
+ORIGINAL = """code,x,site,remark,weight,y
+007,1.5,{0},"a, b",0.5,1
+008,2.5,{1},,,1
+009,,{0},c,2.5,2
+010,4.5,{1},c,3.5,2
+011,3.5,{0},d,4.5,2
+012,7.5,{1},e,5.5,2
+12345678901234567,0.5,{0},f,6.5,1
+"""
+
+
+@pytest.mark.parametrize("name", ["regression", "lda"])
+def test_exported_data_keep_their_original_columns(name):
+    text = ORIGINAL.format("north", "south")
+    study = imported(text, "y", ["x", "site"], name == "regression")
+    assert data_csv(study).decode() == text
+    beside = as_rows(data_csv(study, model_of(study, name)))
+    assert [row[:6] for row in beside] == as_rows(text.encode())
+
+
+@pytest.mark.parametrize("name", ["regression", "lda"])
+@pytest.mark.parametrize("column, levels", [("site", ("n", "s")), ("+/- test", ("+ve", "-ve"))])
+def test_the_exported_model_scores_the_exported_data(name, column, levels, tmp_path):
+    text = ORIGINAL.format(*levels).replace("site", column)
+    study = imported(text, "y", ["x", column], name == "regression")
+    (data := tmp_path / "data.csv").write_bytes(data_csv(study))
+    expected = [row[6:] for row in as_rows(data_csv(study, model_of(study, name)))]
+    assert [bool(row[0]) for row in expected[1:]] == [True, True, False, True, True, True, True]
+    record = record_of(study, name)
+    model, _ = read_parameters(saved(record, ".json", tmp_path))
+    command = [sys.executable, "-I", saved(record, ".py", tmp_path), data]
+    for content in (predict(model, read_table(data))[0], subprocess.check_output(command)):
+        for row, own in zip(as_rows(content), expected, strict=True):
+            assert list(map(plain, row[6:])) == pytest.approx(list(map(plain, own)))
+
+
+@pytest.fixture(scope="module")
+def spellings(tmp_path_factory):
+    """A function from a text to what `escaped`, a CSV heading, a cell and a scorer make of it."""
+    scorer = runpy.run_path(str(saved(tied(), ".py", tmp_path_factory.mktemp("scorer"))))
+
+    def spell(text):
+        content = to_csv([text], pl.DataFrame({"a": [text]})).decode()
+        (heading,), (cell,) = csv.reader(io.StringIO(content, ""))
+        return {escaped(text), heading, cell, scorer["_cell"](text)}
+
+    return spell
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["=1+1", "+ve", "-A1", "@SUM(A1)", " =1", "\tx", "\rx", "-1+2", "-1\n", "\x1f=1", "\xa0=1"],
+)
+def test_a_formula_is_escaped_everywhere(text, spellings):
+    assert spellings(text) == {f"'{text}"}
+
+
+@pytest.mark.parametrize(
+    "text", ["-1", "+1,5", "-1.5e-3", "-12 %", "-", "+", "a=b", "{=A1}", "007"]
+)
+def test_numbers_and_plain_text_are_escaped_nowhere(text, spellings):
+    assert spellings(text) == {text}
+
+
+@settings(max_examples=300)
+@given(st.text("=+-@1.,e% \t\r\n\x1c\x85\u2003a٣", min_size=1, max_size=5))
+def test_all_agree_on_what_is_a_formula(spellings, text):
+    assert len(spellings(text)) == 1
+
+
 @each_case
 def test_npz_holds_the_record_without_pickle(case):
     record = CASES[case][0]
     with np.load(io.BytesIO(export(record, ".npz")), allow_pickle=False) as arrays:
         loaded = {key: array.tolist() for key, array in arrays.items()}
+    loaded["recipe"] = [json.loads(term) for term in loaded["recipe"]]
+    loaded["rows"] = {name: loaded.pop(f"rows_{name}") for name in record["rows"]}
     assert loaded == record | {"coding": [["site", v] for v in record["coding"].get("site", ())]}
 
 
@@ -152,7 +244,7 @@ def test_csv_names_every_value_and_escapes_formulas():
 
 def test_csv_takes_a_text_model():
     words = {"vocabulary": ["tea", "rice"], "word_probabilities": [[0.25, 0.75], [0.5, 0.5]]}
-    record = {"target": "y", "features": ["text"], "classes": ["N", "Y"], **words}
+    record = record_of(corpus.tea(), "multinomial-nb") | words
     assert ["word_probabilities", "N", "rice", "", "0.75"] in as_rows(export(record, ".csv"))
     with pytest.raises(Refusal, match="JSON or CSV"):
         export(record, ".xlsx")

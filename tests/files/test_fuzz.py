@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from gauss_desktop.document import corpus
+from gauss_desktop.document.tabs import TABS_WITH_COSTS, tab_model
 from gauss_desktop.files.importing import make_study
-from gauss_desktop.files.parameters import to_json
-from gauss_desktop.files.predictions import predict, read_parameters
+from gauss_desktop.files.parameters import read_parameters, to_json
+from gauss_desktop.files.predictions import predict
 from gauss_desktop.files.project import decode
 from gauss_desktop.files.reading import parse_table, read_table
 from gauss_desktop.refusal import Refusal
@@ -18,7 +19,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.scenes.typed import parse
 from gauss_desktop.scenes.viewport import Limits, Viewport
-from tests.files.test_project import CONTENT
+from tests.files.test_project import CONTENT, FIXTURE
 from tests.support import clouds, record_of, study_of
 
 CASES = int(os.environ.get("GAUSS_FUZZ", "150"))
@@ -72,19 +73,22 @@ def survivors(contents, use):
     return count
 
 
-def test_projects_that_open_can_also_be_shown():
+@pytest.mark.parametrize("sound", [FIXTURE.read_bytes(), CONTENT], ids=["format 1", "format 2"])
+def test_projects_that_open_can_also_be_shown(sound):
     def use(content):
         project = decode(content, "p")
         for name, kind in (("costs", "classes"), ("regression", "regression"), ("text", "text")):
             if study := project.studies.get(kind):
                 tab = TABS[name]
-                frame = Frame.at_rest(study, tab.model(study.settings), tab.with_costs)
+                frame = Frame.at_rest(
+                    study, tab_model(name, study.settings), name in TABS_WITH_COSTS
+                )
                 for plot in tab.plots(frame):
                     list(plot.draw(Viewport(Limits(*plot.home()), 200, 150)))
                 for section in tab.sections:
                     list(section.controls(frame) if section.open and section.when(frame) else ())
 
-    assert 0 < survivors(damaged(CONTENT, 1), use) < CASES
+    assert 0 < survivors(damaged(sound, 1), use) < CASES
 
 
 def test_tables(tmp_path):
@@ -108,7 +112,7 @@ def test_parameters(model, tmp_path):
 
     def use(content):
         (path := tmp_path / "model.json").write_bytes(content)
-        assert b"NaN" not in predict(read_parameters(path), table)[0]
+        assert b"NaN" not in predict(read_parameters(path)[0], table)[0]
 
     assert 0 < survivors(damaged(to_json(record_of(study, model)), 3), use) < CASES
 

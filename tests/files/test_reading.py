@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gauss_desktop.files import columns, delimited
+from gauss_desktop.files import delimited, guesses
+from gauss_desktop.files.importing import make_study
 from gauss_desktop.files.reading import Dialect, parse_table
 from gauss_desktop.refusal import Refusal
 
@@ -14,7 +15,7 @@ VALUES = [[0.5, 1.25], [1.5, 2.25], [2.5, 2], [3.5, 5]]
 def study(text, target="y", features=None, regression=True, **dialect):
     table = parse_table(text, "t.csv", Dialect(**dialect), [target, *(features or ())])
     chosen = features and [table.find(name) for name in features]
-    return columns.make_study(table, table.find(target), chosen, regression)
+    return make_study(table, table.find(target), chosen, regression)
 
 
 def notes(result):
@@ -150,7 +151,7 @@ def test_text_features_are_dummy_coded_around_gaps():
     result = study(text, features=["site", "x"])
     assert result.schema.features == ("site=b", "site=c", "x")
     assert result.points.values.tolist() == [[1, 0, 1, 2], [0, 0, 2, 4], [0, 1, 3, 5]]
-    assert result.points.origins.tolist() == [0, 2, 3]
+    assert result.points.ids.tolist() == [0, 2, 3]
 
 
 def test_labels_merge_by_unicode_form_but_not_by_case():
@@ -162,9 +163,9 @@ def test_labels_merge_by_unicode_form_but_not_by_case():
 def test_the_likely_columns():
     rows = "".join(f"{i},{i * 0.37},{'ab'[i % 2]}\n" for i in range(30))
     table = parse_table("Patient ID,dose,group\n" + rows, "t")
-    assert [columns.looks_like_id(table, j) for j in range(3)] == [True, False, False]
-    assert [columns.looks_continuous(table, j) for j in (1, 2)] == [True, False]
-    assert columns.likely_target(table, regression=False) == 2
+    assert [guesses.looks_like_id(table, j) for j in range(3)] == [True, False, False]
+    assert [guesses.looks_continuous(table, j) for j in (1, 2)] == [True, False]
+    assert guesses.likely_target(table, regression=False) == 2
 
 
 def test_limits(monkeypatch):

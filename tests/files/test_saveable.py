@@ -7,13 +7,14 @@ import pytest
 
 from gauss_desktop.document import corpus, edits, examples
 from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene
+from gauss_desktop.document.tabs import TABS_WITH_COSTS, tab_model
 from gauss_desktop.files.project import decode, encode, load, save
 from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import Cell, Slider
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.tabs import TABS
-from tests.support import clouds, edited, study_of
+from tests.support import clouds, edited, model_of, study_of
 
 EXTREMES = [0.0, 5e-324, 1e-300, 1 - 1e-16, 9.9e139, -9.9e139]
 
@@ -75,15 +76,16 @@ def typed_edits(control):
 @pytest.mark.parametrize("variant", ["fitted", "by hand", "regression", "text"])
 def test_every_number_that_the_inspector_accepts_can_be_saved(variant):
     x, y = clouds(0, 30, 2, 2)
-    tab = TABS.get(variant, TABS["costs"])
+    name = variant if variant in TABS else "costs"
+    tab = TABS[name]
     study = corpus.tea() if variant == "text" else study_of(x, None if variant in TABS else y)
     if variant == "regression":
         study = edited(study, edits.set_view(layers=frozenset(tab.layers)))
     else:
         study = edited(study, edits.set_settings(priors=(1.0, 2.0)))
     if variant == "by hand":
-        study = edited(study, edits.set_settings(manual=Frame.at_rest(study, "qda").fit.mixture))
-    frame = Frame.at_rest(study, tab.model(study.settings), tab.with_costs)
+        study = edited(study, edits.set_settings(manual=model_of(study, "qda").parameters.mixture))
+    frame = Frame.at_rest(study, tab_model(name, study.settings), name in TABS_WITH_COSTS)
     controls = [list(section.controls(frame)) for section in tab.sections if section.when(frame)]
     saved = 0
     for edit in typed_edits(controls):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
-from scipy.stats import chi2, multivariate_normal
+from scipy.stats import chi2, multivariate_normal, norm
 from sklearn.covariance import ledoit_wolf_shrinkage
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.naive_bayes import GaussianNB
@@ -19,7 +19,6 @@ from gauss_desktop.models.decisions import (
     two_class_line,
 )
 from gauss_desktop.models.gaussian_classifier import Singular, share_within
-from gauss_desktop.models.mixture import parameter_count
 from gauss_desktop.models.shrinkage import ledoit_wolf
 from gauss_desktop.numerics.moments import Moments
 from tests.support import clouds, fitted, posterior
@@ -77,7 +76,7 @@ def test_contour_shares_and_parameter_counts():
     shares = [share_within(r) for r in (1, 2, 3)]
     assert shares == approx([0.393, 0.865, 0.989], abs=5e-4)
     assert shares == approx(chi2.cdf([1, 4, 9], 2))
-    assert [parameter_count(s, 3, 2) for s in ("pooled", "full", "diagonal")] == [11, 17, 14]
+    assert [fitted(*clouds(0), name).parameter_count for name in NAMES] == [11, 17, 14]
 
 
 @pytest.mark.parametrize("d, classes", [(1, 2), (2, 3), (7, 11)])
@@ -98,7 +97,7 @@ def test_posteriors_match_scikit_learn(name, oracle, d, classes):
 def test_likelihood_and_densities_match_scipy(name):
     x, y = clouds(2, d=3)
     model = fitted(x, y, name, ridge=0.2, priors=[1, 2, 3])
-    mix = model.mixture
+    mix = model.mixture.constrained("full")
     parts = zip(mix.priors, mix.means, mix.covariances, strict=True)
     expected = np.column_stack(
         [np.log(p) + multivariate_normal(m, c).logpdf(x) for p, m, c in parts]
@@ -142,6 +141,17 @@ def test_a_distant_tight_class_does_not_blur_the_others():
     near = posterior(fitted(x[y > 0], y[y > 0] - 1, "qda"), x[y > 0])
     x[y == 0] = x[y == 0] * 1e-6 + 1e4
     assert posterior(fitted(x, y, "qda"), x[y > 0])[:, 1:] == approx(near)
+
+
+@pytest.mark.parametrize("narrow", [0, 1])
+def test_a_narrow_distant_class_keeps_its_digits_under_naive_bayes(narrow):
+    mean, sd = 1e4 / 3, 1e-4
+    x = [[mean - sd], [mean + sd], [-1e4], [1e4]]
+    model = fitted(x, [narrow] * 2 + [1 - narrow] * 2, "gaussian-nb")
+    near = mean + sd * np.linspace(-7, 7, 29)
+    expected = norm.logpdf(near, mean, sd) - norm.logpdf(near, 0, 1e4)
+    scores = model.scores(near[:, None])
+    assert scores[:, narrow] - scores[:, 1 - narrow] == approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("origin", [0, 0.1, 1e9])

@@ -42,5 +42,5 @@ def test_classifiers_give_a_fit_or_a_reason(seed, rows, decimals):
     x, y = spectra(seed, rows, decimals)
     labels = (y > np.median(y)).astype(int)
     models = [fitted(x, labels, name) for name in ("lda", "qda")]
-    for model in [*models, fit_logistic(x, labels, 2)]:
+    for model in [*models, fit_logistic(x, labels, 2)[0]]:
         assert hasattr(model, "column") or np.isfinite(model.scores(x)).all()

@@ -9,11 +9,18 @@ from sklearn.naive_bayes import GaussianNB
 
 from gauss_desktop.analysis.learning import learning_curves
 from gauss_desktop.analysis.metrics import stratified_folds
-from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, Plan, Trainer, held_out_residuals
+from gauss_desktop.analysis.validation import (
+    LEAVE_ONE_OUT,
+    Plan,
+    evaluate_classifier,
+    evaluate_priors,
+    evaluate_regression,
+)
 from gauss_desktop.document import classes, edits
 from gauss_desktop.document.generators import generate
+from gauss_desktop.models.fitted import fit
 from gauss_desktop.refusal import Refusal
-from tests.support import clouds, edited, posterior, study_of
+from tests.support import GAUSSIAN, clouds, edited, posterior, study_of
 
 ORACLES = {
     "lda": LinearDiscriminantAnalysis(solver="lsqr"),
@@ -21,6 +28,13 @@ ORACLES = {
     "gaussian-nb": GaussianNB(var_smoothing=0),
     "logistic": LogisticRegression(C=np.inf, solver="newton-cg", tol=1e-10),
 }
+
+
+def evaluate(study, name, plan):
+    spec = study.settings.spec(name)
+    return evaluate_classifier(
+        spec, study.setup, study.settings.costs, study.points, plan
+    ).evaluation
 
 
 def test_folds_are_seeded_and_stratified():
@@ -41,14 +55,14 @@ def test_cross_validation_matches_scikit_learn(name, folds):
     x, y = clouds(1, 62, 3, apart=0.5)
     split = PredefinedSplit(stratified_folds(y, folds, 1)) if folds else LeaveOneOut()
     expected = cross_val_predict(ORACLES[name], x, y, cv=split, method="predict_proba")
-    found = Trainer(study_of(x, y), name).evaluate(Plan(folds))
+    found = evaluate(study_of(x, y), name, Plan(folds))
     assert np.exp(found.log_posteriors) == approx(expected, abs=1e-6)
     wrong = expected.argmax(1) != y
     assert found.error == approx((wrong.mean(), wrong.std(ddof=1) / 62**0.5))
     assert found.log_loss.value == approx(log_loss(y, expected))
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", GAUSSIAN)
 @pytest.mark.parametrize(
     "change",
     [
@@ -62,11 +76,10 @@ def test_leave_one_out_equals_refitting_even_with_a_wild_point(name, change):
     x, y = clouds(2, 30, 2)
     x[4, 0] = 1e7
     study = edited(study_of(x, y), change)
-    trainer = Trainer(study, name)
-    refits = [
-        posterior(trainer.fit(study.points.without(np.array([i]))), x[i])[0] for i in range(30)
-    ]
-    assert np.exp(trainer.evaluate(Plan(LEAVE_ONE_OUT)).log_posteriors) == approx(
+    spec = study.settings.spec(name)
+    models = [fit(spec, study.setup, study.points.without(np.array([i]))) for i in range(30)]
+    refits = [posterior(model.parameters, row)[0] for model, row in zip(models, x, strict=True)]
+    assert np.exp(evaluate(study, name, Plan(LEAVE_ONE_OUT)).log_posteriors) == approx(
         np.array(refits), abs=1e-8
     )
 
@@ -78,19 +91,19 @@ def test_cost_and_baseline_at_deployment_priors():
         classes.set_priors([95, 5]),
         classes.set_costs(np.array([[0, 1], [10, 0.0]])),
     )
-    trainer = Trainer(study, "lda")
-    found = trainer.evaluate(Plan())
+    found = evaluate(study, "lda", Plan())
     (_, alarms), (misses, _) = found.counts
     assert found.cost.value == approx(0.95 * alarms / 50 + 0.05 * 10 * misses / 50)
-    assert trainer.baseline(Plan()).cost.value == approx(0.5)
+    baseline = evaluate_priors(study.setup, study.settings.costs, study.points, Plan())
+    assert baseline.evaluation.cost.value == approx(0.5)
 
 
 def test_a_fold_without_a_fit_is_explained():
     x, y = clouds(4, 9)
     with pytest.raises(Refusal, match=r"held out.*QDA needs 3"):
-        Trainer(study_of(x, y), "qda").evaluate(Plan(LEAVE_ONE_OUT))
+        evaluate(study_of(x, y), "qda", Plan(LEAVE_ONE_OUT))
     with pytest.raises(Refusal, match="“c1” has one row"):
-        Trainer(study_of(x, [0] * 8 + [1]), "lda").evaluate(Plan(3))
+        evaluate(study_of(x, [0] * 8 + [1]), "lda", Plan(3))
 
 
 @pytest.mark.parametrize("folds", [4, LEAVE_ONE_OUT])
@@ -103,9 +116,15 @@ def test_held_out_residuals(rng, folds):
     expected = values[:, 2] - cross_val_predict(
         LinearRegression(tol=0), values[:, :2], values[:, 2], cv=split
     )
-    assert held_out_residuals(study_of(values).points, Plan(folds))[0] == approx(expected)
+    study = study_of(values)
+    spec = study.settings.spec("regression")
+    assert evaluate_regression(spec, study.setup, study.points, Plan(folds)).residuals == approx(
+        expected
+    )
 
 
 def test_learning_curves_show_where_assumptions_cost():
-    sizes, (lda, qda), _ = learning_curves(generate("Concentric"), ["lda", "qda"])
+    study = generate("Concentric")
+    specs = study.settings.spec("lda"), study.settings.spec("qda")
+    sizes, (lda, qda), _ = learning_curves(specs, study.setup, None, study.points, seed=1)
     assert sizes[0] == 4 and np.isnan(qda[0]) and qda[-1] < 0.2 < 0.35 < lda[-1]

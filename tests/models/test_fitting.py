@@ -1,13 +1,14 @@
 import pytest
 
 from gauss_desktop.document import edits
+from gauss_desktop.models import fitted
 from tests.support import edited, study_of
 
 SQUARE = [(0, 0), (2, 0), (0, 2), (2, 2)]
 
 
 def fit(study, name):
-    return fit_classifier(study.schema, study.settings, study.points.moments, name)
+    return fitted.fit(study.settings.spec(name), study.setup, study.points.moments)
 
 
 def two(first, second):
@@ -29,15 +30,21 @@ def two(first, second):
     ],
 )
 def test_a_problem_is_named_and_its_remedies_work(study, name, words, pooling):
-    problem = fit(study, name).problem
-    assert words in problem.text and problem.pooling == pooling
-    assert fit(edited(study, edits.set_options(ridge=problem.ridge)), name).model
-    assert bool(fit(edited(study, edits.set_options(pooling=0.5)), name).model) == pooling
+    def fits(**options):
+        return isinstance(
+            fit(edited(study, edits.set_options(**options)), name), fitted.FittedModel
+        )
+
+    problem = fit(study, name)
+    remedies = {remedy.option: remedy.value for remedy in problem.remedies}
+    assert words in problem.reason and ("pooling" in remedies) == pooling
+    assert fits(ridge=remedies["ridge"])
+    assert fits(pooling=0.5) == pooling
 
 
 def test_an_empty_class_is_left_out():
     study = study_of(SQUARE + [(x + 3, y) for x, y in SQUARE], [0] * 4 + [2] * 4)
-    assert fit(study, "qda").classes.tolist() == [0, 2]
+    assert fit(study, "qda").class_numbers.tolist() == [0, 2]
 
 
 def test_equal_means_are_explained():
