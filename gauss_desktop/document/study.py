@@ -13,6 +13,7 @@ from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.document.source import Source
 from gauss_desktop.document.view import DEFAULT_LAYERS, View
 from gauss_desktop.models.decisions import Costs, costs_among
 from gauss_desktop.models.fitted import Setup
@@ -180,6 +181,8 @@ class Study:
     view: View = field(default_factory=View)
     test_dataset: Dataset | None = None
     test: Points | None = None
+    source: Source | None = None
+    test_source: Source | None = None  # It counts only while there are test rows.
 
     @staticmethod
     def of(schema: Schema, dataset: Dataset) -> Study:

@@ -16,6 +16,7 @@ from gauss_desktop.files.project.arrays import ArrayWriter, read_array
 from gauss_desktop.files.project.checks import check_data, checked
 from gauss_desktop.files.project.reading import from_structs
 from gauss_desktop.files.project.writing import to_structs
+from gauss_desktop.files.source_files import opened_in, saved_in
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
 
@@ -75,11 +76,11 @@ def decode(content: bytes, name: str) -> Project:
 
 
 def save(path: Path, project: Project) -> None:
-    disk.write(path, *encode(project))
+    disk.write(path, *encode(saved_in(project, path.parent)))
 
 
 def load(path: Path) -> Project:
-    return decode(disk.read_bytes(path), path.name)
+    return opened_in(decode(disk.read_bytes(path), path.name), path.parent)
 
 
 def is_project(path: Path) -> bool:

@@ -10,6 +10,7 @@ from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.data.texts import TextStore
 from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene
+from gauss_desktop.document.source import Source
 from gauss_desktop.document.study import Class, Schema, Settings, Study
 from gauss_desktop.document.view import PinnedBoundary, View
 from gauss_desktop.files.parameters import term_of
@@ -60,7 +61,12 @@ def _study(stored: structs.Study) -> Study:
     settings["manual"] = _mixture(stored.settings.manual)
     settings["truth"] = _mixture(stored.settings.truth)
     points = schema.points_of(dataset)
-    return Study(schema, dataset, points, Settings(**settings), _view(stored.view)).with_test(test)
+    study = Study(schema, dataset, points, Settings(**settings), _view(stored.view)).with_test(test)
+    return replace(study, source=_source(stored.source), test_source=_source(stored.test_source))
+
+
+def _source(stored: structs.Source | None) -> Source | None:
+    return None if stored is None else Source(**asdict(stored))
 
 
 def _dataset(stored: structs.Dataset) -> Dataset:

@@ -7,7 +7,7 @@ name, never a title that the window shows.
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
@@ -106,6 +106,17 @@ class View(_Struct):
     pins: tuple[str, ...] = ()
 
 
+class Source(_Struct):
+    """`reading` has the table reader's options by name, so a new option needs nothing here."""
+
+    path: str
+    size: int
+    modified_ns: int
+    sha256: str
+    reading: dict[str, Any] = {}
+    relative: str = ""
+
+
 class Study(_Struct):
     id: str
     title: str
@@ -119,6 +130,8 @@ class Study(_Struct):
     settings: Settings = msgspec.field(default_factory=Settings)
     view: View = msgspec.field(default_factory=View)
     test: Dataset | None = None
+    source: Source | None = None
+    test_source: Source | None = None
 
 
 class Scene(_Struct):

@@ -1,6 +1,6 @@
 """From the document to the file's structs. Nothing that the user removed goes with it."""
 
-from dataclasses import fields, replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 import msgspec
@@ -9,6 +9,7 @@ import numpy as np
 from gauss_desktop.data.columns import MISSING, CategoryColumn, Column, NumberColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document.lesson import Project, Scene
+from gauss_desktop.document.source import Source
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.view import View
 from gauss_desktop.files.parameters import term_record
@@ -37,12 +38,12 @@ def to_structs(project: Project) -> structs.Project:
 
 
 def _scene(scene: Scene) -> structs.Scene:
-    """A lesson is for handing on, so holds only the columns and rows that it shows."""
+    """A lesson is for handing on, so holds no path, and only the cells that it shows."""
     study = scene.study
     shown = study.dataset.only(study.schema.used_columns)
     if len(study.points) < len(shown):
         shown = shown.take(shown.rows_of(study.points.ids))
-    stored = _study(replace(study, dataset=shown))
+    stored = _study(replace(study, dataset=shown, source=None, test_source=None))
     return structs.Scene(scene.tab, stored, scene.page, scene.sections, scene.ranges)
 
 
@@ -71,7 +72,15 @@ def _study(study: Study) -> structs.Study:
         ),
         view=_view(study.view),
         test=None if study.test_dataset is None else _dataset(study.test_dataset, named),
+        source=_source(study.source),
+        test_source=_source(study.test_source) if study.test else None,
     )
+
+
+def _source(source: Source | None) -> structs.Source | None:
+    if source is None:
+        return None
+    return structs.Source(**asdict(source))
 
 
 def _dataset(dataset: Dataset, named: dict[str, tuple[str, ...]]) -> structs.Dataset:
