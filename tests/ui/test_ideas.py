@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+import gauss_desktop as gauss
 from gauss_desktop.document import edits, examples
 from gauss_desktop.document.generators import GENERATORS
 from gauss_desktop.files.project import load, save
@@ -278,3 +279,16 @@ def test_erasing_among_many_points_takes_effect_on_release(user):
     user.keys("E")
     user.drag((11, 12), (12.5, 12))
     assert np.array_equal(user.values, x[1:])
+
+
+def test_the_window_and_the_command_fit_one_logistic_regression(user, tmp_path):
+    user.tab("lda")
+    user.section("compare")
+    user.button("Logistic")
+    user.session.do("Ridge", edits.set_options(ridge=0.3))
+    user.wait()
+    shown = user.frame.results.fit_of("logistic").posteriors(user.values)
+    labels = [user.study.schema.class_names[k] for k in user.study.points.labels]
+    table = {"a": user.values[:, 0], "b": user.values[:, 1], "c": labels}
+    assert shown == approx(gauss.fit(table, "logistic", "c", ridge=0.3).predict_proba(table))
+    assert shown != approx(gauss.fit(table, "logistic", "c", ridge=0.1).predict_proba(table))

@@ -1,0 +1,47 @@
+"""Results are kept by function and arguments, and only so many."""
+
+from functools import partial
+
+import pytest
+
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.scenes.cache import Cache, Effort
+
+
+def pair(a, b):
+    return [a, b]
+
+
+def refuse():
+    raise Refusal("No.")
+
+
+def test_a_result_is_reused_for_the_same_arguments_alone():
+    cache = Cache()
+    first = cache.get(pair, 1, 2)
+    assert cache.get(pair, 1, 2) is first
+    assert [cache.get(pair, 1, 3), cache.get(pair, 0, 2)] == [[1, 3], [0, 2]]
+
+
+def test_a_function_that_could_hide_a_dependency_is_refused():
+    def closure():
+        return function
+
+    for function in (closure, lambda: 1, partial(pair, 1, 2), [].copy):
+        with pytest.raises(TypeError, match="more than its arguments"):
+            Cache().get(function)
+
+
+def test_the_cache_is_bounded_and_lets_go_of_old_data():
+    cache = Cache()
+    for frame in range(100):
+        cache.get(pair, frame, 0)
+        cache.sweep("data")
+    assert len(cache) == 6
+    cache.get(pair, 0, 1)
+    cache.sweep("other data")
+    assert len(cache) == 1
+
+
+def test_a_refusal_is_a_result():
+    assert str(Cache().request(Effort.SLOW, refuse)) == "No."
