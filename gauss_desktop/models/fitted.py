@@ -14,6 +14,7 @@ from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Inputs, Recipe
 from gauss_desktop.models.decisions import Costs, costs_among, decide, equal_costs, softmax
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.selection import Selection
 from gauss_desktop.models.spec import ModelSpec, NoFit, TrainingData
 from gauss_desktop.numerics.arrays import Floats, Ints, blocks
 from gauss_desktop.numerics.moments import Moments
@@ -28,7 +29,8 @@ class Setup:
     """All that a fit depends on besides its spec and its rows.
 
     `priors` are weights for all the classes, or None for the counts. A `manual` mixture stands in
-    for the estimate in the families that accept one.
+    for the estimate in the families that accept one. If the recipe came of a `selection`, each
+    fold repeats that on its own rows of the `dataset`.
     """
 
     recipe: Recipe
@@ -36,6 +38,8 @@ class Setup:
     class_names: tuple[str, ...]
     priors: tuple[float, ...] | None = None
     manual: Mixture | None = None
+    selection: Selection | None = None
+    dataset: Dataset | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -60,6 +64,12 @@ class FittedModel:
     manual: bool = False
     notes: tuple[str, ...] = ()
     no_maximum: NoFit | None = None  # Why this is only a penalised stand-in, if it is.
+    selected_from: int = 0  # The number of candidate terms, if the data chose the recipe's.
+
+    @property
+    def selected(self) -> bool:
+        """Whether the terms were chosen on the rows that were fitted, which invalidates tests."""
+        return self.selected_from > 0
 
     def with_costs(self, costs: Costs) -> FittedModel:
         """The same posteriors under another rule. `costs` are among all the setup's classes."""
@@ -170,6 +180,7 @@ def fit(spec: ModelSpec, setup: Setup, rows: Points | Moments) -> FittedModel | 
         manual=data.manual is not None,
         notes=estimate.notes,
         no_maximum=estimate.no_maximum,
+        selected_from=len(setup.selection.candidates.terms) if setup.selection else 0,
     )
 
 

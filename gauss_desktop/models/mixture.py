@@ -132,7 +132,7 @@ def estimate(
     """Estimate from classes that all have rows: divide, then pool, shrink and add the ridge."""
     counts = moments.counts
     diagonal = structure == "diagonal"
-    scatters = variances(moments.scatters) if diagonal else moments.scatters
+    scatters = moments.sums_of_squares if diagonal else moments.scatters
     lost = 1 if unbiased else 0
     covariances = scatters.sum(0, keepdims=True) / max(moments.n - lost * len(counts), 1)
     if structure != "pooled":
