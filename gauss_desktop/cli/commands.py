@@ -49,7 +49,7 @@ def _fit(args: Namespace) -> None:
     model = fit_study(study, spec)
     print_notes(model.notes)
     suffix = args.output.suffix if args.output else ""
-    write_result(args, export(to_record(model, study.row_counts), suffix or ".json"))
+    write_result(args, export(to_record(model, study.row_counts, study.origin), suffix or ".json"))
 
 
 def _evaluate(args: Namespace) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from gauss_desktop.analysis.validation import Plan
 from gauss_desktop.cli.output import print_notes
 from gauss_desktop.cli.settings import check_options, configure, flag
+from gauss_desktop.document import what_if
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.tabs import TAB_STUDIES, tab_costs, tab_model
 from gauss_desktop.document.view import TEST_FILE
@@ -81,6 +82,9 @@ def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
         wanted = [schema.target, *(term.column for term in schema.recipe.terms)]
         study = study_on(study, read(args, args.data, wanted))
         print_notes(study.schema.notes)
+    elif changes := what_if.summary(study.schema, study.dataset):
+        print_notes([f"The project has what-if changes ({changes}). The measured data are used."])
+        study = study.as_measured()
     settings = replace(study.settings, costs=tab_costs(tab, study.settings))
     if settings.costs != study.settings.costs:
         print_notes([f"The {tab} tab treats all mistakes alike. For your costs, use --tab costs."])

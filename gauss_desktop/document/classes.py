@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gauss_desktop.data.columns import MISSING, CategoryColumn
+from gauss_desktop.data.columns import MISSING, CategoryColumn, Column
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
@@ -22,20 +22,26 @@ from gauss_desktop.words import quoted, tidy
 
 
 def arrange(study: Study, classes: Sequence[Class]) -> Edit:
-    """Make `classes` the study's classes. Rows, priors and costs go with their class."""
+    """Make `classes` the study's classes. Rows, priors and costs go with their class.
+
+    The measured rows of a class that goes are excluded, and keep their label.
+    """
     old = study.schema.classes
     source = np.array([old.index(c) if c in old else -1 for c in classes])
     names = [c.name for c in classes]
     gone = [name for name in study.schema.class_names if name not in names]
+    target = study.schema.class_column
 
-    def rearranged(dataset: Dataset) -> Dataset:
-        column = dataset.column(study.schema.class_column, CategoryColumn)
-        levels = tuple(dict.fromkeys(name for name in (*column.levels, *names) if name not in gone))
+    def with_levels(column: Column) -> Column:
+        assert isinstance(column, CategoryColumn)
+        unused = set(gone) - set(column.levels_in())
+        levels = tuple(dict.fromkeys(n for n in (*column.levels, *names) if n not in unused))
         numbers = [levels.index(name) if name in levels else MISSING for name in column.levels]
         values = np.array([*numbers, MISSING], np.int16)[column.values]
-        dataset = dataset.with_columns(replace(column, values=values, levels=levels))
-        removed = np.flatnonzero((values < 0) & ~column.missing())
-        return dataset.without(removed) if len(removed) else dataset
+        return replace(column, values=values, levels=levels)
+
+    def rearranged(dataset: Dataset) -> Dataset:
+        return _without_classes(dataset, target, gone).recoded(target, with_levels)
 
     schema = replace(study.schema, classes=tuple(classes), notes=_notes_for(study, classes))
     test = None if study.test_dataset is None else rearranged(study.test_dataset)
@@ -43,6 +49,25 @@ def arrange(study: Study, classes: Sequence[Class]) -> Edit:
         edits.set_data(schema, rearranged(study.dataset), test),
         edits.assign(settings=carried_settings(study.settings, source, len(old))),
     )
+
+
+def _without_classes(dataset: Dataset, target: str, gone: Sequence[str]) -> Dataset:
+    """Exclude the rows that were measured as of these classes, and drop those added to them.
+
+    A row that a what-if took into or out of one of them first gets its measured label back.
+    """
+    if not gone:
+        return dataset
+    column = dataset.column(target, CategoryColumn)
+    numbers = [j for j, level in enumerate(column.levels) if level in gone]
+    labels = column.values.copy()
+    if (measured := dataset.originals.get(target)) is not None:
+        now = labels[: dataset.measured]
+        np.copyto(now, measured, where=np.isin(now, numbers) | np.isin(measured, numbers))
+    leaving = np.isin(labels, numbers)
+    rows = dataset.take(slice(None)).with_columns(replace(column, values=labels))
+    dataset = dataset.updated(replace(rows, excluded=dataset.excluded | leaving))
+    return dataset.without(dataset.measured + np.flatnonzero(leaving[dataset.measured :]))
 
 
 def carried_settings(settings: Settings, source: Ints, before: int) -> Settings:
@@ -81,14 +106,31 @@ def add(study: Study) -> Edit:
     classes = study.schema.classes
     if len(classes) >= MAX_CLASSES:
         raise Refusal(f"There can be at most {MAX_CLASSES} classes.")
-    style = min(set(range(len(classes) + 1)) - {c.style for c in classes})
+    style = _free_style(classes)
+    taken = study.dataset.column(study.schema.class_column, CategoryColumn).levels
     names = itertools.chain(string.ascii_uppercase[style:], map(str, itertools.count(style + 1)))
-    name = next(name for name in names if name not in study.schema.class_names)
+    name = next(name for name in names if name not in taken)
     return arrange(study, [*classes, Class(name, style)])
 
 
+def restore(study: Study, ids: Ints) -> Edit:
+    """Make a class again of each label that these rows have, and that is none now."""
+    column = study.dataset.column(study.schema.class_column, CategoryColumn)
+    classes = list(study.schema.classes)
+    for name in column.levels_in(study.dataset.rows_of(ids)):
+        if name not in study.schema.class_names:
+            classes.append(Class(name, _free_style(classes)))
+    if len(classes) > MAX_CLASSES:
+        raise Refusal(f"There can be at most {MAX_CLASSES} classes.")
+    return arrange(study, classes) if len(classes) > len(study.schema.classes) else edits.chain()
+
+
+def _free_style(classes: Sequence[Class]) -> int:
+    return min(set(range(len(classes) + 1)) - {c.style for c in classes})
+
+
 def remove(study: Study, k: int) -> Edit:
-    """Remove a class and its rows."""
+    """Remove a class, and remove or exclude its rows."""
     classes = study.schema.classes
     if len(classes) == 1:
         raise Refusal("The last class cannot be removed.")

@@ -10,8 +10,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from gauss_desktop.data.columns import CategoryColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.points import Points
+from gauss_desktop.data.typical import filled_like
 from gauss_desktop.document.study import Schema, Study
 from gauss_desktop.document.view import TEST_FILE, View
 from gauss_desktop.models.spec import OptionValue
@@ -97,7 +99,7 @@ def toggle_layer(layer: str) -> Edit:
 
 
 def update_rows(new: Dataset) -> Edit:
-    """Give the dataset's rows with the ids of `new` its values."""
+    """Give the dataset's rows with the ids of `new` its values. Measured ones are kept apart."""
 
     def edit(study: Study) -> tuple[Study, Edit]:
         dataset = study.dataset
@@ -119,8 +121,34 @@ def insert_rows(new: Dataset) -> Edit:
 
 
 def remove_rows(ids: Ints) -> Edit:
-    """Remove the dataset's rows with these rising ids."""
+    """Remove the dataset's rows with these rising ids. A measured row is excluded instead."""
 
+    def make(study: Study) -> Edit:
+        measured = study.dataset.rows_of(ids) < study.dataset.measured
+        if not measured.any():
+            return _drop_rows(ids)
+        if measured.all():
+            return set_excluded(ids, True)
+        return chain(set_excluded(ids[measured], True), _drop_rows(ids[~measured]))
+
+    return derive(make)
+
+
+def set_excluded(ids: Ints, excluded: bool) -> Edit:
+    """Leave the rows with these rising ids out of the fit, or take them back in."""
+
+    def edit(study: Study) -> tuple[Study, Edit]:
+        rows = study.dataset.rows_of(ids)
+        flipped = ids[study.dataset.excluded[rows] != excluded]
+        flags = study.dataset.excluded.copy()
+        flags[rows] = excluded
+        changed = _resized(study, replace(study.dataset, excluded=flags), ids)
+        return changed, set_excluded(flipped, not excluded)
+
+    return edit
+
+
+def _drop_rows(ids: Ints) -> Edit:
     def edit(study: Study) -> tuple[Study, Edit]:
         dataset = study.dataset
         rows = dataset.rows_of(ids)
@@ -149,22 +177,42 @@ def put(rows: Ints, new: Points) -> Edit:
 
 
 def relabel(rows: Ints, label: int) -> Edit:
-    labels = np.full(len(rows), label, np.int16)
-    return derive(lambda study: put(rows, replace(study.points.take(rows), labels=labels)))
+    """Give the points in `rows` this class."""
+    return derive(lambda study: relabel_rows(study.points.ids[rows], label))
+
+
+def relabel_rows(ids: Ints, label: int) -> Edit:
+    """Give the dataset's rows with these ids this class, whether or not they had one."""
+
+    def make(study: Study) -> Edit:
+        rows = study.dataset.take(study.dataset.rows_of(ids))
+        column = rows.column(study.schema.class_column, CategoryColumn)
+        level = column.levels.index(study.schema.classes[label].name)
+        values = np.full_like(column.values, level)
+        return update_rows(rows.with_columns(replace(column, values=values)))
+
+    return derive(make)
 
 
 def append(new: Points) -> Edit:
-    """Add points. Their rows are empty in the columns that the model does not use."""
-    return derive(
-        lambda study: insert_rows(study.schema.rows_with(new, study.dataset.blank(len(new))))
-    )
+    """Add points of one class. In the unused columns they are typical of that class."""
+
+    def make(study: Study) -> Edit:
+        dataset = study.dataset
+        rows = study.schema.rows_with(new, dataset.blank(len(new)))
+        if study.measured and len(new):
+            peers = study.points.ids[study.points.labels == new.labels[0]]
+            rows = filled_like(rows, dataset, peers if len(peers) else dataset.ids)
+        return insert_rows(rows)
+
+    return derive(make)
 
 
 def delete(rows: Ints) -> Edit:
-    """Remove points. The incomplete rows, which are not drawn, go with the last of them."""
+    """Remove points. Of drawn data, the incomplete rows go with the last of them."""
 
     def make(study: Study) -> Edit:
-        if 0 < len(rows) == len(study.points):
+        if 0 < len(rows) == len(study.points) and not study.measured:
             return remove_rows(study.dataset.ids)
         return remove_rows(np.sort(study.points.ids[rows]))
 
@@ -172,12 +220,18 @@ def delete(rows: Ints) -> Edit:
 
 
 def replace_points(new: Points) -> Edit:
-    """Put `new` in place of all the rows, and drop the columns that the model does not use."""
+    """Put `new` in place of all the rows, and drop the columns that the model does not use.
+
+    The result is drawn data, and no longer bears a table's title or source.
+    """
 
     def make(study: Study) -> Edit:
         schema = replace(study.schema, row_names="")
+        if study.measured:
+            schema = replace(schema, title=f"Simulated from {schema.title}")
         empty = study.dataset.only(schema.used_columns).take(np.zeros(0, np.intp))
-        return set_data(schema, schema.rows_with(new, empty.blank(len(new))), study.test_dataset)
+        rows = schema.rows_with(new, empty.blank(len(new)))
+        return chain(set_data(schema, rows, study.test_dataset), assign(source=None))
 
     return derive(make)
 

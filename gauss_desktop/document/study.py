@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -34,6 +35,15 @@ class Class:
 def named(names: Iterable[str]) -> tuple[Class, ...]:
     """Classes with these names, and the styles in their usual order."""
     return tuple(Class(name, style) for style, name in enumerate(names))
+
+
+class RowState(IntEnum):
+    """What became of a row. Of two reasons not to fit it, the later one here counts."""
+
+    FITTED = 0
+    UNLABELLED = 1
+    MISSING = 2
+    EXCLUDED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,17 +100,32 @@ class Schema:
 
     def incomplete(self, dataset: Dataset) -> Mask:
         """The rows that lack a chosen column's value, or a regression's response."""
-        found = self.recipe.incomplete(dataset)
-        for column, _ in self._constant_categories(dataset):
-            found |= column.missing()
+        found = self._lacking_features(dataset)
         if self.regression:
             found |= dataset.columns[self.target].missing()
         return found
 
+    def row_states(self, dataset: Dataset) -> Ints:
+        """Each row's `RowState`. A regression's row without a response is unlabelled."""
+        states = np.zeros(len(dataset), np.int8)
+        states[self.labels_of(dataset) < 0] = RowState.UNLABELLED
+        missing = self.incomplete(dataset)
+        if self.regression and (unknown := dataset.columns[self.target].missing()).any():
+            states[unknown] = RowState.UNLABELLED
+            missing &= ~unknown | self._lacking_features(dataset)
+        states[missing] = RowState.MISSING
+        states[dataset.excluded] = RowState.EXCLUDED
+        return states
+
+    def row_counts(self, dataset: Dataset) -> RowCounts:
+        states = self.row_states(dataset)
+        counts = {s.name.lower(): int(np.count_nonzero(states == s.value)) for s in RowState}
+        return RowCounts(len(dataset), changed=int(np.count_nonzero(dataset.changed)), **counts)
+
     def points_of(self, dataset: Dataset) -> Points:
-        """The rows that are complete and have a class, as a model reads them."""
+        """The rows that are complete, have a class and are not excluded, as a model reads them."""
         labels = self.labels_of(dataset)
-        unusable = self.incomplete(dataset) | (labels < 0)
+        unusable = self.incomplete(dataset) | (labels < 0) | dataset.excluded
         rows = np.flatnonzero(~unusable) if unusable.any() else slice(None)
         ids = dataset.ids[rows]
         if self.recipe.text_column is not None:
@@ -125,6 +150,12 @@ class Schema:
             values = np.full_like(constant.values, constant.levels.index(level))
             rows = rows.with_columns(replace(constant, values=values))
         return self.recipe.inverse_transform(points.values, rows)
+
+    def _lacking_features(self, dataset: Dataset) -> Mask:
+        found = self.recipe.incomplete(dataset)
+        for column, _ in self._constant_categories(dataset):
+            found |= column.missing()
+        return found
 
     def _constant_categories(self, dataset: Dataset) -> list[tuple[CategoryColumn, str]]:
         """The chosen columns with one level, and that level. Test rows need not have them."""
@@ -159,12 +190,17 @@ class Settings:
 
 
 class RowCounts(NamedTuple):
-    """What became of a dataset's rows. A row that lacks a value and a class counts as `missing`."""
+    """What became of a dataset's rows: the next four add up to the `total`. See `RowState`.
+
+    The `changed` rows, which are what-if changes, may be of any of them.
+    """
 
     total: int
     fitted: int
     missing: int
     unlabelled: int
+    excluded: int
+    changed: int
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -224,7 +260,22 @@ class Study:
 
     @property
     def row_counts(self) -> RowCounts:
-        total = len(self.dataset)
-        fitted = len(self.points)
-        missing = 0 if fitted == total else int(self.schema.incomplete(self.dataset).sum())
-        return RowCounts(total, fitted, missing, total - fitted - missing)
+        return self.schema.row_counts(self.dataset)
+
+    @property
+    def measured(self) -> bool:
+        """Whether the data come from a table, so that a change to them is a what-if."""
+        return self.dataset.measured > 0
+
+    @property
+    def origin(self) -> str:
+        """Which data these are, as an export records it: "measured", "what-if" or "drawn"."""
+        if self.dataset.has_changes:
+            return "what-if"
+        return "measured" if self.measured else "drawn"
+
+    def as_measured(self) -> Study:
+        """This study without its what-if changes. Exclusions stay."""
+        if not self.dataset.has_changes:
+            return self
+        return self.with_data(self.schema, self.dataset.as_measured())

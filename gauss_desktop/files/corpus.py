@@ -6,7 +6,7 @@ import numpy as np
 
 from gauss_desktop.data.columns import Column
 from gauss_desktop.data.recipe import Recipe
-from gauss_desktop.document import drawn
+from gauss_desktop.document import drawn, what_if
 from gauss_desktop.document.study import Schema, Study, named
 from gauss_desktop.files import columns, disk
 from gauss_desktop.files.importing import complete_rows, dataset_of, lookalikes
@@ -80,7 +80,7 @@ def from_folders(folder: Path, encoding: str = "") -> Study:
     if loose := len(entries) - len(folders):
         note = f"Passed over {count(loose, 'file')} outside the class folders."
         study = drawn.with_notes(study, note)
-    return _with_words_counted(study)
+    return _with_words_counted(what_if.as_table(study))
 
 
 def _with_words_counted(study: Study) -> Study:

@@ -73,7 +73,7 @@ def dataset_of(table: Table, read: dict[int, Column], keep_unused: bool) -> Data
     """The columns that have been `read`, by their place, and the others unless not wanted."""
     places = range(len(table.names)) if keep_unused else sorted(read)
     found = [read.get(j) or columns.unused_column(table, j) for j in steps(places)]
-    return Dataset.of(found, len(table))
+    return Dataset.of(found, len(table), measured=True)
 
 
 def complete_rows(table: Table, needed: Iterable[Column], notes: list[str]) -> Ints:

@@ -20,8 +20,8 @@ VERSION = 2
 _TERMS: dict[str, type[Term]] = {"numeric": Numeric, "dummies": Dummies, "words": Words}
 
 
-def to_record(model: FittedModel, rows: RowCounts) -> Record:
-    """Features that the fit left out appear only under `left_out`."""
+def to_record(model: FittedModel, rows: RowCounts, origin: str = "measured") -> Record:
+    """`origin` is the study's. Features that the fit left out appear only under `left_out`."""
     recipe = model.needed_recipe
     record: Record = {
         "format": FORMAT,
@@ -29,6 +29,7 @@ def to_record(model: FittedModel, rows: RowCounts) -> Record:
         "model": model.spec.name,
         "target": model.target,
         "n": model.n,
+        "data": origin,
         "rows": rows._asdict(),
         "recipe": [term_record(term) for term in recipe.terms],
         "features": list(recipe.names),

@@ -56,8 +56,14 @@ def next_class(session: Session) -> None:
 
 
 def clear(session: Session) -> None:
-    """Remove the points and any test rows, and keep the names, settings and axes."""
+    """Remove the points and any test rows, and keep the names, settings and axes.
+
+    Measured rows are only excluded, so their notes and test rows stay too.
+    """
     empty = edits.remove_rows(session.study.dataset.ids)
+    if session.study.measured:
+        session.do("Exclude all", empty)
+        return
     session.do("Clear", edits.chain(empty, edits.set_test(None), edits.set_schema(notes=())))
 
 

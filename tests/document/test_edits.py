@@ -73,16 +73,16 @@ def test_row_edits_leave_the_other_columns_and_the_incomplete_rows_alone():
         edits.append(Points.of([[8, 1, 0]], 1, 2)),
     )
     assert column_texts(study) == {
-        "name": ["Ann", "Bo", "Cy", "Di", "Flo", "Gus", ""],
-        "x": ["1", "", "9", "4", "6", "7", "8"],
-        "site": ["a", "z", "c", "", "a", "a", "b"],
-        "code": ["007", "008", "009", "", "011", "012", ""],
-        "weight": ["0.5", "1.5", "", "3.5", "5.5", "6.5", ""],
-        "y": ["u", "u", "u", "v", "", "v", "v"],
+        "name": ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", ""],
+        "x": ["1", "", "9", "4", "5", "6", "7", "8"],
+        "site": ["a", "z", "c", "", "c", "a", "a", "b"],
+        "code": ["007", "008", "009", "", "010", "011", "012", ""],
+        "weight": ["0.5", "1.5", "", "3.5", "4.5", "5.5", "6.5", "6.5"],
+        "y": ["u", "u", "u", "v", "u", "", "v", "v"],
     }
     assert study.points.ids.tolist() == [0, 2, 6, 7]
     assert study.points.values.tolist() == [[1, 0, 0], [9, 0, 1], [7, 0, 0], [8, 1, 0]]
-    assert study.row_counts == (7, 4, 2, 1)
+    assert study.row_counts == (8, 4, 2, 1, 1, 2)
 
 
 def test_a_gap_in_a_category_that_never_varies_still_skips_its_row():

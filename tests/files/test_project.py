@@ -133,13 +133,14 @@ def test_a_deleted_message_is_not_saved():
     assert b"secret" not in b"".join(encode(project))
 
 
-def test_nothing_of_a_removed_row_is_saved():
+def test_nothing_of_a_removed_row_of_drawn_data_is_saved():
     table = (
         "name,x,town,code,y\n"
         "Ann,1,Leeds,007,u\nSecretName,3.14159,SecretTown,0077001,v\nCy,3,York,009,v\n"
         "Di,4,Hull,010,SecretClass\n"
     )
     study = imported(table, "y", ["x"], identifier="name")
+    study = replace(study, dataset=replace(study.dataset, measured=0))
     secrets = b"SecretName", b"3.14159", b"SecretTown", b"0077001", b"SecretClass", b"Hull"
     before = b"".join(encode(Project({"classes": study})))
     assert all(secret in before for secret in secrets)

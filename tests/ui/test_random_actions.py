@@ -47,7 +47,7 @@ def untidy_table(rng, regression):
         NumberColumn("unused", x[:, 2]),
         CategoryColumn("kind", labels.astype(np.int16), ("u", "v")),
     ]
-    dataset = Dataset.of(columns, size)
+    dataset = Dataset.of(columns, size, measured=True)
     if regression:
         schema = Schema("Untidy", Recipe.fit(dataset, ["a", "site"]), "b", named("uv"), "kind")
     else:
@@ -234,14 +234,16 @@ def with_scene(lesson, scene):
 def shown_part(scene):
     """A lesson's file keeps only the columns and rows that are on show."""
     study = scene.study
-    rows = study.dataset.rows_of(study.points.ids)
-    dataset = study.dataset.only(study.schema.used_columns).take(rows)
+    hidden = ~np.isin(study.dataset.ids, study.points.ids) & ~study.dataset.changed
+    dataset = study.dataset.only(study.schema.used_columns).without(np.flatnonzero(hidden))
     return replace(scene, study=replace(study, dataset=dataset))
 
 
 def plain(value):
     """Something that compares by content, without the texts and levels that no row uses."""
     match value:
+        case Dataset() if value.has_changes:
+            return plain(value.take(slice(None))), plain(value.as_measured())
         case NumberColumn():
             return value.name, np.nan_to_num(value.values, nan=np.inf).tolist()
         case CategoryColumn() | TextColumn():

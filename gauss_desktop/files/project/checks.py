@@ -57,6 +57,8 @@ def check_data(schema: Schema, dataset: Dataset, test: Dataset | None) -> None:
     require(all(name in dataset.columns for name in schema.used_columns), "list of names")
     for rows in (dataset,) if test is None else (dataset, test):
         _check_rows(schema, rows)
+    if dataset.originals:
+        _check_rows(schema, dataset.as_measured())
 
 
 def _check_rows(schema: Schema, dataset: Dataset) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 from msgspec.structs import asdict
 
@@ -70,10 +71,34 @@ def _source(stored: structs.Source | None) -> Source | None:
 
 
 def _dataset(stored: structs.Dataset) -> Dataset:
-    require(stored.columns and stored.columns[0].values.ndim == 1, "table")
-    dataset = Dataset.of(map(_column, stored.columns), len(stored.columns[0].values))
+    require(stored.columns and all(c.values.ndim == 1 for c in stored.columns), "table")
+    first = stored.columns[0]
+    size = len(first.values) - np.size(stored.changed.get(first.name, ()))
+    require(0 <= stored.measured <= size, "number of measured rows")
+    columns = []
+    originals = {}
+    for column in stored.columns:
+        if (rows := stored.changed.get(column.name)) is None:
+            columns.append(_column(column))
+            continue
+        require(_are_places(rows, stored.measured), "list of changes")
+        require(len(column.values) == size + len(rows), "list of changes")
+        originals[column.name] = column.values[: stored.measured].copy()
+        originals[column.name][rows] = column.values[size:]
+        columns.append(_column(msgspec.structs.replace(column, values=column.values[:size])))
+    dataset = Dataset.of(columns, size)
     require(len(dataset.columns) == len(stored.columns), "list of names")
-    return dataset if stored.ids is None else replace(dataset, ids=stored.ids)
+    require(len(originals) == len(stored.changed), "list of changes")
+    if stored.excluded is not None:
+        require(_are_places(stored.excluded, size), "list of excluded rows")
+        dataset.excluded[stored.excluded] = True
+    ids = dataset.ids if stored.ids is None else stored.ids
+    return replace(dataset, ids=ids, measured=stored.measured, originals=originals)
+
+
+def _are_places(rows: np.ndarray, size: int) -> bool:
+    whole = rows.dtype.kind == "i" and rows.ndim == 1
+    return whole and len(rows) > 0 and bool(((rows >= 0) & (rows < size)).all())
 
 
 def _column(stored: structs.Column) -> Column:

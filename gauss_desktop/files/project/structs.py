@@ -45,10 +45,17 @@ Column = NumberColumn | CategoryColumn | TextColumn
 
 
 class Dataset(_Struct):
-    """Without `ids`, the rows are numbered from 0."""
+    """Without `ids`, the rows are numbered from 0. The first `measured` are measurements.
+
+    `excluded` and `changed` hold places of rows. A column that is named in `changed` has, after
+    its value for each row, the measured value of each of those rows.
+    """
 
     columns: list[Column]
     ids: np.ndarray | None = None
+    measured: int = 0
+    excluded: np.ndarray | None = None
+    changed: dict[str, np.ndarray] = {}
 
 
 class Term(_Struct):

@@ -123,6 +123,13 @@ def migrate(old: Project) -> structs.Project:
     )
 
 
+def _is_from_table(old: Study) -> bool:
+    """Format 1 did not say where data came from, but drawn data had only these column names."""
+    drawn_names = {"x", "x₁", "x₂", "y", "text", "class"}
+    named = not drawn_names.issuperset([*old.schema.features, old.schema.target])
+    return named and old.settings.truth is None
+
+
 def _scene(old: Scene) -> structs.Scene:
     study = _study(old.study, "scene")
     return structs.Scene(old.tab, study, "", _section_ids(old.sections), _ranges(old.ranges))
@@ -150,6 +157,8 @@ def _study(old: Study, fallback_id: str) -> structs.Study:
     taken = {schema.target, *(term.column for term in terms)}
     groups = unique_name("group", taken) if schema.regression else ""
     dataset = _dataset(old, old.points, terms, groups)
+    if _is_from_table(old):
+        dataset.measured = old.points.labels.size
     row_names = ""
     if schema.row_names:
         row_names = unique_name(schema.row_title or "name", {*taken, groups})

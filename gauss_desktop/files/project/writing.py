@@ -10,7 +10,7 @@ from gauss_desktop.data.columns import MISSING, CategoryColumn, Column, NumberCo
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document.lesson import Project, Scene
 from gauss_desktop.document.source import Source
-from gauss_desktop.document.study import Study
+from gauss_desktop.document.study import RowState, Study
 from gauss_desktop.document.view import View
 from gauss_desktop.files.parameters import term_record
 from gauss_desktop.files.project import structs
@@ -41,10 +41,15 @@ def _scene(scene: Scene) -> structs.Scene:
     """A lesson is for handing on, so holds no path, and only the cells that it shows."""
     study = scene.study
     shown = study.dataset.only(study.schema.used_columns)
-    if len(study.points) < len(shown):
-        shown = shown.take(shown.rows_of(study.points.ids))
+    shown = shown.without(_hidden_rows(study))
     stored = _study(replace(study, dataset=shown, source=None, test_source=None))
     return structs.Scene(scene.tab, stored, scene.page, scene.sections, scene.ranges)
+
+
+def _hidden_rows(study: Study) -> Ints:
+    """The rows that are not fitted. A changed one counts as shown, since it may be reverted."""
+    unfitted = study.schema.row_states(study.dataset) != RowState.FITTED
+    return np.flatnonzero(unfitted & ~study.dataset.changed)
 
 
 def _study(study: Study) -> structs.Study:
@@ -85,9 +90,22 @@ def _source(source: Source | None) -> structs.Source | None:
 
 def _dataset(dataset: Dataset, named: dict[str, tuple[str, ...]]) -> structs.Dataset:
     """`named` are the levels that the model itself names, by column."""
-    columns = [_column(column, named.get(name, ())) for name, column in dataset.columns.items()]
+    changed = {name: np.flatnonzero(dataset.changed_in([name])) for name in dataset.originals}
+    columns = []
+    for name, column in dataset.columns.items():
+        whole = column
+        if name in changed:
+            values: Any = np.append(column.values, dataset.originals[name][changed[name]])
+            whole = replace(column, values=values)
+        columns.append(_column(whole, named.get(name, ())))
     numbered = not len(dataset) or dataset.ids[-1] == len(dataset) - 1
-    return structs.Dataset(columns, None if numbered else dataset.ids)
+    return structs.Dataset(
+        columns,
+        ids=None if numbered else dataset.ids,
+        measured=dataset.measured,
+        excluded=np.flatnonzero(dataset.excluded) if dataset.excluded.any() else None,
+        changed=changed,
+    )
 
 
 def _column(column: Column, named: tuple[str, ...]) -> structs.Column:

@@ -76,7 +76,7 @@ def _with_fit(
 def export_parameters(window: Workspace, family: str = "") -> None:
     def offer(study: Study, model: FittedModel) -> None:
         def content(suffix: str) -> bytes:
-            return export(to_record(model, study.row_counts), suffix)
+            return export(to_record(model, study.row_counts, study.origin), suffix)
 
         formats = formats_for(model.spec.task)
         _offer(window, "Export parameters", formats, f"{model.spec.name}.json", content)
