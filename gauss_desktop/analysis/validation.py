@@ -127,7 +127,7 @@ def evaluate_regression(spec: ModelSpec, setup: Setup, points: Points, plan: Pla
     folds = _folds(np.zeros_like(points.labels), plan)
     found = np.empty((2, len(points)))
     if plan.folds == LEAVE_ONE_OUT:
-        line = fit_or_refuse(spec, setup, points).parameters
+        line = fit_or_refuse(spec, setup, points).parameters.for_leaving_one_out()
         x = points.values[:, :-1]
         y = points.values[:, -1]
         remaining = 1 - line.leverage(x)

@@ -79,6 +79,13 @@ def _model(parser: argparse.ArgumentParser) -> None:
     add("--data", metavar="TABLE", type=Path, help="use this table's rows in place of its own")
 
 
+def _holding_out(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--folds", metavar="K|loo", type=_folds, help="stratified; default: 10")
+    add("--test", metavar="TABLE", type=Path, help="judge on this table instead")
+    parser.add_argument("--seed", type=_whole, help="of the folds (default: 1)")
+
+
 def _output(parser: argparse.ArgumentParser, about: str) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, help=about)
 
@@ -91,11 +98,12 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     _output(fit, ".json, .xlsx, .py, .csv, .npz or .tex (default: JSON on standard output)")
     evaluate = commands.add_parser("evaluate", description="Judge a model on held-out rows.")
     _model(evaluate)
-    add = evaluate.add_mutually_exclusive_group().add_argument
-    add("--folds", metavar="K|loo", type=_folds, help="stratified; default: 10")
-    add("--test", metavar="TABLE", type=Path, help="judge on this table instead")
-    evaluate.add_argument("--seed", type=_whole, help="of the folds (default: 1)")
+    _holding_out(evaluate)
     _output(evaluate, ".json (default: standard output)")
+    report = commands.add_parser("report", description="Write a model's tests and evaluation.")
+    _model(report)
+    _holding_out(report)
+    _output(report, ".json (default: standard output)")
     predict = commands.add_parser("predict", description="Score a table with fitted parameters.")
     predict.add_argument("parameters", metavar="PARAMETERS", type=Path)
     predict.add_argument("table", metavar="TABLE", type=Path)

@@ -16,7 +16,7 @@ from gauss_desktop.refusal import Refusal
 def run(args: Namespace) -> int:
     if args.command == "window":
         return _window(args)
-    {"fit": _fit, "evaluate": _evaluate, "predict": _predict}[args.command](args)
+    {"fit": _fit, "evaluate": _evaluate, "report": _report, "predict": _predict}[args.command](args)
     return 0
 
 
@@ -60,6 +60,19 @@ def _evaluate(args: Namespace) -> None:
     check_output(args, [".json"])
     study, spec = study_and_spec(args)
     write_result(args, to_json(evaluation_record(study, spec, plan_for(args, study))))
+
+
+def _report(args: Namespace) -> None:
+    from gauss_desktop.cli.inputs import plan_for, study_and_spec
+    from gauss_desktop.document.configuring import fit_study
+    from gauss_desktop.files.parameters import to_json
+    from gauss_desktop.files.report import report_record
+
+    check_output(args, [".json"])
+    study, spec = study_and_spec(args)
+    record = report_record(study, spec, fit_study(study, spec), plan_for(args, study))
+    print_notes(record["notes"])
+    write_result(args, to_json(record))
 
 
 def _predict(args: Namespace) -> None:

@@ -20,6 +20,23 @@ def fisher(pooled: GaussianClassifier) -> Floats:
     return np.asarray(signs[:, None] * turns @ whitening)
 
 
+def canonical(pooled: GaussianClassifier, count: int) -> tuple[Floats, Floats]:
+    """The first `count` directions (count, d), and the variance of the class means along each.
+
+    Each has unit pooled variance, and its largest standardised coefficient is positive.
+    """
+    mixture = pooled.mixture
+    whitening = pooled.whitener(0)
+    gaps = mixture.means - mixture.means[0]
+    gaps -= mixture.priors @ gaps
+    weighted = np.sqrt(mixture.priors)[:, None] * gaps @ whitening.T
+    _, spreads, turns = np.linalg.svd(weighted, full_matrices=False)
+    directions = turns[:count] @ whitening
+    standardised = directions * np.sqrt(mixture.variances[0])
+    largest = np.take_along_axis(standardised, np.abs(standardised).argmax(1)[:, None], 1)
+    return np.sign(largest) * directions, spreads[:count] ** 2
+
+
 def symmetric_whitener(covariance: Floats) -> Floats:
     """The whitener that turns the standardised columns least."""
     sd = np.sqrt(variances(covariance))

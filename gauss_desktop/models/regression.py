@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gauss_desktop.models.formulas import LinearPrediction
+from gauss_desktop.models.gaussian import RIDGE
 from gauss_desktop.models.left_out import left_out_notes
 from gauss_desktop.models.records import Record, numbers
 from gauss_desktop.models.spec import Estimate, ModelSpec, TrainingData
 from gauss_desktop.numerics.arrays import Floats, Mask
-from gauss_desktop.numerics.factor import collapsed, variances, whitener
-from gauss_desktop.numerics.least_squares import least_squares
+from gauss_desktop.numerics.factor import collapsed, is_constant, variances, whitener
+from gauss_desktop.numerics.least_squares import Solution, least_squares
 from gauss_desktop.numerics.moments import Moments
 
 PLUG_IN_Z = 1.96
@@ -23,7 +24,10 @@ _WELL_CONDITIONED = 1e3
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Regression:
-    """What does not exist for these rows, such as a likelihood when SSE = 0, is None."""
+    """What does not exist for these rows, such as a likelihood when SSE = 0, is None.
+
+    A `ridge` is added to the features' variances before solving, and is part of the `whitening`.
+    """
 
     n: int
     mean: Floats  # (d+1,)
@@ -33,6 +37,7 @@ class Regression:
     coefficients: Floats  # (d,), zero where not used
     whitening: Floats  # Of the used features.
     sse: float
+    ridge: float = 0.0
 
     def predict(self, x: Floats) -> Floats:
         return np.asarray(self.mean[-1] + (x - self.mean[:-1]) @ self.coefficients)
@@ -50,7 +55,7 @@ class Regression:
 
     @property
     def unbiased_variance(self) -> float | None:
-        return self.sse / self.df_resid if self.df_resid > 0 else None
+        return self.sse / self.df_resid if self.df_resid > 0 and not self.ridge else None
 
     @property
     def r_squared(self) -> float | None:
@@ -67,7 +72,7 @@ class Regression:
         return np.sqrt(self.unbiased_variance * np.concatenate([at_origin, slopes]))
 
     def leverage(self, x: Floats) -> Floats:
-        """Var(ŷ) / σ² at each row of x (N, d)."""
+        """The hat value at each row of x (N, d). Without a ridge it is Var(ŷ) / σ²."""
         whitened = (x - self.mean[:-1])[:, self.used] @ self.whitening.T
         return np.asarray((1 + (whitened**2).sum(1)) / self.n)
 
@@ -82,10 +87,24 @@ class Regression:
         return scale * np.sqrt(1 + leverage), scale * np.sqrt(leverage)
 
     def sse_of(self, intercept: float, slopes: Floats) -> float:
-        """Of any other line: the least SSE, and what its tilt and its shift add."""
+        """Of any other line: this one's SSE, and what its tilt and its shift add."""
         tilt = slopes - self.coefficients
         shift = intercept + slopes @ self.mean[:-1] - self.mean[-1]
-        return float(self.sse + self.n * (tilt @ self.covariance[:-1, :-1] @ tilt + shift**2))
+        pull = self.covariance[:-1, :-1] @ tilt - 2 * self.ridge * self.coefficients
+        return float(self.sse + self.n * (tilt @ pull + shift**2))
+
+    def with_ridge(self, ridge: float) -> Regression:
+        """The fit of the same rows with another ridge, or none."""
+        if ridge == self.ridge:
+            return self
+        return _solved(self.n, self.mean, self.covariance, ridge)
+
+    def for_leaving_one_out(self) -> Regression:
+        """The fit whose residuals over 1 − leverage are those of the fits to N − 1 rows.
+
+        Each of those adds N − 1 ridges to the scatter, not N.
+        """
+        return self.with_ridge(self.ridge * (self.n - 1) / self.n)
 
     @property
     def conditional_log_likelihood(self) -> float | None:
@@ -93,8 +112,9 @@ class Regression:
 
     @property
     def feature_log_likelihood(self) -> float:
-        half_log_precision = np.log(np.abs(self.whitening.diagonal())).sum()
-        entropy = len(self.whitening) * (math.log(2 * math.pi) + 1) / 2
+        whitening = self.with_ridge(0).whitening
+        half_log_precision = np.log(np.abs(whitening.diagonal())).sum()
+        entropy = len(whitening) * (math.log(2 * math.pi) + 1) / 2
         return float(self.n * (half_log_precision - entropy))
 
     @property
@@ -109,37 +129,77 @@ def noise_log_likelihood(n: int, sse: float) -> float | None:
     return -n / 2 * (math.log(2 * math.pi * sse / n) + 1) if sse else None
 
 
-def from_moments(moments: Moments) -> Regression:
+def from_moments(moments: Moments, ridge: float = 0.0) -> Regression:
     """The fit at a cost that does not depend on N, good to about half the digits at worst."""
     total = moments.total()
-    mean = total.means[0]
-    covariance = total.scatters[0] / total.n
-    flat = collapsed(covariance, mean)[0]
+    return _solved(total.n, total.means[0], total.scatters[0] / total.n, ridge)
+
+
+def from_rows(values: Floats, moments: Moments, ridge: float = 0.0) -> Regression:
+    """The fit of `values` (N, d+1) at full accuracy. It reads them only if conditioning asks."""
+    quick = from_moments(moments, ridge)
+    if quick.used.all() and quick.sse:
+        padded = _padded(quick.mean, quick.covariance, ridge)
+        inflation = (whitener(padded) ** 2).sum(0) * variances(padded)
+        if inflation.max() < _WELL_CONDITIONED:
+            return quick
+    if ridge:
+        return _refined_ridge(values, quick)
+    return _with_solution(quick, least_squares(values[:, :-1], values[:, -1]))
+
+
+def _padded(mean: Floats, covariance: Floats, ridge: float) -> Floats:
+    """The covariance with a ridge on each feature that varies. The others stay left out."""
+    if not ridge:
+        return covariance
+    varies = ~is_constant(variances(covariance), mean)
+    return covariance + np.diag(np.append(ridge * varies[:-1], 0))
+
+
+def _solved(n: int, mean: Floats, covariance: Floats, ridge: float) -> Regression:
+    padded = _padded(mean, covariance, ridge)
+    flat = collapsed(padded, mean)[0]
     used = ~flat[:-1]
-    whitening = whitener(covariance[:-1, :-1][used][:, used])
+    whitening = whitener(padded[:-1, :-1][used][:, used])
     explained = whitening @ covariance[:-1, -1][used]
     coefficients = np.zeros(len(used))
     coefficients[used] = explained @ whitening
     schur = 0.0 if flat[-1] else float(covariance[-1, -1] - explained @ explained)
+    if ridge:
+        schur = max(schur - ridge * float(coefficients @ coefficients), 0.0)
     intercept = float(mean[-1] - mean[:-1] @ coefficients)
-    sse = total.n * schur
-    return Regression(total.n, mean, covariance, used, intercept, coefficients, whitening, sse)
+    return Regression(
+        n, mean, covariance, used, intercept, coefficients, whitening, n * schur, ridge
+    )
 
 
-def from_rows(values: Floats, moments: Moments) -> Regression:
-    """The fit of `values` (N, d+1) at full accuracy. It reads them only if conditioning asks."""
-    quick = from_moments(moments)
-    if quick.used.all() and quick.sse:
-        inflation = (whitener(quick.covariance) ** 2).sum(0) * variances(quick.covariance)
-        if inflation.max() < _WELL_CONDITIONED:
-            return quick
-    exact = least_squares(values[:, :-1], values[:, -1])
+def _with_solution(line: Regression, exact: Solution) -> Regression:
     coefficients = np.zeros(len(exact.used))
     coefficients[exact.used] = exact.slopes
-    return Regression(
-        quick.n, quick.mean, quick.covariance,
-        exact.used, exact.intercept, coefficients, exact.whitening, exact.sse,
-    )  # fmt: skip
+    return replace(
+        line,
+        used=exact.used,
+        intercept=exact.intercept,
+        coefficients=coefficients,
+        whitening=exact.whitening,
+        sse=exact.sse,
+    )
+
+
+def _refined_ridge(values: Floats, quick: Regression) -> Regression:
+    """Least squares with extra pairs of rows, which keep the mean and add to the scatter."""
+    varies = ~is_constant(variances(quick.covariance), quick.mean)[:-1]
+    d = len(varies)
+    added = np.eye(d, d + 1) * varies[:, None] * math.sqrt(quick.n * quick.ridge / 2)
+    rows = np.vstack([values - quick.mean, added, -added])
+    line = _with_solution(quick, least_squares(rows[:, :-1] * varies, rows[:, -1]))
+    residuals = values[:, -1] - line.predict(values[:, :-1])
+    return replace(
+        line,
+        intercept=float(line.predict(np.zeros(d))),
+        whitening=line.whitening * math.sqrt(quick.n / len(rows)),
+        sse=float(residuals @ residuals) if line.sse else 0.0,
+    )
 
 
 @dataclass(frozen=True)
@@ -151,11 +211,13 @@ class LinearRegression(ModelSpec):
     long_title = "Linear regression"
     task = "regression"
 
+    ridge: float = RIDGE.field()
+
     def estimate(self, data: TrainingData) -> Estimate:
         if data.points is None:
-            line = from_moments(data.moments)
+            line = from_moments(data.moments, self.ridge)
         else:
-            line = from_rows(data.points.values, data.moments)
+            line = from_rows(data.points.values, data.moments, self.ridge)
         notes = left_out_notes(data.features, line.used, data.moments)
         if not line.sse:
             notes += (
@@ -173,6 +235,8 @@ class LinearRegression(ModelSpec):
             "standard_errors": None if errors is None else errors.tolist(),
             "variance_ml": parameters.variance,
             "variance_unbiased": parameters.unbiased_variance,
+            "ridge": self.ridge,
+            "maximum_likelihood": not self.ridge,
             "r_squared": parameters.r_squared,
             "joint_mean": parameters.mean[joint].tolist(),
             "joint_covariance": parameters.covariance[joint][:, joint].tolist(),

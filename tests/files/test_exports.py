@@ -62,7 +62,8 @@ def fitted(model):
         rows.append([a, b + 1e6, random.choice(LEVELS), a * b if regression else CLASSES[i % 3]])
     study = make_study(parse_table(as_text(rows), "t"), 3, [0, 1, 2], regression)
     costs = ((0.5, 1, 4), (2, 0, 1), (1, 1, 0))
-    settings = Settings({"unbiased": True, "ridge": 0.01}, (3, 2, 1), costs)
+    ridge = 0.0 if regression else 0.01  # With one, a regression has no intervals to export.
+    settings = Settings({"unbiased": True, "ridge": ridge}, (3, 2, 1), costs)
     return record_of(replace(study, settings=settings), model)
 
 

@@ -1,0 +1,38 @@
+"""The report as a record: the rows, the held-out results and the model's tests."""
+
+from gauss_desktop.analysis.inference import findings
+from gauss_desktop.analysis.result_table import Unavailable
+from gauss_desktop.analysis.validation import Plan
+from gauss_desktop.document.study import Study
+from gauss_desktop.files.evaluation import evaluation_record
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.records import Record
+from gauss_desktop.models.spec import ModelSpec
+from gauss_desktop.refusal import Refusal
+
+
+def report_record(study: Study, spec: ModelSpec, model: FittedModel, plan: Plan) -> Record:
+    """A part that cannot be worked out is null, and `notes` says why.
+
+    The `model` is the study's fit. The folds refit the `spec`, whose automatic options are open.
+    """
+    notes = list(model.notes)
+    record: Record = {
+        "model": model.spec.name,
+        "target": model.target,
+        "features": list(model.needed_recipe.names),
+        "n": model.n,
+        "rows": study.row_counts._asdict(),
+    }
+    try:
+        record["evaluation"] = evaluation_record(study, spec, plan)
+    except Refusal as refusal:
+        record["evaluation"] = None
+        notes.append(f"There are no held-out results. {refusal}")
+    for finding in findings(model, study.points):
+        record |= finding.record()
+        if isinstance(finding, Unavailable):
+            notes.append(f"{finding.title}: {finding.reason}")
+    if record.get("withheld"):
+        notes.append(record["withheld"])
+    return record | {"notes": notes}
