@@ -8,7 +8,7 @@ from gauss_desktop.data.points import Points
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.study import Study
-from gauss_desktop.limits import MAX_CELLS
+from gauss_desktop.limits import MAX_CELLS, MAX_COVARIANCE_FEATURES
 from gauss_desktop.models.mixture import Mixture, Structure
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.factor import collapsed, variances
@@ -86,6 +86,8 @@ def draw_sample(study: Study, mixture: Mixture, seed: int) -> Edit:
     """Replace the points by a sample from the model, which is kept as the truth, and fit them."""
     size = study.view.sample_size
     count = len(study.schema.classes)
+    if len(study.schema.features) > MAX_COVARIANCE_FEATURES:
+        raise Refusal(f"A sample is limited to {MAX_COVARIANCE_FEATURES:,} features.")
     if size * len(study.schema.features) > MAX_CELLS:
         raise Refusal(f"A sample is limited to {MAX_CELLS // 10**6} million cells.")
     if len(mixture.priors) < count:

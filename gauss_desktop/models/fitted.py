@@ -16,6 +16,7 @@ from gauss_desktop.models.decisions import Costs, costs_among, decide, equal_cos
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.selection import Selection
 from gauss_desktop.models.spec import ModelSpec, NoFit, TrainingData
+from gauss_desktop.models.wide import too_wide, with_few_rows_explained
 from gauss_desktop.numerics.arrays import Floats, Ints, blocks
 from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.progress import steps
@@ -152,6 +153,8 @@ def fit(spec: ModelSpec, setup: Setup, rows: Points | Moments) -> FittedModel | 
     data = training_data(spec, setup, rows)
     if not len(data.classes):
         return NoFit(f"There are no {_noun(spec)} yet.")
+    if missing := too_wide(spec, data):
+        return missing
     if data.manual:
         spec = type(spec)()  # Nothing is estimated, so no option applies.
     elif data.points is not None:
@@ -161,7 +164,7 @@ def fit(spec: ModelSpec, setup: Setup, rows: Points | Moments) -> FittedModel | 
         only = quoted(data.class_names[0])
         reason = f"Only class {only} has {_noun(spec)}. A classifier needs a second class."
         return NoFit(reason, needs_class=True, mixture=spec.mixture(data))
-    estimate = spec.estimate(data)
+    estimate = with_few_rows_explained(spec, data, spec.estimate(data))
     if isinstance(estimate, NoFit):
         return estimate
     counts = data.moments.counts

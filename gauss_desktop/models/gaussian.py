@@ -209,6 +209,7 @@ class GaussianNaiveBayes(GaussianSpec):
     title = "Naive Bayes"
     long_title = "Gaussian naive Bayes"
     structure = "diagonal"
+    full_covariance = False
 
     pooling: float = POOLING.field()
     ridge: float = RIDGE.field()

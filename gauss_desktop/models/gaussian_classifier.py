@@ -129,13 +129,12 @@ class GaussianClassifier(ABC):
     def log_likelihood(self, moments: Moments) -> float:
         """The joint log-likelihood Σ log p(x, y) of the rows that `moments` summarise."""
         gaps = self._apply(self.whiteners, (moments.means - self.mixture.means)[..., None])
-        squares = self._whitened_scatter(moments.scatters) + moments.counts @ (gaps**2).sum((1, 2))
+        squares = self._whitened_scatter(moments) + moments.counts @ (gaps**2).sum((1, 2))
         return float(moments.counts @ self.log_peak_densities - squares / 2)
 
-    def _whitened_scatter(self, scatters: Floats) -> float:
+    def _whitened_scatter(self, moments: Moments) -> float:
         """Σₖ trace(Σₖ⁻¹ Sₖ)."""
-        if len(self.whiteners) == 1:
-            scatters = scatters.sum(0)
+        scatters = moments.scatters.sum(0) if len(self.whiteners) == 1 else moments.scatters
         return float(((self.whiteners @ scatters) * self.whiteners).sum())
 
     def _scores_against(self, k: int, columns: Floats, tries: int = 3) -> Floats:
@@ -203,8 +202,8 @@ class DiagonalClassifier(GaussianClassifier):
     def _apply(self, whiteners: Floats, vectors: Floats) -> Floats:
         return whiteners[..., None] * vectors
 
-    def _whitened_scatter(self, scatters: Floats) -> float:
-        return float((self.whiteners**2 * scatters.diagonal(0, 1, 2)).sum())
+    def _whitened_scatter(self, moments: Moments) -> float:
+        return float((self.whiteners**2 * moments.sums_of_squares).sum())
 
     def _excess(self, k: int, centred: Floats) -> Floats:
         scales = self.whiteners

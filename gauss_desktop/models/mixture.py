@@ -68,7 +68,7 @@ class Mixture:
         means = (self.means - origin) @ matrix.T
         return Mixture(self.priors, means, np.broadcast_to(covariances, shape))
 
-    def marginal(self, columns: Mask) -> Mixture:
+    def marginal(self, columns: Mask | Ints) -> Mixture:
         """The distribution of just these columns."""
         covariances = self.covariances[:, columns]
         if self.structure != "diagonal":

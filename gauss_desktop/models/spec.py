@@ -97,6 +97,7 @@ class NoFit:
     remedies: tuple[Remedy, ...] = ()
     needs_class: bool = False
     mixture: Mixture | None = None
+    too_wide: bool = False
 
     def refusal(self) -> Refusal:
         """The reason, with the command's options that would remedy it."""
@@ -150,6 +151,7 @@ class ModelSpec(ABC):
     long_title: ClassVar[str]
     task: ClassVar[Task] = "classes"
     accepts_mixture: ClassVar[bool] = False  # One that is set by hand, in place of a fit.
+    full_covariance: ClassVar[bool] = True  # It needs a d×d matrix, which limits d.
 
     @classmethod
     def options(cls) -> dict[str, Option]:

@@ -126,7 +126,7 @@ def forward(
     else:
         gaps = moments.means - moments.counts @ moments.means / moments.n
         between = np.sqrt(moments.counts)[:, None] * gaps * scale
-        rank = moments.n - np.count_nonzero(moments.counts)
+        rank = moments.n - int(np.count_nonzero(moments.counts))
         explained = between[:0]
     total = _Remainder(runs, blocks, between, 1, summing + storing)
     within = _Remainder(runs, blocks, explained, -1, summing * own + storing)

@@ -2,34 +2,46 @@
 
 from gauss_desktop.document import edits, manual
 from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.spec import NoFit
+from gauss_desktop.models.wide import SELECT
 from gauss_desktop.scenes.controls import Button, Notice
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.words import without_flags
 
 
 def classifier_notice(frame: Frame) -> Notice | None:
     fit = frame.results.fit
     if isinstance(fit, FittedModel):
         return _notes(fit)
+    if fit.too_wide:
+        return Notice(fit.reason, [*_remedies(fit), Button("Use naive Bayes", "tab:naive-bayes")])
     if fit.mixture is None:
         by_hand = Button("Set a model by hand", manual.start(frame.state.study, None))
         return _empty("Click to add some.", by_hand)
     if not fit.needs_class:
-        remedies = [
-            Button(r.button, edits.set_options(**{r.option: r.value})) for r in fit.remedies
-        ]
-        return Notice(fit.reason, remedies)
+        return Notice(fit.reason, _remedies(fit))
     if frame.state.active in frame.results.classes:
         return Notice(fit.reason, [Button("Start the second class", "second-class")])
     return Notice(f"{fit.reason} Click to add its first point.")
 
 
 def regression_notice(frame: Frame) -> Notice | None:
-    model = frame.results.model
-    return _notes(model) if model else _empty("Click to add points.")
+    fit = frame.results.fit
+    if isinstance(fit, FittedModel):
+        return _notes(fit)
+    return Notice(fit.reason, _remedies(fit)) if fit.too_wide else _empty("Click to add points.")
+
+
+def _remedies(fit: NoFit) -> list[Button]:
+    return [
+        Button(r.button, edits.set_options(**{r.option: r.value}))
+        for r in fit.remedies
+        if r.option != SELECT
+    ]
 
 
 def _notes(model: FittedModel) -> Notice | None:
-    return Notice(" ".join(model.notes)) if model.notes else None
+    return Notice(without_flags(" ".join(model.notes))) if model.notes else None
 
 
 def _empty(advice: str, *more: Button) -> Notice:

@@ -87,7 +87,7 @@ def _gaussian(
             found[step if shared else f"{step} of {name}"] = value(i)
 
     each("prior", lambda i: mixture.priors[i])
-    if 0 < used.sum() <= MAX_FEATURES:
+    if 0 < used.sum() <= MAX_FEATURES and not frame.results.moments.diagonal:
         shared = frame.results.structure == "pooled"
         covariances = mixture.marginal(used).constrained("full").covariances
         each("mean", lambda i: mixture.means[i, used])

@@ -76,12 +76,15 @@ def _classifier(frame: Frame) -> Readouts:
         "training error": lambda: error(frame.state.model),
         "log-likelihood": lambda: model.log_likelihood(results.class_moments),
         "best log-likelihood": best,
-        "within": lambda: model.mixture.within,
-        "between": lambda: model.mixture.between,
-        "total": lambda: model.mixture.within + model.mixture.between,
         "logistic training error": lambda: error(LogisticRegression.name),
         "logistic w": lambda: weights(LogisticRegression.name),
     }
+    if not results.moments.diagonal:
+        found |= {
+            "within": lambda: model.mixture.within,
+            "between": lambda: model.mixture.between,
+            "total": lambda: model.mixture.within + model.mixture.between,
+        }
     if frame.state.mode == "line" and (axis := along(frame)):
         found |= {
             "cuts": lambda: (

@@ -169,8 +169,8 @@ def test_the_likely_columns():
 
 
 def test_limits(monkeypatch):
-    wide = ",".join(f"x{j}" for j in range(1001)) + ",y\n" + ("1," * 1001 + "2\n") * 2
-    with pytest.raises(Refusal, match="1,001 features; the limit is 1,000"):
+    wide = ",".join(f"x{j}" for j in range(16385)) + ",y\n" + ("1," * 16385 + "2\n") * 2
+    with pytest.raises(Refusal, match="16,385 features; the limit is 16,384"):
         study(wide)
     with pytest.raises(Refusal, match=r"101 different values.* 100"):
         study("x,y\n" + "".join(f"{i},c{i}\n" for i in range(101)), regression=False)

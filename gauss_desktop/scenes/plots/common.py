@@ -47,7 +47,7 @@ def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
     mixture = frame.state.settings.manual
     if len(points) and not mixture:
         moments = points.moments.select(np.flatnonzero(points.moments.counts))
-        mixture = estimate(moments, "full")
+        mixture = estimate(moments, "diagonal" if moments.diagonal else "full")
     if mixture is None:
         return Limits(-5, 5, -4, 4)
     shown = plane.marginal(mixture)

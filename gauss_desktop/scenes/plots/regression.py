@@ -71,9 +71,10 @@ def _straight(view: Viewport, intercept: float, slope: float, sideways: bool = F
 
 
 def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
-    if frame.results.line is None:
-        return
     plane = frame.results.plane
+    if frame.results.line is None:
+        yield from common.point_marks(frame, plane, view)
+        return
     theme = frame.state.theme
     simple = simple_line(frame)
     keys: list[Key] = []

@@ -42,6 +42,11 @@ def figure(value: float | None, scale: float = 0.0, missing: str = "") -> Cell:
     return Cell(number(value, scale), value)
 
 
+def without_fit(frame: Frame, without_points: str) -> Note:
+    """Stand in for figures that need a fit."""
+    return Note("There is no fit." if frame.results.moments.n else without_points)
+
+
 def tally(n: int) -> Cell:
     return Cell(f"{n:,}", n)
 

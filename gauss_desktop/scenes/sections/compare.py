@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from gauss_desktop.analysis import live
 from gauss_desktop.document import edits
 from gauss_desktop.document.view import PinnedBoundary
@@ -143,7 +145,7 @@ def _variance(frame: Frame) -> Iterator[Control]:
     if frame.results.mixture is None:
         return
     columns = sorted(set(frame.state.view.axes))
-    mixture = frame.results.mixture
+    mixture = frame.results.mixture.marginal(np.array(columns))
     parts = {
         "within": mixture.within,
         "+ between": mixture.between,
@@ -154,7 +156,7 @@ def _variance(frame: Frame) -> Iterator[Control]:
     matrices = [
         (
             heading(title, "left"),
-            cells.covariance_cells(frame, matrix[columns][:, columns], scales, names),
+            cells.covariance_cells(frame, matrix, scales, names),
         )
         for title, matrix in parts.items()
     ]

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from gauss_desktop.document.study import Schema
-from gauss_desktop.numerics.factor import variances
 from gauss_desktop.scenes.controls import (
     BLANK,
     Cell,
@@ -29,7 +28,7 @@ def _variables(frame: Frame) -> Iterator[Control]:
     role = "Response" if schema.regression else "Class"
     yield Sheet("Target", [[label(role), Cell(schema.target, align="left")]], (0.3, 0.7))
     total = frame.results.moments.total()
-    deviations = (variances(total.scatters[0]) / max(total.n - 1, 1)) ** 0.5
+    deviations = (total.sums_of_squares[0] / max(total.n - 1, 1)) ** 0.5
     rows = [[heading("feature", "left"), heading("kind", "left"), heading("mean"), heading("sd")]]
     for j, (name, _, level) in enumerate(schema.recipe.features[:_MAX_LISTED]):
         mean = total.means[0, j] if total.n else None

@@ -37,9 +37,9 @@ def _controls(frame: Frame) -> Iterator[Control]:
             return manual.start(state.study, results.mixture)
         return edits.set_settings(manual=None)
 
-    yield Choice(
-        "Source", {False: "Fitted to the points", True: "Set by hand"}, by_hand, set_source
-    )
+    if not results.moments.diagonal:  # A model set by hand has a full covariance.
+        sources = {False: "Fitted to the points", True: "Set by hand"}
+        yield Choice("Source", sources, by_hand, set_source)
     if by_hand:
         yield Note("Drag a mean or a handle on an ellipse, or type π, μ and Σ under Parameters.")
         return

@@ -38,7 +38,7 @@ def _curved(frame: Frame) -> bool:
 def _parameters(frame: Frame) -> Iterator[Control]:
     results = frame.results
     if (mixture := results.mixture) is None:
-        yield Note("Parameters appear with the first point.")
+        yield cells.without_fit(frame, "Parameters appear with the first point.")
         return
     columns = cells.featured(frame)
     d = len(frame.state.schema.features)
@@ -56,7 +56,7 @@ def _parameters(frame: Frame) -> Iterator[Control]:
     if len(listed) < count:
         yield Note("Pick another class above the plot to see its parameters.")
     if len(columns) < d:
-        yield Note(f"These are {len(columns)} of the {d} features. An export has them all.")
+        yield Note(f"These are {len(columns)} of the {d:,} features. An export has them all.")
 
 
 def _priors_and_means(
@@ -109,7 +109,7 @@ def _covariances(
         return manual.set_covariance(hand, mixture.structure, k, matrix)
 
     def entries(k: int) -> list[list[Cell]]:
-        matrix = mixture.covariance(k)[np.ix_(columns, columns)]
+        matrix = mixture.marginal(np.array(columns)).covariance(k)
         change = partial(set_entry, hand, k) if hand else None
         return cells.covariance_cells(frame, matrix, frame.results.spreads[columns], names, change)
 
@@ -129,13 +129,14 @@ def _boundary(frame: Frame) -> Iterator[Control]:
     if results.classifier is None:
         yield Note("There is no boundary without a fit.")
         return
-    quadrics = results.classifier.quadrics(np.zeros(d), np.eye(d))
+    columns = cells.featured(frame)
+    quadrics = results.classifier.quadrics(np.zeros(d), np.equal.outer(range(d), columns) * 1.0)
     pairs = list(combinations(range(len(results.classes)), 2))
     if len(pairs) > 3:
         picked = frame.results.picked
         pairs = [pair for pair in pairs if picked in pair][:10]
     names = [clipped(frame.state.schema.classes[k].name, 14) for k in results.classes]
-    scales = np.append(1 / frame.results.spreads, 1)
+    scales = 1 / frame.results.spreads[columns]
     abridged = _curved(frame) and d > _MAX_QUADRATIC
     rows: list[list[Cell]] = []
     for i, j in pairs:
@@ -173,6 +174,7 @@ def _boundary(frame: Frame) -> Iterator[Control]:
 
 
 def _terms(frame: Frame, odds: Floats, scales: Floats) -> list[tuple[float, float, str]]:
+    """`odds` and `scales` are of the featured columns alone."""
     symbols = cells.symbols(frame)
     columns = cells.featured(frame)
     d = len(symbols)
@@ -186,10 +188,10 @@ def _terms(frame: Frame, odds: Floats, scales: Floats) -> list[tuple[float, floa
                     (2 * q[i][j], scales[i] * scales[j], symbols[i] + symbols[j])
                     for j in range(i + 1, d)
                 ]
-    terms += [(2 * q[j][d], scales[j], symbols[j]) for j in columns]
+    terms += [(2 * q[i][-1], scales[i], symbols[j]) for i, j in enumerate(columns)]
     if len(columns) < d:
         terms[-1] = (*terms[-1][:2], terms[-1][2] + "…")
-    return [*terms, (q[d][d], 1.0, "")]
+    return [*terms, (q[-1][-1], 1.0, "")]
 
 
 PARAMETERS = Section("parameters", "Parameters", "model", _parameters)

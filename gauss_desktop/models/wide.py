@@ -1,0 +1,62 @@
+"""What a full covariance has to say of too many features, or of fewer rows than features."""
+
+from dataclasses import asdict, replace
+
+from gauss_desktop.limits import MAX_COVARIANCE_FEATURES
+from gauss_desktop.models.spec import Estimate, ModelSpec, NoFit, Remedy, TrainingData
+
+SELECT = "select"  # The option that keeps the best few terms.
+_FEW = 10
+_SHRINKAGE = Remedy("shrinkage", 0.5, "Shrink to the diagonal", "shrinkage")
+
+
+def too_wide(spec: ModelSpec, data: TrainingData) -> NoFit | None:
+    """Why the family cannot take this many features, if it cannot."""
+    if not spec.full_covariance or len(data.features) <= MAX_COVARIANCE_FEATURES:
+        return None
+    reason = (
+        f"There are {len(data.features):,} features, and a model with a full covariance takes up "
+        f"to {MAX_COVARIANCE_FEATURES:,}."
+    )
+    if spec.task == "classes":
+        reason += " Naive Bayes takes them all."
+    return NoFit(reason, (_selection(data),), too_wide=True)
+
+
+def with_few_rows_explained(
+    spec: ModelSpec, data: TrainingData, found: Estimate | NoFit
+) -> Estimate | NoFit:
+    """Where rows are fewer than features, say so in place of naming one column."""
+    if not spec.full_covariance or data.manual or data.moments.n >= len(data.features):
+        return found
+    fewer = f"There are fewer rows ({data.moments.n:,}) than features ({len(data.features):,})"
+    select = _selection(data)
+    if isinstance(found, NoFit):
+        if found.mixture is None:
+            return found
+        remedies = (_SHRINKAGE,) if _shrinkage_fits(spec, data) else found.remedies
+        reason = f"{fewer}, so the covariance is singular and the likelihood has no maximum."
+        return replace(found, reason=reason, remedies=(*remedies, select))
+    if missing := found.no_maximum:
+        remedies = (*missing.remedies, select)
+        return replace(found, no_maximum=NoFit(f"{fewer}. {missing.reason}", remedies))
+    if spec.task != "regression" or spec.regularisers:
+        return found
+    note = (
+        f"{fewer}, so many fits are as good and this one may predict badly. "
+        f"Try a ridge or {select.words} (--{SELECT} {select.value:g})."
+    )
+    return replace(found, notes=(note, *found.notes))
+
+
+def _selection(data: TrainingData) -> Remedy:
+    """Keep few enough for the smallest class to have a covariance."""
+    keep = min(_FEW, max(int(data.moments.counts.min()) // 2, 1))
+    return Remedy(SELECT, keep, "Choose the best…", "keeping only the best variables")
+
+
+def _shrinkage_fits(spec: ModelSpec, data: TrainingData) -> bool:
+    if _SHRINKAGE.option not in spec.options():
+        return False
+    shrunk = spec.from_options(asdict(spec) | {_SHRINKAGE.option: _SHRINKAGE.value})
+    return isinstance(shrunk.estimate(data), Estimate)
