@@ -11,11 +11,11 @@ import numpy as np
 import polars as pl
 
 from gauss_desktop.files.numbers import marks
-from gauss_desktop.limits import MAX_CELLS
+from gauss_desktop.limits import MAX_CELLS, MAX_FEATURES
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.refusal import Refusal
 
-MAX_COLUMNS = 16_384
+MAX_COLUMNS = MAX_FEATURES + 16  # Room for a target and names beside them.
 _PIECE = 8_000_000
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Spaces"}
 

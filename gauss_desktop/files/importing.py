@@ -133,9 +133,8 @@ def _check_choice(table: Table, target: int, features: Sequence[int]) -> None:
 
 def _check_count(features: int) -> None:
     if features > MAX_FEATURES:
-        raise Refusal(
-            f"There are {features:,} features; the limit is {MAX_FEATURES:,}. Use fewer (--features)."
-        )
+        limit = f"There are {features:,} features; the limit is {MAX_FEATURES:,}."
+        raise Refusal(f"{limit} Choose fewer columns (--features).")
 
 
 def _check_recipe(recipe: Recipe) -> list[str]:
