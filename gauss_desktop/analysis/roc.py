@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gauss_desktop.analysis.metrics import Evaluation
+from gauss_desktop.analysis.screening import Z_95, Interval
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
 
@@ -16,6 +17,7 @@ class Roc:
     false_rate: Floats
     true_rate: Floats
     area: float
+    area_interval: Interval | None  # None unless there are two cases of each kind.
     travel: Floats  # The sum of the two rates, which only grows.
     hull: Ints  # The corners of the convex hull: the only places where a cost can be least.
 
@@ -33,13 +35,19 @@ def roc(scores: Floats, positive: Mask) -> Roc:
     """Needs cases of both kinds. Tied scores make one sloping step."""
     cuts = np.unique(scores)[::-1]
     false_rate, true_rate = (
-        np.append(0, 1 - np.searchsorted(np.sort(part), cuts) / len(part))
+        np.append(0, (len(part) - np.searchsorted(np.sort(part), cuts)) / len(part))
         for part in (scores[~positive], scores[positive])
     )
     area = float(np.trapezoid(true_rate, false_rate))
-    travel = false_rate + true_rate
+    positives = int(positive.sum())
     return Roc(
-        np.append(np.inf, cuts), false_rate, true_rate, area, travel, _hull(false_rate, true_rate)
+        cuts=np.append(np.inf, cuts),
+        false_rate=false_rate,
+        true_rate=true_rate,
+        area=area,
+        area_interval=_delong(false_rate, true_rate, area, len(scores) - positives, positives),
+        travel=false_rate + true_rate,
+        hull=_hull(false_rate, true_rate),
     )
 
 
@@ -47,6 +55,23 @@ def held_out_roc(evaluation: Evaluation, k: int) -> Roc:
     """The curve of class k against the rest."""
     odds = log_odds(evaluation.log_posteriors, k).clip(-1e300, 1e300)
     return roc(odds, evaluation.labels == k)
+
+
+def _delong(
+    false_rate: Floats, true_rate: Floats, area: float, negatives: int, positives: int
+) -> Interval | None:
+    """DeLong's interval for the area, from the share of the other kind that each case outranks.
+
+    The cases that make one step of the curve all have the same share.
+    """
+    if min(negatives, positives) < 2:
+        return None
+    of_positives = 1 - (false_rate[1:] + false_rate[:-1]) / 2
+    of_negatives = (true_rate[1:] + true_rate[:-1]) / 2
+    variance = np.diff(true_rate) @ (of_positives - area) ** 2 / (positives - 1)
+    variance += np.diff(false_rate) @ (of_negatives - area) ** 2 / (negatives - 1)
+    reach = Z_95 * float(np.sqrt(variance))
+    return Interval(area, max(area - reach, 0.0), min(area + reach, 1.0))
 
 
 def _hull(x: Floats, y: Floats) -> Ints:

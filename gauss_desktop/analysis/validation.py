@@ -16,6 +16,7 @@ from gauss_desktop.analysis.metrics import (
     root_mean_square,
     stratified_folds,
 )
+from gauss_desktop.analysis.subjects import Subjects
 from gauss_desktop.data.points import Points
 from gauss_desktop.models.decisions import Costs, costs_among
 from gauss_desktop.models.fitted import FittedModel, Setup, fit_or_refuse, training_data
@@ -33,11 +34,20 @@ Folds: TypeAlias = Sequence[Ints] | Ints
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """Seeded folds, or else `test` points whose classes are numbered as the training rows'."""
+    """Seeded folds, or else `test` points whose classes are numbered as the training rows'.
+
+    With `subjects`, folds are made of whole groups, and leave-one-out holds out each group.
+    """
 
     folds: int = 10
     seed: int = 1
     test: Points | None = None
+    subjects: Subjects | None = None
+
+    @property
+    def single_rows(self) -> bool:
+        """Whether each row is held out alone, which may have a closed form."""
+        return self.folds == LEAVE_ONE_OUT and self.subjects is None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -77,8 +87,10 @@ def evaluate_classifier(
         evaluation = judge_scores(_scores(model, plan.test), setup, costs, points, plan.test)
         return HeldOut(evaluation, model.no_maximum)
     scores = np.empty((len(points), np.count_nonzero(points.moments.counts)))
-    folds = _folds(points.labels, plan)
-    if plan.folds == LEAVE_ONE_OUT and not spec.needs_rows:
+    folds = _folds(points, points.labels, plan)
+    if plan.subjects:
+        _check_spread(setup, points, folds, plan.subjects)
+    if plan.single_rows and not spec.needs_rows:
         whole = fit_or_refuse(spec, setup, points)
         if closed := spec.leave_one_out(training_data(spec, setup, points), whole.parameters):
             scores, risky = closed
@@ -124,9 +136,9 @@ def evaluate_regression(spec: ModelSpec, setup: Setup, points: Points, plan: Pla
 
     if plan.test is not None:
         return HeldOutErrors(*residuals(points, plan.test.values))
-    folds = _folds(np.zeros_like(points.labels), plan)
+    folds = _folds(points, np.zeros_like(points.labels), plan)
     found = np.empty((2, len(points)))
-    if plan.folds == LEAVE_ONE_OUT:
+    if plan.single_rows:
         line = fit_or_refuse(spec, setup, points).parameters.for_leaving_one_out()
         x = points.values[:, :-1]
         y = points.values[:, -1]
@@ -153,6 +165,19 @@ def _check_classes(setup: Setup, points: Points, plan: Plan) -> None:
             raise Refusal(f"The test rows have class {name}, which has no training rows.")
 
 
+def _check_spread(setup: Setup, points: Points, folds: Folds, subjects: Subjects) -> None:
+    """Whole groups can take all of a class into one fold, which single rows never do."""
+    counts = points.moments.counts
+    for rows in folds:
+        held = np.bincount(points.labels[rows], minlength=len(counts))
+        for k in np.flatnonzero((held == counts) & (counts > 0)):
+            name = quoted(setup.class_names[k])
+            raise Refusal(
+                f"Grouped by {quoted(subjects.column)}, all of class {name} "
+                "falls in one fold, so it cannot be both learned and tested."
+            )
+
+
 def _scores(model: FittedModel, test: Points) -> Floats:
     scores: Floats = model.parameters.scores(test.inputs)
     if impossible := int(np.isinf(scores).all(1).sum()):
@@ -161,14 +186,36 @@ def _scores(model: FittedModel, test: Points) -> Floats:
     return scores
 
 
-def _folds(strata: Ints, plan: Plan) -> Folds:
+def _folds(points: Points, strata: Ints, plan: Plan) -> Folds:
     """The rows of each fold."""
+    if plan.subjects:
+        return _rows_by_fold(_deal_groups(plan.subjects, points, strata, plan))
     needed = max(plan.folds, 2)
     if len(strata) < needed:
         raise Refusal(f"{needed} folds need as many rows, and there are {len(strata)}.")
     if plan.folds == LEAVE_ONE_OUT:
         return np.arange(len(strata))[:, None]
-    dealt = stratified_folds(strata, plan.folds, plan.seed)
+    return _rows_by_fold(stratified_folds(strata, plan.folds, plan.seed))
+
+
+def _deal_groups(subjects: Subjects, points: Points, strata: Ints, plan: Plan) -> Ints:
+    """Each row's fold. Groups are dealt out as rows are, each by its rarest class."""
+    groups = subjects.of(points)
+    size = int(groups.max(initial=-1)) + 1
+    needed = max(plan.folds, 2)
+    if size < needed:
+        raise Refusal(
+            f"{needed} folds need as many groups, and {quoted(subjects.column)} has {size}."
+        )
+    if plan.folds == LEAVE_ONE_OUT:
+        return groups
+    ranks = np.argsort(np.argsort(np.bincount(strata), kind="stable"))
+    rarest = np.full(size, len(ranks))
+    np.minimum.at(rarest, groups, ranks[strata])
+    return stratified_folds(rarest, plan.folds, plan.seed)[groups]
+
+
+def _rows_by_fold(dealt: Ints) -> Folds:
     return np.split(np.argsort(dealt, kind="stable"), np.cumsum(np.bincount(dealt))[:-1])
 
 

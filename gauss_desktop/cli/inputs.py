@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from gauss_desktop.analysis.validation import Plan
+from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, Plan
 from gauss_desktop.cli.output import print_notes
 from gauss_desktop.cli.settings import check_options, configure, flag
 from gauss_desktop.document import what_if
@@ -47,17 +47,23 @@ def study_and_spec(args: Namespace) -> tuple[Study, ModelSpec]:
 
 def table_study(args: Namespace, task: Task | None, keep_unused: bool) -> Study:
     if task in ("text", None) and args.table.is_dir():
+        if args.groups:
+            raise Refusal("--groups needs a table. A folder has no columns.")
         study = corpus.from_folders(args.table, args.encoding)
     else:
         table = read(args, args.table, [args.target, *(args.features or ())])
         maybe_text = args.tab == "naive-bayes"
-        study = study_from(table, args.target, args.features, task, keep_unused, maybe_text)
+        study = study_from(
+            table, args.target, args.features, task, keep_unused, maybe_text, args.groups
+        )
     print_notes(study.schema.notes)
     return study
 
 
 def plan_for(args: Namespace, study: Study) -> Plan:
     """How to hold rows out: as the options say, or else as the study's view does."""
+    if args.test and args.groups:
+        raise Refusal("--groups is for folds, and --test uses none.")
     if args.test:
         rows, notes = read_test_rows(study, read(args, args.test, [study.schema.target]))
         print_notes(notes)
@@ -66,11 +72,14 @@ def plan_for(args: Namespace, study: Study) -> Plan:
     if folds == TEST_FILE:
         return Plan(test=study.test)
     seed = study.view.seed if args.seed is None else args.seed
-    return Plan(folds, seed)
+    subjects = study.subjects
+    if subjects and args.groups and args.folds is None and subjects.count(study.points) < folds:
+        folds = LEAVE_ONE_OUT
+    return Plan(folds, seed, subjects=subjects)
 
 
 def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
-    for name in ("model", "target", "features", "priors", "cost", *all_options()):
+    for name in ("model", "target", "features", "groups", "priors", "cost", *all_options()):
         if getattr(args, name) is not None:
             raise Refusal(f"{flag(name)} is for a table. A project has its own; choose a --tab.")
     saved = project.load(args.table)

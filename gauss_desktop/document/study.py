@@ -10,12 +10,14 @@ from uuid import uuid4
 
 import numpy as np
 
+from gauss_desktop.analysis.subjects import Subjects
+from gauss_desktop.analysis.validation import Plan
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.document.source import Source
-from gauss_desktop.document.view import DEFAULT_LAYERS, View
+from gauss_desktop.document.view import DEFAULT_LAYERS, TEST_FILE, View
 from gauss_desktop.models.decisions import Costs, costs_among
 from gauss_desktop.models.fitted import Setup
 from gauss_desktop.models.mixture import Mixture
@@ -51,7 +53,8 @@ class Schema:
     """The roles of a dataset's columns.
 
     The `classes` are levels of the `target` or, in a regression, of the column of `groups`, which
-    only colours the points. `row_names` is the column that names the rows, if any.
+    only colours the points. `row_names` is the column that names the rows, if any. Rows that
+    share a value of the column of `subjects` stay in one fold.
     """
 
     title: str
@@ -61,6 +64,7 @@ class Schema:
     groups: str = ""
     notes: tuple[str, ...] = ()
     row_names: str = ""
+    subjects: str = ""
     # Lets the window keep one view range for each set of data, through undo and redo.
     identity: str = field(default_factory=lambda: uuid4().hex)
 
@@ -89,7 +93,8 @@ class Schema:
     def used_columns(self) -> list[str]:
         """The dataset's columns that have a role."""
         terms = [term.column for term in self.recipe.terms]
-        return list(dict.fromkeys(filter(None, [self.row_names, *terms, self.target, self.groups])))
+        names = [self.row_names, *terms, self.target, self.groups, self.subjects]
+        return list(dict.fromkeys(filter(None, names)))
 
     def labels_of(self, dataset: Dataset) -> Ints:
         """Each row's class, or −1 if it has none."""
@@ -257,6 +262,19 @@ class Study:
         return Setup(
             schema.recipe, schema.target, names, self.settings.priors, self.settings.manual
         )
+
+    @property
+    def plan(self) -> Plan:
+        """How rows are held out."""
+        view = self.view
+        if view.folds == TEST_FILE:
+            return Plan(view.folds, view.seed, self.test)
+        return Plan(view.folds, view.seed, subjects=self.subjects)
+
+    @property
+    def subjects(self) -> Subjects | None:
+        column = self.schema.subjects
+        return Subjects(self.dataset, column) if column else None
 
     @property
     def row_counts(self) -> RowCounts:

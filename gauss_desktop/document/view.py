@@ -28,7 +28,7 @@ class View:
     axes: tuple[int, int] = (0, 1)
     probe: tuple[float, ...] = ()
     layers: frozenset[str] = DEFAULT_LAYERS
-    mode: Literal["plane", "line", "surface", "both"] = "plane"
+    mode: Literal["plane", "line", "surface", "both", "pairs"] = "plane"
     coordinates: Literal["columns", "whitened", "fisher"] = "columns"
     sliced: bool = False  # Hidden features are held at the probe, not integrated out.
     surface: Literal["posterior", "posteriors", "densities", "mixture"] = "posterior"
@@ -43,5 +43,7 @@ class View:
     answer: str = ""
     readouts: tuple[str, ...] = ()
     folds: int = 10  # Or zero for leave-one-out, or TEST_FILE.
+    # Whether curves and rates are of held-out rows. None means that they are for an opened table.
+    held_out: bool | None = None
     equal_aspect: bool | None = None  # None leaves it to the project's `square`.
     pins: frozenset[str] = frozenset()  # Controls kept while presenting, as "section id/name".

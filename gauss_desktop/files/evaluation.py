@@ -1,11 +1,16 @@
 """The record of a held-out evaluation."""
 
 import math
+from dataclasses import replace
 
-from gauss_desktop.analysis import validation
+import numpy as np
+
+from gauss_desktop.analysis import screening, validation
 from gauss_desktop.analysis.metrics import Evaluation, MeanAndError
+from gauss_desktop.analysis.roc import held_out_roc
 from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, Plan
 from gauss_desktop.document.study import Study
+from gauss_desktop.models.fitted import fit_or_refuse
 from gauss_desktop.models.records import Record
 from gauss_desktop.models.spec import ModelSpec
 
@@ -16,11 +21,15 @@ def evaluation_record(study: Study, spec: ModelSpec, plan: Plan) -> Record:
     if plan.test is not None:
         record["method"] = "test file"
     elif plan.folds == LEAVE_ONE_OUT:
-        record["method"] = "leave-one-out"
+        record["method"] = "leave-one-group-out" if plan.subjects else "leave-one-out"
     else:
         record |= {"method": "k-fold", "folds": plan.folds, "seed": plan.seed}
-    figures = _regression if spec.task == "regression" else _classification
-    return record | figures(study, spec, plan)
+    if plan.subjects and plan.test is None:
+        record["groups"] = plan.subjects.column
+    evaluate = _regression if spec.task == "regression" else _classification
+    figures = evaluate(study, spec, plan)
+    whole = fit_or_refuse(spec, replace(study.setup, manual=None), study.points)
+    return record | {"features": list(whole.needed_recipe.names)} | figures
 
 
 def _regression(study: Study, spec: ModelSpec, plan: Plan) -> Record:
@@ -45,8 +54,29 @@ def _classification(study: Study, spec: ModelSpec, plan: Plan) -> Record:
         "classes": [name for name, size in sizes if size],
         "confusion": found.counts.tolist(),
         **_losses(found),
+        **(_screening(study, found) if len(found.counts) == 2 else {}),
         "baseline": _losses(validation.evaluate_priors(*arguments).evaluation),
     }
+
+
+def _screening(study: Study, found: Evaluation) -> Record:
+    """The figures of two classes, of which the second is the positive one."""
+    priors = study.settings.priors
+    weights = None if priors is None else np.array(priors)[study.points.moments.counts > 0]
+    rates = screening.rates(found.counts, 1, weights)
+    curve = held_out_roc(found, 1) if found.counts.sum(1).all() else None
+    record: Record = {
+        "auc": curve.area if curve else None,
+        "auc_interval": _limits(curve.area_interval if curve else None),
+    }
+    for name, rate in (("sensitivity", rates.sensitivity), ("specificity", rates.specificity)):
+        record[name] = rate.value if rate else None
+        record[f"{name}_interval"] = _limits(rate)
+    return record | {"ppv": rates.ppv, "npv": rates.npv, "prevalence": rates.prevalence}
+
+
+def _limits(interval: screening.Interval | None) -> list[float] | None:
+    return [interval.low, interval.high] if interval else None
 
 
 def _losses(found: Evaluation) -> Record:

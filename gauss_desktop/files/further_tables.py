@@ -13,6 +13,7 @@ from gauss_desktop.document.view import TEST_FILE
 from gauss_desktop.files import corpus
 from gauss_desktop.files.columns import columns_for
 from gauss_desktop.files.importing import complete_rows, make_study
+from gauss_desktop.files.subjects import with_subjects
 from gauss_desktop.files.table import UNKNOWN, Table
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, listed, quoted
@@ -61,6 +62,8 @@ def study_on(study: Study, table: Table) -> Study:
         new = corpus.from_table(table, target, features, keep_unused=False)
     else:
         new = make_study(table, target, features, schema.regression, keep_unused=False)
+    if schema.subjects:
+        new = with_subjects(new, table, table.find(schema.subjects, by_position=False))
     settings = replace(study.settings, manual=None, truth=None)
     folds = new.view.folds if study.view.folds == TEST_FILE else study.view.folds
     new = replace(new, view=replace(new.view, folds=folds, seed=study.view.seed))

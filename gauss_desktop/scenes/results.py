@@ -14,7 +14,6 @@ from gauss_desktop.analysis import live
 from gauss_desktop.analysis.metrics import Evaluation
 from gauss_desktop.analysis.validation import HeldOut, Plan
 from gauss_desktop.data.dragging import LivePoints
-from gauss_desktop.document.view import TEST_FILE
 from gauss_desktop.lazy import lazy
 from gauss_desktop.models.decisions import costs_among
 from gauss_desktop.models.fitted import FittedModel, Setup
@@ -182,9 +181,7 @@ class Results:
 
     @property
     def plan(self) -> Plan:
-        view = self._state.view
-        test = self._state.study.test if view.folds == TEST_FILE else None
-        return Plan(view.folds, view.seed, test)
+        return self._state.study.plan
 
     @property
     def fitted_setup(self) -> Setup:

@@ -53,6 +53,7 @@ def _study(stored: structs.Study) -> Study:
         groups=stored.groups,
         notes=stored.notes,
         row_names=stored.row_names,
+        subjects=stored.subjects,
         identity=stored.id,
     )
     dataset = _dataset(stored.dataset)

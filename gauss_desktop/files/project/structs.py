@@ -94,7 +94,7 @@ class View(_Struct):
     axes: tuple[int, int] = (0, 1)
     probe: tuple[float, ...] = ()
     layers: tuple[str, ...] = _LAYERS
-    mode: Literal["plane", "line", "surface", "both"] = "plane"
+    mode: Literal["plane", "line", "surface", "both", "pairs"] = "plane"
     coordinates: Literal["columns", "whitened", "fisher"] = "columns"
     sliced: bool = False
     surface: Literal["posterior", "posteriors", "densities", "mixture"] = "posterior"
@@ -109,6 +109,7 @@ class View(_Struct):
     answer: str = ""
     readouts: tuple[str, ...] = ()
     folds: int = 10
+    held_out: bool | None = None
     equal_aspect: bool | None = None
     pins: tuple[str, ...] = ()
 
@@ -133,6 +134,7 @@ class Study(_Struct):
     classes: list[Class]
     groups: str = ""
     row_names: str = ""
+    subjects: str = ""
     notes: tuple[str, ...] = ()
     settings: Settings = msgspec.field(default_factory=Settings)
     view: View = msgspec.field(default_factory=View)

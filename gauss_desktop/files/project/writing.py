@@ -65,6 +65,7 @@ def _study(study: Study) -> structs.Study:
         classes=[structs.Class(each.name, each.style) for each in schema.classes],
         groups=schema.groups,
         row_names=schema.row_names,
+        subjects=schema.subjects,
         notes=schema.notes,
         settings=structs.Settings(
             options=dict(settings.options),
