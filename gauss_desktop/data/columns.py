@@ -13,13 +13,22 @@ from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
 MISSING = -1  # In place of a level's number or a text's position.
 
+# Numbers that the table wrote otherwise than they are printed, as ("007", 7.0) or ("$5", 5.0).
+Spellings: TypeAlias = tuple[tuple[str, float], ...]
+
+
+def printed(value: float) -> str:
+    """A number in full, without a needless decimal point."""
+    return repr(value).removesuffix(".0")
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class NumberColumn:
-    """Measurements, with NaN where one is missing."""
+    """Measurements, with NaN where one is missing. `spellings` name its levels as a category."""
 
     name: str
     values: Floats
+    spellings: Spellings = ()
 
     def missing(self) -> Mask:
         return np.isnan(self.values)
@@ -30,7 +39,7 @@ class NumberColumn:
 
     def texts(self, rows: Ints | slice = slice(None)) -> list[str]:
         """The values of these rows in full, with "" for a missing one."""
-        spelled = (repr(value).removesuffix(".0") for value in self.values[rows].tolist())
+        spelled = map(printed, self.values[rows].tolist())
         return ["" if text == "nan" else text for text in spelled]
 
 
@@ -39,13 +48,14 @@ class CategoryColumn:
     """Each value is the number of one of the `levels`.
 
     Version 1 projects could hold rows between levels. The value len(levels) + i stands for such a
-    row, which has `blends`[i, j] of level j.
+    row, which has `blends`[i, j] of level j. `spellings` give the levels' values as numbers.
     """
 
     name: str
     values: Ints
     levels: tuple[str, ...]
     blends: Floats | None = None
+    spellings: Spellings = ()
 
     def missing(self) -> Mask:
         return self.values < 0

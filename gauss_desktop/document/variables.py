@@ -1,0 +1,282 @@
+"""Changing a study's terms, target, column types and reference levels.
+
+Each function takes a study and returns the next, or refuses. They read every row, so a worker can
+run them, and `adopt` turns the result into an edit. What was set for a feature or a class stays
+with its name, and what no longer applies is dropped.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal, TypeAlias
+from uuid import uuid4
+
+import numpy as np
+
+from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, TextColumn
+from gauss_desktop.data.conversion import as_category, as_number, with_levels
+from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.recipe import Dummies, Numeric, Recipe, Term
+from gauss_desktop.document.carrying import carried_over
+from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.study import Class, Schema, Settings, Study, named
+from gauss_desktop.limits import MAX_FEATURES
+from gauss_desktop.numerics.arrays import NO_ROWS, Ints
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import listed, natural_order, quoted, unique_name
+
+ColumnType: TypeAlias = Literal["number", "category"]
+
+_CONVERSIONS: dict[ColumnType, Callable[[Column], Column]] = {
+    "number": as_number,
+    "category": as_category,
+}
+_MAX_GUESSED_CLASSES = 20
+
+
+def adopt(new: Study) -> Edit:
+    """Go to a study that these functions made. The inverse keeps no points, which can be large."""
+
+    def edit(study: Study) -> tuple[Study, Edit]:
+        typed = replace(new.view, message=study.view.message, answer=study.view.answer)
+        bare = replace(study, points=study.points.take(NO_ROWS), test=None)
+        return replace(new, view=typed), _restore(bare)
+
+    return edit
+
+
+def _restore(bare: Study) -> Edit:
+    def edit(study: Study) -> tuple[Study, Edit]:
+        return adopt(_rebuilt(bare, bare.schema))(study)
+
+    return edit
+
+
+# Terms
+
+
+def columns_of(term: Term) -> tuple[str, ...]:
+    return (term.column,)
+
+
+def plain_term(column: Column) -> Term:
+    """The term of a column as it is. A category's levels are found when it joins a recipe."""
+    return Numeric(column.name) if isinstance(column, NumberColumn) else Dummies(column.name)
+
+
+def is_plain(term: Term) -> bool:
+    return isinstance(term, Numeric | Dummies)
+
+
+def with_terms(study: Study, terms: Iterable[Term]) -> Study:
+    """The study with just these terms. Categories take the levels of the rows that are fitted."""
+    return _with_roles(study, study, tuple(terms))
+
+
+def with_columns(study: Study, names: Iterable[str]) -> Study:
+    """The study with these columns added to its terms. A column of text becomes a category."""
+    changed = study
+    added = []
+    used = {term.column for term in study.schema.recipe.terms if is_plain(term)}
+    for name in names:
+        if isinstance(changed.dataset.columns[name], TextColumn):
+            changed = _converted(changed, name, as_category)
+        if name not in used:
+            added.append(plain_term(changed.dataset.columns[name]))
+    return _with_roles(study, changed, (*study.schema.recipe.terms, *added))
+
+
+def without_terms(study: Study, terms: Iterable[Term]) -> Study:
+    gone = set(terms)
+    return with_terms(study, (term for term in study.schema.recipe.terms if term not in gone))
+
+
+# Columns
+
+
+def with_type(study: Study, name: str, kind: ColumnType) -> Study:
+    """The study with a column read as numbers or as a category. Terms derived from it go."""
+    changed = _converted(study, name, _CONVERSIONS[kind])
+    plain = plain_term(changed.dataset.columns[name])
+    terms = (plain if name in columns_of(term) else term for term in study.schema.recipe.terms)
+    return _with_roles(study, changed, tuple(dict.fromkeys(terms)))
+
+
+def with_reference(study: Study, name: str, level: str) -> Study:
+    """The study in which the other levels of a category are compared with this one."""
+
+    def reordered(column: Column) -> Column:
+        category = as_category(column)
+        return with_levels(category, [level, *natural_order(category.levels)])
+
+    changed = _converted(study, name, reordered)
+    recipe = study.schema.recipe
+    terms = (Dummies(name) if is_plain(t) and t.column == name else t for t in recipe.terms)
+    return _with_roles(study, changed, tuple(terms))
+
+
+def with_row_names(study: Study, name: str) -> Study:
+    """The study whose rows are named by this column or, for "", by none."""
+    return replace(study, schema=replace(study.schema, row_names=name))
+
+
+def candidates(schema: Schema, dataset: Dataset) -> list[Column]:
+    """The columns that could be features: all but the target and a regression's groups."""
+    taken = (schema.target, schema.groups)
+    return [column for name, column in dataset.columns.items() if name not in taken]
+
+
+# The target
+
+
+def suggests_regression(study: Study, name: str) -> bool:
+    """Whether a column would be a response. Among classifiers, a few numbers are classes."""
+    column = study.dataset.columns[name]
+    if not isinstance(column, NumberColumn):
+        return False
+    values = column.values[~column.missing()][:5000]
+    few = len(np.unique(values)) <= min(_MAX_GUESSED_CLASSES, len(values) // 2)
+    return study.schema.regression or not few
+
+
+def with_target(study: Study, name: str, regression: bool) -> Study:
+    """The study of another target, which may be of the other kind. The old one stays a column."""
+    old = study.schema
+    changed = _converted(study, name, as_number if regression else as_category)
+    schema = replace(old, target=name)
+    if not regression:
+        schema = replace(schema, groups="", classes=())
+        if old.regression and len(old.classes) == 1:
+            kept = [other for other in changed.dataset.columns if other != old.groups]
+            changed = replace(changed, dataset=changed.dataset.only(kept))
+    elif not old.regression:
+        groups = unique_name("group", changed.dataset.columns)
+        schema = replace(schema, groups=groups, classes=named("A"))
+        changed = _each_dataset(changed, lambda rows: rows.with_columns(_one_group(groups, rows)))
+    if regression != old.regression:
+        schema = replace(schema, identity=uuid4().hex)
+    settings = replace(study.settings, manual=None, truth=None)
+    if not (regression and old.regression):
+        settings = Settings(settings.options, cost_model=settings.cost_model)
+    changed = replace(changed, schema=schema, settings=settings)
+    terms = tuple(term for term in old.recipe.terms if name not in columns_of(term))
+    return _with_roles(study, changed, terms or _first_term(changed, old.target))
+
+
+def _one_group(name: str, rows: Dataset) -> CategoryColumn:
+    return CategoryColumn(name, np.zeros(len(rows), np.int16), ("A",))
+
+
+def _first_term(study: Study, preferred: str) -> tuple[Term, ...]:
+    """A term for a study that has lost its last, if any column can give one."""
+    found = [c for c in candidates(study.schema, study.dataset) if not isinstance(c, TextColumn)]
+    found.sort(key=lambda column: column.name != preferred)
+    return tuple(map(plain_term, found[:1]))
+
+
+# What all of them share
+
+
+def _each_dataset(study: Study, change: Callable[[Dataset], Dataset]) -> Study:
+    """The study with its rows and its test rows changed alike. Its points are out of date."""
+    test = None
+    if study.test_dataset is not None:
+        with suppress(Refusal):  # Test rows that cannot follow are dropped.
+            test = change(study.test_dataset)
+    return replace(study, dataset=change(study.dataset), test_dataset=test)
+
+
+def _converted(study: Study, name: str, convert: Callable[[Column], Column]) -> Study:
+    def change(rows: Dataset) -> Dataset:
+        return rows.recoded(name, convert) if name in rows.columns else rows
+
+    return _each_dataset(study, change)
+
+
+def _with_roles(before: Study, changed: Study, terms: tuple[Term, ...]) -> Study:
+    """`changed` with these terms, its points worked out, and all that can stay from `before`."""
+    if not terms:
+        raise Refusal("A model needs at least one feature. Tick another first.")
+    schema = changed.schema
+    dataset = changed.dataset
+    if any(schema.target in columns_of(term) for term in terms):
+        raise Refusal(f"{quoted(schema.target)} cannot be both the target and a feature.")
+    rows = _complete_rows(schema, dataset, terms)
+    recipe = Recipe(tuple(dict.fromkeys(_with_levels_in(t, dataset, rows) for t in terms)))
+    if not recipe.names:
+        raise Refusal(f"That would leave no feature: {listed(list(recipe.coding))} never varies.")
+    if len(recipe.names) > MAX_FEATURES:
+        raise Refusal(f"That makes {len(recipe.names):,} features; the limit is {MAX_FEATURES:,}.")
+    classes = _classes_in(schema, dataset, rows)
+    schema = replace(schema, recipe=recipe, classes=classes, notes=_lasting(schema.notes))
+    test = changed.test_dataset and _as_test_rows(schema, dataset, changed.test_dataset)
+    return carried_over(before, _rebuilt(replace(changed, test_dataset=test or None), schema))
+
+
+def _rebuilt(study: Study, schema: Schema) -> Study:
+    rebuilt = replace(study, test_dataset=None).with_data(schema, study.dataset)
+    return rebuilt.with_test(study.test_dataset)
+
+
+def _complete_rows(schema: Schema, dataset: Dataset, terms: Sequence[Term]) -> Ints:
+    """The rows with a value in every needed column. Refuses if there are rows, but no such."""
+    names = [*(name for term in terms for name in columns_of(term)), schema.target]
+    gaps = np.zeros(len(dataset), bool)
+    for name in dict.fromkeys(names):
+        gaps |= dataset.columns[name].missing()
+    if len(dataset) and gaps.all():
+        worst = max(names, key=lambda name: dataset.columns[name].missing().sum())
+        raise Refusal(f"No row would be complete: see the gaps in {quoted(worst)}.")
+    return np.flatnonzero(~gaps)
+
+
+def _with_levels_in(term: Term, dataset: Dataset, rows: Ints) -> Term:
+    """The term with the levels that these rows have. Its reference stays if it can."""
+    if not isinstance(term, Dummies):
+        return term
+    column = dataset.column(term.column, CategoryColumn)
+    present = column.levels_in(rows) or column.levels
+    if not present:
+        raise Refusal(f"{quoted(term.column)} has no values.")
+    if set(present) == set(term.levels):
+        return term
+    reference = [level for level in term.levels[:1] if level in present]
+    return replace(term, levels=tuple(dict.fromkeys([*reference, *present])))
+
+
+def _classes_in(schema: Schema, dataset: Dataset, rows: Ints) -> tuple[Class, ...]:
+    """The classes, and after them any others that these rows have."""
+    classes = list(schema.classes)
+    fitted = rows[~dataset.excluded[rows]]  # The rows of a class that was removed are excluded.
+    present = dataset.column(schema.class_column, CategoryColumn).levels_in(fitted)
+    for name in natural_order(set(present) - set(schema.class_names)):
+        style = min(set(range(len(classes) + 1)) - {c.style for c in classes})
+        classes.append(Class(name, style))
+    if not classes:
+        raise Refusal(f"{quoted(schema.target)} has no values.")
+    return tuple(classes)
+
+
+def _lasting(notes: tuple[str, ...]) -> tuple[str, ...]:
+    """The notes on how the table was read, without those on the columns that were first chosen."""
+    passing = ("Not used", "Skipped")
+    return tuple(n for n in notes if not n.startswith(passing) and " is left out: " not in n)
+
+
+def _as_test_rows(schema: Schema, dataset: Dataset, test: Dataset) -> Dataset | None:
+    """The test rows with the types and levels that the schema needs, or None if they lack any."""
+    needed = [name for term in schema.recipe.needed_terms for name in columns_of(term)]
+    needed += [schema.target, schema.class_column]
+    if not all(name in test.columns for name in needed):
+        return None
+    levels = schema.recipe.coding | {schema.class_column: tuple(schema.class_names)}
+    try:
+        numbers = [as_number(test.columns[name]) for name in needed if name not in levels]
+        categories = [
+            with_levels(as_category(test.columns[name]), levels[name])
+            for name in levels
+            if name in test.columns
+        ]
+    except Refusal:
+        return None
+    return test.with_columns(*numbers, *categories)

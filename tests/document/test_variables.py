@@ -1,0 +1,148 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
+from gauss_desktop.data.conversion import as_number, with_levels
+from gauss_desktop.data.recipe import Numeric
+from gauss_desktop.document import classes, edits, variables
+from gauss_desktop.document.view import TEST_FILE, PinnedBoundary
+from gauss_desktop.refusal import Refusal
+from tests.support import edited, imported, model_of
+
+TABLE = """name,a,b,c,site,shade,kind
+n1,1,5,0.5,007,dark,u
+n2,2,3,,010,pale,u
+n3,4,4,0.1,120,dark,u
+n4,3,9,0.9,007,,u
+n5,6,1,0.3,010,pale,v
+n6,8,2,0.8,120,dark,v
+n7,7,7,0.2,007,pale,v
+n8,9,6,0.4,010,dark,v
+n9,5,8,,120,grey,w
+"""
+
+
+def table(*features, target="kind", regression=False):
+    return imported(TABLE, target, features, regression)
+
+
+def axes(study):
+    return [study.schema.columns[j] for j in study.view.axes]
+
+
+def test_ticking_gives_the_fit_of_an_import_with_those_columns():
+    ticked = variables.with_columns(table("a"), ["shade", "b"])
+    expected = table("a", "shade", "b")
+    assert ticked.schema.features == ("a", "shade=grey", "shade=pale", "b")
+    assert ticked.points.values.tolist() == expected.points.values.tolist()
+    assert ticked.points.ids.tolist() == [0, 1, 2, 4, 5, 6, 7, 8]
+    assert axes(ticked) == ["a", "b"]
+
+
+def test_levels_and_classes_follow_the_rows_that_are_fitted():
+    study = edited(table("a", "c", "shade"), classes.set_priors([1, 3]))
+    assert study.schema.class_names == ["u", "v"]
+    without = variables.without_terms(study, [Numeric("c")])
+    assert without.schema.features == ("a", "shade=grey", "shade=pale")
+    assert without.schema.class_names == ["u", "v", "w"]
+    assert without.settings.priors == (1, 3, 2)
+    assert variables.with_columns(without, ["c"]).schema.features == ("a", "shade=pale", "c")
+
+
+def test_axes_and_probe_stay_with_their_names():
+    study = edited(table("a", "b", "c"), edits.set_view(axes=(2, 1), probe=(1.0, 2.0, 3.0)))
+    without = variables.without_terms(study, [Numeric("a")])
+    assert axes(without) == ["c", "b"] and without.view.probe == (2, 3)
+    again = variables.with_columns(without, ["a"])
+    assert axes(again) == ["c", "b"] and again.view.probe == approx((2, 3, 38 / 7))
+    assert axes(variables.without_terms(study, [Numeric("c")])) == ["a", "b"]
+
+
+def test_a_model_set_by_hand_loses_a_feature_but_cannot_gain_one():
+    study = table("a", "b", "c")
+    mixture = model_of(study, "lda").parameters.mixture
+    pinned = PinnedBoundary(mixture, 1 - np.eye(2))
+    study = edited(
+        study, edits.set_settings(manual=mixture), edits.set_view(pinned_boundary=pinned)
+    )
+    fewer = variables.without_terms(study, [Numeric("b")])
+    assert fewer.settings.manual.means.tolist() == mixture.means[:, [0, 2]].tolist()
+    assert fewer.view.pinned_boundary is None
+    assert variables.with_columns(fewer, ["b"]).settings.manual is None
+
+
+def test_the_last_feature_stays_and_a_column_must_leave_rows_and_have_few_levels():
+    study = table("a")
+    with pytest.raises(Refusal, match="at least one feature"):
+        variables.without_terms(study, [Numeric("a")])
+    blank = study.dataset.with_columns(NumberColumn("blank", np.full(9, np.nan)))
+    with pytest.raises(Refusal, match="gaps in “blank”"):
+        variables.with_columns(replace(study, dataset=blank), ["blank"])
+    rows = "".join(f"n{i},{i},{'uv'[i % 2]}\n" for i in range(150))
+    long = imported("name,a,kind\n" + rows, "kind", ["a"])
+    for change in (
+        lambda: variables.with_columns(long, ["name"]),
+        lambda: variables.with_type(long, "a", "category"),
+    ):
+        with pytest.raises(Refusal, match="150 different values"):
+            change()
+
+
+@pytest.mark.parametrize("text", ["dark", "1,234", "1e999", "nan", "1_0"])
+def test_what_is_no_number_is_named(text):
+    with pytest.raises(Refusal, match=text):
+        as_number(TextColumn.of("x", ["1", text]))
+
+
+def test_reordering_levels_keeps_rows_between_levels():
+    column = CategoryColumn("x", np.array([0, 2, -1, 1]), ("a", "b"), np.array([[0.3, 0.7]]))
+    assert with_levels(column, ["b", "new"]).indicator("b").tolist() == [0, 0.7, 0, 1]
+
+
+def test_the_reference_level_changes_coefficients_but_no_prediction_and_outlasts_a_tick():
+    study = table("b", "shade", target="a", regression=True)
+    pale = variables.with_reference(study, "shade", "pale")
+    assert pale.schema.features == ("b", "shade=dark", "shade=grey")
+    before, after = (model_of(each, "regression") for each in (study, pale))
+    assert after.parameters.coefficients[1] == approx(-before.parameters.coefficients[2])
+    assert after.predict(pale.dataset) == approx(before.predict(study.dataset), nan_ok=True)
+    again = variables.with_columns(variables.with_terms(pale, [Numeric("b")]), ["shade"])
+    assert again.schema.features == pale.schema.features
+
+
+def test_the_target_can_change_and_with_it_the_kind_of_study():
+    study = edited(table("a", "b"), classes.set_priors([1, 2, 3]))
+    shades = variables.with_target(study, "shade", regression=False)
+    assert shades.schema.class_names == ["dark", "grey", "pale"] and shades.settings.priors is None
+    assert variables.suggests_regression(study, "b")
+    assert not variables.suggests_regression(study, "shade")
+    line = variables.with_target(study, "b", regression=True)
+    assert (line.kind, axes(line)) == ("regression", ["a", "b"])
+    assert line.points.values.tolist() == study.points.values.tolist()
+    assert axes(variables.with_target(line, "a", regression=True)) == ["b", "a"]
+    back = variables.with_target(line, "kind", regression=False)
+    assert back.kind == "classes" and list(back.dataset.columns) == list(study.dataset.columns)
+
+
+def test_test_rows_follow_a_type_or_go_with_a_column_that_they_lack():
+    study = table("a", "site")
+    test = study.dataset.only(["a", "site", "kind"]).take(np.array([1, 5]))
+    study = edited(study, edits.set_test(test), edits.set_view(folds=TEST_FILE))
+    coded = variables.with_type(study, "site", "category")
+    assert coded.test.values.tolist() == [[2, 1, 0], [8, 0, 1]] and coded.view.folds == TEST_FILE
+    wider = variables.with_columns(coded, ["b"])
+    assert wider.test is None and wider.view.folds == 10
+
+
+def test_the_edit_has_an_exact_inverse():
+    study = edited(table("a", "c"), edits.set_view(axes=(1, 0)))
+    new = variables.with_type(variables.with_columns(study, ["site"]), "a", "category")
+    changed, undo = variables.adopt(new)(study)
+    restored, redo = undo(changed)
+    for found, expected in ((restored, study), (redo(restored)[0], new)):
+        assert (found.schema, found.dataset) == (expected.schema, expected.dataset)
+        assert found.view == expected.view
+        assert found.points.values.tolist() == expected.points.values.tolist()
