@@ -47,7 +47,7 @@ class Discriminants:
 
     @property
     def proportions(self) -> Floats:
-        return self.eigenvalues / self.eigenvalues.sum()
+        return self.eigenvalues / float(self.eigenvalues.sum())
 
     @property
     def correlations(self) -> Floats:

@@ -104,7 +104,7 @@ def regression_tests(model: FittedModel) -> RegressionTests:
     if line.ridge or not noise or likelihood is None:
         return RegressionTests(
             tested(names, estimates, None, df, valid=False),
-            tuple(TermTest(term.column, len(own)) for term, own in places.items()),
+            tuple(TermTest(term.name, len(own)) for term, own in places.items()),
             df,
             line.r_squared,
             AFTER_RIDGE if line.ridge else _NO_NOISE,
@@ -118,7 +118,7 @@ def regression_tests(model: FittedModel) -> RegressionTests:
     terms = []
     for term, own in places.items():
         explained = _explained(line, own)
-        terms.append(TermTest(term.column, len(own), *f_test(explained), _inflation(line, own)))
+        terms.append(TermTest(term.name, len(own), *f_test(explained), _inflation(line, own)))
     overall = f_test(_explained(line, list(range(len(slopes))))) if terms else (None, None)
     total = line.n * line.covariance[-1, -1] / (line.n - 1)
     return RegressionTests(

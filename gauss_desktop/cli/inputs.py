@@ -88,7 +88,7 @@ def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
         raise Refusal(f"{quoted(args.table.name)} has no data for the {tab} tab.")
     if args.data:
         schema = study.schema
-        wanted = [schema.target, *(term.column for term in schema.recipe.terms)]
+        wanted = [schema.target, *schema.recipe.columns]
         study = study_on(study, read(args, args.data, wanted))
         print_notes(study.schema.notes)
     elif changes := what_if.summary(study.schema, study.dataset):

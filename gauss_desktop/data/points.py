@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gauss_desktop.data.columns import TextColumn
+from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.data.texts import WordCounts
 from gauss_desktop.lazy import lazy
 from gauss_desktop.numerics.arrays import Floats, Ints, complement
@@ -22,6 +23,7 @@ class Points:
     """`values` is (N, d) with contiguous columns, and `ids` are those of the dataset's rows.
 
     A regression's response is the last column. Points of text have no columns, but `messages`.
+    Where a `recipe` has derived the values, `raw_values` are what it derived them from.
     """
 
     values: Floats
@@ -29,6 +31,8 @@ class Points:
     ids: Ints
     class_count: int
     messages: TextColumn | None = None
+    recipe: Recipe | None = None
+    raw_values: Floats | None = None
     # Moments of runs of rows, by their start, so that changing a few does not read all the rest.
     _chunks: dict[int, Moments] = field(default_factory=dict, init=False, repr=False)
 
@@ -50,6 +54,27 @@ class Points:
     def inputs(self) -> Floats | TextColumn:
         """What a classifier reads."""
         return self.messages or self.values
+
+    @property
+    def raw(self) -> Points:
+        """The same rows in their raw columns, in which they are drawn and dragged."""
+        return self if self.raw_values is None else self._raw
+
+    @lazy
+    def _raw(self) -> Points:
+        assert self.raw_values is not None
+        return Points(self.raw_values, self.labels, self.ids, self.class_count)
+
+    def expanded(self, recipe: Recipe | None) -> Points:
+        """These raw points with a recipe's features. A feature outside its domain is NaN."""
+        if recipe is None or not recipe.derived:
+            return self
+        values = recipe.expand(self.values)
+        return replace(self, values=values, recipe=recipe, raw_values=self.values)
+
+    def moved_to(self, raw_values: Floats) -> Points:
+        """These points at other raw values, which their derived features follow."""
+        return replace(self.raw, values=raw_values).expanded(self.recipe)
 
     def word_counts(self) -> WordCounts:
         """The words of the messages, counted by class. The first call splits them into words."""
@@ -86,11 +111,15 @@ class Points:
         for start, moments in list(before._chunks.items()):
             if start not in stale:
                 self._chunks[start] = moments
+        if self.raw is not self:
+            self.raw.reuse_moments(before.raw, changed)
 
     def take(self, rows: Ints) -> Points:
         values = self.values.T.take(rows, axis=1).T
         messages = self.messages and replace(self.messages, values=self.messages.values[rows])
-        return Points(values, self.labels[rows], self.ids[rows], self.class_count, messages)
+        raw = None if self.raw_values is None else self.raw_values.T.take(rows, axis=1).T
+        labels = self.labels[rows]
+        return Points(values, labels, self.ids[rows], self.class_count, messages, self.recipe, raw)
 
     def without(self, rows: Ints) -> Points:
         return self.take(np.flatnonzero(complement(len(self), rows)))
@@ -100,6 +129,8 @@ class Points:
         result = replace(self, values=self.values.copy("F"), labels=self.labels.copy())
         result.values[rows] = new.values
         result.labels[rows] = new.labels
+        if self.raw_values is not None:
+            result = replace(result, raw_values=self.raw.replacing(rows, new.raw).values)
         result.reuse_moments(self, rows)
         return result
 
@@ -109,6 +140,8 @@ class Points:
             np.concatenate([self.labels, more.labels]),
             np.concatenate([self.ids, more.ids]),
             self.class_count,
+            recipe=self.recipe,
+            raw_values=None if self.raw_values is None else self.raw.joined(more.raw).values,
         )
         result.reuse_moments(self, np.array([len(self)]))
         return result

@@ -14,8 +14,10 @@ from gauss_desktop.analysis.subjects import Subjects
 from gauss_desktop.analysis.validation import Plan
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.domains import DomainFault, find_fault
 from gauss_desktop.data.points import Points
-from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.recipe import Numeric, Recipe, Transformed
+from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.source import Source
 from gauss_desktop.document.view import DEFAULT_LAYERS, TEST_FILE, View
 from gauss_desktop.models.decisions import Costs, costs_among
@@ -55,6 +57,7 @@ class Schema:
     The `classes` are levels of the `target` or, in a regression, of the column of `groups`, which
     only colours the points. `row_names` is the column that names the rows, if any. Rows that
     share a value of the column of `subjects` stay in one fold.
+    A regression with a `target_transform` fits, draws and predicts that function of its target.
     """
 
     title: str
@@ -65,6 +68,7 @@ class Schema:
     notes: tuple[str, ...] = ()
     row_names: str = ""
     subjects: str = ""
+    target_transform: Transform | None = None
     # Lets the window keep one view range for each set of data, through undo and redo.
     identity: str = field(default_factory=lambda: uuid4().hex)
 
@@ -79,7 +83,20 @@ class Schema:
     @property
     def columns(self) -> tuple[str, ...]:
         """The names of the columns of the points."""
-        return (*self.features, self.target) if self.regression else self.features
+        return (*self.features, self.response.name) if self.regression else self.features
+
+    @property
+    def raw_columns(self) -> tuple[str, ...]:
+        """The names of the points' coordinates. Without derived terms they are the `columns`."""
+        names = self.recipe.raw.names
+        return (*names, self.response.name) if self.regression else names
+
+    @property
+    def response(self) -> Numeric | Transformed:
+        """The target as a term."""
+        if self.target_transform is None:
+            return Numeric(self.target)
+        return Transformed(self.target, self.target_transform)
 
     @property
     def class_column(self) -> str:
@@ -92,7 +109,7 @@ class Schema:
     @property
     def used_columns(self) -> list[str]:
         """The dataset's columns that have a role."""
-        terms = [term.column for term in self.recipe.terms]
+        terms = self.recipe.columns
         names = [self.row_names, *terms, self.target, self.groups, self.subjects]
         return list(dict.fromkeys(filter(None, names)))
 
@@ -107,7 +124,7 @@ class Schema:
         """The rows that lack a chosen column's value, or a regression's response."""
         found = self._lacking_features(dataset)
         if self.regression:
-            found |= dataset.columns[self.target].missing()
+            found |= Recipe((self.response,)).incomplete(dataset)
         return found
 
     def row_states(self, dataset: Dataset) -> Ints:
@@ -127,6 +144,14 @@ class Schema:
         counts = {s.name.lower(): int(np.count_nonzero(states == s.value)) for s in RowState}
         return RowCounts(len(dataset), changed=int(np.count_nonzero(dataset.changed)), **counts)
 
+    def domain_fault(self, dataset: Dataset) -> DomainFault | None:
+        """The first term that cannot be computed in a row that would otherwise be fitted."""
+        if not self.recipe.derived and self.target_transform is None:
+            return None
+        plain = replace(self, recipe=self.recipe.raw, target_transform=None)
+        wanted = plain.row_states(dataset) == RowState.FITTED.value
+        return find_fault([*self.recipe.terms, self.response], dataset, wanted)
+
     def points_of(self, dataset: Dataset) -> Points:
         """The rows that are complete, have a class and are not excluded, as a model reads them."""
         labels = self.labels_of(dataset)
@@ -137,12 +162,12 @@ class Schema:
             texts = dataset.column(self.recipe.text_column, TextColumn)
             messages = replace(texts, values=texts.values[rows])
             return Points(np.zeros((len(ids), 0)), labels[rows], ids, len(self.classes), messages)
-        values = np.empty((len(ids), len(self.columns)), order="F")
-        for j, feature in enumerate(self.recipe.values(dataset)):
+        values = np.empty((len(ids), len(self.raw_columns)), order="F")
+        for j, feature in enumerate(self.recipe.raw.values(dataset)):
             values[:, j] = feature[rows]
         if self.regression:
-            values[:, -1] = dataset.columns[self.target].values[rows]
-        return Points(values, labels[rows], ids, len(self.classes))
+            values[:, -1] = next(Recipe((self.response,)).values(dataset))[rows]
+        return Points(values, labels[rows], ids, len(self.classes)).expanded(self.recipe)
 
     def rows_with(self, points: Points, rows: Dataset) -> Dataset:
         """The inverse of `points_of`: `rows`, with the values and classes of `points`."""
@@ -150,11 +175,15 @@ class Schema:
         numbers = np.array([column.levels.index(name) for name in self.class_names], np.int16)
         rows = rows.with_columns(replace(column, values=numbers[points.labels]))
         if self.regression:
-            rows = rows.with_columns(NumberColumn(self.target, points.values[:, -1]))
+            response = points.values[:, -1]
+            if self.target_transform:
+                before = rows.column(self.target, NumberColumn).values
+                response = self.target_transform.invert(response, before)
+            rows = rows.with_columns(NumberColumn(self.target, response))
         for constant, level in self._constant_categories(rows):
             values = np.full_like(constant.values, constant.levels.index(level))
             rows = rows.with_columns(replace(constant, values=values))
-        return self.recipe.inverse_transform(points.values, rows)
+        return self.recipe.inverse_transform(points.raw.values, rows)
 
     def _lacking_features(self, dataset: Dataset) -> Mask:
         found = self.recipe.incomplete(dataset)
@@ -231,8 +260,8 @@ class Study:
         points = schema.points_of(dataset)
         if points.messages:
             return Study(schema, dataset, points, view=View(layers=frozenset({"table"})))
-        d = len(schema.features)
-        centre = points.moments.total().means[0, :d]
+        d = len(schema.recipe.raw.features)
+        centre = schema.recipe.at_levels(points.raw.moments.total().means[0, :d])
         axes = (0, d if schema.regression else min(1, d - 1))
         layers = DEFAULT_LAYERS | {"observed"} if schema.regression and d > 1 else DEFAULT_LAYERS
         return Study(schema, dataset, points, view=View(axes, tuple(centre.tolist()), layers))
@@ -260,7 +289,7 @@ class Study:
         schema = self.schema
         names = tuple(schema.class_names)
         return Setup(
-            schema.recipe, schema.target, names, self.settings.priors, self.settings.manual
+            schema.recipe, schema.response.name, names, self.settings.priors, self.settings.manual
         )
 
     @property

@@ -56,7 +56,7 @@ def _restore(bare: Study) -> Edit:
 
 
 def columns_of(term: Term) -> tuple[str, ...]:
-    return (term.column,)
+    return term.columns
 
 
 def plain_term(column: Column) -> Term:
@@ -77,7 +77,7 @@ def with_columns(study: Study, names: Iterable[str]) -> Study:
     """The study with these columns added to its terms. A column of text becomes a category."""
     changed = study
     added = []
-    used = {term.column for term in study.schema.recipe.terms if is_plain(term)}
+    used = {term.name for term in study.schema.recipe.terms if is_plain(term)}
     for name in names:
         if isinstance(changed.dataset.columns[name], TextColumn):
             changed = _converted(changed, name, as_category)
@@ -111,7 +111,7 @@ def with_reference(study: Study, name: str, level: str) -> Study:
 
     changed = _converted(study, name, reordered)
     recipe = study.schema.recipe
-    terms = (Dummies(name) if is_plain(t) and t.column == name else t for t in recipe.terms)
+    terms = (Dummies(name) if is_plain(t) and t.name == name else t for t in recipe.terms)
     return _with_roles(study, changed, tuple(terms))
 
 

@@ -23,7 +23,7 @@ class PinnedBoundary:
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """`axes` are the columns on x and y. The probe has a value for every feature."""
+    """`axes` are the `Schema.raw_columns` on x and y. The probe has every raw feature's value."""
 
     axes: tuple[int, int] = (0, 1)
     probe: tuple[float, ...] = ()

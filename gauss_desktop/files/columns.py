@@ -10,7 +10,7 @@ import polars as pl
 
 from gauss_desktop.data.columns import MISSING, CategoryColumn, Column, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import Dummies, Term, Words
+from gauss_desktop.data.recipe import Dummies, RawTerm, Words
 from gauss_desktop.data.texts import TextStore
 from gauss_desktop.files.table import Table
 from gauss_desktop.limits import MAX_CLASSES
@@ -58,7 +58,7 @@ def unused_column(table: Table, j: int) -> Column:
     return text_column(table, j)
 
 
-def columns_for(table: Table, terms: Iterable[Term]) -> Dataset:
+def columns_for(table: Table, terms: Iterable[RawTerm]) -> Dataset:
     """What fitted terms need of a new table, under their own names. An unknown level is a gap."""
     columns: list[Column] = []
     for term in steps(list(terms)):

@@ -54,14 +54,21 @@ def study_on(study: Study, table: Table) -> Study:
     """The study's columns, class order and settings, on the rows of another table."""
     schema = study.schema
     target = table.find(schema.target, by_position=False)
-    features = [table.find(term.column, by_position=False) for term in schema.recipe.terms]
-    for term, j in zip(schema.recipe.terms, features, strict=True):
+    features = [table.find(column, by_position=False) for column in schema.recipe.columns]
+    for term, j in zip(schema.recipe.raw_terms, features, strict=True):
         if isinstance(term, Numeric) and table.kinds[j] == "text":
             table.numbers(j)  # Refuses the text by its line, where a fit would dummy-code it.
     if study.kind == "text":
         new = corpus.from_table(table, target, features, keep_unused=False)
     else:
-        new = make_study(table, target, features, schema.regression, keep_unused=False)
+        new = make_study(
+            table,
+            target,
+            schema.recipe.terms,
+            schema.regression,
+            keep_unused=False,
+            target_transform=schema.target_transform,
+        )
     if schema.subjects:
         new = with_subjects(new, table, table.find(schema.subjects, by_position=False))
     settings = replace(study.settings, manual=None, truth=None)

@@ -2,12 +2,22 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 import numpy as np
 
 from gauss_desktop.data.columns import CategoryColumn, Column
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.recipe import (
+    Numeric,
+    Recipe,
+    Term,
+    feature_count,
+    is_derived,
+    renamed,
+    same_term,
+)
+from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.drawn import with_notes
 from gauss_desktop.document.study import Schema, Study, named
 from gauss_desktop.files import columns
@@ -23,13 +33,15 @@ from gauss_desktop.words import count, listed, quoted, unique_name
 def make_study(
     table: Table,
     target: int,
-    features: Sequence[int] | None,
+    features: Sequence[int | Term] | None,
     regression: bool,
     identifier: int | None = None,
     keep_unused: bool = True,
+    target_transform: Transform | None = None,
 ) -> Study:
     """Text features are dummy-coded. Rows with a gap in a chosen column are kept, but not fitted.
 
+    A feature is a column's place, or a term of columns that are found by name.
     Without `keep_unused` the other columns are not read, which suits a fit that is made once.
     """
     notes = list(table.notes)
@@ -37,12 +49,16 @@ def make_study(
     if features is None:
         features = default_features(table, target)
         why = ", as text, empty or a row index"
-    used = {target, identifier, *features}
+    terms = [_term_in(table, feature) for feature in features]
+    _check_distinct(terms)
+    places = {name: j for j, name in enumerate(table.names)}
+    chosen = list(dict.fromkeys(places[name] for term in terms for name in term.columns))
+    used = {target, identifier, *chosen}
     if unused := [name for j, name in enumerate(table.names) if j not in used]:
         notes.append(f"Not used{why}: {listed(unused)}.")
-    _check_choice(table, target, features)
+    _check_choice(table, target, chosen)
 
-    read = _read_chosen(table, target, features, regression)
+    read = _read_chosen(table, target, chosen, regression)
     rows = complete_rows(table, read.values(), notes)
     for column in read.values():
         if isinstance(column, CategoryColumn):
@@ -50,7 +66,7 @@ def make_study(
     if identifier is not None and identifier not in read:
         read[identifier] = columns.text_column(table, identifier)
     dataset = dataset_of(table, read, keep_unused)
-    recipe = Recipe.fit(dataset, [table.names[j] for j in features], rows)
+    recipe = Recipe.fit(dataset, terms, rows)
     notes += _check_recipe(recipe)
 
     name = table.names[target]
@@ -61,7 +77,18 @@ def make_study(
         )
     classes = dataset.column(groups or name, CategoryColumn).levels_in(rows)
     row_names = "" if identifier is None else table.names[identifier]
-    schema = Schema(table.title, recipe, name, named(classes), groups, tuple(notes), row_names)
+    schema = Schema(
+        table.title,
+        recipe,
+        name,
+        named(classes),
+        groups,
+        tuple(notes),
+        row_names,
+        target_transform=target_transform,
+    )
+    if fault := schema.domain_fault(dataset):
+        raise Refusal(fault.reason(f"on line {table.lines[fault.ids[0]]:,}"))
     study = Study.of(schema, dataset)
     if regression and _ends_in_totals(study.points.values):
         totals = f"Line {table.lines[rows[-1]]:,} is read as data, but looks like a row of totals."
@@ -119,6 +146,22 @@ def _read_chosen(
     return dict(sorted(read.items()))
 
 
+def _term_in(table: Table, feature: int | Term) -> Term:
+    """A feature as a term, with its columns named as the table names them."""
+    if isinstance(feature, int):
+        return Numeric(table.names[feature])
+    return renamed(feature, lambda name: table.names[table.find(name, by_position=False)])
+
+
+def _check_distinct(terms: Sequence[Term]) -> None:
+    plain = [term for term in terms if not is_derived(term)]
+    if len(set(plain)) < len(plain):
+        raise Refusal("A column is named twice among the features.")
+    for term, other in combinations(filter(is_derived, terms), 2):
+        if same_term(term, other):
+            raise Refusal(f"The term {quoted(other.name)} is named twice among the features.")
+
+
 def _check_choice(table: Table, target: int, features: Sequence[int]) -> None:
     if not features:
         raise Refusal(
@@ -126,8 +169,6 @@ def _check_choice(table: Table, target: int, features: Sequence[int]) -> None:
         )
     if target in features:
         raise Refusal(f"{quoted(table.names[target])} cannot be both the target and a feature.")
-    if len(set(features)) < len(features):
-        raise Refusal("A column is named twice among the features.")
     _check_count(len(features))
 
 
@@ -139,9 +180,9 @@ def _check_count(features: int) -> None:
 
 def _check_recipe(recipe: Recipe) -> list[str]:
     """Refuses too few or too many features. Returns a note for each category that gives none."""
+    _check_count(sum(map(feature_count, recipe.terms)))
     if not recipe.names:
         raise Refusal(f"There is no feature: {listed(list(recipe.coding))} never varies.")
-    _check_count(len(recipe.names))
     return [
         f"{quoted(column)} is left out: it is the same in every row."
         for column, levels in recipe.coding.items()

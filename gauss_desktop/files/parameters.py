@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from gauss_desktop.data.recipe import Dummies, Numeric, Recipe, Term, Words
+from gauss_desktop.data.recipe import Dummies, Numeric, Product, Recipe, Term, Transformed, Words
 from gauss_desktop.document.study import RowCounts
 from gauss_desktop.files import disk
 from gauss_desktop.models.fitted import FittedModel
@@ -17,7 +17,13 @@ from gauss_desktop.words import quoted
 
 FORMAT = "gauss-desktop-parameters"
 VERSION = 2
-_TERMS: dict[str, type[Term]] = {"numeric": Numeric, "dummies": Dummies, "words": Words}
+_TERMS: dict[str, type[Term]] = {
+    "numeric": Numeric,
+    "dummies": Dummies,
+    "words": Words,
+    "transformed": Transformed,
+    "product": Product,
+}
 
 
 def to_record(model: FittedModel, rows: RowCounts, origin: str = "measured") -> Record:
@@ -95,11 +101,19 @@ def from_record(record: Record) -> FittedModel:
 
 def term_record(term: Term) -> Record:
     kind = next(name for name, each in _TERMS.items() if isinstance(term, each))
+    if isinstance(term, Product):
+        return {"kind": kind, "factors": [term_record(factor) for factor in term.factors]}
     return {"kind": kind, **json.loads(msgspec.json.encode(term))}
 
 
 def term_of(record: Record) -> Term:
-    return msgspec.convert(record, _TERMS[record["kind"]])
+    if record["kind"] != "product":
+        return msgspec.convert(record, _TERMS[record["kind"]])
+    terms = [term_of(factor) for factor in record["factors"]]
+    factors = tuple(term for term in terms if not isinstance(term, Product | Words))
+    if len(factors) < max(len(terms), 2):
+        raise ValueError("a product needs two factors or more, of numbers and categories")
+    return Product(factors)
 
 
 def to_json(record: Record) -> bytes:

@@ -86,10 +86,14 @@ class Table:
 
         return [sample(cells) for cells in self.cells]
 
+    def places(self, name: str) -> list[int]:
+        """The columns that a name could mean, ignoring case and outer spaces."""
+        found = matches(name, self.headings) or matches(name, self.names)
+        return found or matches(escaped(name), self.headings)  # As an export spells it.
+
     def find(self, name: str, by_position: bool = True) -> int:
         """The column with this name, ignoring case and outer spaces, or at this position."""
-        found = matches(name, self.headings) or matches(name, self.names)
-        found = found or matches(escaped(name), self.headings)  # As an export spells it.
+        found = self.places(name)
         if len(found) > 1:
             places = " and ".join(str(j + 1) for j in found)
             raise Refusal(f"{quoted(name)} could mean columns {places}. Rename one of them.")

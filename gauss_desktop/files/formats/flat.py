@@ -37,11 +37,18 @@ def to_long_csv(record: Record) -> bytes:
     features = record["features"]
     labels = record | {"terms": ["(intercept)", *features], "joint": [*features, record["target"]]}
     rows = [
-        [key, *place, *[None] * (3 - len(place)), text]
+        [key, *_keys(place), text]
         for key, value in record.items()
         for place, text in _leaves(value, [labels[axis] for axis in _AXES.get(key, ())])
     ]
     return to_csv(_HEADINGS, pl.DataFrame(rows, dict.fromkeys(_HEADINGS, pl.String), orient="row"))
+
+
+def _keys(place: list[str]) -> list[str | None]:
+    """Three cells. The last holds the rest of a longer path, as a product's factors have."""
+    if len(place) > 3:
+        return [*place[:2], "/".join(place[2:])]
+    return [*place, *[None] * (3 - len(place))]
 
 
 def _leaves(value: Any, axes: Sequence[Sequence[str]]) -> Iterator[tuple[list[str], str | None]]:

@@ -10,9 +10,10 @@ from typing import Literal
 import numpy as np
 from xlsxwriter.utility import xl_col_to_name, xl_range_abs
 
-from gauss_desktop.data.recipe import Dummies, Feature
+from gauss_desktop.data.recipe import Feature, Part, is_derived
 from gauss_desktop.files.formats.contents import Block
 from gauss_desktop.files.predictions import needed_columns
+from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.formulas import LinearScores, QuadraticScores, ScoreFormula
 
@@ -81,10 +82,12 @@ def columns(model: FittedModel, areas: Mapping[str, Area]) -> list[SheetColumn]:
     def guarded(formula: str) -> str:
         return f'=IF({ready},{formula},"")'
 
+    cells = {name: _span(j) for j, name in enumerate(inputs)}
+    coding = model.recipe.coding
     working = []
     for feature in model.recipe.features:
-        cell = _span(inputs.index(feature.term.column))
-        working.append(SheetColumn(feature.name, "working", _feature(feature, cell, areas)))
+        value = _feature(feature, cells, coding, areas)
+        working.append(SheetColumn(feature.name, "working", value))
     working.append(SheetColumn("complete", "working", f"=COUNT({x})={d}"))
     given = [SheetColumn(name, "input") for name in inputs]
     if not classes:
@@ -132,15 +135,45 @@ def _column_number(j: int) -> str:
     return f"MIN(COLUMN({_span(j)}))"
 
 
-def _feature(feature: Feature, cell: str, areas: Mapping[str, Area]) -> str:
-    term = feature.term
-    if not isinstance(term, Dummies):
-        return f'=IF(ISNUMBER({cell}),{cell},"")'
-    # EXACT minds letter case, and has none of the wildcards of MATCH and COUNTIF.
-    levels = areas[f"levels {term.column}"]
-    known = f"SUMPRODUCT(--EXACT(TRIM({cell}),TRIM({levels.at()})))=1"
-    own = levels.at(term.levels.index(feature.level))
-    return f'=IF({known},IF(EXACT(TRIM({cell}),TRIM({own})),1,0),"")'
+def _feature(
+    feature: Feature,
+    cells: Mapping[str, str],
+    coding: Mapping[str, tuple[str, ...]],
+    areas: Mapping[str, Area],
+) -> str:
+    """The product of the parts, or "" for a gap, an unknown level or a value outside a domain."""
+    tests = []
+    factors = []
+    for part in feature.parts:
+        cell = cells[part.column]
+        if part.level is None:
+            tests.append(f"ISNUMBER({cell})")
+            factors.append(_number(part, cell))
+            continue
+        # EXACT minds letter case, and has none of the wildcards of MATCH and COUNTIF.
+        levels = areas[f"levels {part.column}"]
+        own = levels.at(coding[part.column].index(part.level))
+        tests.append(f"SUMPRODUCT(--EXACT(TRIM({cell}),TRIM({levels.at()})))=1")
+        factors.append(f"IF(EXACT(TRIM({cell}),TRIM({own})),1,0)")
+    value = "*".join(factors)
+    if is_derived(feature.term):
+        value = f'IFERROR(IF(ABS({value})<={MAX_MAGNITUDE:.0E},{value},""),"")'
+    test = tests[0] if len(tests) == 1 else f"AND({','.join(tests)})"
+    return f'=IF({test},{value},"")'
+
+
+def _number(part: Part, cell: str) -> str:
+    if part.transform is None:
+        return cell
+    if part.transform.function == "log":
+        return f"LN({cell})"
+    if part.transform.function == "sqrt":
+        return f"SQRT({cell})"
+    exponent = repr(part.transform.power).upper()
+    if part.transform.power.is_integer():
+        return f"POWER({cell},{exponent})"
+    # Spreadsheets take odd roots of negative numbers, which the model does not.
+    return f"IF({cell}<0,NA(),POWER({cell},{exponent}))"
 
 
 def _score(formula: ScoreFormula, areas: Mapping[str, Area], x: str, k: int) -> str:

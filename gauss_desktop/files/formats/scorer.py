@@ -6,6 +6,7 @@ from string import Template
 import numpy as np
 
 from gauss_desktop.files import numbers, spreadsheet_text
+from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.formulas import (
     DiagonalScores,
@@ -39,8 +40,11 @@ $parameters
 FORMULA = {
 $formula
 }
-# For each feature: its column, and the level that it marks if the column is dummy-coded.
-SOURCES = $sources
+# Each feature is a product of parts. A part is a column, a function of it, and its argument.
+FEATURES = [
+$features
+]
+COLUMNS = $columns
 GAPS = $gaps
 
 
@@ -55,17 +59,32 @@ def predict(table, decimal="."):
 
 
 def features(table, decimal="."):
-    """The matrix (N, d) that `score` takes, with NaN for gaps and unknown levels."""
-    columns = []
-    for name, level in SOURCES:
-        cells = [_tidy(cell) for cell in table[_find(name, list(table))]]
-        if level is None:
-            columns.append([_number(cell, name, row, decimal) for row, cell in enumerate(cells, 1)])
-        else:
-            levels = PARAMETERS["coding"][name]
-            known = {_cell(each): each for each in levels} | {each: each for each in levels}
-            columns.append([known[cell] == level if cell in known else np.nan for cell in cells])
-    return np.array(columns, float).T
+    """The matrix (N, d) that `score` takes, with NaN where a feature cannot be computed."""
+    raw = {name: _column(table, name, decimal) for name in COLUMNS}
+    with np.errstate(all="ignore"):
+        x = np.array([np.prod([_part(raw, *p) for p in parts], axis=0) for parts in FEATURES]).T
+    return np.where(np.abs(x) <= $largest, x, np.nan)
+
+
+def _column(table, name, decimal):
+    """Numbers, or for a category each row's place among its levels. NaN where there is none."""
+    cells = [_tidy(cell) for cell in table[_find(name, list(table))]]
+    if name not in PARAMETERS["coding"]:
+        return np.array([_number(cell, name, row, decimal) for row, cell in enumerate(cells, 1)])
+    levels = list(enumerate(PARAMETERS["coding"][name]))
+    known = {_cell(each): j for j, each in levels} | {each: j for j, each in levels}
+    return np.array([known.get(cell, np.nan) for cell in cells], float)
+
+
+def _part(raw, column, function, argument):
+    x = raw[column]
+    if function == "level":
+        return np.where(np.isnan(x), np.nan, x == PARAMETERS["coding"][column].index(argument))
+    if function == "log":
+        return np.log(x)
+    if function == "sqrt":
+        return np.sqrt(x)
+    return x**argument if function == "power" else x
 
 
 $score
@@ -124,7 +143,7 @@ def main():
     try:
         header, rows = _read(args.table, args.encoding)
         table = {name: [row[j] for row in rows] for j, name in enumerate(header)}
-        for name, _ in SOURCES:
+        for name in COLUMNS:
             _find(name, header)
         added = predict(table, args.decimal)
     except (OSError, LookupError, ValueError, csv.Error) as error:
@@ -206,10 +225,13 @@ def to_scorer(record: Record, model: FittedModel) -> bytes:
     arrays = {key: value for key, value in asdict(formula).items() if key != "used"}
     if model.classes:
         arrays["constants"] -= np.log(model.priors)  # So that the priors can be edited.
+    described = ([part.description for part in feature.parts] for feature in model.recipe.features)
     return _SOURCE.substitute(
         parameters=_entries(record),
         formula=_entries({key: np.asarray(value).tolist() for key, value in arrays.items()}),
-        sources=repr([(feature.term.column, feature.level) for feature in model.recipe.features]),
+        features="\n".join(f"    {parts!r}," for parts in described),
+        columns=repr([term.column for term in model.recipe.needed_terms]),
+        largest=repr(MAX_MAGNITUDE),
         gaps=repr([*numbers.NUMBER_GAPS, "<na>"]),
         formula_text=repr(spreadsheet_text.FORMULA),
         number_text=repr(spreadsheet_text.NUMBER),

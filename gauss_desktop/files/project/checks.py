@@ -48,7 +48,9 @@ def check_data(schema: Schema, dataset: Dataset, test: Dataset | None) -> None:
     terms = schema.recipe.terms
     classes = schema.class_names
     require(0 < len(schema.features) <= MAX_FEATURES, "list of features")
-    roles = [*(term.column for term in terms), schema.target, schema.groups]
+    roles = [*schema.recipe.columns, schema.target, schema.groups]
+    require(len(set(terms)) == len(terms), "list of features")
+    require(schema.regression or schema.target_transform is None, "target")
     require(len(set(roles)) == len(roles), "list of features")
     require(all(schema.recipe.coding.values()), "list of levels")
     require(schema.recipe.text_column is None or (len(terms) == 1 and not schema.groups), "corpus")
@@ -145,9 +147,10 @@ def _view_faults(study: Study) -> list[str]:
         "folds": view.folds in methods or 2 <= view.folds <= 1000,
     }
     if study.kind != "text":
-        distinct = y == d > x if schema.regression else d == 1 or x != y
-        sound["axes"] = distinct and all(0 <= j < len(schema.columns) for j in view.axes)
-        sound["probe"] = _numbers(view.probe, d)
+        raw = len(schema.recipe.raw.features)
+        distinct = y == raw > x if schema.regression else raw == 1 or x != y
+        sound["axes"] = distinct and all(0 <= j < len(schema.raw_columns) for j in view.axes)
+        sound["probe"] = _numbers(view.probe, raw)
     return [name for name, fits in sound.items() if not fits]
 
 

@@ -10,6 +10,7 @@ from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, Tex
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.data.texts import TextStore
+from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene
 from gauss_desktop.document.source import Source
 from gauss_desktop.document.study import Class, Schema, Settings, Study
@@ -47,13 +48,16 @@ def _scene(stored: structs.Scene) -> Scene:
 def _study(stored: structs.Study) -> Study:
     schema = Schema(
         title=stored.title,
-        recipe=Recipe(tuple(term_of(asdict(term)) for term in stored.terms)),
+        recipe=Recipe(tuple(term_of(msgspec.to_builtins(term)) for term in stored.terms)),
         target=stored.target,
         classes=tuple(Class(each.name, each.style) for each in stored.classes),
         groups=stored.groups,
         notes=stored.notes,
         row_names=stored.row_names,
         subjects=stored.subjects,
+        target_transform=msgspec.convert(
+            stored.target_transform, Transform | None, from_attributes=True
+        ),
         identity=stored.id,
     )
     dataset = _dataset(stored.dataset)

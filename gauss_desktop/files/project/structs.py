@@ -58,10 +58,19 @@ class Dataset(_Struct):
     changed: dict[str, np.ndarray] = {}
 
 
+class Transform(_Struct):
+    function: Literal["log", "sqrt", "power"]
+    power: float = 1.0
+
+
 class Term(_Struct):
-    kind: Literal["numeric", "dummies", "words"]
-    column: str
+    """A product has `factors` in place of a column."""
+
+    kind: Literal["numeric", "dummies", "words", "transformed", "product"]
+    column: str = ""
     levels: tuple[str, ...] = ()
+    transform: Transform | None = None
+    factors: tuple[Term, ...] = ()
 
 
 class Class(_Struct):
@@ -135,6 +144,7 @@ class Study(_Struct):
     groups: str = ""
     row_names: str = ""
     subjects: str = ""
+    target_transform: Transform | None = None
     notes: tuple[str, ...] = ()
     settings: Settings = msgspec.field(default_factory=Settings)
     view: View = msgspec.field(default_factory=View)

@@ -66,6 +66,9 @@ def _study(study: Study) -> structs.Study:
         groups=schema.groups,
         row_names=schema.row_names,
         subjects=schema.subjects,
+        target_transform=msgspec.convert(
+            schema.target_transform, structs.Transform | None, from_attributes=True
+        ),
         notes=schema.notes,
         settings=structs.Settings(
             options=dict(settings.options),
