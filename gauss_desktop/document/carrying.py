@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from gauss_desktop.data.recipe import Dummies, nearest_level
 from gauss_desktop.document.classes import carried_settings
 from gauss_desktop.document.study import Schema, Settings, Study
 from gauss_desktop.document.view import DEFAULT_LAYERS, TEST_FILE, View
@@ -16,7 +17,7 @@ def carried_over(before: Study, after: Study) -> Study:
 
 
 def _same_classes(old: Schema, new: Schema) -> bool:
-    return (old.class_column, old.regression) == (new.class_column, new.regression)
+    return (old.class_column, old.response) == (new.class_column, new.response)
 
 
 def _settings(old: Schema, after: Study) -> Settings:
@@ -46,7 +47,7 @@ def _view(before: Study, after: Study) -> View:
     view = after.view
     axes = _axes(before, new)
     view = replace(view, axes=axes, probe=_probe(before, after))
-    if [old.columns[j] for j in before.view.axes] != [new.columns[j] for j in axes]:
+    if [old.raw_columns[j] for j in before.view.axes] != [new.raw_columns[j] for j in axes]:
         view = replace(view, own_line=())
     if pinned := view.pinned_boundary:
         # A boundary in fewer features would be another than the one that was pinned.
@@ -63,9 +64,9 @@ def _view(before: Study, after: Study) -> View:
 
 def _axes(before: Study, new: Schema) -> tuple[int, int]:
     """Each axis keeps its feature, or else takes the first that is free, a number if it can."""
-    places = {name: j for j, name in enumerate(new.features)}
-    x, y = (places.get(before.schema.columns[j]) for j in before.view.axes)
-    features = new.recipe.features
+    features = new.recipe.raw.features
+    places = {feature.name: j for j, feature in enumerate(features)}
+    x, y = (places.get(before.schema.raw_columns[j]) for j in before.view.axes)
     free = sorted(range(len(features)), key=lambda j: features[j].level is not None)
     if new.regression:
         return free[0] if x is None else x, len(features)
@@ -79,9 +80,21 @@ def _axes(before: Study, new: Schema) -> tuple[int, int]:
 
 
 def _probe(before: Study, after: Study) -> tuple[float, ...]:
-    """The probe keeps its place in the terms that stay, and is at the centre of the others."""
-    old = dict(zip(before.schema.recipe.features, before.view.probe, strict=True))
-    features = after.schema.recipe.features
-    moments = after.points.moments
-    centre = (moments.counts @ moments.means / max(moments.n, 1)).tolist()
-    return tuple(old.get(feature, centre[j]) for j, feature in enumerate(features))
+    """The probe keeps its number or level in the columns that stay, and is central in others."""
+    recipe = after.schema.recipe
+    moments = after.points.raw.moments
+    centre = moments.counts @ moments.means / max(moments.n, 1)
+    probe = recipe.at_levels(centre[: len(recipe.raw.features)])
+    old = {term.name: (term, places) for term, places in before.schema.recipe.raw_spans}
+    for term, places in recipe.raw_spans:
+        if term.name not in old:
+            continue
+        old_term, old_places = old[term.name]
+        values = np.array(before.view.probe[old_places])
+        if term == old_term:
+            probe[places] = values
+        elif isinstance(term, Dummies) and isinstance(old_term, Dummies):
+            level = old_term.levels[nearest_level(values)]
+            if level in term.levels:
+                probe[places] = [other == level for other in term.levels[1:]]
+    return tuple(probe.tolist())

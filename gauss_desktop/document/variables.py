@@ -16,10 +16,19 @@ import numpy as np
 from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, TextColumn
 from gauss_desktop.data.conversion import as_category, as_number, with_levels
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import Dummies, Numeric, Recipe, Term
+from gauss_desktop.data.recipe import (
+    Dummies,
+    Numeric,
+    Product,
+    Recipe,
+    Term,
+    feature_count,
+    same_term,
+)
+from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.carrying import carried_over
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.study import Class, Schema, Settings, Study, named
+from gauss_desktop.document.study import Class, Schema, Study, named
 from gauss_desktop.limits import MAX_FEATURES
 from gauss_desktop.numerics.arrays import NO_ROWS, Ints
 from gauss_desktop.refusal import Refusal
@@ -55,17 +64,17 @@ def _restore(bare: Study) -> Edit:
 # Terms
 
 
-def columns_of(term: Term) -> tuple[str, ...]:
-    return term.columns
-
-
-def plain_term(column: Column) -> Term:
+def plain_term(column: Column) -> Numeric | Dummies:
     """The term of a column as it is. A category's levels are found when it joins a recipe."""
     return Numeric(column.name) if isinstance(column, NumberColumn) else Dummies(column.name)
 
 
-def is_plain(term: Term) -> bool:
-    return isinstance(term, Numeric | Dummies)
+def without_levels(term: Term) -> Term:
+    """What a term is known by, whichever levels its categories have just now."""
+    if isinstance(term, Product):
+        factors = (Dummies(f.column) if isinstance(f, Dummies) else f for f in term.factors)
+        return Product(tuple(factors))
+    return Dummies(term.column) if isinstance(term, Dummies) else term
 
 
 def with_terms(study: Study, terms: Iterable[Term]) -> Study:
@@ -73,22 +82,28 @@ def with_terms(study: Study, terms: Iterable[Term]) -> Study:
     return _with_roles(study, study, tuple(terms))
 
 
-def with_columns(study: Study, names: Iterable[str]) -> Study:
-    """The study with these columns added to its terms. A column of text becomes a category."""
+def with_added(study: Study, terms: Iterable[Term]) -> Study:
+    """The study with these terms after its own, unless it has them. Text becomes a category."""
     changed = study
-    added = []
-    used = {term.name for term in study.schema.recipe.terms if is_plain(term)}
-    for name in names:
-        if isinstance(changed.dataset.columns[name], TextColumn):
-            changed = _converted(changed, name, as_category)
-        if name not in used:
-            added.append(plain_term(changed.dataset.columns[name]))
-    return _with_roles(study, changed, (*study.schema.recipe.terms, *added))
+    kept = dict.fromkeys(map(without_levels, study.schema.recipe.terms))
+    for term in map(without_levels, terms):
+        for name in term.columns:
+            if isinstance(changed.dataset.columns[name], TextColumn):
+                changed = _converted(changed, name, as_category)
+        if not isinstance(term, Product) or not any(same_term(term, other) for other in kept):
+            kept[term] = None
+    return _with_roles(study, changed, tuple(kept))
+
+
+def with_columns(study: Study, names: Iterable[str]) -> Study:
+    """The study with these columns, as they are, added to its terms."""
+    return with_added(study, [plain_term(study.dataset.columns[name]) for name in names])
 
 
 def without_terms(study: Study, terms: Iterable[Term]) -> Study:
-    gone = set(terms)
-    return with_terms(study, (term for term in study.schema.recipe.terms if term not in gone))
+    gone = set(map(without_levels, terms))
+    own = study.schema.recipe.terms
+    return with_terms(study, (term for term in own if without_levels(term) not in gone))
 
 
 # Columns
@@ -98,8 +113,8 @@ def with_type(study: Study, name: str, kind: ColumnType) -> Study:
     """The study with a column read as numbers or as a category. Terms derived from it go."""
     changed = _converted(study, name, _CONVERSIONS[kind])
     plain = plain_term(changed.dataset.columns[name])
-    terms = (plain if name in columns_of(term) else term for term in study.schema.recipe.terms)
-    return _with_roles(study, changed, tuple(dict.fromkeys(terms)))
+    terms = tuple(plain if name in term.columns else term for term in study.schema.recipe.terms)
+    return _with_roles(study, changed, terms)
 
 
 def with_reference(study: Study, name: str, level: str) -> Study:
@@ -110,9 +125,9 @@ def with_reference(study: Study, name: str, level: str) -> Study:
         return with_levels(category, [level, *natural_order(category.levels)])
 
     changed = _converted(study, name, reordered)
-    recipe = study.schema.recipe
-    terms = (Dummies(name) if is_plain(t) and t.name == name else t for t in recipe.terms)
-    return _with_roles(study, changed, tuple(terms))
+    recipe = study.schema.recipe.with_levels(name, (level,))
+    changed = replace(changed, schema=replace(study.schema, recipe=recipe))
+    return _with_roles(study, changed, recipe.terms)
 
 
 def with_row_names(study: Study, name: str) -> Study:
@@ -143,7 +158,8 @@ def with_target(study: Study, name: str, regression: bool) -> Study:
     """The study of another target, which may be of the other kind. The old one stays a column."""
     old = study.schema
     changed = _converted(study, name, as_number if regression else as_category)
-    schema = replace(old, target=name)
+    subjects = "" if name == old.subjects else old.subjects
+    schema = replace(old, target=name, target_transform=None, subjects=subjects)
     if not regression:
         schema = replace(schema, groups="", classes=())
         if old.regression and len(old.classes) == 1:
@@ -155,12 +171,15 @@ def with_target(study: Study, name: str, regression: bool) -> Study:
         changed = _each_dataset(changed, lambda rows: rows.with_columns(_one_group(groups, rows)))
     if regression != old.regression:
         schema = replace(schema, identity=uuid4().hex)
-    settings = replace(study.settings, manual=None, truth=None)
-    if not (regression and old.regression):
-        settings = Settings(settings.options, cost_model=settings.cost_model)
-    changed = replace(changed, schema=schema, settings=settings)
-    terms = tuple(term for term in old.recipe.terms if name not in columns_of(term))
+    changed = replace(changed, schema=schema)
+    terms = tuple(term for term in old.recipe.terms if name not in term.columns)
     return _with_roles(study, changed, terms or _first_term(changed, old.target))
+
+
+def with_response(study: Study, transform: Transform | None) -> Study:
+    """The regression of this function of its target or, for None, of the target itself."""
+    changed = replace(study, schema=replace(study.schema, target_transform=transform))
+    return _with_roles(study, changed, study.schema.recipe.terms)
 
 
 def _one_group(name: str, rows: Dataset) -> CategoryColumn:
@@ -199,16 +218,14 @@ def _with_roles(before: Study, changed: Study, terms: tuple[Term, ...]) -> Study
         raise Refusal("A model needs at least one feature. Tick another first.")
     schema = changed.schema
     dataset = changed.dataset
-    if any(schema.target in columns_of(term) for term in terms):
+    if any(schema.target in term.columns for term in terms):
         raise Refusal(f"{quoted(schema.target)} cannot be both the target and a feature.")
     rows = _complete_rows(schema, dataset, terms)
-    recipe = Recipe(tuple(dict.fromkeys(_with_levels_in(t, dataset, rows) for t in terms)))
-    if not recipe.names:
-        raise Refusal(f"That would leave no feature: {listed(list(recipe.coding))} never varies.")
-    if len(recipe.names) > MAX_FEATURES:
-        raise Refusal(f"That makes {len(recipe.names):,} features; the limit is {MAX_FEATURES:,}.")
+    recipe = _recipe(terms, dataset, rows, schema.recipe)
     classes = _classes_in(schema, dataset, rows)
     schema = replace(schema, recipe=recipe, classes=classes, notes=_lasting(schema.notes))
+    if fault := schema.domain_fault(dataset):
+        raise Refusal(fault.reason())
     test = changed.test_dataset and _as_test_rows(schema, dataset, changed.test_dataset)
     return carried_over(before, _rebuilt(replace(changed, test_dataset=test or None), schema))
 
@@ -220,7 +237,7 @@ def _rebuilt(study: Study, schema: Schema) -> Study:
 
 def _complete_rows(schema: Schema, dataset: Dataset, terms: Sequence[Term]) -> Ints:
     """The rows with a value in every needed column. Refuses if there are rows, but no such."""
-    names = [*(name for term in terms for name in columns_of(term)), schema.target]
+    names = [*(name for term in terms for name in term.columns), schema.target]
     gaps = np.zeros(len(dataset), bool)
     for name in dict.fromkeys(names):
         gaps |= dataset.columns[name].missing()
@@ -230,18 +247,26 @@ def _complete_rows(schema: Schema, dataset: Dataset, terms: Sequence[Term]) -> I
     return np.flatnonzero(~gaps)
 
 
-def _with_levels_in(term: Term, dataset: Dataset, rows: Ints) -> Term:
-    """The term with the levels that these rows have. Its reference stays if it can."""
-    if not isinstance(term, Dummies):
-        return term
-    column = dataset.column(term.column, CategoryColumn)
-    present = column.levels_in(rows) or column.levels
-    if not present:
-        raise Refusal(f"{quoted(term.column)} has no values.")
-    if set(present) == set(term.levels):
-        return term
-    reference = [level for level in term.levels[:1] if level in present]
-    return replace(term, levels=tuple(dict.fromkeys([*reference, *present])))
+def _recipe(terms: Sequence[Term], dataset: Dataset, rows: Ints, old: Recipe) -> Recipe:
+    """The terms, with the levels that these rows have. A reference level stays if it can."""
+    recipe = Recipe.fit(dataset, dict.fromkeys(map(without_levels, terms)), rows)
+    before = old.coding
+    for name, found in recipe.coding.items():
+        present = found or dataset.column(name, CategoryColumn).levels
+        if not present:
+            raise Refusal(f"{quoted(name)} has no values.")
+        kept = [level for level in before.get(name, ()) if level in present]
+        levels = tuple(
+            dict.fromkeys([*(kept if len(kept) == len(present) else kept[:1]), *present])
+        )
+        if levels != found:
+            recipe = recipe.with_levels(name, levels)
+    size = sum(map(feature_count, recipe.terms))
+    if not size:
+        raise Refusal(f"That would leave no feature: {listed(list(recipe.coding))} never varies.")
+    if size > MAX_FEATURES:
+        raise Refusal(f"That makes {size:,} features; the limit is {MAX_FEATURES:,}.")
+    return recipe
 
 
 def _classes_in(schema: Schema, dataset: Dataset, rows: Ints) -> tuple[Class, ...]:
@@ -265,7 +290,7 @@ def _lasting(notes: tuple[str, ...]) -> tuple[str, ...]:
 
 def _as_test_rows(schema: Schema, dataset: Dataset, test: Dataset) -> Dataset | None:
     """The test rows with the types and levels that the schema needs, or None if they lack any."""
-    needed = [name for term in schema.recipe.needed_terms for name in columns_of(term)]
+    needed = [name for term in schema.recipe.needed_terms for name in term.columns]
     needed += [schema.target, schema.class_column]
     if not all(name in test.columns for name in needed):
         return None

@@ -1,5 +1,6 @@
 """From a table's cells to typed columns."""
 
+import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -8,24 +9,51 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from gauss_desktop.data.columns import MISSING, CategoryColumn, Column, NumberColumn, TextColumn
+from gauss_desktop.data.columns import (
+    MISSING,
+    CategoryColumn,
+    Column,
+    NumberColumn,
+    Spellings,
+    TextColumn,
+    printed,
+)
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Dummies, RawTerm, Words
 from gauss_desktop.data.texts import TextStore
 from gauss_desktop.files.table import Table
 from gauss_desktop.limits import MAX_CLASSES
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 
 # As a number, 007 would lose its zeros and a long serial number its last digits.
 _CODE = r"^0\d|^\d{16}"
+_FEW = 20  # So many different values may be levels, however short the table.
 
 
 def number_columns(table: Table, places: Sequence[int]) -> list[NumberColumn]:
     """Refuses any cell that is neither a number nor a gap."""
     with ThreadPoolExecutor(min(pl.thread_pool_size(), 4)) as pool:  # A column takes one core.
         parsed = pool.map(table.numbers, places)
-        return [NumberColumn(table.names[j], next(parsed)) for j in steps(places)]
+        return [_number_column(table, j, next(parsed)) for j in steps(places)]
+
+
+def _number_column(table: Table, j: int, values: Floats) -> NumberColumn:
+    return NumberColumn(table.names[j], values, _spellings(table, j, values))
+
+
+def _spellings(table: Table, j: int, values: Floats) -> Spellings:
+    """How the table wrote the numbers, if they are few enough to be taken for levels."""
+    most = min(MAX_CLASSES, max(len(table) // 2, _FEW))
+    if len(np.unique(values[: 10 * MAX_CLASSES])) > most + 1:  # One of them may be NaN.
+        return ()
+    cells = table.text(j)
+    rows = cells.arg_unique()
+    if len(rows) > 2 * MAX_CLASSES:
+        return ()
+    pairs = zip(cells.gather(rows).to_list(), values[rows.to_numpy()].tolist(), strict=True)
+    return tuple((t, value) for t, value in pairs if not math.isnan(value) and t != printed(value))
 
 
 def category_column(table: Table, j: int) -> CategoryColumn:
@@ -42,6 +70,8 @@ def message_column(table: Table, j: int) -> TextColumn:
 def text_column(table: Table, j: int) -> TextColumn:
     """The cells as they were typed, with each distinct text held once."""
     cells = table.text(j)
+    if table.kinds[j] == "number":  # So that it can become a column of numbers later.
+        cells = cells.clone().scatter(np.flatnonzero(table.gaps(j)), None)
     distinct = cells.drop_nulls().unique(maintain_order=True)
     positions = cells.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32).fill_null(MISSING)
     return TextColumn(table.names[j], positions.to_numpy(), TextStore(distinct.to_list()))
@@ -53,8 +83,10 @@ def unused_column(table: Table, j: int) -> Column:
     with suppress(Refusal):
         if table.kinds[j] == "text":
             return category_column(table, j)
-        if cells.dtype == pl.Float64 or not cells.str.contains(_CODE).any():
-            return NumberColumn(table.names[j], table.numbers(j))
+        if cells.dtype != pl.Float64 and cells.str.contains(_CODE).any():
+            repeated = 2 * cells.n_unique() <= len(cells)
+            return category_column(table, j) if repeated else text_column(table, j)
+        return _number_column(table, j, table.numbers(j))
     return text_column(table, j)
 
 

@@ -5,8 +5,9 @@ import pytest
 from pytest import approx
 
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
-from gauss_desktop.data.conversion import as_number, with_levels
-from gauss_desktop.data.recipe import Numeric
+from gauss_desktop.data.conversion import as_category, as_number, with_levels
+from gauss_desktop.data.recipe import Dummies, Numeric, Product, Transformed
+from gauss_desktop.data.transforms import LOG, power
 from gauss_desktop.document import classes, edits, variables
 from gauss_desktop.document.view import TEST_FILE, PinnedBoundary
 from gauss_desktop.refusal import Refusal
@@ -30,7 +31,7 @@ def table(*features, target="kind", regression=False):
 
 
 def axes(study):
-    return [study.schema.columns[j] for j in study.view.axes]
+    return [study.schema.raw_columns[j] for j in study.view.axes]
 
 
 def test_ticking_gives_the_fit_of_an_import_with_those_columns():
@@ -91,6 +92,23 @@ def test_the_last_feature_stays_and_a_column_must_leave_rows_and_have_few_levels
             change()
 
 
+@pytest.mark.parametrize("features", [["a"], ["a", "site"]])
+def test_codes_keep_their_spelling_through_either_type(features):
+    study = variables.with_type(table(*features), "site", "number")
+    assert study.dataset.columns["site"].values[:3].tolist() == [7, 10, 120]
+    coded = variables.with_columns(variables.with_type(study, "site", "category"), ["site"])
+    assert coded.schema.features == ("a", "site=010", "site=120")
+    assert coded.dataset.columns["site"].texts()[:3] == ["007", "010", "120"]
+
+
+def test_prices_and_decimal_commas_go_there_and_back():
+    study = imported("p;q;k\n$5;1,50;u\n$7;2,25;v\n$5;1,50;v\nNA;3;u\n", "k", ["p", "q"])
+    for name, levels in (("p", ("$5", "$7")), ("q", ("1,50", "2,25", "3"))):
+        column = study.dataset.columns[name]
+        assert as_category(column).levels == levels
+        assert np.array_equal(as_number(as_category(column)).values, column.values, equal_nan=True)
+
+
 @pytest.mark.parametrize("text", ["dark", "1,234", "1e999", "nan", "1_0"])
 def test_what_is_no_number_is_named(text):
     with pytest.raises(Refusal, match=text):
@@ -137,6 +155,16 @@ def test_test_rows_follow_a_type_or_go_with_a_column_that_they_lack():
     assert wider.test is None and wider.view.folds == 10
 
 
+def test_measured_values_follow_a_change_of_type():
+    study = table("a", "site")
+    moved = study.points.take(np.array([0]))
+    moved.values[0, 1] = 10
+    study = edited(study, edits.put(np.array([0]), moved))
+    coded = variables.with_type(study, "site", "category").dataset
+    assert coded.columns["site"].texts()[0] == "010"
+    assert coded.as_measured().columns["site"].texts()[0] == "007"
+
+
 def test_the_edit_has_an_exact_inverse():
     study = edited(table("a", "c"), edits.set_view(axes=(1, 0)))
     new = variables.with_type(variables.with_columns(study, ["site"]), "a", "category")
@@ -146,3 +174,26 @@ def test_the_edit_has_an_exact_inverse():
         assert (found.schema, found.dataset) == (expected.schema, expected.dataset)
         assert found.view == expected.view
         assert found.points.values.tolist() == expected.points.values.tolist()
+
+
+def test_derived_terms_come_and_go_and_the_probe_keeps_its_level():
+    study = edited(table("b", "shade"), edits.set_view(probe=(2.0, 0.0, 1.0)))
+    product = Product((Numeric("b"), Dummies("shade")))
+    study = variables.with_added(study, [Transformed("a", LOG), product])
+    assert study.points.values[1].tolist() == approx([3, 0, 1, np.log(2), 0, 3])
+    twice = variables.with_added(study, [Product(product.factors[::-1])])
+    assert twice.schema.features == study.schema.features
+    grey = variables.with_reference(study, "shade", "grey")
+    assert grey.schema.features[-2:] == ("b:shade=dark", "b:shade=pale")
+    assert grey.view.probe[:3] == (2, 0, 1)
+    assert variables.without_terms(grey, [product]).schema.features[-1] == "log(a)"
+    assert variables.with_type(study, "a", "category").schema.features[3] == "a=2"
+
+
+def test_a_value_outside_a_domain_is_named():
+    study = imported("x,y\n1,1\n0,3\n3,-2\n4,5\n", "y", ["x"], regression=True)
+    with pytest.raises(Refusal, match=r"“log\(x\)” cannot be computed in row 2"):
+        variables.with_added(study, [Transformed("x", LOG)])
+    with pytest.raises(Refusal, match="row 3"):
+        variables.with_response(study, LOG)
+    assert variables.with_response(study, power(2)).points.values[:, 1].tolist() == [1, 9, 4, 25]
