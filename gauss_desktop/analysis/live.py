@@ -31,7 +31,7 @@ class TrainingErrors:
 
 
 def fit_moments(spec: ModelSpec, setup: Setup, live: LivePoints) -> FittedModel | NoFit:
-    return fit(spec, setup, live.moments)
+    return fit(spec, setup, live.moments, live.resting.partial)
 
 
 def fit_rows(spec: ModelSpec, setup: Setup, live: LivePoints) -> FittedModel | NoFit:

@@ -13,6 +13,7 @@ from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.data.texts import WordCounts
 from gauss_desktop.lazy import lazy
 from gauss_desktop.numerics.arrays import Floats, Ints, complement
+from gauss_desktop.numerics.column_moments import ColumnMoments
 from gauss_desktop.numerics.moments import Moments
 
 NO_ID = -1  # Of a point that is not in a dataset.
@@ -24,6 +25,7 @@ class Points:
 
     A regression's response is the last column. Points of text have no columns, but `messages`.
     Where a `recipe` has derived the values, `raw_values` are what it derived them from.
+    A study's points bring its `partial` rows, which have a class but NaN for some features.
     """
 
     values: Floats
@@ -33,6 +35,7 @@ class Points:
     messages: TextColumn | None = None
     recipe: Recipe | None = None
     raw_values: Floats | None = None
+    partial: Points | None = None
     # Moments of runs of rows, by their start, so that changing a few does not read all the rest.
     _chunks: dict[int, Moments] = field(default_factory=dict, init=False, repr=False)
 
@@ -85,6 +88,16 @@ class Points:
     @lazy
     def moments(self) -> Moments:
         return self.moments_without(np.zeros(0, np.intp))
+
+    @lazy
+    def counts(self) -> Ints:
+        """The number of rows in each class."""
+        return np.bincount(self.labels, minlength=self.class_count)
+
+    @lazy
+    def column_moments(self) -> ColumnMoments:
+        """Unlike `moments`, these allow for gaps."""
+        return ColumnMoments.of(self.values, self.labels, self.class_count)
 
     def moments_without(self, rows: Ints) -> Moments:
         """The moments of all but `rows`, which must be in rising order."""
@@ -142,6 +155,7 @@ class Points:
             self.class_count,
             recipe=self.recipe,
             raw_values=None if self.raw_values is None else self.raw.joined(more.raw).values,
+            partial=self.partial,
         )
         result.reuse_moments(self, np.array([len(self)]))
         return result

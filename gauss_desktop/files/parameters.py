@@ -52,7 +52,9 @@ def to_record(model: FittedModel, rows: RowCounts, origin: str = "measured") -> 
             "costs": model.costs.tolist(),
             "maximum_likelihood": not penalised,
         }
-    record |= model.spec.to_record(model.parameters)
+    record |= model.spec.write(model.parameters, model.recipe)
+    if model.unmet:
+        record["unmet_levels"] = {column: list(levels) for column, levels in model.unmet.items()}
     if model.spec.accepts_mixture:
         record["source"] = "hand" if model.manual else "fitted"
     if model.manual:
@@ -89,13 +91,14 @@ def from_record(record: Record) -> FittedModel:
         spec=family(),
         recipe=recipe,
         target=record["target"],
-        parameters=family.from_record(record, len(classes), len(recipe.names)),
+        parameters=family.read(record, len(classes), recipe),
         n=record["n"],
         classes=classes,
         class_numbers=np.arange(len(classes)),
         counts=np.array(record.get("counts", ()), int),
         priors=priors,
         costs=costs,
+        unmet=msgspec.convert(record.get("unmet_levels", {}), dict[str, tuple[str, ...]]),
     )
 
 

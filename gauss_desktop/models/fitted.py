@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gauss_desktop.data.columns import TextColumn
+from gauss_desktop.data.columns import CategoryColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.gaps import with_gaps
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Inputs, Recipe
+from gauss_desktop.models.categories import categories_of
 from gauss_desktop.models.decisions import Costs, costs_among, decide, equal_costs, softmax
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.partial import marginal_scores
 from gauss_desktop.models.selection import Selection
 from gauss_desktop.models.spec import ModelSpec, NoFit, TrainingData
 from gauss_desktop.models.wide import too_wide, with_few_rows_explained
-from gauss_desktop.numerics.arrays import Floats, Ints, blocks
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks
 from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.progress import steps
+from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
 
 UNSCORED = -1  # In place of a class's number.
@@ -48,7 +52,8 @@ class FittedModel:
     """A recipe, a family's parameters, and for a classifier its classes and decision rule.
 
     `class_numbers` are the places of `classes` among all of the setup's, some of which may have
-    had no rows. `costs` are [true, predicted]. A regression has no classes.
+    had no rows. `costs` are [true, predicted]. A regression has no classes. `unmet` are the
+    levels of the recipe, by column, that no fitted row had. A row with one is never scored.
     """
 
     spec: ModelSpec
@@ -65,6 +70,7 @@ class FittedModel:
     manual: bool = False
     notes: tuple[str, ...] = ()
     no_maximum: NoFit | None = None  # Why this is only a penalised stand-in, if it is.
+    unmet: dict[str, tuple[str, ...]] = field(default_factory=dict)
     selected_from: int = 0  # The number of candidate terms, if the data chose the recipe's.
 
     @property
@@ -78,6 +84,35 @@ class FittedModel:
             return self
         return replace(self, costs=costs_among(costs, self.class_numbers))
 
+    def scoring_partial(self, on: bool) -> FittedModel:
+        """The same model, which does or does not score the rows that lack some features."""
+        if on == self.spec.scores_partial:
+            return self
+        if "partial" not in self.spec.options():
+            raise Refusal(f"{self.spec.long_title} cannot score partly measured rows (--partial).")
+        return replace(self, spec=self.spec.from_options(asdict(self.spec) | {"partial": on}))
+
+    def met_levels(self, column: str) -> tuple[str, ...]:
+        """The levels of a category that can be scored."""
+        unmet = self.unmet.get(column, ())
+        return tuple(level for level in self.recipe.coding[column] if level not in unmet)
+
+    def has_unmet_level(self, x: Inputs) -> Mask:
+        """Which rows of features have a level that no fitted row had."""
+        if isinstance(x, TextColumn):
+            return np.zeros(len(x.values), bool)
+        found = np.zeros(len(x), bool)
+        for category in categories_of(self.recipe):
+            if unmet := self.unmet.get(category.column):
+                found |= np.isin(category.levels_of(x), [*map(category.levels.index, unmet)])
+        return found
+
+    def scores(self, x: Inputs) -> Floats:
+        """Log posteriors (N, K) of rows of features, each up to a constant of its own."""
+        if self.spec.scores_partial and isinstance(x, np.ndarray) and np.isnan(x).any():
+            return marginal_scores(self.parameters, x)
+        return np.asarray(self.parameters.scores(x))
+
     @property
     def needed_recipe(self) -> Recipe:
         """The recipe without the features that the fit left out."""
@@ -86,10 +121,10 @@ class FittedModel:
     def posteriors(self, x: Inputs) -> Floats:
         """Posteriors (N, K) of rows of features."""
         if isinstance(x, TextColumn):
-            return softmax(self.parameters.scores(x))
+            return softmax(self.scores(x))
         result = np.empty((len(x), len(self.classes)), order="F")
         for rows in steps(list(blocks(len(x), x.shape[1] + len(self.classes)))):
-            result[rows] = softmax(self.parameters.scores(x[rows]))
+            result[rows] = softmax(self.scores(x[rows]))
         return result
 
     def decide(self, posteriors: Floats) -> Ints:
@@ -119,6 +154,15 @@ class FittedModel:
     def _evaluated(self, dataset: Dataset) -> Floats:
         recipe = self.needed_recipe
         x = recipe.transform(dataset)
+        unscored = recipe.incomplete(dataset)
+        if self.spec.scores_partial and unscored.any():
+            rows = np.flatnonzero(unscored)
+            x = np.asarray(x)
+            x[rows], usable = with_gaps(recipe, dataset.take(rows))
+            unscored[rows[usable]] = False
+        for name in self.unmet.keys() & {term.column for term in recipe.needed_terms}:
+            column = dataset.column(name, CategoryColumn)
+            unscored |= column.outside(self.met_levels(name)) & ~column.missing()
         used = self.parameters.used
         if not used.all():
             whole = np.zeros((len(dataset), len(used)), order="F")
@@ -126,11 +170,13 @@ class FittedModel:
             x = whole
         found = self.posteriors(x) if self.classes else self.parameters.predict(x)[:, None]
         # An overflow and an impossible message both end as a number that is not finite.
-        found[recipe.incomplete(dataset) | ~np.isfinite(found).all(1)] = np.nan
+        found[unscored | ~np.isfinite(found).all(1)] = np.nan
         return np.asarray(found)
 
 
-def training_data(spec: ModelSpec, setup: Setup, rows: Points | Moments) -> TrainingData:
+def training_data(
+    spec: ModelSpec, setup: Setup, rows: Points | Moments, partial: Points | None = None
+) -> TrainingData:
     """Number out the classes without rows, unless a mixture set by hand speaks for them all."""
     points = rows if isinstance(rows, Points) else None
     moments = rows.moments if isinstance(rows, Points) else rows
@@ -145,18 +191,31 @@ def training_data(spec: ModelSpec, setup: Setup, rows: Points | Moments) -> Trai
         weights = np.array(setup.priors)[classes]
         priors = weights / weights.sum()
     names = tuple(setup.class_names[k] for k in classes)
-    return TrainingData(setup.recipe.names, classes, names, moments, priors, points, manual)
+    if partial is None and points is not None:
+        partial = points.partial
+    if manual or not spec.fits_partial:
+        partial = None
+    categories = categories_of(setup.recipe)
+    return TrainingData(
+        setup.recipe.names, classes, names, moments, priors, points, manual, categories, partial
+    )
 
 
-def fit(spec: ModelSpec, setup: Setup, rows: Points | Moments) -> FittedModel | NoFit:
-    """Fit with equal costs. Moments are enough unless the spec needs rows."""
-    data = training_data(spec, setup, rows)
+def fit(
+    spec: ModelSpec, setup: Setup, rows: Points | Moments, partial: Points | None = None
+) -> FittedModel | NoFit:
+    """Fit with equal costs. Moments are enough unless the spec needs rows.
+
+    `partial` rows lack some features. They are by default those that the points bring.
+    """
+    data = training_data(spec, setup, rows, partial)
     if not len(data.classes):
         return NoFit(f"There are no {_noun(spec)} yet.")
     if missing := too_wide(spec, data):
         return missing
     if data.manual:
-        spec = type(spec)()  # Nothing is estimated, so no option applies.
+        # Nothing is estimated, so no other option applies.
+        spec = spec.from_options({"partial": spec.scores_partial})
     elif data.points is not None:
         spec = spec.tuned(data.points)
     regression = spec.task == "regression"
@@ -167,13 +226,13 @@ def fit(spec: ModelSpec, setup: Setup, rows: Points | Moments) -> FittedModel | 
     estimate = with_few_rows_explained(spec, data, spec.estimate(data))
     if isinstance(estimate, NoFit):
         return estimate
-    counts = data.moments.counts
+    counts = data.counts
     return FittedModel(
         spec=spec,
         recipe=setup.recipe,
         target=setup.target,
         parameters=estimate.parameters,
-        n=data.moments.n,
+        n=int(counts.sum()),
         classes=() if regression else data.class_names,
         class_numbers=data.classes,
         counts=counts,
@@ -183,16 +242,31 @@ def fit(spec: ModelSpec, setup: Setup, rows: Points | Moments) -> FittedModel | 
         manual=data.manual is not None,
         notes=estimate.notes,
         no_maximum=estimate.no_maximum,
+        unmet=_unmet_levels(data),
         selected_from=len(setup.selection.candidates.terms) if setup.selection else 0,
     )
 
 
-def fit_or_refuse(spec: ModelSpec, setup: Setup, rows: Points | Moments) -> FittedModel:
+def fit_or_refuse(
+    spec: ModelSpec, setup: Setup, rows: Points | Moments, partial: Points | None = None
+) -> FittedModel:
     """As `fit`, but a missing fit is raised as a refusal that names its remedies."""
-    model = fit(spec, setup, rows)
+    model = fit(spec, setup, rows, partial)
     if isinstance(model, NoFit):
         raise model.refusal()
     return model
+
+
+def _unmet_levels(data: TrainingData) -> dict[str, tuple[str, ...]]:
+    if data.manual or not data.categories:
+        return {}
+    columns = data.columns
+    unmet = {}
+    for category in data.categories:
+        met = category.counts(columns.sizes, columns.means).any(0)
+        if not met.all():
+            unmet[category.column] = tuple(category.levels[j] for j in np.flatnonzero(~met))
+    return unmet
 
 
 def _noun(spec: ModelSpec) -> str:

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from gauss_desktop.models.categories import CountTable
 from gauss_desktop.numerics.arrays import Floats, Mask
 
 
@@ -74,11 +75,14 @@ class QuadraticScores:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class DiagonalScores:
-    """Class k scores `constants`[k] − ½ |`scales`[k] ∘ (x − `means`[k])|²."""
+    """Class k scores `constants`[k] − ½ |`scales`[k] ∘ (x − `means`[k])|², plus the log of
+    P(level | k) from each of the `tables`. The scales of their dummies are zero.
+    """
 
     means: Floats
     scales: Floats
     constants: Floats
+    tables: tuple[CountTable, ...] = ()
 
 
 # A classifier's constants include the log priors.

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from gauss_desktop.data.points import Points
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.models.categories import Category, CountTable, categories_of
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier, Singular, solve
-from gauss_desktop.models.leave_one_out import gaussian_scores
+from gauss_desktop.models.leave_one_out import gaussian_scores, naive_scores, table_scores
 from gauss_desktop.models.left_out import left_out_notes
-from gauss_desktop.models.mixture import Mixture, Structure, estimate
+from gauss_desktop.models.mixture import Mixture, Structure, estimate, estimate_diagonal
 from gauss_desktop.models.records import Record, line_record, numbers
 from gauss_desktop.models.shrinkage import ledoit_wolf
 from gauss_desktop.models.spec import (
@@ -23,6 +25,7 @@ from gauss_desktop.models.spec import (
     Remedy,
     TrainingData,
 )
+from gauss_desktop.models.text import ALPHA
 from gauss_desktop.numerics.arrays import EPS, Floats, Mask
 from gauss_desktop.numerics.factor import is_constant
 from gauss_desktop.words import count, quoted
@@ -43,6 +46,10 @@ RIDGE = Option(
     0.0, "Ridge λ", "add L to the diagonal of each covariance, or penalise the weights", "L",
     regulariser=True, is_variance=True,
 )  # fmt: skip
+PARTIAL = Option(
+    False, "Use partly measured rows", "use rows that lack some features, by what they have",
+    own_control=True,
+)  # fmt: skip
 
 # A parameter file with more covariance entries than this holds each of them once.
 _MAX_REPEATED = 100_000
@@ -56,6 +63,16 @@ class GaussianSpec(ModelSpec):
     accepts_mixture = True
 
     unbiased: bool = UNBIASED.field()
+    partial: bool = field(default=False, kw_only=True, metadata={"option": PARTIAL})
+
+    @property
+    def scores_partial(self) -> bool:
+        return self.partial
+
+    @property
+    def estimator(self) -> dict[str, Any]:
+        """The options that `estimate` takes."""
+        return {"unbiased": self.unbiased, **self.regularisers}
 
     @property
     def needs_rows(self) -> bool:
@@ -75,7 +92,7 @@ class GaussianSpec(ModelSpec):
     def mixture(self, data: TrainingData) -> Mixture:
         if data.manual:
             return data.manual.constrained(self.structure)
-        return estimate(data.moments, self.structure, data.priors, **asdict(self))
+        return estimate(data.moments, self.structure, data.priors, **self.estimator)
 
     def estimate(self, data: TrainingData) -> Estimate | NoFit:
         mixture = self.mixture(data)
@@ -104,6 +121,8 @@ class GaussianSpec(ModelSpec):
             "maximum_likelihood": not (self.unbiased or self.regularisers),
             "means": mixture.means.tolist(),
         }
+        if self.partial:
+            record["partial"] = True
         if self.structure == "full" or mixture.means.size * used.sum() <= _MAX_REPEATED:
             record["covariances"] = mixture.constrained("full").covariances.tolist()
         elif self.structure == "pooled":
@@ -116,20 +135,7 @@ class GaussianSpec(ModelSpec):
 
     @classmethod
     def from_record(cls, record: Record, classes: int, d: int) -> GaussianClassifier:
-        if "covariance" in record:
-            covariances = numbers(record, "covariance", d, d)[None]
-        elif "variances" in record:
-            covariances = numbers(record, "variances", classes, d)
-        else:
-            covariances = numbers(record, "covariances", classes, d, d)
-        priors = numbers(record, "priors", classes)
-        mixture = Mixture(priors, numbers(record, "means", classes, d), covariances)
-        if (mixture.variances <= 0).any():
-            raise ValueError("a variance is not positive")
-        classifier = solve(mixture.constrained(cls.structure))
-        if isinstance(classifier, Singular):
-            raise ValueError("a covariance is singular")
-        return classifier
+        return _solved(_recorded_mixture(record, classes, d).constrained(cls.structure))
 
     def _reason(self, data: TrainingData, mixture: Mixture, singular: Singular) -> str:
         """Name the column and the class that have no spread."""
@@ -149,7 +155,7 @@ class GaussianSpec(ModelSpec):
             text = f"{quoted(data.features[j])} is {fault} within class {name}"
             if d == 2 and not constant:
                 text = f"The points of class {name} lie in a line"
-            have = int(data.moments.counts[singular.owner])
+            have = int(data.counts[singular.owner])
             too_few = have < need
         if too_few:
             text += f" ({count(have, 'point')}, where {self.title} needs {need})"
@@ -203,16 +209,115 @@ class QDA(GaussianSpec):
 
 @dataclass(frozen=True)
 class GaussianNaiveBayes(GaussianSpec):
-    """Each class has variances of its own, and the features are independent."""
+    """Within a class the features are independent: numbers are Gaussian, and levels are counted."""
 
     name = "gaussian-nb"
     title = "Naive Bayes"
     long_title = "Gaussian naive Bayes"
     structure = "diagonal"
     full_covariance = False
+    counts_levels = True
 
     pooling: float = POOLING.field()
     ridge: float = RIDGE.field()
+    # It regularises only where there are categories, and is labelled there.
+    alpha: float = replace(ALPHA, regulariser=False, own_control=True).field()
+
+    @property
+    def fits_partial(self) -> bool:
+        return self.partial
+
+    def mixture(self, data: TrainingData) -> Mixture:
+        if data.manual:
+            means = data.manual.means
+            tables = tuple(_table_by_hand(category, means) for category in data.categories)
+            return data.manual.constrained("diagonal").with_tables(tables)
+        columns = data.columns
+        weights = data.counts if data.priors is None else data.priors
+        tables = tuple(
+            CountTable.smoothed(each.start, each.counts(columns.sizes, columns.means), self.alpha)
+            for each in data.categories
+        )
+        mixture = estimate_diagonal(columns, weights, self.unbiased, self.pooling, self.ridge)
+        return mixture.with_tables(tables) if tables else mixture
+
+    def leave_one_out(self, data: TrainingData, parameters: Any) -> tuple[Floats, Mask] | None:
+        if self.regularisers:
+            return None
+        rows = data.rows.joined(data.partial) if data.partial else data.rows
+        labels = np.searchsorted(data.classes, rows.labels)
+        scores, risky = naive_scores(parameters, data.columns, self.unbiased, rows.values, labels)
+        for table in parameters.mixture.tables:
+            logs, doubtful = table_scores(table, self.alpha, rows.values, labels)
+            scores += logs
+            risky |= doubtful
+        if data.priors is not None:
+            return scores + np.log(data.priors), risky
+        others = np.log(data.counts - np.eye(len(data.classes)))
+        return scores + others[labels], risky
+
+    def write(self, parameters: GaussianClassifier, recipe: Recipe) -> Record:
+        record = self.to_record(parameters)
+        if not parameters.mixture.tables:
+            return record
+        columns = (category.column for category in categories_of(recipe))
+        tables = dict(zip(columns, parameters.mixture.tables, strict=True))
+        return record | {
+            "alpha": self.alpha,
+            "maximum_likelihood": record["maximum_likelihood"] and not self.alpha,
+            "level_counts": {
+                name: table.counts.tolist()
+                for name, table in tables.items()
+                if table.counts is not None
+            },
+            "level_probabilities": {
+                name: table.probabilities.tolist() for name, table in tables.items()
+            },
+        }
+
+    @classmethod
+    def read(cls, record: Record, classes: int, recipe: Recipe) -> GaussianClassifier:
+        """A record without tables is from version 1, which gave the dummies Gaussians."""
+        if "level_probabilities" not in record:
+            return cls.from_record(record, classes, len(recipe.names))
+        tables = tuple(
+            _recorded_table(record, category, classes) for category in categories_of(recipe)
+        )
+        mixture = _recorded_mixture(record, classes, len(recipe.names))
+        return _solved(mixture.constrained("diagonal").with_tables(tables))
+
+
+def _recorded_mixture(record: Record, classes: int, d: int) -> Mixture:
+    if "covariance" in record:
+        covariances = numbers(record, "covariance", d, d)[None]
+    elif "variances" in record:
+        covariances = numbers(record, "variances", classes, d)
+    else:
+        covariances = numbers(record, "covariances", classes, d, d)
+    priors = numbers(record, "priors", classes)
+    return Mixture(priors, numbers(record, "means", classes, d), covariances)
+
+
+def _recorded_table(record: Record, category: Category, classes: int) -> CountTable:
+    chances = numbers(record["level_probabilities"], category.column, classes, len(category.levels))
+    if (chances < 0).any() or not np.allclose(chances.sum(1), 1):
+        raise ValueError(f"the probabilities of {quoted(category.column)} do not sum to one")
+    return CountTable(category.start, chances)
+
+
+def _solved(mixture: Mixture) -> GaussianClassifier:
+    if (mixture.variances[:, ~mixture.counted] <= 0).any():
+        raise ValueError("a variance is not positive")
+    classifier = solve(mixture)
+    if isinstance(classifier, Singular):
+        raise ValueError("a covariance is singular")
+    return classifier
+
+
+def _table_by_hand(category: Category, means: Floats) -> CountTable:
+    """In a model that is set by hand, a dummy's mean is the probability of its level."""
+    shares = category.counts(np.full(means.shape, 10**9), means)
+    return CountTable(category.start, shares / shares.sum(1, keepdims=True))
 
 
 def _equal_means_notes(mixture: Mixture) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gauss_desktop.models.categories import level_counts
 from gauss_desktop.models.formulas import (
     DiagonalScores,
     LinearScores,
@@ -20,6 +21,8 @@ from gauss_desktop.numerics.moments import Moments
 
 # A class that beats the reference class by more than this has lost digits to it.
 _FAR = 1e4
+# Stands for log 0 in a drawing, which needs finite scores.
+_NEVER = -1e6
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,13 +55,18 @@ class GaussianClassifier(ABC):
         What two classes share must cancel exactly, however far away the point lies.
         """
 
+    @property
+    def gaussian(self) -> Mask:
+        """The features that are used and have a Gaussian, as opposed to a count table."""
+        return self.used
+
     def whitener(self, k: int) -> Floats:
         """The matrix (r, d) that maps x − μₖ to N(0, I)."""
         return self._own(k)
 
     def precision(self, k: int) -> Floats:
         """Σₖ⁻¹, of the columns that are used. It is for display, never for solving."""
-        whitening = self.whitener(k)[:, self.used]
+        whitening = self.whitener(k)[:, self.gaussian]
         return whitening.T @ whitening
 
     def _apply(self, whiteners: Floats, vectors: Floats) -> Floats:
@@ -80,12 +88,12 @@ class GaussianClassifier(ABC):
     @property
     def parameter_count(self) -> int:
         classes = len(self.constants)
-        return classes - 1 + classes * int(self.used.sum()) + self._covariance_parameters
+        return classes - 1 + classes * int(self.gaussian.sum()) + self._covariance_parameters
 
     @property
     def log_peak_densities(self) -> Floats:
         """log πₖfₖ at each class's own mean."""
-        heights: Floats = self.constants - self.used.sum() * np.log(2 * np.pi) / 2
+        heights: Floats = self.constants - self.gaussian.sum() * np.log(2 * np.pi) / 2
         return heights
 
     def scores(self, x: Floats) -> Floats:
@@ -190,14 +198,29 @@ class DiagonalClassifier(GaussianClassifier):
     """The features are independent. The whiteners are (K, d): 1/σ, or 0 if not used."""
 
     def whitener(self, k: int) -> Floats:
-        return np.asarray(np.diag(self.whiteners[k])[self.used])
+        return np.asarray(np.diag(self.whiteners[k])[self.gaussian])
 
     def formula(self) -> DiagonalScores:
-        return DiagonalScores(self.mixture.means, self.whiteners, self.constants)
+        return DiagonalScores(
+            self.mixture.means, self.whiteners, self.constants, self.mixture.tables
+        )
+
+    def evidence(self, x: Floats) -> Floats:
+        """log p(xⱼ | k) (N, K, d) of rows (N, d), or zero for a gap or a feature that is not used.
+
+        A category's stands at its first dummy.
+        """
+        gaussian = self.gaussian
+        heights = np.log(np.where(gaussian, self.whiteners, 1)) - np.log(2 * np.pi) / 2
+        logs = heights - ((x[:, None] - self.mixture.means) * self.whiteners) ** 2 / 2
+        logs = np.where(gaussian & ~np.isnan(x[:, None]), logs, 0)
+        for table in self.mixture.tables:
+            logs[..., table.start] = table.log_probabilities(x)
+        return logs
 
     @property
     def _covariance_parameters(self) -> int:
-        return len(self.whiteners) * int(self.used.sum())
+        return len(self.whiteners) * int(self.gaussian.sum())
 
     def _apply(self, whiteners: Floats, vectors: Floats) -> Floats:
         return whiteners[..., None] * vectors
@@ -215,6 +238,56 @@ class DiagonalClassifier(GaussianClassifier):
         for j in np.flatnonzero(constant > _FAR).tolist():
             excess[j] = self._excess_over(j, k, centred, 2 * self._apply(scales[k], centred))
         return np.asarray(excess)
+
+
+class CountingClassifier(DiagonalClassifier):
+    """Naive Bayes with categories. A class scores −∞ at a level that is impossible in it."""
+
+    @property
+    def gaussian(self) -> Mask:
+        return self.used & ~self.mixture.counted
+
+    @property
+    def parameter_count(self) -> int:
+        free = sum(int(table.possible.sum()) - 1 for table in self.mixture.tables)
+        return super().parameter_count + len(self.constants) * free
+
+    def scores(self, x: Floats) -> Floats:
+        scores = super().scores(x)
+        for block in blocks(*x.shape):
+            scores[block] += self._log_probabilities(x[block])
+        return scores
+
+    def log_densities(self, x: Floats) -> Floats:
+        return super().log_densities(x) + self._log_probabilities(x)
+
+    def quadrics(self, origin: Floats, basis: Floats) -> Floats:
+        return super().quadrics(origin, basis) + self._level_quadrics(origin, basis)
+
+    def density_quadrics(self, origin: Floats, basis: Floats) -> Floats:
+        return super().density_quadrics(origin, basis) + self._level_quadrics(origin, basis)
+
+    def log_likelihood(self, moments: Moments) -> float:
+        total = super().log_likelihood(moments)
+        for table in self.mixture.tables:
+            counts = level_counts(moments.counts, moments.means[:, table.dummies])
+            total += float(counts[counts > 0] @ table.logs[counts > 0])
+        return total
+
+    def _log_probabilities(self, x: Floats) -> Floats:
+        return np.asarray(sum(table.log_probabilities(x) for table in self.mixture.tables))
+
+    def _level_quadrics(self, origin: Floats, basis: Floats) -> Floats:
+        """The tables' part of the scores, which is linear in the dummies."""
+        size = basis.shape[1] + 1
+        quadrics = np.zeros((len(self.constants), size, size))
+        for table in self.mixture.tables:
+            logs = np.maximum(table.logs, _NEVER)
+            slopes = (logs[:, 1:] - logs[:, :1]) @ basis[table.dummies]
+            quadrics[:, -1, :-1] += slopes / 2
+            quadrics[:, :-1, -1] += slopes / 2
+        quadrics[:, -1, -1] = np.maximum(self._log_probabilities(origin[None])[0], _NEVER)
+        return quadrics
 
 
 def _beside(matrices: Floats, columns: Floats) -> Floats:
@@ -259,8 +332,9 @@ def _factorised(mixture: Mixture, used: Mask, covariances: Floats) -> GaussianCl
 def _solve_diagonal(mixture: Mixture) -> GaussianClassifier | Singular:
     means = mixture.means
     magnitude = np.abs(means).max(0)
-    flat = is_constant(mixture.variances.mean(0), magnitude)
-    separates = flat & ~is_constant((np.ptp(means, axis=0) / 4) ** 2, magnitude)
+    counted = mixture.counted
+    flat = counted | is_constant(mixture.variances.mean(0), magnitude)
+    separates = flat & ~counted & ~is_constant((np.ptp(means, axis=0) / 4) ** 2, magnitude)
     if separates.any():
         return Singular(int(separates.argmax()), None)
     owners, places = np.nonzero(is_constant(mixture.variances, means) & ~flat)
@@ -268,7 +342,8 @@ def _solve_diagonal(mixture: Mixture) -> GaussianClassifier | Singular:
         return Singular(int(places[0]), int(owners[0]))
     sd = np.sqrt(np.where(flat, 1, mixture.variances))
     constants = np.log(mixture.priors) - np.log(sd).sum(1)
-    return DiagonalClassifier(mixture, ~flat, np.where(flat, 0, 1 / sd), constants)
+    kind = CountingClassifier if mixture.tables else DiagonalClassifier
+    return kind(mixture, counted | ~flat, np.where(flat, 0, 1 / sd), constants)
 
 
 def share_within(distance: float) -> float:

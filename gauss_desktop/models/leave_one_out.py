@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier
-from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.models.categories import CountTable, nearest_levels
+from gauss_desktop.models.gaussian_classifier import DiagonalClassifier, GaussianClassifier
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks
+from gauss_desktop.numerics.column_moments import ColumnMoments
 
 # The least share of the spread, in any direction, that must remain without the row.
 MIN_REMAINING = 1e-4
@@ -14,7 +16,7 @@ def gaussian_scores(
 ) -> tuple[Floats, Mask]:
     """Each row's scores (N, K) without that row, and the rows for which they have lost digits.
 
-    `model` is the unregularised fit of all the rows; `counted` if its priors are the counts.
+    `model` is the unregularised LDA or QDA of all the rows; `counted` if its priors are the counts.
     """
     sizes = np.bincount(labels)
     structure = model.mixture.structure
@@ -30,8 +32,7 @@ def gaussian_scores(
             continue
         shrink = (divisor - 1) / divisor
         u = model.whiten(k, x[rows])
-        # Independent features are each a problem of their own.
-        lengths = u**2 if structure == "diagonal" else (u**2).sum(1, keepdims=True)
+        lengths = (u**2).sum(1, keepdims=True)
         remaining = 1 - stretch * lengths / divisor
         risky[rows] = (remaining < MIN_REMAINING).any(1)
         remaining = np.maximum(remaining, MIN_REMAINING)
@@ -46,3 +47,46 @@ def gaussian_scores(
             own -= (np.log(remaining).sum(1) - model.used.sum() * np.log(shrink)) / 2
         scores[rows, k] = own - np.log(stretch) if counted else own
     return scores, risky
+
+
+def naive_scores(
+    model: DiagonalClassifier, columns: ColumnMoments, unbiased: bool, x: Floats, labels: Ints
+) -> tuple[Floats, Mask]:
+    """log p(x | k) (N, K) over the Gaussian features, each without the row's own value.
+
+    `columns` are the moments behind the unregularised `model`. NaN in `x` is a gap. Also returns
+    the rows for which the result has lost digits.
+    """
+    gaussian = model.gaussian
+    lost = 1 if unbiased else 0
+    scores = np.empty((len(x), len(model.constants)))
+    risky = np.zeros(len(x), bool)
+    for rows in blocks(len(x), model.mixture.means.size):
+        own = labels[rows]
+        scores[rows] = model.evidence(x[rows]).sum(2, where=gaussian)
+        sizes = columns.sizes[own][:, gaussian]
+        squares = columns.squares[own][:, gaussian]
+        gaps = (x[rows] - columns.means[own])[:, gaussian]
+        stretch = sizes / np.maximum(sizes - 1, 1)
+        remaining = 1 - stretch * gaps**2 / squares
+        risky[rows] = (remaining < MIN_REMAINING).any(1)
+        spreads = np.maximum(remaining, MIN_REMAINING) * squares / np.maximum(sizes - 1 - lost, 1)
+        logs = -np.log(2 * np.pi * spreads) / 2 - (stretch * gaps) ** 2 / (2 * spreads)
+        scores[rows][np.arange(len(own)), own] = np.nansum(logs, axis=1)
+    return scores, risky
+
+
+@np.errstate(divide="ignore")
+def table_scores(table: CountTable, alpha: float, x: Floats, labels: Ints) -> tuple[Floats, Mask]:
+    """log P(level | k) (N, K) without each row, and the rows that need a refit instead."""
+    assert table.counts is not None
+    scores = table.log_probabilities(x)
+    dummies = x[:, table.dummies]
+    levels = nearest_levels(dummies)
+    rows = np.flatnonzero(levels >= 0)
+    others = np.maximum(table.counts - 1, 0) + alpha
+    totals = table.counts.sum(1, keepdims=True) - 1 + alpha * table.possible.sum()
+    logs = np.log(others / np.where(totals > 0, totals, 1))
+    scores[rows, labels[rows]] = logs[labels[rows], levels[rows]]
+    alone = np.append(table.counts.sum(0) <= 1, False)[levels]
+    return scores, alone | (dummies * (1 - dummies) > 0).any(1)

@@ -7,7 +7,9 @@ from typing import Literal
 
 import numpy as np
 
+from gauss_desktop.models.categories import CountTable
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.numerics.column_moments import ColumnMoments
 from gauss_desktop.numerics.factor import rounding, variances
 from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.progress import steps
@@ -20,12 +22,14 @@ class Mixture:
     """Priors (K,), means (K, d), and covariances that may be singular.
 
     The covariances are held once: (K, d, d) if each class has its own, (1, d, d) if they share
-    one, and (K, d) if they are diagonal.
+    one, and (K, d) if they are diagonal. In a diagonal one, the dummies that have `tables` are no
+    Gaussians: their means and variances are those that the tables imply.
     """
 
     priors: Floats
     means: Floats
     covariances: Floats
+    tables: tuple[CountTable, ...] = ()
 
     @property
     def structure(self) -> Structure:
@@ -39,6 +43,24 @@ class Mixture:
         if self.structure == "diagonal":
             return self.covariances
         return np.broadcast_to(variances(self.covariances), self.means.shape)
+
+    @property
+    def counted(self) -> Mask:
+        """Which features are dummies that have a table."""
+        found = np.zeros(self.means.shape[1], bool)
+        for table in self.tables:
+            found[table.dummies] = True
+        return found
+
+    def with_tables(self, tables: tuple[CountTable, ...]) -> Mixture:
+        """This diagonal mixture, with tables in place of the Gaussians of their dummies."""
+        means = self.means.copy()
+        spreads = self.variances.copy()
+        for table in tables:
+            chances = table.probabilities[:, 1:]
+            means[:, table.dummies] = chances
+            spreads[:, table.dummies] = chances * (1 - chances)
+        return Mixture(self.priors, means, spreads, tables)
 
     def covariance(self, k: int) -> Floats:
         """Class k's matrix (d, d)."""
@@ -54,9 +76,9 @@ class Mixture:
             return replace(self, covariances=self.variances.copy())
         full = np.array([self.covariance(k) for k in range(len(self.priors))])
         if structure == "full":
-            return replace(self, covariances=full)
+            return Mixture(self.priors, self.means, full)
         alike = (full == full[0]).all()  # Averaging them would round.
-        return replace(self, covariances=full[:1] if alike else self.within[None])
+        return Mixture(self.priors, self.means, full[:1] if alike else self.within[None])
 
     def projected(self, matrix: Floats, origin: Floats) -> Mixture:
         """The distribution of `matrix` (x − `origin`), with a full covariance for each class."""
@@ -73,13 +95,22 @@ class Mixture:
         covariances = self.covariances[:, columns]
         if self.structure != "diagonal":
             covariances = covariances[:, :, columns]
-        return Mixture(self.priors, self.means[:, columns], covariances)
+            return Mixture(self.priors, self.means[:, columns], covariances)
+        places = np.full(self.means.shape[1], -1)
+        places[columns] = np.arange(covariances.shape[1])
+        tables = tuple(
+            replace(table, start=int(places[table.start]))
+            for table in self.tables
+            if (places[table.dummies] >= 0).all()
+        )
+        return Mixture(self.priors, self.means[:, columns], covariances, tables)
 
     def select(self, classes: Ints) -> Mixture:
         """The mixture of just these classes."""
         priors = self.priors[classes]
         covariances = self.covariances if self.structure == "pooled" else self.covariances[classes]
-        return Mixture(priors / priors.sum(), self.means[classes], covariances)
+        tables = tuple(table.select(classes) for table in self.tables)
+        return Mixture(priors / priors.sum(), self.means[classes], covariances, tables)
 
     def unwhiten(self, k: int, white: Floats) -> Floats:
         """Turn rows of N(0, I) into rows of class k."""
@@ -88,6 +119,10 @@ class Mixture:
         values, vectors = np.linalg.eigh(self.covariance(k) / unit / unit[:, None])
         root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T
         rows: Floats = self.means[k] + white @ (root * scale)
+        for table in self.tables:
+            from scipy.special import ndtr
+
+            rows[:, table.dummies] = table.draw(k, ndtr(white[:, table.start]))
         return rows
 
     def sample(self, size: int, seed: int) -> tuple[Floats, Ints]:
@@ -131,19 +166,37 @@ def estimate(
 ) -> Mixture:
     """Estimate from classes that all have rows: divide, then pool, shrink and add the ridge."""
     counts = moments.counts
-    diagonal = structure == "diagonal"
-    scatters = moments.sums_of_squares if diagonal else moments.scatters
+    weights = counts if priors is None else priors
+    if structure == "diagonal":
+        columns = ColumnMoments.of_complete(moments)
+        return estimate_diagonal(columns, weights, unbiased, pooling, ridge)
     lost = 1 if unbiased else 0
-    covariances = scatters.sum(0, keepdims=True) / max(moments.n - lost * len(counts), 1)
-    if structure != "pooled":
-        own = (scatters.T / np.maximum(counts - lost, 1)).T
+    covariances = moments.scatters.sum(0, keepdims=True) / max(moments.n - lost * len(counts), 1)
+    if structure == "full":
+        own = moments.scatters / np.maximum(counts - lost, 1)[:, None, None]
         covariances = (1 - pooling) * own + pooling * covariances if pooling else own
-    if shrinkage and not diagonal:
+    if shrinkage:
         covariances = covariances * np.where(np.eye(moments.means.shape[1]), 1, 1 - shrinkage)
     if ridge:
-        # A column that never varies is left out of the model, with or without a ridge.
-        spread = np.sqrt(moments.total_variances())
-        added = ridge * (spread > rounding(np.abs(moments.means).max(0)))
-        covariances = covariances + (added if diagonal else np.diag(added))
-    weights = counts if priors is None else priors
+        covariances = covariances + np.diag(ridge * _varies(moments))
     return Mixture(weights / weights.sum(), moments.means, covariances)
+
+
+def estimate_diagonal(
+    columns: ColumnMoments, weights: Floats | Ints, unbiased: bool, pooling: float, ridge: float
+) -> Mixture:
+    """As `estimate`, with each column from its own values. The priors are as the `weights`."""
+    divisors = columns.sizes - 1 if unbiased else columns.sizes
+    spreads = columns.squares / np.maximum(divisors, 1)
+    if pooling:
+        pooled = columns.squares.sum(0) / np.maximum(divisors.sum(0), 1)
+        spreads = (1 - pooling) * spreads + pooling * pooled
+    if ridge:
+        spreads = spreads + ridge * _varies(columns)
+    return Mixture(weights / weights.sum(), columns.means, spreads)
+
+
+def _varies(moments: Moments | ColumnMoments) -> Mask:
+    """A column that never varies is left out of the model, with or without a ridge."""
+    spread = np.sqrt(moments.total_variances())
+    return np.asarray(spread > rounding(np.abs(moments.means).max(0)))

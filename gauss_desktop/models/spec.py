@@ -11,10 +11,13 @@ from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self, TypeAlias
 import numpy as np
 
 from gauss_desktop.data.points import Points
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.models.categories import Category
 from gauss_desktop.models.formulas import Formula, LinearScores
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.records import Record, line_record, numbers
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.numerics.column_moments import ColumnMoments
 from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.refusal import Refusal
 
@@ -41,6 +44,7 @@ class Option:
     regulariser: bool = False
     is_variance: bool = False  # It is in the squared unit of the features.
     choices: tuple[str, str] = ("No", "Yes")  # For an option that is off or on.
+    own_control: bool = False  # The inspector offers it beside what it acts on, not with the rest.
 
     def field(self) -> Any:
         """This option as a field of a spec."""
@@ -121,6 +125,7 @@ class TrainingData:
     """What a family is given. All but `points` is of just the `classes` that take part.
 
     The points are there only if the spec needs rows, and `manual` only if it accepts a mixture.
+    The `partial` rows lack some features, and are there only if the spec learns from such rows.
     """
 
     features: tuple[str, ...]
@@ -130,6 +135,23 @@ class TrainingData:
     priors: Floats | None  # The user's, summing to one.
     points: Points | None
     manual: Mixture | None
+    categories: tuple[Category, ...] = ()
+    partial: Points | None = None
+
+    @property
+    def counts(self) -> Ints:
+        """The rows of each class, the partial ones too."""
+        if self.partial is None:
+            return self.moments.counts
+        return self.moments.counts + self.partial.counts[self.classes]
+
+    @property
+    def columns(self) -> ColumnMoments:
+        """Each feature's moments, over all the rows that have it."""
+        complete = ColumnMoments.of_complete(self.moments)
+        if self.partial is None:
+            return complete
+        return complete.merge(self.partial.column_moments.select(self.classes))
 
     @property
     def rows(self) -> Points:
@@ -152,6 +174,7 @@ class ModelSpec(ABC):
     task: ClassVar[Task] = "classes"
     accepts_mixture: ClassVar[bool] = False  # One that is set by hand, in place of a fit.
     full_covariance: ClassVar[bool] = True  # It needs a d×d matrix, which limits d.
+    counts_levels: ClassVar[bool] = False  # It gives a category a table, and no Gaussians.
 
     @classmethod
     def options(cls) -> dict[str, Option]:
@@ -173,6 +196,16 @@ class ModelSpec(ABC):
         """False if the moments are enough, so that a drag costs the same at any N."""
         return True
 
+    @property
+    def scores_partial(self) -> bool:
+        """Whether a row that lacks some features is scored on those that it has."""
+        return False
+
+    @property
+    def fits_partial(self) -> bool:
+        """Whether such rows take part in the fit too."""
+        return False
+
     def tuned(self, points: Points) -> Self:
         """This spec, with a value chosen from the rows for each option that is automatic."""
         return self
@@ -186,7 +219,10 @@ class ModelSpec(ABC):
         return None
 
     def leave_one_out(self, data: TrainingData, parameters: Any) -> tuple[Floats, Mask] | None:
-        """Each row's scores from a fit without it, if a closed form exists, and rows to refit."""
+        """Each row's scores from a fit without it, if a closed form exists, and rows to refit.
+
+        The rows are the points, and then any partial rows.
+        """
         return None
 
     def to_record(self, parameters: Any) -> Record:
@@ -202,3 +238,12 @@ class ModelSpec(ABC):
         weights = numbers(record, "weights", classes, d)
         intercepts = numbers(record, "intercepts", classes)
         return LinearScores(np.zeros(d), weights, intercepts, np.ones(d, bool))
+
+    def write(self, parameters: Any, recipe: Recipe) -> Record:
+        """As `to_record`, for a family that needs to know what its features are."""
+        return self.to_record(parameters)
+
+    @classmethod
+    def read(cls, record: Record, classes: int, recipe: Recipe) -> Parameters:
+        """The inverse of `write`."""
+        return cls.from_record(record, classes, len(recipe.names))

@@ -19,7 +19,10 @@ from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-ALPHA = Option(1.0, "Smoothing α", "add A to every word count (default: 1)", "A", regulariser=True)
+ALPHA = Option(
+    1.0, "Smoothing α", "add A to the count of every word or level (default: 1)", "A",
+    regulariser=True,
+)  # fmt: skip
 MAX_WORDS = Option(0, "Most words (0 for all)", "keep only the V commonest words", "V", most=10**9)
 MIN_COUNT = Option(
     1, "Least count of a word", "keep only words that occur C times", "C", most=10**9

@@ -1,7 +1,7 @@
 """The value of each step, and what it would be after each of the usual mistakes."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -120,7 +120,7 @@ def _gaussian_mistakes(frame: Frame) -> Mistakes:
         return replace(mixture, covariances=covariance[None])
 
     if not frame.state.settings.manual:
-        options = asdict(how) | {"unbiased": not how.unbiased}
+        options = how.estimator | {"unbiased": not how.unbiased}
         other = estimate(moments, how.structure, mixture.priors, **options)
         plain, less = ("N", "N − K") if pooled else ("Nₖ", "Nₖ − 1")
         wanted, used = (less, plain) if how.unbiased else (plain, less)

@@ -17,7 +17,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gauss_desktop.document import corpus
+from gauss_desktop.document import corpus, edits
 from gauss_desktop.document.study import Settings
 from gauss_desktop.files.exports import FORMATS, export
 from gauss_desktop.files.importing import make_study
@@ -27,7 +27,7 @@ from gauss_desktop.files.reading import parse_table, read_table
 from gauss_desktop.files.spreadsheet_text import escaped, to_csv
 from gauss_desktop.locations import RESOURCES
 from gauss_desktop.refusal import Refusal
-from tests.support import clouds, imported, model_of, record_of, study_of
+from tests.support import clouds, edited, imported, model_of, record_of, study_of
 
 # Names that mean something to LaTeX, Python, XML or a spreadsheet.
 HEADER = ['=a_1 & 5% $x #\\input{x} """', "[µ] 蜂^~", "site"]
@@ -72,9 +72,25 @@ def tied():
     return record_of(make_study(table, 1, None, False), "lda")
 
 
+def unsmoothed():
+    table = parse_table("u,v,y\na,c,p\na,d,p\nb,e,q\nb,d,q\na,d,q\n", "t")
+    study = make_study(table, 2, [0, 1], False)
+    return record_of(replace(study, settings=Settings({"alpha": 0.0})), "gaussian-nb")
+
+
+def without_a_level():
+    """The rows of the reference level are not fitted, so the dummies left add up to one."""
+    table = parse_table("x,u,y\n1,a,1\n2,b,3\n3,b,2\n4,c,7\n5,c,9\n", "t")
+    study = make_study(table, 2, [0, 1], True)
+    return record_of(edited(study, edits.remove_rows(np.array([0]))), "regression")
+
+
 MODELS = ("regression", "lda", "qda", "gaussian-nb", "logistic")
 CASES = {model: (fitted(model), NEW) for model in MODELS}
 CASES["tie"] = tied(), [["x"], [0.1], [0.0999], [0.1001]]
+# A class is ruled out in some of these rows, and both are at (b, c).
+CASES["counts"] = unsmoothed(), [["u", "v"], *([u, v] for u in "ab" for v in "cde")]
+CASES["unmet"] = without_a_level(), [["x", "u"], [1, "a"], [1, "b"], [1, "c"]]
 each_case = pytest.mark.parametrize("case", CASES)
 
 
@@ -228,7 +244,15 @@ def test_npz_holds_the_record_without_pickle(case):
         loaded = {key: array.tolist() for key, array in arrays.items()}
     loaded["recipe"] = [json.loads(term) for term in loaded["recipe"]]
     loaded["rows"] = {name: loaded.pop(f"rows_{name}") for name in record["rows"]}
-    assert loaded == record | {"coding": [["site", v] for v in record["coding"].get("site", ())]}
+    coding = [[column, level] for column, levels in record["coding"].items() for level in levels]
+    tables = {
+        key: np.hstack(list(record[key].values())).tolist()
+        for key in ("level_counts", "level_probabilities")
+        if key in record
+    }
+    if "unmet_levels" in record:
+        tables["unmet_levels"] = [["u", "a"]]
+    assert loaded == record | {"coding": coding} | tables
 
 
 def test_csv_names_every_value_and_escapes_formulas():
@@ -241,6 +265,21 @@ def test_csv_names_every_value_and_escapes_formulas():
     assert values["coding", "site", "1", ""] == LEVELS[0]
     assert {row[0] for row in rows[1:]} == {key for key in record if record[key] != []}
     assert not any(cell.startswith("=") for row in rows for cell in row)
+
+
+def test_a_saved_model_does_not_score_a_level_that_it_never_met():
+    record, new = CASES["unmet"]
+    rows = as_rows(predict(from_record(record), parse_table(as_text(new), "t"))[0])
+    assert [bool(row[2]) for row in rows[1:]] == [False, True, True]
+
+
+def test_count_tables_are_labelled_by_level():
+    record = CASES["counts"][0]
+    assert ["level_probabilities", "v", "p", "d", "0.5"] in as_rows(export(record, ".csv"))
+    text = export(record, ".tex").decode()
+    assert r"{d} & $1$ & $2$ \\" in text
+    assert "Means" not in text
+    assert "alpha 1" in export(CASES["gaussian-nb"][0], ".tex").decode()
 
 
 def test_csv_takes_a_text_model():

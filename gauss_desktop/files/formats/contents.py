@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
@@ -47,6 +48,8 @@ def facts(record: Record, model: FittedModel) -> Iterator[tuple[str, str]]:
         yield "Denominator", "Maximum likelihood (N pooled, Nk per class)"
     regularisers = (name for name, option in model.spec.options().items() if option.regulariser)
     used = [f"{name} {record[name]:g}" for name in regularisers if record.get(name)]
+    if "level_probabilities" in record and record["alpha"] and record["source"] == "fitted":
+        used.append(f"alpha {record['alpha']:g}")
     yield "Regularisation", f"{', '.join(used)} (not maximum likelihood)" if used else "None"
     if "classes" in record:
         yield (
@@ -55,7 +58,14 @@ def facts(record: Record, model: FittedModel) -> Iterator[tuple[str, str]]:
         )
         yield "Decision", "Least expected cost; a tie goes to the later class"
     for column, levels in record["coding"].items():
-        yield "Dummy coding", f"{column}: {', '.join(levels)} (against {levels[0]})"
+        if column in record.get("level_probabilities", ()):
+            yield "Counted levels", f"{column}: {', '.join(levels)}"
+        else:
+            yield "Dummy coding", f"{column}: {', '.join(levels)} (against {levels[0]})"
+    for column, levels in model.unmet.items():
+        yield "Not scored", f"{column}: {', '.join(levels)} (in no fitted row)"
+    if record.get("partial"):
+        yield "Partly measured rows", "Only gauss-desktop predict --partial scores them"
     for note in record["notes"]:
         yield "Note", note
 
@@ -76,8 +86,12 @@ def blocks(record: Record, model: FittedModel) -> dict[str, Block]:
         found["intercepts"] = Block("Intercepts", classes, ["Intercept"], intercepts)
         found["weights"] = Block("Weights", classes, features, record["weights"])
         return found
-    found["means"] = Block("Means", classes, features, record["means"])
-    found |= _covariance_blocks(model.parameters.mixture, classes, features)
+    gaussian = ~model.parameters.mixture.counted
+    if names := list(compress(features, gaussian)):
+        mixture = model.parameters.mixture.marginal(gaussian)
+        found["means"] = Block("Means", classes, names, mixture.means.tolist())
+        found |= _covariance_blocks(mixture, classes, names)
+    found |= _table_blocks(record)
     if "w" in record:
         line = [[value] for value in (record["b"], *record["w"])]
         title = f"Log-odds of {classes[1]} against {classes[0]}"
@@ -97,6 +111,19 @@ def _covariance_blocks(
         f"covariance {k}": Block(f"Covariance of {name}", features, features, values[k])
         for k, name in enumerate(classes)
     }
+
+
+def _table_blocks(record: Record) -> dict[str, Block]:
+    """Each counted category's counts and probabilities, with a row for each level."""
+    found = {}
+    for column, chances in record.get("level_probabilities", {}).items():
+        axes = record["coding"][column], record["classes"]
+        if counts := record.get("level_counts", {}).get(column):
+            by_level = [[n if n % 1 else int(n) for n in row] for row in zip(*counts, strict=True)]
+            found[f"counts {column}"] = Block(f"Rows by {column}", *axes, by_level)
+        title = f"P({column} | class)"
+        found[f"table {column}"] = Block(title, *axes, list(zip(*chances, strict=True)))
+    return found
 
 
 def _regression_blocks(record: Record) -> dict[str, Block]:

@@ -30,12 +30,14 @@ _AXES = {
     "joint_covariance": ["joint", "joint"],
     "word_probabilities": ["classes", "vocabulary"],
 }
+_TABLES = ("level_counts", "level_probabilities")
 
 
 def to_long_csv(record: Record) -> bytes:
     """One value to a row, under the names of its class, features or word."""
     features = record["features"]
     labels = record | {"terms": ["(intercept)", *features], "joint": [*features, record["target"]]}
+    record = record | {key: _by_level(record, key) for key in _TABLES if key in record}
     rows = [
         [key, *_keys(place), text]
         for key, value in record.items()
@@ -49,6 +51,17 @@ def _keys(place: list[str]) -> list[str | None]:
     if len(place) > 3:
         return [*place[:2], "/".join(place[2:])]
     return [*place, *[None] * (3 - len(place))]
+
+
+def _by_level(record: Record, key: str) -> Record:
+    """Count tables by column, class and level."""
+    return {
+        column: {
+            name: dict(zip(record["coding"][column], row, strict=True))
+            for name, row in zip(record["classes"], table, strict=True)
+        }
+        for column, table in record[key].items()
+    }
 
 
 def _leaves(value: Any, axes: Sequence[Sequence[str]]) -> Iterator[tuple[list[str], str | None]]:
@@ -70,6 +83,15 @@ def to_npz(record: Record) -> bytes:
     arrays["recipe"] = np.array([json.dumps(term, ensure_ascii=False) for term in record["recipe"]])
     arrays |= {f"rows_{name}": size for name, size in arrays.pop("rows", {}).items()}
     arrays |= {key: np.array(record[key], str) for key in ("features", "left_out", "notes")}
+    for key in _TABLES:  # Their columns are the rows of `coding`.
+        if tables := arrays.pop(key, None):
+            classes = len(record["classes"])
+            blank = {
+                c: np.full((classes, len(levels)), np.nan) for c, levels in record["coding"].items()
+            }
+            arrays[key] = np.hstack(list((blank | tables).values()))
+    if unmet := arrays.pop("unmet_levels", None):
+        arrays["unmet_levels"] = np.array([[c, level] for c in unmet for level in unmet[c]], str)
     file = io.BytesIO()
     np.savez_compressed(file, **arrays)
     return file.getvalue()

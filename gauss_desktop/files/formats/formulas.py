@@ -14,8 +14,16 @@ from gauss_desktop.data.recipe import Feature, Part, is_derived
 from gauss_desktop.files.formats.contents import Block
 from gauss_desktop.files.predictions import needed_columns
 from gauss_desktop.limits import MAX_MAGNITUDE
+from gauss_desktop.models.categories import Category, categories_of
 from gauss_desktop.models.fitted import FittedModel
-from gauss_desktop.models.formulas import LinearScores, QuadraticScores, ScoreFormula
+from gauss_desktop.models.formulas import (
+    DiagonalScores,
+    LinearScores,
+    QuadraticScores,
+    ScoreFormula,
+)
+
+_NEVER = "-1E+300"  # The score of a class that a level rules out.
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +70,8 @@ def derived(model: FittedModel) -> dict[str, Block]:
             values = formula.whiteners[k].T.tolist()
             found[f"whitener {k}"] = Block(f"Whitening of {name}", features, axes, values)
     else:
+        if formula.tables:  # The model's own sheet has no means for the dummies.
+            found["means"] = Block("Centres", classes, features, formula.means.tolist())
         found["scales"] = Block(
             "1 / standard deviation", classes, features, formula.scales.tolist()
         )
@@ -79,8 +89,8 @@ def columns(model: FittedModel, areas: Mapping[str, Area]) -> list[SheetColumn]:
     x = _span(start, d)
     ready = _span(start + d)
 
-    def guarded(formula: str) -> str:
-        return f'=IF({ready},{formula},"")'
+    def guarded(formula: str, condition: str = ready) -> str:
+        return f'=IF({condition},{formula},"")'
 
     cells = {name: _span(j) for j, name in enumerate(inputs)}
     coding = model.recipe.coding
@@ -88,7 +98,11 @@ def columns(model: FittedModel, areas: Mapping[str, Area]) -> list[SheetColumn]:
     for feature in model.recipe.features:
         value = _feature(feature, cells, coding, areas)
         working.append(SheetColumn(feature.name, "working", value))
-    working.append(SheetColumn("complete", "working", f"=COUNT({x})={d}"))
+    tests = [f"COUNT({x})={d}"]
+    for column in (name for name in inputs if name in model.unmet):
+        unmet = areas[f"unmet {column}"].at()
+        tests.append(f"SUMPRODUCT(--EXACT(TRIM({cells[column]}),TRIM({unmet})))=0")
+    working.append(SheetColumn("complete", "working", f"=AND({','.join(tests)})"))
     given = [SheetColumn(name, "input") for name in inputs]
     if not classes:
         table = areas["coefficients"]
@@ -106,23 +120,34 @@ def columns(model: FittedModel, areas: Mapping[str, Area]) -> list[SheetColumn]:
     chances = _span(len(inputs) + 1, k)
     scores = _span(first, k)
     regrets = _span(first + k, k)
+    counted = isinstance(formula, DiagonalScores) and formula.tables
+    categories = categories_of(model.recipe) if counted else ()
+    scored = f"AND({ready},MAX({scores})>{_NEVER}/2)" if counted else ready
     # The last class whose expected cost ties with the least, as in models.decisions.
     places = f"COLUMN({regrets})-{_column_number(first + k)}+1"
     chosen = f"SUMPRODUCT(MAX(({regrets}<=MIN({regrets})*(1+1E-10))*({places})))"
     results = [
-        SheetColumn("predicted", "result", guarded(f"INDEX({areas['classes'].at()},{chosen})"))
+        SheetColumn(
+            "predicted", "result", guarded(f"INDEX({areas['classes'].at()},{chosen})", scored)
+        )
     ]
     costs = areas["costs"]
     expected = []
+    lookups = []
     for j, name in enumerate(classes):
         chance = f"EXP({_span(first + j)}-MAX({scores}))/SUMPRODUCT(EXP({scores}-MAX({scores})))"
-        results.append(SheetColumn(f"p_{name}", "figure", guarded(chance)))
-        working.append(
-            SheetColumn(f"score of {name}", "working", guarded(_score(formula, areas, x, j)))
-        )
+        results.append(SheetColumn(f"p_{name}", "figure", guarded(chance, scored)))
+        score = _score(formula, areas, x, j)
+        if categories:
+            own = _span(first + 2 * k + j * len(categories), len(categories))
+            score += f"+IF(MIN({own})>0,SUMPRODUCT(LN({own})),{_NEVER})"
+        for category in categories:
+            lookup = guarded(_level_probability(category, start, areas, j))
+            lookups.append(SheetColumn(f"P({category.column} | {name})", "working", lookup))
+        working.append(SheetColumn(f"score of {name}", "working", guarded(score)))
         regret = f"SUMPRODUCT(MMULT({chances},{costs.at(column=j)}-{areas['least'].at()}))"
-        expected.append(SheetColumn(f"extra cost of {name}", "working", guarded(regret)))
-    return given + results + working + expected
+        expected.append(SheetColumn(f"extra cost of {name}", "working", guarded(regret, scored)))
+    return given + results + working + expected + lookups
 
 
 def _span(first: int, size: int = 1) -> str:
@@ -174,6 +199,13 @@ def _number(part: Part, cell: str) -> str:
         return f"POWER({cell},{exponent})"
     # Spreadsheets take odd roots of negative numbers, which the model does not.
     return f"IF({cell}<0,NA(),POWER({cell},{exponent}))"
+
+
+def _level_probability(category: Category, start: int, areas: Mapping[str, Area], k: int) -> str:
+    """P(level | class k), from the row's dummies. Its features begin in the column `start`."""
+    dummies = _span(start + category.start, len(category.levels) - 1)
+    place = f"IF(SUM({dummies})=0,1,1+MATCH(1,{dummies},0))"
+    return f"INDEX({areas[f'table {category.column}'].at(column=k)},{place})"
 
 
 def _score(formula: ScoreFormula, areas: Mapping[str, Area], x: str, k: int) -> str:

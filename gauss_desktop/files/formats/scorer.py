@@ -22,6 +22,8 @@ _SOURCE = Template('''\
 
 As a module:  predict({"column": [values], ...}), or predict(a pandas DataFrame)
 As a script:  python scorer.py TABLE.csv [--decimal ,] [--encoding NAME] > predictions.csv
+
+A row that lacks a value, or has a level that the model never met, is left unscored.
 """
 
 import argparse
@@ -51,10 +53,12 @@ GAPS = $gaps
 def predict(table, decimal="."):
     """A dict of arrays, "predicted" first. A row that cannot be scored gets "" or NaN."""
     x = features(table, decimal)
-    scored = ~np.isnan(x).any(axis=1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        found = score(np.nan_to_num(x))
+    scored = ~np.isnan(x).any(axis=1) & ~np.isnan(list(found.values())[-1])
     return {
         name: np.where(scored, values, "" if values.dtype.kind == "U" else np.nan)
-        for name, values in score(np.nan_to_num(x)).items()
+        for name, values in found.items()
     }
 
 
@@ -71,7 +75,8 @@ def _column(table, name, decimal):
     cells = [_tidy(cell) for cell in table[_find(name, list(table))]]
     if name not in PARAMETERS["coding"]:
         return np.array([_number(cell, name, row, decimal) for row, cell in enumerate(cells, 1)])
-    levels = list(enumerate(PARAMETERS["coding"][name]))
+    unmet = PARAMETERS.get("unmet_levels", {}).get(name, ())
+    levels = [(j, each) for j, each in enumerate(PARAMETERS["coding"][name]) if each not in unmet]
     known = {_cell(each): j for j, each in levels} | {each: j for j, each in levels}
     return np.array([known.get(cell, np.nan) for cell in cells], float)
 
@@ -195,7 +200,7 @@ def whiten(x, w):
     return $whiten
 
 
-def terms(x):
+def $name(x):
     """The part (N, K) of each class's score that depends on x, less the nearest class's."""
     means = np.array(FORMULA["means"])
     whiteners = np.array(FORMULA["$whiteners"])
@@ -212,23 +217,41 @@ def terms(x):
     return -excess / 2
 ''')
 
+_TABLES = '''
+
+def terms(x):
+    """The Gaussians' part, plus log P(level | class) for each category that is counted."""
+    total = squares(x)
+    for start, table in FORMULA["tables"]:
+        places = np.arange(1, len(table[0]))
+        levels = (x[:, start : start + len(places)] @ places).astype(int)
+        total += np.log(table).T[levels]
+    return total
+'''
+
 _SCORE: dict[type, str] = {
     LinearPrediction: _REGRESSION,
     LinearScores: _CLASSIFIER + _LINEAR,
-    QuadraticScores: _CLASSIFIER + _SQUARES.substitute(whiten="x @ w.T", whiteners="whiteners"),
-    DiagonalScores: _CLASSIFIER + _SQUARES.substitute(whiten="x * w", whiteners="scales"),
+    QuadraticScores: _CLASSIFIER
+    + _SQUARES.substitute(name="terms", whiten="x @ w.T", whiteners="whiteners"),
+    DiagonalScores: _CLASSIFIER
+    + _SQUARES.substitute(name="squares", whiten="x * w", whiteners="scales")
+    + _TABLES,
 }
 
 
 def to_scorer(record: Record, model: FittedModel) -> bytes:
     formula = model.parameters.formula()
-    arrays = {key: value for key, value in asdict(formula).items() if key != "used"}
+    arrays = {key: value for key, value in asdict(formula).items() if key not in ("used", "tables")}
     if model.classes:
         arrays["constants"] -= np.log(model.priors)  # So that the priors can be edited.
     described = ([part.description for part in feature.parts] for feature in model.recipe.features)
+    values = {key: np.asarray(value).tolist() for key, value in arrays.items()}
+    if isinstance(formula, DiagonalScores):
+        values["tables"] = [(each.start, each.probabilities.tolist()) for each in formula.tables]
     return _SOURCE.substitute(
         parameters=_entries(record),
-        formula=_entries({key: np.asarray(value).tolist() for key, value in arrays.items()}),
+        formula=_entries(values),
         features="\n".join(f"    {parts!r}," for parts in described),
         columns=repr([term.column for term in model.recipe.needed_terms]),
         largest=repr(MAX_MAGNITUDE),

@@ -115,6 +115,8 @@ def _working(book: Workbook, model: FittedModel, shown: dict[str, Area]) -> dict
     areas = {key: sheet.block(block) for key, block in formulas.derived(model).items()}
     for column, levels in model.recipe.coding.items():
         areas[f"levels {column}"] = sheet.names(f"Levels of {column}", levels)
+    for column, levels in model.unmet.items():
+        areas[f"unmet {column}"] = sheet.names(f"Levels of {column} that are not scored", levels)
     if classes := model.classes:
         areas["classes"] = _labels(shown["priors"])
         least = sheet.block(Block("Least cost", classes, ["Cost"], [[]] * len(classes)))

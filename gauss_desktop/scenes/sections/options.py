@@ -19,7 +19,7 @@ def option_controls(frame: Frame, regularisers: bool) -> Iterator[Control]:
     """The tab's regularisers, or else its other options but for the whole numbers."""
     spec = frame.results.spec
     for name, option in spec.options().items():
-        if option.regulariser != regularisers:
+        if option.own_control or option.regulariser != regularisers:
             continue
         change = partial(_set, name, option)
         if isinstance(option.default, bool):
