@@ -100,14 +100,16 @@ def fit(
     target: str,
     features: Sequence[str] | None = None,
     *,
+    categorical: Sequence[str] = (),
     priors: Mapping[Any, float] | None = None,
     costs: Mapping[tuple[Any, Any], float] | None = None,
     **options: OptionValue,
 ) -> Model:
     """Fit a model, as the `fit` command does. The options are its own, such as `ridge=0.1`.
 
-    `priors` are weights by class, and `costs` are by true and predicted class. What the command
-    would note, such as skipped rows, is a warning. Raises `Refusal` if there is no fit.
+    The `categorical` columns hold levels, whatever they look like. `priors` are weights by class,
+    and `costs` are by true and predicted class. What the command would note, such as skipped
+    rows, is a warning. Raises `Refusal` if there is no fit.
     """
     if model not in FAMILIES:
         raise Refusal(f"There is no model {quoted(model)}. Choose from {listed(list(FAMILIES))}.")
@@ -116,7 +118,7 @@ def fit(
         raise Refusal(f"Priors and costs do not apply to {model}.")
     with _python_wording():
         study = configured(
-            _study(table, target, features, family.task, keep_unused=False),
+            _study(table, target, features, categorical, family.task, keep_unused=False),
             _checked(family, options),
             [(str(name), weight) for name, weight in (priors or {}).items()],
             [((str(true), str(chosen)), cost) for (true, chosen), cost in (costs or {}).items()],
@@ -135,7 +137,12 @@ def load(path: PathLike) -> Model:
 
 
 def show(
-    table: TableLike, target: str, features: Sequence[str] | None = None, tab: str | None = None
+    table: TableLike,
+    target: str,
+    features: Sequence[str] | None = None,
+    tab: str | None = None,
+    *,
+    categorical: Sequence[str] = (),
 ) -> None:
     """Open the window on a table.
 
@@ -144,7 +151,9 @@ def show(
     if tab is not None and tab not in TAB_STUDIES:
         raise Refusal(f"There is no tab {quoted(tab)}. Choose from {listed(list(TAB_STUDIES))}.")
     with _python_wording():
-        study = _study(table, target, features, TAB_STUDIES.get(tab or ""), keep_unused=True)
+        study = _study(
+            table, target, features, categorical, TAB_STUDIES.get(tab or ""), keep_unused=True
+        )
     if reason := system.unavailable_reason():
         raise Refusal(reason)
 
@@ -166,6 +175,7 @@ def _study(
     table: TableLike,
     target: str,
     features: Sequence[str] | None,
+    categorical: Sequence[str],
     task: Task | None,
     keep_unused: bool,
 ) -> Study:
@@ -174,7 +184,9 @@ def _study(
         return corpus.from_folders(path)
     if isinstance(features, str):
         features = [features]
-    read = _read(table, [target, *(features or ())])
+    if isinstance(categorical, str):
+        categorical = [categorical]
+    read = _read(table, [target, *(features or ())]).with_categories(categorical)
     return study_from(read, target, features, task, keep_unused)
 
 

@@ -58,6 +58,7 @@ def _columns(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--target", metavar="COL", help="a column's name, or position from 1")
     add("--features", metavar="A,B", type=_names, help="default: the other numeric columns")
+    add("--categorical", metavar="A,B", type=_names, help="columns that hold levels, such as codes")
     add("--groups", metavar="COL", help="rows that share a value stay in one fold")
     _reading(parser)
 

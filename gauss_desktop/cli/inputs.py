@@ -47,11 +47,13 @@ def study_and_spec(args: Namespace) -> tuple[Study, ModelSpec]:
 
 def table_study(args: Namespace, task: Task | None, keep_unused: bool) -> Study:
     if task in ("text", None) and args.table.is_dir():
-        if args.groups:
-            raise Refusal("--groups needs a table. A folder has no columns.")
+        for name in ("groups", "categorical"):
+            if getattr(args, name):
+                raise Refusal(f"{flag(name)} needs a table. A folder has no columns.")
         study = corpus.from_folders(args.table, args.encoding)
     else:
         table = read(args, args.table, [args.target, *(args.features or ())])
+        table = table.with_categories(args.categorical or ())
         maybe_text = args.tab == "naive-bayes"
         study = study_from(
             table, args.target, args.features, task, keep_unused, maybe_text, args.groups
@@ -79,7 +81,16 @@ def plan_for(args: Namespace, study: Study) -> Plan:
 
 
 def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
-    for name in ("model", "target", "features", "groups", "priors", "cost", *all_options()):
+    for name in (
+        "model",
+        "target",
+        "features",
+        "categorical",
+        "groups",
+        "priors",
+        "cost",
+        *all_options(),
+    ):
         if getattr(args, name) is not None:
             raise Refusal(f"{flag(name)} is for a table. A project has its own; choose a --tab.")
     saved = project.load(args.table)

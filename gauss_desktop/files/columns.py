@@ -26,6 +26,7 @@ from gauss_desktop.limits import MAX_CLASSES
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import quoted
 
 # As a number, 007 would lose its zeros and a long serial number its last digits.
 _CODE = r"^0\d|^\d{16}"
@@ -34,6 +35,8 @@ _FEW = 20  # So many different values may be levels, however short the table.
 
 def number_columns(table: Table, places: Sequence[int]) -> list[NumberColumn]:
     """Refuses any cell that is neither a number nor a gap."""
+    if levelled := [table.names[j] for j in places if j in table.categorical]:
+        raise Refusal(f"{quoted(levelled[0])} must hold numbers, so cannot be categorical.")
     with ThreadPoolExecutor(min(pl.thread_pool_size(), 4)) as pool:  # A column takes one core.
         parsed = pool.map(table.numbers, places)
         return [_number_column(table, j, next(parsed)) for j in steps(places)]

@@ -6,8 +6,9 @@ from gauss_desktop.files.table import Table
 
 
 def default_features(table: Table, target: int) -> list[int]:
-    """The numeric columns, but for the target and a row index."""
-    return [j for j, kind in enumerate(table.kinds) if kind == "number" and j != target]
+    """The numeric columns and those said to be categorical, but for the target and a row index."""
+    usual = (j for j, kind in enumerate(table.kinds) if kind == "number" or j in table.categorical)
+    return [j for j in usual if j != target]
 
 
 def looks_continuous(table: Table, j: int) -> bool:

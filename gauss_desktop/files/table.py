@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -38,6 +38,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     sheet: str = ""
     found_decimal: str = ""  # What the columns that are already floats were written with.
+    categorical: frozenset[int] = frozenset()  # Columns that hold levels, whatever they look like.
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -57,6 +58,8 @@ class Table:
         def kind(j: int) -> Kind:
             if not self._samples[j]:
                 return "empty"
+            if j in self.categorical:
+                return "text"
             unnamed = self.has_header and not self.headings[j] and not any(self._samples[:j])
             if unnamed or self.headings[j].startswith("Unnamed: 0"):  # Pandas, saved twice.
                 return "index"
@@ -106,6 +109,12 @@ class Table:
         if not self.has_header:
             known = f"It has no header, so its columns are known by position, 1 to {positions[-1]}"
         raise Refusal(f"{quoted(self.title)} has no column {quoted(name)}. {known}.")
+
+    def with_categories(self, names: Sequence[str]) -> Table:
+        """This table, with the columns of these names or positions read as levels."""
+        if not names:
+            return self
+        return replace(self, categorical=self.categorical | set(map(self.find, names)))
 
     def text(self, j: int) -> pl.Series:
         return self.cells.to_series(j).cast(pl.String)
