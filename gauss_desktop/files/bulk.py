@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from gauss_desktop.files.delimited import trimmed
-from gauss_desktop.files.layout import SUBTOTALS
+from gauss_desktop.files.footers import SUBTOTALS
 from gauss_desktop.files.table import Table
 from gauss_desktop.limits import MAX_CELLS, MAX_MAGNITUDE
 from gauss_desktop.progress import steps

@@ -16,6 +16,8 @@ from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, natural_order, quoted, tidy
 
+_SYSTEM_FILES = ("desktop.ini", "thumbs.db", "__macosx", "icon\r")
+
 
 def wordiest(table: Table, target: int) -> tuple[int, float]:
     """The other column with the most words to a cell, and how many that is."""
@@ -58,7 +60,8 @@ def from_folders(folder: Path, encoding: str = "") -> Study:
     """Each subfolder is a class, and each file below it a message. Hidden ones are passed over."""
 
     def visible(path: Path) -> bool:
-        return not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        parts = path.relative_to(folder).parts
+        return not any(part.startswith(".") or part.lower() in _SYSTEM_FILES for part in parts)
 
     with disk.trying("read", folder):
         entries = [path for path in folder.iterdir() if visible(path)]

@@ -38,6 +38,7 @@ class Grid:
     decimal: str = ""
     sheet: str = ""
     sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -64,6 +65,7 @@ def split(text: str, separator: str = "") -> Grid:
         raise Refusal("This is not a text table. If it is UTF-16, choose that (--encoding utf-16).")
     if not head:
         raise Refusal("The table is empty.")
+    head = [re.sub(r'\\"(?![,;|\t]|$)', '""', line) for line in head]
     separator = separator or max(SEPARATORS, key=lambda s: _plausibility(_rows(head, s)))
     rows = _rows(head, separator)
     width = _usual_width(rows)
@@ -72,7 +74,12 @@ def split(text: str, separator: str = "") -> Grid:
     check_size(count - 1, room - 1)
     if separator == " ":
         text = pl.Series([text]).str.replace_all(r"[ \t]+", " ").str.replace_all("(?m)^ ", "")[0]
-    cells = _parse(text, separator, room)
+    if '\\"' in text and not _well_quoted(text, separator):  # R escapes a quote with a backslash.
+        doubled = text.replace('\\"', '""')
+        if _well_quoted(doubled, separator):
+            text = doubled
+            opening = text[:200_000].split("\n")[:100]
+    cells = _parse(text, separator, room, width)
     lines = np.arange(1, len(cells) + 1)
     if len(cells) != count:  # Quoted cells span lines.
         breaks = cells.select(pl.sum_horizontal(pl.all().str.count_matches("\n"))).to_numpy()[:, 0]
@@ -92,9 +99,11 @@ def _pieces(text: str, size: int) -> Iterator[str]:
         start = end
 
 
-def _parse(text: str, separator: str, room: int) -> pl.DataFrame:
+def _parse(text: str, separator: str, room: int, width: int) -> pl.DataFrame:
     schema = {str(j): pl.String for j in range(room)}
     quoting = '"' in text and _well_quoted(text, separator)
+    if quoting and separator == "\t":
+        quoting = not _quotes_span_rows(text, width)
     if quoting or '"' not in text or separator == "\t":
         # Piece by piece, the text is never in memory twice. A quoted cell may span lines, though.
         frames = (
@@ -130,6 +139,13 @@ def _well_quoted(text: str, separator: str) -> bool:
     end = rf"\x{ord(separator):02x}\n"
     cell = rf'(?:"(?:[^"]|"")*"|[^"{end}]*)'
     return bool(pl.Series([text]).str.contains(rf"\A{cell}(?:[{end}]{cell})*\z")[0])
+
+
+def _quotes_span_rows(text: str, width: int) -> bool:
+    """Whether a quoted cell of a tab-separated text would swallow a line that is a full row."""
+    quoted = pl.Series([text]).str.extract_all(r'"(?:[^"]|"")*"')[0]
+    spanning = quoted.filter(quoted.str.contains("\n", literal=True))
+    return width > 1 and bool((spanning.str.count_matches("\t") >= width - 1).any())
 
 
 def _rows(lines: list[str], separator: str) -> list[list[str]]:

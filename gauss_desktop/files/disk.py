@@ -1,10 +1,14 @@
 """Reading and writing whole files, with failures turned into refusals."""
 
 import glob
+import gzip
+import io
 import os
 import time
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from shutil import copymode
 from stat import S_ISREG
@@ -43,21 +47,37 @@ def trying(verb: str, path: Path) -> Iterator[None]:
         raise Refusal(f"Cannot {verb} {quoted(path.name)}: {error.strerror}.") from error
 
 
-def _within_limit(path: Path) -> Path:
-    if path.stat().st_size > MAX_BYTES:
+def _check_size(size: int, path: Path) -> None:
+    if size > MAX_BYTES:
         raise Refusal(f"{quoted(path.name)} is over the limit of {MAX_BYTES // 10**9} GB.")
-    return path
 
 
 def read_bytes(path: Path) -> bytes:
     with trying("read", path):
-        return _within_limit(path).read_bytes()
+        _check_size(path.stat().st_size, path)
+        return path.read_bytes()
 
 
 def read_text(path: Path, encoding: str = "") -> str:
+    return decoded(read_bytes(path), path, encoding)
+
+
+def unzipped(content: bytes, path: Path) -> bytes:
+    """What the gzip file `path` holds, given its bytes."""
     try:
-        with trying("read", path):
-            return _within_limit(path).read_text(encoding or "utf-8-sig").removeprefix("\ufeff")
+        with gzip.open(io.BytesIO(content)) as file:
+            pieces = list(islice(iter(lambda: file.read(10**7), b""), MAX_BYTES // 10**7 + 1))
+    except (OSError, EOFError, zlib.error) as error:
+        raise Refusal(f"{quoted(path.name)} is not a gzip file, or is damaged.") from error
+    _check_size(sum(map(len, pieces)), path)
+    return b"".join(pieces)
+
+
+def decoded(content: bytes, path: Path, encoding: str = "") -> str:
+    """The text of `path`, given its bytes, with every kind of line end as \\n."""
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), encoding or "utf-8-sig").read()
+        return text.removeprefix("\ufeff")
     except LookupError as error:
         raise Refusal(f"There is no text encoding called {quoted(encoding)}.") from error
     except UnicodeError as error:

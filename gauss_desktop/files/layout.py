@@ -1,10 +1,7 @@
-"""Tell a table's header from its data, and both from titles, units and totals."""
+"""Tell a table's header from its data, and both from titles and units."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-import polars as pl
 
 from gauss_desktop.data.spelling import is_among
 from gauss_desktop.files import numbers
@@ -12,8 +9,6 @@ from gauss_desktop.lazy import lazy
 from gauss_desktop.words import tidy
 
 Row = Sequence[str | None]
-SUBTOTALS = ["Total", "TOTAL", "total", "Subtotal", "SUBTOTAL", "subtotal"]
-_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|median|sd|std):?", re.IGNORECASE)
 
 
 def size(row: Row) -> int:
@@ -68,7 +63,7 @@ class Head:
         if i + 1 >= len(self.rows) or self.width == 1 or self._recurs(i):
             return False
         cells = self._in_numeric_columns(i)
-        return bool(cells) and not any(map(_like_number, cells))
+        return bool(cells) and not any(map(numbers.is_like_number, cells))
 
     def headings(self, top: int, start: int) -> list[str]:
         """A blank heading takes the one below or above it, as cells merged over two rows need."""
@@ -81,20 +76,6 @@ class Head:
 
     def number_in(self, i: int) -> str | None:
         return next(filter(numbers.marks, self._in_numeric_columns(i)), None)
-
-    def is_footer(self, cells: pl.DataFrame, i: int) -> bool:
-        """A row of totals, or a remark where a number belongs."""
-        texts = [(j, cell) for j, cell in enumerate(cells.row(i)) if cell]
-        if any(_SUMMARY.fullmatch(c) and (cells.to_series(j) == c).sum() == 1 for j, c in texts):
-            return True
-        j, first = texts[0]
-        remark = self.numeric[j] and not _like_number(first) and not numbers.is_gap(first)
-        return remark and len(texts) == 1 and self.width > 1
-
-    def first_subtotal(self, cells: pl.DataFrame) -> int | None:
-        labels = pl.nth([j for j, numeric in enumerate(self.numeric) if not numeric])
-        named = pl.any_horizontal(labels.is_in(SUBTOTALS), False)
-        return next(iter(cells.select(named).to_series().arg_true()), None)
 
     def _in_numeric_columns(self, i: int) -> list[str]:
         pairs = zip(self.rows[i], self.numeric, strict=True)
@@ -109,7 +90,7 @@ class Head:
         cells = self._in_numeric_columns(i)
         if not cells:
             return size(self.rows[i]) >= self.width
-        figures = sum(map(_like_number, cells))
+        figures = sum(map(numbers.is_like_number, cells))
         return 2 * figures > len(cells) or (figures > 0 and self._recurs(i))
 
     def _is_wide(self, i: int) -> bool:
@@ -123,8 +104,3 @@ class Head:
             self.rows[k] for k in range(len(self.rows))[i + 1 : i + 12] if not self._is_data(k)
         )
         return any(size(row) <= size(other) and reach(row) < reach(other) for other in later)
-
-
-def _like_number(cell: str) -> bool:
-    """A cell that starts like a number is a typo to report, not a name."""
-    return bool(numbers.marks(cell) or re.fullmatch(r"[-+.,\d]+\w?", cell))

@@ -9,6 +9,8 @@ import polars as pl
 LABEL_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "#N/A"]
 NUMBER_GAPS = sorted({gap.lower() for gap in LABEL_GAPS} | {"none", "-", "--", "–", "—", "."})
 
+WIDE_DIGITS = str.maketrans("０１２３４５６７８９．－", "0123456789.-")
+
 _SPACES = " '’\u00a0\u2009\u202f"
 _ORNAMENTS = "$€£¥₹"
 _GROUPED = rf"[1-9]\d{{0,2}}(?:[,{_SPACES}]\d{{2,3}})*[,{_SPACES}]\d{{3}}"
@@ -22,10 +24,21 @@ def marks(cell: str) -> str:
     """The decimal marks under which the cell is a number: none, one or both of ".,"."""
     if len(cell) > 400:
         return ""
-    bare = _bare("", cell)
+    bare = _bare("", cell.translate(WIDE_DIGITS))
     point = _is_point_number(bare)
     comma = _is_point_number(bare.translate(_SWAP))
     return ("." if point else "") + ("," if comma else "")
+
+
+def is_like_number(cell: str) -> bool:
+    """A cell that starts like a number is a typo to report, not a name."""
+    return bool(marks(cell) or re.fullmatch(r"[-+.,\d]+\w?", cell))
+
+
+def has_unit(cell: str) -> bool:
+    """Whether a cell is a measurement and its unit, such as 39.1 mm."""
+    found = re.fullmatch(r"(.*\d)\s*([^\W\d]|°)[^\s\d]{0,7}", cell)
+    return bool(found and marks(found[1]))
 
 
 def is_gap(cell: str | None) -> bool:
@@ -58,6 +71,7 @@ def parse(cells: pl.Series, mark: str) -> pl.Series:
     odd = (values.is_null() & cells.is_not_null()).arg_true()
     spelled = (
         cells.gather(odd)
+        .str.replace_many({chr(wide): chr(plain) for wide, plain in WIDE_DIGITS.items()})
         .str.replace("−", "-", literal=True)
         .str.replace_all(rf"\s*[{_ORNAMENTS}]\s*", "")
         .str.replace(r"^\((.*)\)$", "-$1")

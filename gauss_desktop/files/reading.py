@@ -1,34 +1,44 @@
 """Find the table in a file: its header, its rows, and what stands above and below them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
-from gauss_desktop.files import delimited, disk
+from gauss_desktop.data.spelling import is_among
+from gauss_desktop.files import delimited, disk, file_types, footers, numbers
 from gauss_desktop.files.bulk import read_bulk
 from gauss_desktop.files.delimited import Grid
 from gauss_desktop.files.layout import Head, Row, reach
+from gauss_desktop.files.stored_tables import read_stored
 from gauss_desktop.files.table import Table
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import count, matches, quoted
+from gauss_desktop.words import count, matches, quoted, tidy
 
-WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 _HEAD = 60
 
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
-    """How the user says a file is written. What is left blank is worked out from the file."""
+    """How the user says a file is written. What is left blank is worked out from the file.
+
+    `missing` are the texts that mean a gap, in place of the usual ones. The data stand on the
+    lines from `first_line` to `last_line`.
+    """
 
     encoding: str = ""
     separator: str = ""
     decimal: str = ""
     header: bool | None = None
     sheet: str = ""
+    missing: tuple[str, ...] | None = None
+    first_line: int = 0
+    last_line: int = 0
+    ignore_case: bool = False  # In labels.
 
 
 AUTOMATIC = Dialect()
@@ -41,16 +51,35 @@ def read_table(
 
     Unless `verbatim`, a large table may hold its measurements as floats, not as typed.
     """
-    if path.suffix.lower() in WORKBOOKS:
+    suffix = path.suffix.lower()
+    if suffix in file_types.WORKBOOKS:
         from gauss_desktop.files.sheets import read_sheet  # Text tables need not wait for calamine.
 
         grid = read_sheet(path, dialect.sheet, dialect.decimal, wanted)
         return _table(grid, path.name, dialect, wanted)
     if dialect.sheet:
         raise Refusal(f"{quoted(path.name)} is no workbook, so it has no sheets.")
+    if suffix in file_types.STORED:
+        table = read_stored(path, file_types.STORED[suffix], dialect.encoding)
+        start, end = _chosen_rows(table.lines, dialect)
+        table = replace(table, cells=table.cells[start:end], lines=table.lines[start:end])
+        return replace(table, missing=dialect.missing, ignore_case=dialect.ignore_case)
     understand = partial(parse_table, title=path.name, dialect=dialect, wanted=wanted)
-    table = None if verbatim or dialect.encoding else read_bulk(path, understand)
-    return table or understand(disk.read_text(path, dialect.encoding))
+    usual = dialect.missing is None and not (dialect.encoding or dialect.first_line)
+    if usual and not verbatim and (bulk := read_bulk(path, understand)):
+        return bulk
+    return understand(_text(path, dialect.encoding))
+
+
+def _text(path: Path, encoding: str) -> str:
+    content = disk.read_bytes(path)
+    named = path
+    if path.suffix.lower() == ".gz":
+        content = disk.unzipped(content, path)
+        named = path.with_suffix("")
+    if not encoding:
+        file_types.check_is_text(named, content[:1000])
+    return disk.decoded(content, path, encoding)
 
 
 def parse_table(
@@ -71,31 +100,43 @@ def _table(grid: Grid, title: str, dialect: Dialect, wanted: Sequence[str]) -> T
         lines = lines[filled.to_numpy()]
     if not len(cells):
         raise Refusal("The table is empty.")
-    head = Head(cells.head(_HEAD).rows(), lines[:_HEAD].tolist(), grid.width)
+    if dialect.first_line:
+        start, end = _chosen_rows(lines, dialect)
+        skipped = max(start - _HEAD // 3, 0)
+        cells = cells[skipped:end]
+        lines = lines[skipped:end]
+    # To the guesses at the layout, the user's own texts for a gap must look like one.
+    plain = cells
+    if dialect.missing:
+        plain = cells.select(pl.all().replace(list(set(dialect.missing)), "NA"))
+    head = Head(plain.head(_HEAD).rows(), lines[:_HEAD].tolist(), grid.width)
     top, has_header = head.top(dialect.header, wanted)
-    start = top + has_header
-    end = len(cells)
-    while has_header and start < top + 3 and head.is_subheading(start):
-        start += 1
-    while end > start + 1 and head.is_footer(cells, end - 1):
-        end -= 1
+    if dialect.first_line:
+        start -= skipped
+        end = len(cells)
+        top, has_header = _header_above(head, start, (top, has_header), dialect.header, wanted)
+    else:
+        start = top + has_header
+        while has_header and start < top + 3 and head.is_subheading(start):
+            start += 1
+        end = start + footers.data_length(plain[start:], lines[start:], head.numeric)
 
-    notes = []
+    notes = list(grid.notes)
     if len(grid.sheets) > 1 and not dialect.sheet:
         notes.append(f"Read the sheet {quoted(grid.sheet)}, one of {len(grid.sheets)} (--sheet).")
-    if dialect.header is None:
+    if dialect.header is None and not dialect.first_line:
         notes += _header_doubts(head, top, has_header)
     passed = {"above": (0, top), "under the header of": (top + has_header, start)}
     for place, (first, stop) in (passed | {"below": (end, len(cells))}).items():
-        if stop > first:
-            where = f"from line {lines[first]:,}: {_shown(cells.row(first))}"
+        if stop > first and not dialect.first_line:
+            where = f"from line {lines[first]:,}: {_shown(cells.row(first))} (--lines)"
             notes.append(f"Passed over {count(stop - first, 'line')} {place} the table, {where}.")
     cells = cells[start:end]
     lines = lines[start:end]
     if not len(cells):
         raise Refusal(f"{quoted(title)} has no rows of data.")
-    if (row := head.first_subtotal(cells)) is not None:
-        notes.append(f"Line {lines[row]:,} is read as data, but looks like a row of totals.")
+    if len(totals := footers.subtotal_rows(cells, head.numeric).arg_true()):
+        notes.append(f"Line {lines[totals[0]]:,} is read as data, but looks like a row of totals.")
 
     headings = head.headings(top, start) if has_header else [""] * cells.width
     # In text, a cell past the last heading is the sign of a stray separator. Not so in a sheet.
@@ -110,13 +151,81 @@ def _table(grid: Grid, title: str, dialect: Dialect, wanted: Sequence[str]) -> T
             width -= 1
     overflow = cells[:, width:].select(pl.any_horizontal(pl.all().is_not_null(), False)).to_series()
     if overflow.any():
-        raise _ragged(cells, lines, overflow, f"more than the table's {count(width, 'cell')}")
+        spare = has_header and width < grid.width and head.lines[top] not in grid.short_lines
+        if not _are_remarks(cells, overflow, width, head.numeric[width - 1], spare):
+            raise _ragged(cells, lines, overflow, f"more than the table's {count(width, 'cell')}")
+        width += 1
     if grid.separator == " " and (short := cells.to_series(width - 1).is_null()).any():
         raise _ragged(cells, lines, short, f"fewer than the table's {count(width, 'cell')}")
+    cells = cells[:, :width]
+    if width == 1:
+        cells, lines = _with_blank_lines(cells, lines, grid.lines)
     return Table(
-        title, tuple(headings[:width]), cells[:, :width], lines, has_header, grid.separator,
-        dialect.decimal or grid.decimal, tuple(notes), grid.sheets, grid.sheet,
-    )  # fmt: skip
+        title,
+        tuple(headings[:width]),
+        cells,
+        lines,
+        has_header,
+        grid.separator,
+        dialect.decimal or grid.decimal,
+        tuple(notes),
+        grid.sheets,
+        grid.sheet,
+        missing=dialect.missing,
+        ignore_case=dialect.ignore_case,
+    )
+
+
+def _chosen_rows(lines: Ints, dialect: Dialect) -> tuple[int, int]:
+    """Where the rows on the user's lines start and end."""
+    start = int(np.searchsorted(lines, dialect.first_line))
+    end = int(np.searchsorted(lines, dialect.last_line or np.inf, "right"))
+    if start >= end:
+        raise Refusal(f"Those lines hold no data (--lines). The last is line {lines[-1]:,}.")
+    return start, end
+
+
+def _header_above(
+    head: Head, start: int, guess: tuple[int, bool], header: bool | None, wanted: Sequence[str]
+) -> tuple[int, bool]:
+    """As `Head.top`, for data that are known to begin at row `start`."""
+    if header is False or not start:
+        return start, False
+    names = [name for name in wanted if not name.strip().isdigit()]
+    for i in reversed(range(start)):
+        row = [tidy(cell or "") for cell in head.rows[i]]
+        if names and all(is_among(name, row) for name in names):
+            return i, True
+    if guess[1] and guess[0] < start:
+        return guess
+    return (start - 1, True) if header else (start, False)
+
+
+def _are_remarks(
+    cells: pl.DataFrame, overflow: pl.Series, width: int, last_numeric: bool, spare: bool
+) -> bool:
+    """Whether the cells past the last heading are words beside rows that are otherwise in place.
+
+    A stray separator would push a row's own last cell there. `spare` says that the header
+    itself has an empty cell for them.
+    """
+    rows = cells.filter(overflow)
+    if any(column.null_count() < len(column) for column in rows[:, width + 1 :]):
+        return False
+    if any(map(numbers.is_like_number, rows.to_series(width).unique())):
+        return False
+    last = rows.to_series(width - 1).drop_nulls()
+    if last_numeric:
+        return all(numbers.marks(cell) or numbers.is_gap(cell) for cell in last.unique())
+    usual = cells.filter(~overflow).to_series(width - 1).unique()
+    return spare and bool(last.is_in(usual.implode()).all())
+
+
+def _with_blank_lines(cells: pl.DataFrame, lines: Ints, every: Ints) -> tuple[pl.DataFrame, Ints]:
+    """In a table of one column, a blank line between values is a row with a gap."""
+    every = every[(every >= lines[0]) & (every <= lines[-1])]
+    column = pl.Series(cells.columns[0], [None] * len(every), pl.String)
+    return column.scatter(np.searchsorted(every, lines), cells.to_series()).to_frame(), every
 
 
 def _header_doubts(head: Head, top: int, has_header: bool) -> list[str]:

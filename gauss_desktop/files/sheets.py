@@ -1,11 +1,11 @@
 """Read a sheet of a workbook into the same grid of text cells that a CSV file gives."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,26 +13,28 @@ from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     CellError,
+    MergedCellsNotSupported,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
+from xlsxwriter.utility import xl_col_to_name
 
 from gauss_desktop.data.spelling import is_among
 from gauss_desktop.files import disk, numbers
 from gauss_desktop.files.delimited import Grid, check_size, trimmed
+from gauss_desktop.files.xlsx_parts import Places, Xlsx
 from gauss_desktop.limits import MAX_CELLS
+from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import listed, matches, quoted, tidy
-
-_LARGE_BYTES = 100_000_000
+from gauss_desktop.words import count, listed, matches, quoted, tidy
 
 
 def read_sheet(path: Path, name: str, decimal: str, wanted: Sequence[str]) -> Grid:
     """The sheet called `name`, or else the first to have the `wanted` columns, or any rows."""
-    content = io.BytesIO(disk.read_bytes(path))
+    content = disk.read_bytes(path)
     with _reading(path):
-        _check_extent(content)
-        book = CalamineWorkbook.from_filelike(content)
+        xlsx = Xlsx(content) if _is_xlsx(content) else None
+        book = CalamineWorkbook.from_filelike(io.BytesIO(xlsx.content if xlsx else content))
         listing = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = [s.name for s in listing]
         if name:
@@ -44,18 +46,66 @@ def read_sheet(path: Path, name: str, decimal: str, wanted: Sequence[str]) -> Gr
             raise Refusal(f"The sheet {quoted(sheet.name)} is empty.")
         check_size(sheet.height - 1, sheet.width)
         rows = sheet.to_python(preserve_errors=True)
+        top, left = sheet.start
+        places = Places(np.arange(sheet.height) + top, np.arange(sheet.width) + left)
+        if xlsx and (moved := xlsx.places.get(sheet.name)):
+            places = Places(moved.rows[places.rows], moved.columns[places.columns])
+        notes = _fill_merged(sheet, rows, places)
+        if xlsx:
+            notes += _hidden_notes(xlsx.hidden(sheet.name), places)
     # Numbers are spelled with the mark of those stored as text, so that one mark reads both.
     texts = {cell.strip() for row in rows for cell in row if isinstance(cell, str)}
     decimal = decimal or numbers.decimal_mark(texts)
     columns = {
-        str(j): pl.Series([_spelled(cell, decimal or ".") for cell in column], dtype=pl.String)
-        for j, column in enumerate(zip(*rows, strict=True))
+        str(j): pl.Series([_spelled(row[j], decimal or ".") for row in rows], dtype=pl.String)
+        for j in steps(range(sheet.width))
     }
     cells = trimmed(pl.DataFrame(columns))
-    lines = np.arange(len(rows)) + sheet.start[0] + 1
     # A remark beside the table does not widen it.
     width = sum(2 * c.null_count() < len(c) for c in cells.tail(max(len(cells) // 2, 2)))
-    return Grid(cells, lines, max(width, 1), decimal=decimal, sheet=sheet.name, sheets=tuple(names))
+    return Grid(
+        cells,
+        places.rows + 1,
+        max(width, 1),
+        decimal=decimal,
+        sheet=sheet.name,
+        sheets=tuple(names),
+        notes=tuple(notes),
+    )
+
+
+def _is_xlsx(content: bytes) -> bool:
+    file = io.BytesIO(content)
+    return zipfile.is_zipfile(file) and "xl/workbook.xml" in zipfile.ZipFile(file).namelist()
+
+
+def _fill_merged(sheet: CalamineSheet, rows: list[list[Any]], places: Places) -> list[str]:
+    """Give a merged cell's value to each of its rows. One that spans columns is a title."""
+    ranges = []
+    with suppress(MergedCellsNotSupported):  # By calamine, in an ods file.
+        ranges = sheet.merged_cell_ranges
+    lines = []
+    for (top, left), (bottom, right) in ranges:
+        first, last = np.searchsorted(places.rows, (top, bottom + 1))
+        j = np.searchsorted(places.columns, left)
+        if left == right and last - first > 1 and left in places.columns[j : j + 1]:
+            lines.append(top + 1)
+            for row in rows[first + 1 : last]:
+                row[j] = rows[first][j]
+    if not lines:
+        return []
+    merged = count(len(lines), "merged cell")
+    return [f"Each row of {merged} has that cell’s value, from line {min(lines):,}."]
+
+
+def _hidden_notes(hidden: Places, places: Places) -> list[str]:
+    notes = []
+    if len(rows := np.intersect1d(hidden.rows, places.rows)):
+        notes.append(f"Read {count(len(rows), 'hidden row')} too, from line {rows[0] + 1:,}.")
+    if len(columns := np.intersect1d(hidden.columns, places.columns)):
+        letters = listed([xl_col_to_name(j) for j in columns.tolist()])
+        notes.append(f"Read {count(len(columns), 'hidden column')} too: {letters}.")
+    return notes
 
 
 @contextmanager
@@ -72,22 +122,6 @@ def _reading(path: Path) -> Iterator[None]:
         raise Refusal(f"{quoted(path.name)} is {cause}.") from error
 
 
-def _check_extent(content: io.BytesIO) -> None:
-    """Calamine counts cells only after parsing them, so ask a large xlsx sheet for its size.
-
-    Small sheets are not asked, since mere formatting can stretch the declared range.
-    """
-    if zipfile.is_zipfile(content):
-        with zipfile.ZipFile(content) as archive:
-            for part in (p for p in archive.infolist() if p.file_size > _LARGE_BYTES):
-                with archive.open(part) as file:
-                    found = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d+)"', file.read(4096))
-                if found:
-                    columns = sum((c - 64) * 26**i for i, c in enumerate(reversed(found[1])))
-                    check_size(int(found[2]) - 1, columns)
-    content.seek(0)
-
-
 def _find(name: str, names: list[str], path: Path) -> str:
     positions = [str(i + 1) for i in range(len(names))]
     if found := matches(name, [tidy(other) for other in names]) or matches(name, positions):
@@ -98,6 +132,8 @@ def _find(name: str, names: list[str], path: Path) -> str:
 
 
 def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    with suppress(MergedCellsNotSupported):
+        return book.get_sheet_by_name(name, load_merged_cells=True)
     return book.get_sheet_by_name(name, load_merged_cells=False)
 
 

@@ -10,22 +10,25 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from gauss_desktop.files import numbers
+from gauss_desktop.files import dates, labels, numbers
 from gauss_desktop.files.spreadsheet_text import escaped
 from gauss_desktop.lazy import lazy
 from gauss_desktop.limits import MAX_CLASSES, MAX_MAGNITUDE
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import listed, matches, natural_order, quoted, tidy
+from gauss_desktop.words import listed, matches, quoted, tidy
 
-Kind = Literal["number", "text", "index", "empty"]
+Kind = Literal["number", "date", "text", "index", "empty"]
 UNKNOWN = -2  # In place of a level's number.
 _SAMPLE = 200
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`headings` are as saved, perhaps blank or repeated. `lines` has each row's line number."""
+    """`headings` are as saved, perhaps blank or repeated. `lines` has each row's line number.
+
+    `missing` are the user's texts for a gap, in place of the usual ones.
+    """
 
     title: str
     headings: tuple[str, ...]
@@ -39,6 +42,8 @@ class Table:
     sheet: str = ""
     found_decimal: str = ""  # What the columns that are already floats were written with.
     categorical: frozenset[int] = frozenset()  # Columns that hold levels, whatever they look like.
+    missing: tuple[str, ...] | None = None
+    ignore_case: bool = False  # In labels.
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -63,7 +68,9 @@ class Table:
             unnamed = self.has_header and not self.headings[j] and not any(self._samples[:j])
             if unnamed or self.headings[j].startswith("Unnamed: 0"):  # Pandas, saved twice.
                 return "index"
-            return "number" if numbers.mostly_numbers(self._samples[j]) else "text"
+            if numbers.mostly_numbers(self._samples[j]):
+                return "number"
+            return "text"
 
         return tuple(map(kind, range(len(self.names))))
 
@@ -83,9 +90,9 @@ class Table:
             spread = filled.gather_every(len(filled) // _SAMPLE + 1)
             if cells.dtype == pl.Float64:  # Spelled so as to say nothing of the decimal mark.
                 return ["0"]
-            if found := [cell for cell in spread if not numbers.is_gap(cell)]:
+            if found := [cell for cell in spread if not self._is_gap_text(cell)]:
                 return found
-            return filled.filter(~_is_gap(filled)).head(_SAMPLE).to_list()
+            return filled.filter(~self._is_gap(filled)).head(_SAMPLE).to_list()
 
         return [sample(cells) for cells in self.cells]
 
@@ -119,14 +126,16 @@ class Table:
     def text(self, j: int) -> pl.Series:
         return self.cells.to_series(j).cast(pl.String)
 
+    @property
+    def label_gaps(self) -> list[str]:
+        """The texts that mean a gap in a column of labels."""
+        return numbers.LABEL_GAPS if self.missing is None else ["", *self.missing]
+
     def gaps(self, j: int) -> Mask:
         cells = self.text(j)
-        found = (
-            cells.is_in(numbers.LABEL_GAPS).fill_null(True)
-            if self.kinds[j] == "text"
-            else _is_gap(cells)
-        )
-        return found.to_numpy()
+        if self.kinds[j] == "text":
+            return cells.is_in(self.label_gaps).fill_null(True).to_numpy()
+        return self._is_gap(cells).to_numpy()
 
     def is_measurement(self, j: int) -> bool:
         """Fractions in the table's own notation, and too varied to be labels."""
@@ -137,15 +146,18 @@ class Table:
         """Column j with NaN for its gaps. Any other cell that is no number is refused."""
         cells = self.cells.to_series(j)
         if cells.dtype == pl.Float64:
-            return cells.to_numpy()
-        values = numbers.parse(cells, self._mark(j))
-        result: Floats = values.to_numpy()
+            return self._without_codes(cells.to_numpy(), ".")
+        if self.kinds[j] == "date":
+            return self._days(j)
+        mark = self._mark(j)
+        result = self._without_codes(numbers.parse(cells, mark).to_numpy(), mark)
         if not -MAX_MAGNITUDE < result.min(initial=0) <= result.max(initial=0) < MAX_MAGNITUDE:
             rows = np.flatnonzero(~(np.abs(result) < MAX_MAGNITUDE))
-            if len(strays := rows[~_is_gap(cells.gather(rows)).to_numpy()]):
-                huge = np.isfinite(result[strays[0]])
-                fault = f"is beyond the limit of {MAX_MAGNITUDE:g}" if huge else "is not a number"
-                raise self._refusal(int(strays[0]), j, fault)
+            if len(strays := rows[~self._is_gap(cells.gather(rows)).to_numpy()]):
+                row = int(strays[0])
+                if np.isfinite(result[row]):
+                    raise self._refusal(row, j, f"is beyond the limit of {MAX_MAGNITUDE:g}")
+                raise self._refusal(row, j, f"is not a number. {_remedy(cells[row])}")
         if any("%" in cell for cell in self._samples[j]):
             bare = ~cells.str.ends_with("%").fill_null(True).to_numpy() & (np.abs(result) > 1)
             if bare.any():
@@ -154,25 +166,70 @@ class Table:
 
     def labels(self, j: int, most: int) -> tuple[list[str], Ints]:
         """Column j's distinct labels in natural order, and each row's number, −1 for a gap."""
-        cells = self.text(j)
-        spellings = cells.unique().drop_nulls()
-        names = {tidy(cell) for cell in spellings.head(4 * most)} - set(numbers.LABEL_GAPS)
-        if len(names) > most or len(spellings) > 4 * most:
+        spellings = self.text(j).unique().drop_nulls()
+        names = {tidy(cell) for cell in spellings.head(4 * most)} - set(self.label_gaps)
+        levels = labels.levels_of(names, self.ignore_case)
+        if len(levels) > most or len(spellings) > 4 * most:
             raise Refusal(
                 f"{quoted(self.names[j])} has {len(spellings):,} different values; "
-                f"the limit for classes and text columns is {most}."
+                f"the limit for classes and text columns is {most}. {self.unit_note(j)}".strip()
             )
-        levels = natural_order(names)
         return levels, self.codes(j, levels)
 
     def codes(self, j: int, levels: Sequence[str]) -> Ints:
         """Each row's place in `levels`: −1 for a gap, and UNKNOWN for any other text."""
         cells = self.text(j)
-        places = dict.fromkeys(numbers.LABEL_GAPS, -1)
-        places |= {escaped(level): k for k, level in enumerate(levels)}  # As an export spells it.
-        places |= {level: k for k, level in enumerate(levels)}
-        codes = {cell: places.get(tidy(cell), UNKNOWN) for cell in cells.unique().drop_nulls()}
+        place = labels.matcher(levels)
+        gaps = set(self.label_gaps) - set(levels)
+
+        def code(cell: str) -> int:
+            found = -1 if tidy(cell) in gaps else place(cell)
+            return UNKNOWN if found is None else found
+
+        codes = {cell: code(cell) for cell in cells.unique().drop_nulls()}
         return cells.replace_strict(codes, default=-1, return_dtype=pl.Int16).to_numpy()
+
+    def unit_note(self, j: int) -> str:
+        """Says so if column j is text only because its numbers have a unit."""
+        cells = self._samples[j]
+        measured = [cell for cell in cells if numbers.has_unit(cell)]
+        if self.kinds[j] != "text" or 2 * len(measured) <= len(cells) or len(set(measured)) < 5:
+            return ""
+        return (
+            f"{quoted(self.names[j])} is text, since its numbers have a unit, as in "
+            f"{quoted(measured[0])}. {_remedy(measured[0])}."
+        )
+
+    def _days(self, j: int) -> Floats:
+        """The order of day and month is the one that reads more cells. A tie must not matter."""
+        cells = self.text(j)
+        gaps = self._is_gap(cells).to_numpy()
+        both = [dates.days(cells, month_first).to_numpy() for month_first in (False, True)]
+        days, other = sorted(both, key=lambda values: np.isnan(values).sum())
+        if (strays := np.isnan(days) & ~gaps).any():
+            raise self._refusal(int(strays.argmax()), j, "is not a date like the others")
+        if not np.isnan(other[~gaps]).any() and (unsure := (days != other) & ~gaps).any():
+            fault = "could start with the day or the month. Write the dates as 2026-01-31"
+            raise self._refusal(int(unsure.argmax()), j, fault)
+        return np.where(gaps, np.nan, days)
+
+    def _without_codes(self, values: Floats, mark: str) -> Floats:
+        """With NaN for those numbers, such as −999, that the user says mean a gap."""
+        if not self.missing:
+            return values
+        codes = numbers.parse(pl.Series(self.missing), mark).drop_nulls().to_numpy()
+        return np.where(np.isin(values, codes), np.nan, values)
+
+    def _is_gap_text(self, cell: str) -> bool:
+        return numbers.is_gap(cell) if self.missing is None else cell in self.missing
+
+    def _is_gap(self, cells: pl.Series) -> pl.Series:
+        """Among numbers."""
+        if self.missing is None:
+            return cells.str.to_lowercase().is_in(numbers.NUMBER_GAPS).fill_null(True)
+        values = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+        coded = np.isnan(self._without_codes(values.fill_null(np.inf).to_numpy(), "."))
+        return cells.is_in(self.label_gaps).fill_null(True) | pl.Series(coded)
 
     def _mark(self, j: int) -> str:
         if mark := self.chosen_decimal or numbers.decimal_mark(self._samples[j]) or self.decimal:
@@ -193,5 +250,10 @@ class Table:
         return Refusal(f"{place}: {quoted(self.cells[row, j])} {fault}.")
 
 
-def _is_gap(cells: pl.Series) -> pl.Series:
-    return cells.str.to_lowercase().is_in(numbers.NUMBER_GAPS).fill_null(True)
+def _remedy(cell: str) -> str:
+    if numbers.has_unit(cell):
+        return "To use them as numbers, move the unit to the heading"
+    return (
+        "Correct it, say that it means a gap (--missing), read the column as a category "
+        "(--categorical) or leave the column out (--features)"
+    )

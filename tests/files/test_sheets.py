@@ -3,7 +3,7 @@ import zipfile
 import pytest
 from xlsxwriter import Workbook
 
-from gauss_desktop.files import sheets
+from gauss_desktop.files import delimited, sheets
 from gauss_desktop.files.reading import Dialect, read_table
 from gauss_desktop.refusal import Refusal
 
@@ -62,16 +62,11 @@ def test_a_stray_cell_is_reported_by_its_row_in_the_sheet(book):
         table.numbers(0)
 
 
-def test_a_vast_sheet_is_refused_and_if_large_before_it_is_loaded(tmp_path, monkeypatch):
-    with Workbook(tmp_path / "t.xlsx") as workbook:
-        sheet = workbook.add_worksheet()
-        sheet.write("A1", 1)
-        sheet.write("XFD1048576", 1)
-    with pytest.raises(Refusal, match="” is over the limit of 100 million cells"):
-        read_table(tmp_path / "t.xlsx")
-    monkeypatch.setattr(sheets, "_LARGE_BYTES", 0)
-    with pytest.raises(Refusal, match="1,048,575 rows of 16,384 columns"):
-        read_table(tmp_path / "t.xlsx")
+def test_a_vast_sheet_is_refused_before_it_is_loaded(book, monkeypatch):
+    monkeypatch.setattr(delimited, "MAX_CELLS", 5)
+    monkeypatch.setattr(sheets, "CalamineWorkbook", None)
+    with pytest.raises(Refusal, match="3 rows of 2 columns"):
+        read_table(book(Data=ROWS))
 
 
 def test_a_formatted_empty_cell_does_not_count_towards_the_limit(tmp_path):

@@ -19,7 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 from gauss_desktop.files.delimited import SEPARATORS
-from gauss_desktop.files.reading import WORKBOOKS, Dialect, parse_table, read_table
+from gauss_desktop.files.file_types import WORKBOOKS
+from gauss_desktop.files.reading import Dialect, parse_table, read_table
 from gauss_desktop.files.table import Table
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.typeset import clipped
