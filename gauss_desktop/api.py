@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeAlias
 from numpy.typing import NDArray
 
 from gauss_desktop import system
-from gauss_desktop.document.configuring import configured, fit_study
+from gauss_desktop.document.configuring import configured, fit_study, partial_notes
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.tabs import TAB_STUDIES
 from gauss_desktop.files import corpus, disk
@@ -70,22 +70,25 @@ class Model:
         """The keys and values of the model's JSON file."""
         return dict(self._record)
 
-    def predict(self, table: TableLike) -> NDArray[Any]:
+    def predict(self, table: TableLike, *, partial: bool = False) -> NDArray[Any]:
         """Each row's class of least expected cost, or its fitted value.
 
-        A row with a gap or an unknown level gets "" or NaN.
+        A row with a gap or an unknown level gets "" or NaN. With `partial`, a Gaussian classifier
+        scores a row with gaps on the features that it has.
         """
         with _python_wording():
             read = _read(table, needed_columns(self._fitted))
-            return self._fitted.predict(inputs_of(self._fitted, read))
+            return self._fitted.scoring_partial(partial).predict(inputs_of(self._fitted, read))
 
-    def predict_proba(self, table: TableLike) -> Floats:
+    def predict_proba(self, table: TableLike, *, partial: bool = False) -> Floats:
         """Posteriors (rows, classes), with NaN in a row that cannot be scored."""
         if not self.classes:
             raise Refusal("A regression has no classes, and so no posteriors. Use predict.")
         with _python_wording():
             read = _read(table, needed_columns(self._fitted))
-            return self._fitted.predict_proba(inputs_of(self._fitted, read))
+            return self._fitted.scoring_partial(partial).predict_proba(
+                inputs_of(self._fitted, read)
+            )
 
     def save(self, path: PathLike) -> None:
         """Write the format that the suffix names: .json, .xlsx, .py, .csv, .npz or .tex."""
@@ -127,7 +130,7 @@ def fit(
     notes = study.schema.notes
     if features is not None:  # The caller knows which columns were not chosen.
         notes = tuple(note for note in notes if not note.startswith("Not used"))
-    _warn([*notes, *fitted.notes])
+    _warn([*notes, *partial_notes(study, fitted.spec), *fitted.notes])
     return Model(fitted, to_record(fitted, study.row_counts), _path(table))
 
 

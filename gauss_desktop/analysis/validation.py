@@ -16,10 +16,12 @@ from gauss_desktop.analysis.metrics import (
     root_mean_square,
     stratified_folds,
 )
+from gauss_desktop.analysis.partial_rows import set_apart, with_partial
 from gauss_desktop.analysis.subjects import Subjects
 from gauss_desktop.data.points import Points
+from gauss_desktop.models.categories import has_lone_level
 from gauss_desktop.models.decisions import Costs, costs_among
-from gauss_desktop.models.fitted import FittedModel, Setup, fit_or_refuse, training_data
+from gauss_desktop.models.fitted import UNSCORED, FittedModel, Setup, fit_or_refuse, training_data
 from gauss_desktop.models.leave_one_out import MIN_REMAINING
 from gauss_desktop.models.spec import ModelSpec, NoFit
 from gauss_desktop.numerics.arrays import Floats, Ints
@@ -54,18 +56,36 @@ class Plan:
 class HeldOut:
     """An evaluation, over the classes that have training rows.
 
-    `no_maximum` is set if any fold had only a penalised stand-in for its fit.
+    `no_maximum` is set if any fold had only a penalised stand-in for its fit. The evaluation is of
+    the `scored` rows, and leaves out the `unscored` ones: those with a level that their training
+    rows lacked. `decisions` are for all the points, with UNSCORED for those.
     """
 
     evaluation: Evaluation
+    scored: Points
+    decisions: Ints
+    unscored: int = 0
     no_maximum: NoFit | None = None
+
+    def classes(self, points: Points) -> Ints:
+        """The decisions for the points that were cross-validated, as numbers of all the classes."""
+        return np.append(np.flatnonzero(points.counts), UNSCORED)[self.decisions]
+
+    def wrong(self, points: Points) -> Ints:
+        """Which of those points were given another class than their own."""
+        classes = self.classes(points)
+        return np.flatnonzero((classes != points.labels) & (classes != UNSCORED))
 
 
 class HeldOutErrors(NamedTuple):
-    """A regression's held-out residuals, and those of predicting the training mean."""
+    """A regression's held-out residuals, and those of predicting the training mean.
+
+    They leave out the `unscored` rows, which have a level that their training rows lacked.
+    """
 
     residuals: Floats
     baseline: Floats
+    unscored: int = 0
 
     @property
     def rmse(self) -> MeanAndError:
@@ -84,26 +104,58 @@ def evaluate_classifier(
     _check_classes(setup, points, plan)
     if plan.test is not None:
         model = fit_or_refuse(spec, setup, points)
-        evaluation = judge_scores(_scores(model, plan.test), setup, costs, points, plan.test)
-        return HeldOut(evaluation, model.no_maximum)
-    scores = np.empty((len(points), np.count_nonzero(points.moments.counts)))
-    folds = _folds(points, points.labels, plan)
+        judged = with_partial(spec, plan.test, points)
+        found = _held_out(_scores(model, judged), setup, costs, points, judged, len(plan.test))
+        return replace(found, no_maximum=model.no_maximum)
+    judged = with_partial(spec, points, points)
+    scores = np.empty((len(judged), np.count_nonzero(points.moments.counts)))
+    folds = _folds(judged, judged.labels, plan)
     if plan.subjects:
-        _check_spread(setup, points, folds, plan.subjects)
+        _check_spread(setup, judged, folds, plan.subjects)
     if plan.single_rows and not spec.needs_rows:
         whole = fit_or_refuse(spec, setup, points)
         if closed := spec.leave_one_out(training_data(spec, setup, points), whole.parameters):
-            scores, risky = closed
+            own, risky = closed
+            scores[: len(own)] = own
+            if len(own) < len(judged):  # These partial rows were no part of the fit.
+                scores[len(own) :] = whole.scores(judged.values[len(own) :])
+                risky = np.append(risky, whole.has_unmet_level(judged.values[len(own) :]))
+            risky |= has_lone_level(setup.recipe, judged.values) | np.isinf(scores).all(1)
             folds = np.flatnonzero(risky)[:, None]
+    if judged is points:
+        training_sets = _training_sets(spec, points, folds)
+    else:
+        training_sets = (set_apart(judged.without(rows)) for rows in folds)
     no_maximum = None
-    for rows, training in zip(steps(folds), _training_sets(spec, points, folds), strict=True):
+    for rows, training in zip(steps(folds), training_sets, strict=True):
         try:
             model = fit_or_refuse(spec, setup, training)
-            scores[rows] = _scores(model, points.take(rows))
+            if len(model.classes) < scores.shape[1]:
+                raise Refusal("a class has no complete row left to learn from.")
+            scores[rows] = _scores(model, judged.take(rows))
         except Refusal as refusal:
             raise Refusal(f"With {count(len(rows), 'row')} held out: {refusal}") from None
         no_maximum = no_maximum or model.no_maximum
-    return HeldOut(judge_scores(scores, setup, costs, points, points), no_maximum)
+    found = _held_out(scores, setup, costs, points, judged, len(points))
+    return replace(found, no_maximum=no_maximum)
+
+
+def _held_out(
+    scores: Floats, setup: Setup, costs: Costs, training: Points, judged: Points, complete: int
+) -> HeldOut:
+    """Judge the rows whose scores are not NaN. The first `complete` rows are the points."""
+    rows = _scored_rows(scores[:, 0])
+    scored = judged if len(rows) == len(judged) else judged.take(rows)
+    evaluation = judge_scores(scores[rows], setup, costs, training, scored)
+    decisions = np.full(len(judged), UNSCORED)
+    decisions[rows] = evaluation.predicted
+    return HeldOut(evaluation, scored, decisions[:complete], len(judged) - len(rows))
+
+
+def _scored_rows(results: Floats) -> Ints:
+    if not len(rows := np.flatnonzero(~np.isnan(results))):
+        raise Refusal("Every held-out row has a level that its training rows lack.")
+    return rows
 
 
 def evaluate_priors(setup: Setup, costs: Costs, points: Points, plan: Plan) -> HeldOut:
@@ -113,7 +165,7 @@ def evaluate_priors(setup: Setup, costs: Costs, points: Points, plan: Plan) -> H
     counts = points.moments.counts
     weights = counts if setup.priors is None else np.array(setup.priors)
     scores = np.tile(np.log(weights[counts > 0]), (len(judged), 1))
-    return HeldOut(judge_scores(scores, setup, costs, points, judged))
+    return _held_out(scores, setup, costs, points, judged, len(judged))
 
 
 def judge_scores(
@@ -130,12 +182,18 @@ def evaluate_regression(spec: ModelSpec, setup: Setup, points: Points, plan: Pla
     """Leave-one-out is in closed form, but for rows whose leverage is all but 1."""
 
     def residuals(training: Points, test: Floats) -> Floats:
-        line = fit_or_refuse(spec, setup, training).parameters
+        model = fit_or_refuse(spec, setup, training)
+        line = model.parameters
         mean = np.full(len(test), line.mean[-1])
-        return np.asarray(test[:, -1] - np.array([line.predict(test[:, :-1]), mean]))
+        errors = test[:, -1] - np.array([line.predict(test[:, :-1]), mean])
+        return np.where(model.has_unmet_level(test), np.nan, errors)
+
+    def scored(errors: Floats) -> HeldOutErrors:
+        rows = _scored_rows(errors[0])
+        return HeldOutErrors(errors[0, rows], errors[1, rows], errors.shape[1] - len(rows))
 
     if plan.test is not None:
-        return HeldOutErrors(*residuals(points, plan.test.values))
+        return scored(residuals(points, plan.test.values))
     folds = _folds(points, np.zeros_like(points.labels), plan)
     found = np.empty((2, len(points)))
     if plan.single_rows:
@@ -145,10 +203,12 @@ def evaluate_regression(spec: ModelSpec, setup: Setup, points: Points, plan: Pla
         remaining = 1 - line.leverage(x)
         found[0] = (y - line.predict(x)) / np.maximum(remaining, MIN_REMAINING)
         found[1] = (y - line.mean[-1]) * len(y) / (len(y) - 1)
-        folds = np.flatnonzero(remaining < MIN_REMAINING)[:, None]
+        folds = np.flatnonzero((remaining < MIN_REMAINING) | has_lone_level(setup.recipe, x))[
+            :, None
+        ]
     for rows in steps(folds):
         found[:, rows] = residuals(points.without(rows), points.values[rows])
-    return HeldOutErrors(*found)
+    return scored(found)
 
 
 def _check_classes(setup: Setup, points: Points, plan: Plan) -> None:
@@ -167,7 +227,7 @@ def _check_classes(setup: Setup, points: Points, plan: Plan) -> None:
 
 def _check_spread(setup: Setup, points: Points, folds: Folds, subjects: Subjects) -> None:
     """Whole groups can take all of a class into one fold, which single rows never do."""
-    counts = points.moments.counts
+    counts = points.counts
     for rows in folds:
         held = np.bincount(points.labels[rows], minlength=len(counts))
         for k in np.flatnonzero((held == counts) & (counts > 0)):
@@ -179,7 +239,9 @@ def _check_spread(setup: Setup, points: Points, folds: Folds, subjects: Subjects
 
 
 def _scores(model: FittedModel, test: Points) -> Floats:
-    scores: Floats = model.parameters.scores(test.inputs)
+    """NaN in a row with a level that the model never met."""
+    scores = model.scores(test.inputs)
+    scores[model.has_unmet_level(test.inputs)] = np.nan
     if impossible := int(np.isinf(scores).all(1).sum()):
         rows = count(impossible, "held-out message" if test.messages else "held-out row")
         raise Refusal(f"At α = 0, no class can have produced {rows}. Smooth the counts.")

@@ -109,6 +109,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     predict = commands.add_parser("predict", description="Score a table with fitted parameters.")
     predict.add_argument("parameters", metavar="PARAMETERS", type=Path)
     predict.add_argument("table", metavar="TABLE", type=Path)
+    predict.add_argument("--partial", action="store_true", help=all_options()["partial"].help)
     _reading(predict)
     _output(predict, ".csv (default: standard output)")
     if argv and argv[0] in commands.choices:

@@ -81,7 +81,7 @@ def _predict(args: Namespace) -> None:
     from gauss_desktop.files.predictions import needed_columns, predict
 
     check_output(args, [".csv"])
-    model, _ = read_parameters(args.parameters)
+    model = read_parameters(args.parameters)[0].scoring_partial(args.partial)
     content, notes = predict(model, read(args, args.table, needed_columns(model)))
     print_notes(notes)
     write_result(args, content)

@@ -8,6 +8,7 @@ from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, Plan
 from gauss_desktop.cli.output import print_notes
 from gauss_desktop.cli.settings import check_options, configure, flag
 from gauss_desktop.document import what_if
+from gauss_desktop.document.configuring import partial_notes
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.tabs import TAB_STUDIES, tab_costs, tab_model
 from gauss_desktop.document.view import TEST_FILE
@@ -42,7 +43,9 @@ def study_and_spec(args: Namespace) -> tuple[Study, ModelSpec]:
         )
     check_options(args)
     study = configure(table_study(args, FAMILIES[args.model].task, keep_unused=False), args)
-    return study, study.settings.spec(args.model)
+    spec = study.settings.spec(args.model)
+    print_notes(partial_notes(study, spec))
+    return study, spec
 
 
 def table_study(args: Namespace, task: Task | None, keep_unused: bool) -> Study:

@@ -9,7 +9,7 @@ from gauss_desktop.models.decisions import equal_costs
 from gauss_desktop.models.fitted import FittedModel, fit_or_refuse
 from gauss_desktop.models.spec import ModelSpec, OptionValue
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import listed, matches, quoted
+from gauss_desktop.words import count, listed, matches, quoted
 
 
 def configured(
@@ -41,6 +41,16 @@ def fit_study(study: Study, spec: ModelSpec) -> FittedModel:
     if model.no_maximum:
         raise model.no_maximum.refusal()
     return model.with_costs(study.settings.costs)
+
+
+def partial_notes(study: Study, spec: ModelSpec) -> list[str]:
+    """What becomes of the rows that lack some features, if they are used."""
+    if not spec.scores_partial or not study.points.partial:
+        return []
+    rows = count(len(study.points.partial), "partly measured row")
+    if spec.fits_partial:
+        return [f"Using {rows} all the same (--partial): each column is fitted on those with it."]
+    return [f"{spec.title} is fitted to complete rows, and scores {rows} by its marginals."]
 
 
 def _class(name: str, names: list[str]) -> int:

@@ -15,6 +15,7 @@ from gauss_desktop.analysis.validation import Plan
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.domains import DomainFault, find_fault
+from gauss_desktop.data.gaps import with_gaps
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Numeric, Recipe, Transformed
 from gauss_desktop.data.transforms import Transform
@@ -155,7 +156,9 @@ class Schema:
     def points_of(self, dataset: Dataset) -> Points:
         """The rows that are complete, have a class and are not excluded, as a model reads them."""
         labels = self.labels_of(dataset)
-        unusable = self.incomplete(dataset) | (labels < 0) | dataset.excluded
+        incomplete = self.incomplete(dataset)
+        unwanted = (labels < 0) | dataset.excluded
+        unusable = incomplete | unwanted
         rows = np.flatnonzero(~unusable) if unusable.any() else slice(None)
         ids = dataset.ids[rows]
         if self.recipe.text_column is not None:
@@ -167,7 +170,20 @@ class Schema:
             values[:, j] = feature[rows]
         if self.regression:
             values[:, -1] = next(Recipe((self.response,)).values(dataset))[rows]
-        return Points(values, labels[rows], ids, len(self.classes)).expanded(self.recipe)
+        partial = self._partial_rows(dataset, labels, np.flatnonzero(incomplete & ~unwanted))
+        points = Points(values, labels[rows], ids, len(self.classes), partial=partial)
+        return points.expanded(self.recipe)
+
+    def _partial_rows(self, dataset: Dataset, labels: Ints, rows: Ints) -> Points | None:
+        """Those of the incomplete `rows` that a classifier could use, on request."""
+        if self.regression or not len(rows):
+            return None
+        own = dataset.only(self.recipe.columns).take(rows)
+        values, usable = with_gaps(self.recipe.raw, own)
+        if self.recipe.derived:
+            usable &= with_gaps(self.recipe, own)[1]
+        points = Points(values, labels[rows], own.ids, len(self.classes))
+        return points.take(np.flatnonzero(usable)).expanded(self.recipe) or None
 
     def rows_with(self, points: Points, rows: Dataset) -> Dataset:
         """The inverse of `points_of`: `rows`, with the values and classes of `points`."""
@@ -235,6 +251,11 @@ class RowCounts(NamedTuple):
     unlabelled: int
     excluded: int
     changed: int
+
+    def with_fitted(self, fitted: int) -> RowCounts:
+        """The counts for a fit to so many rows. Any beyond the complete ones were partial."""
+        partial = max(fitted - self.fitted, 0)
+        return self._replace(fitted=self.fitted + partial, missing=self.missing - partial)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

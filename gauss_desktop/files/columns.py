@@ -21,12 +21,12 @@ from gauss_desktop.data.columns import (
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Dummies, RawTerm, Words
 from gauss_desktop.data.texts import TextStore
-from gauss_desktop.files.table import Table
+from gauss_desktop.files.table import UNKNOWN, Table
 from gauss_desktop.limits import MAX_CLASSES
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import quoted
+from gauss_desktop.words import quoted, unique_name
 
 # As a number, 007 would lose its zeros and a long serial number its last digits.
 _CODE = r"^0\d|^\d{16}"
@@ -94,15 +94,23 @@ def unused_column(table: Table, j: int) -> Column:
 
 
 def columns_for(table: Table, terms: Iterable[RawTerm]) -> Dataset:
-    """What fitted terms need of a new table, under their own names. An unknown level is a gap."""
+    """What fitted terms need of a new table, under their own names."""
     columns: list[Column] = []
     for term in steps(list(terms)):
         j = table.find(term.column, by_position=False)
         if isinstance(term, Dummies):
-            values = np.maximum(table.codes(j, term.levels), MISSING)
-            columns.append(CategoryColumn(term.column, values, term.levels))
+            columns.append(_known_levels(table, j, term))
         elif isinstance(term, Words):
             columns.append(replace(message_column(table, j), name=term.column))
         else:
             columns.append(NumberColumn(term.column, table.numbers(j)))
     return Dataset.of(columns, len(table))
+
+
+def _known_levels(table: Table, j: int, term: Dummies) -> CategoryColumn:
+    """Unknown levels share one more level, which keeps them apart from gaps."""
+    values = table.codes(j, term.levels)
+    if not (unknown := values == UNKNOWN).any():
+        return CategoryColumn(term.column, values, term.levels)
+    levels = (*term.levels, unique_name("(unknown)", term.levels))
+    return CategoryColumn(term.column, np.where(unknown, len(term.levels), values), levels)

@@ -36,6 +36,7 @@ def _regression(study: Study, spec: ModelSpec, plan: Plan) -> Record:
     errors = validation.evaluate_regression(spec, study.setup, study.points, plan)
     return {
         "n": len(errors.residuals),
+        "unscored": errors.unscored,
         **_figures(rmse=errors.rmse),
         "baseline": _figures(rmse=errors.baseline_rmse),
     }
@@ -47,15 +48,17 @@ def _classification(study: Study, spec: ModelSpec, plan: Plan) -> Record:
     if held_out.no_maximum:
         raise held_out.no_maximum.refusal()
     found = held_out.evaluation
+    baseline = validation.evaluate_priors(*arguments[:-1], Plan(test=held_out.scored))
     sizes = zip(study.schema.class_names, study.points.moments.counts, strict=True)
     return {
         "n": len(found.labels),
+        "unscored": held_out.unscored,
         "errors": int((found.predicted != found.labels).sum()),
         "classes": [name for name, size in sizes if size],
         "confusion": found.counts.tolist(),
         **_losses(found),
         **(_screening(study, found) if len(found.counts) == 2 else {}),
-        "baseline": _losses(validation.evaluate_priors(*arguments).evaluation),
+        "baseline": _losses(baseline.evaluation),
     }
 
 

@@ -36,7 +36,7 @@ def to_record(model: FittedModel, rows: RowCounts, origin: str = "measured") -> 
         "target": model.target,
         "n": model.n,
         "data": origin,
-        "rows": rows._asdict(),
+        "rows": rows.with_fitted(model.n)._asdict(),
         "recipe": [term_record(term) for term in recipe.terms],
         "features": list(recipe.names),
         "left_out": [name for name in model.recipe.names if name in recipe.left_out],

@@ -52,6 +52,15 @@ def categories_of(recipe: Recipe) -> tuple[Category, ...]:
     )
 
 
+def has_lone_level(recipe: Recipe, x: Floats) -> Mask:
+    """Which rows of features (N, d) are the only ones with a level of theirs."""
+    found = np.zeros(len(x), bool)
+    for category in categories_of(recipe):
+        places = category.levels_of(x) + 1
+        found |= (np.bincount(places)[places] == 1) & (places > 0)
+    return found
+
+
 def nearest_levels(dummies: Floats) -> Ints:
     """The level of each row of dummies (N, L − 1), or −1 if they are NaN."""
     first = 1 - dummies.sum(1)

@@ -244,7 +244,10 @@ class GaussianNaiveBayes(GaussianSpec):
     def leave_one_out(self, data: TrainingData, parameters: Any) -> tuple[Floats, Mask] | None:
         if self.regularisers:
             return None
-        rows = data.rows.joined(data.partial) if data.partial else data.rows
+        rows = data.rows
+        if data.partial:
+            known = np.isin(data.partial.labels, data.classes)
+            rows = rows.joined(data.partial.take(np.flatnonzero(known)))
         labels = np.searchsorted(data.classes, rows.labels)
         scores, risky = naive_scores(parameters, data.columns, self.unbiased, rows.values, labels)
         for table in parameters.mixture.tables:

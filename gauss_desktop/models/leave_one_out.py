@@ -78,7 +78,7 @@ def naive_scores(
 
 @np.errstate(divide="ignore")
 def table_scores(table: CountTable, alpha: float, x: Floats, labels: Ints) -> tuple[Floats, Mask]:
-    """log P(level | k) (N, K) without each row, and the rows that need a refit instead."""
+    """log P(level | k) (N, K) without each row, and the rows between levels, which need a refit."""
     assert table.counts is not None
     scores = table.log_probabilities(x)
     dummies = x[:, table.dummies]
@@ -88,5 +88,4 @@ def table_scores(table: CountTable, alpha: float, x: Floats, labels: Ints) -> tu
     totals = table.counts.sum(1, keepdims=True) - 1 + alpha * table.possible.sum()
     logs = np.log(others / np.where(totals > 0, totals, 1))
     scores[rows, labels[rows]] = logs[labels[rows], levels[rows]]
-    alone = np.append(table.counts.sum(0) <= 1, False)[levels]
-    return scores, alone | (dummies * (1 - dummies) > 0).any(1)
+    return scores, np.asarray((dummies * (1 - dummies) > 0).any(1))

@@ -124,7 +124,7 @@ def held_out_error_rows(frame: Frame) -> Ints | str | None:
         return None if found is None else str(found)
     if frame.state.view.folds == TEST_FILE:
         return "The test file’s rows are not listed here. Choose folds instead."
-    return np.flatnonzero(found.evaluation.predicted != found.evaluation.labels)
+    return found.wrong(frame.state.study.points)
 
 
 def with_held_out(frame: Frame, listing: Listing) -> Listing:
@@ -141,7 +141,7 @@ def with_held_out(frame: Frame, listing: Listing) -> Listing:
 def _with_held_out(
     listing: Listing, found: HeldOut, live: LivePoints, schema: Schema, theme: Theme
 ) -> Listing:
-    predicted = np.flatnonzero(live.moments.counts)[found.evaluation.predicted]
+    predicted = found.classes(live.resting)
     columns = list(listing.columns)
     place = next(j for j, column in enumerate(columns) if column.options) + 1
     columns.insert(place, class_column(schema, theme, "held out", predicted.take))
