@@ -13,7 +13,7 @@ from gauss_desktop.analysis.coefficients import (
     tested,
 )
 from gauss_desktop.analysis.result_table import PValue, ResultTable
-from gauss_desktop.data.recipe import Term
+from gauss_desktop.data.recipe import Product, Term, contains
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.records import Record
 from gauss_desktop.models.regression import Regression
@@ -115,9 +115,11 @@ def regression_tests(model: FittedModel) -> RegressionTests:
         f = float(line.n * (explained**2).mean() / noise)
         return f, None if withheld else PValue(fdtrc(len(explained), df, f))
 
+    products = [term for term in places if isinstance(term, Product)]
     terms = []
     for term, own in places.items():
-        explained = _explained(line, own)
+        outer = [j for other in products if contains(other, term) for j in places[other]]
+        explained = _explained(line, outer + own)[len(outer) :]
         terms.append(TermTest(term.name, len(own), *f_test(explained), _inflation(line, own)))
     overall = f_test(_explained(line, list(range(len(slopes))))) if terms else (None, None)
     total = line.n * line.covariance[-1, -1] / (line.n - 1)

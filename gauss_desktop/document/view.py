@@ -30,6 +30,8 @@ class View:
     layers: frozenset[str] = DEFAULT_LAYERS
     mode: Literal["plane", "line", "surface", "both", "pairs"] = "plane"
     coordinates: Literal["columns", "whitened", "fisher"] = "columns"
+    functions: tuple[int, int] = (0, 1)  # The discriminants on x and y in Fisher's coordinates.
+    coverage: float = 95.0  # The percentage of a class that its coverage ellipse holds.
     sliced: bool = False  # Hidden features are held at the probe, not integrated out.
     surface: Literal["posterior", "posteriors", "densities", "mixture"] = "posterior"
     turn: tuple[float, float] = (325.0, 30.0)  # Azimuth and elevation of the surface, in degrees.

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from gauss_desktop.analysis.discriminants import discriminants
+from gauss_desktop.analysis.result_table import Unavailable
 from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document.study import Study
@@ -12,7 +14,8 @@ from gauss_desktop.files.columns import columns_for
 from gauss_desktop.files.spreadsheet_text import to_csv
 from gauss_desktop.files.table import Table
 from gauss_desktop.models.fitted import FittedModel
-from gauss_desktop.words import count
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import count, unique_name
 
 
 def needed_columns(model: FittedModel) -> list[str]:
@@ -42,15 +45,32 @@ def predict(model: FittedModel, table: Table) -> tuple[bytes, list[str]]:
 
 def data_csv(study: Study, model: FittedModel | None = None) -> bytes:
     """All the study's rows and original columns, alone or with a model's predictions."""
+    headings, cells = _original_columns(study)
+    if model is None:
+        return to_csv(headings, cells)
+    return _beside(headings, cells, prediction_columns(model, study.dataset))
+
+
+def scores_csv(study: Study, model: FittedModel) -> bytes:
+    """The study's rows with their scores on the discriminant functions of the model's features."""
+    found = discriminants(model, study.points.moments)
+    if isinstance(found, Unavailable):
+        raise Refusal(found.reason)
+    scores = found.scores(np.asarray(model.recipe.transform(study.dataset)))
+    scores[model.recipe.select(found.used).incomplete(study.dataset)] = np.nan
+    headings, cells = _original_columns(study)
+    names = [unique_name(name, headings) for name in found.names]
+    return _beside(headings, cells, pl.DataFrame(scores, names, orient="row").fill_nan(None))
+
+
+def _original_columns(study: Study) -> tuple[list[str], pl.DataFrame]:
     schema = study.schema
     columns = list(study.dataset.columns.values())
     if schema.regression and len(schema.classes) == 1:
         columns = [column for column in columns if column.name != schema.groups]
     headings = [column.name for column in columns]
     cells = pl.DataFrame({str(j): _cells(column) for j, column in enumerate(columns)})
-    if model is None:
-        return to_csv(headings, cells)
-    return _beside(headings, cells, prediction_columns(model, study.dataset))
+    return headings, cells
 
 
 def prediction_columns(model: FittedModel, dataset: Dataset) -> pl.DataFrame:

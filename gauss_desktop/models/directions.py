@@ -23,7 +23,7 @@ def fisher(pooled: GaussianClassifier) -> Floats:
 def canonical(pooled: GaussianClassifier, count: int) -> tuple[Floats, Floats]:
     """The first `count` directions (count, d), and the variance of the class means along each.
 
-    Each has unit pooled variance, and its largest standardised coefficient is positive.
+    Each has unit pooled variance.
     """
     mixture = pooled.mixture
     whitening = pooled.whitener(0)
@@ -31,10 +31,25 @@ def canonical(pooled: GaussianClassifier, count: int) -> tuple[Floats, Floats]:
     gaps -= mixture.priors @ gaps
     weighted = np.sqrt(mixture.priors)[:, None] * gaps @ whitening.T
     _, spreads, turns = np.linalg.svd(weighted, full_matrices=False)
-    directions = turns[:count] @ whitening
-    standardised = directions * np.sqrt(mixture.variances[0])
+    return oriented(turns[:count] @ whitening, pooled), spreads[:count] ** 2
+
+
+def oriented(directions: Floats, pooled: GaussianClassifier) -> Floats:
+    """The directions, each turned so that its largest standardised coefficient is positive."""
+    standardised = directions * np.sqrt(pooled.mixture.variances[0])
     largest = np.take_along_axis(standardised, np.abs(standardised).argmax(1)[:, None], 1)
-    return np.sign(largest) * directions, spreads[:count] ** 2
+    return np.asarray(np.sign(largest) * directions)
+
+
+def shares(pooled: GaussianClassifier) -> tuple[float, ...]:
+    """Each discriminant function's share of the variance between the classes."""
+    between = canonical(pooled, len(pooled.constants) - 1)[1]
+    return tuple((between / (between.sum() or 1)).tolist())
+
+
+def coverage_distance(share: float) -> float:
+    """The Mahalanobis distance within which this share of a two-dimensional Gaussian lies."""
+    return float(np.sqrt(-2 * np.log1p(-share)))
 
 
 def symmetric_whitener(covariance: Floats) -> Floats:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from gauss_desktop.analysis.result_table import ResultTable
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.scenes.formula import Stage
 from gauss_desktop.scenes.frame import Frame
@@ -107,6 +108,7 @@ class Sheet(NamedTuple):
     widths: Sequence[float]
     matrices: Sequence[Block] = ()
     row_height: int = 21
+    source: ResultTable | None = None  # The whole table, if the sheet wraps it or cuts it short.
 
     @property
     def cells(self) -> list[Placed]:

@@ -88,8 +88,16 @@ def _has_residuals(frame: Frame) -> bool:
     return frame.results.line is not None and frame.results.line.sse > 0
 
 
+def _has_intervals(frame: Frame) -> bool:
+    return frame.results.line is not None and bool(frame.results.line.unbiased_variance)
+
+
 def _has_groups(frame: Frame) -> bool:
     return len(frame.results.classes) > 1
+
+
+def _is_canonical(frame: Frame) -> bool:
+    return frame.results.plane.correlations is not None
 
 
 def _needs_probe(frame: Frame) -> str:
@@ -132,10 +140,15 @@ CLASSIFIER = {
     "means": Layer("Data", "Means", (_has_gaussians,)),
     "probe": Layer("Data", "Probe", (_has_gaussians,)),
     "verdict": Layer("Data", "The probe’s label", (_has_classifier, _labels_probe), _needs_probe),
+    "atypical": Layer(
+        "Data", "Points like no class", (_plane, _has_points, _has_classifier), _needs_points
+    ),
     "shading": Layer("Model", "Posterior shading", (_has_classifier,)),
     "boundary": Layer("Model", "Decision boundary", (_has_classifier,)),
     "contours": Layer("Model", "Posterior contours at 0.7, 0.9, 0.99", (_plane, _has_classifier)),
     "ellipses": Layer("Model", "Mahalanobis contours", (_plane, _has_gaussians)),
+    "coverage": Layer("Model", "Coverage ellipses", (_plane, _has_gaussians)),
+    "rays": Layer("Model", "Rays for the features", (_is_canonical, _has_gaussians)),
     "mixture": Layer("Model", "Mixture density contours", (_plane, _has_classifier)),
     "decomposition": Layer("Model", "Within, between and total ellipses", (_plane, _has_gaussians)),
     "equal-cost": Layer("Compare", "Equal-cost boundary", (_has_classifier, _has_costs)),
@@ -164,8 +177,8 @@ REGRESSION = {
     "ellipses": Layer("Model", "Joint ellipses", (_has_points,)),
     "groups": Layer("Model", "A Gaussian for each group", (_has_groups,)),
     "band": Layer("Uncertainty", "Plug-in band, ± 1.96 τ", (_has_residuals,)),
-    "prediction": Layer("Uncertainty", "95% prediction interval", (_has_residuals,)),
-    "confidence": Layer("Uncertainty", "95% interval for the mean", (_has_residuals,)),
+    "prediction": Layer("Uncertainty", "95% prediction interval", (_has_intervals,)),
+    "confidence": Layer("Uncertainty", "95% interval for the mean", (_has_intervals,)),
     "bell": Layer(
         "Uncertainty", "Conditional bell at the probe", (_has_residuals,), _needs_one_gaussian
     ),
@@ -175,6 +188,8 @@ REGRESSION = {
     "observed": _chart(
         "Observed against fitted", partial(diagnostics.residual_chart, observed=True)
     ),
+    "normal-quantiles": _chart("Normal Q–Q plot", diagnostics.normal_quantile_chart),
+    "leverage": _chart("Leverage and Cook’s distance", diagnostics.leverage_chart),
 }
 TEXT = {
     "roc": Layer("Charts", "Held-out ROC curve", (_has_points,)),

@@ -142,6 +142,13 @@ class RaisedPoints(NamedTuple):
     locate: Callable[[Floats], Floats]
 
 
+class LinkedPoints(NamedTuple):
+    """The `rows` that a chart shows at pixels (n, 2). They can be selected there, but not moved."""
+
+    at: Floats
+    rows: Ints
+
+
 Mark: TypeAlias = (
     Image
     | Lines
@@ -154,6 +161,7 @@ Mark: TypeAlias = (
     | CachedMarks
     | Handle
     | RaisedPoints
+    | LinkedPoints
 )
 
 

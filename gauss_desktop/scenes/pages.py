@@ -14,6 +14,7 @@ from gauss_desktop.scenes.sections import (
     data,
     decisions,
     evaluation,
+    inference,
     likelihood,
     model,
     parameters,
@@ -29,7 +30,7 @@ CLASSIFIER_SECTIONS = (
     view.VIEW, model.MODEL, model.REGULARISATION, parameters.PARAMETERS, results.PROBE,
     parameters.BOUNDARY,
     *_DATA, compare.SAMPLE,
-    evaluation.CLASSIFIERS, results.FIT, compare.COMPARE,
+    evaluation.CLASSIFIERS, results.FIT, *inference.CLASSIFIER, compare.COMPARE,
     compare.VARIANCE,
 )  # fmt: skip
 COST_SECTIONS = (
@@ -41,9 +42,9 @@ COST_SECTIONS = (
 )  # fmt: skip
 REGRESSION_SECTIONS = (
     view.VIEW, regression.LINE, regression.JOINT, regression.PROBE, likelihood.MIXTURE,
-    likelihood.INTERVALS,
+    likelihood.INTERVALS, model.REGULARISATION,
     *_DATA,
-    evaluation.REGRESSION, regression.FIT, likelihood.LINES,
+    evaluation.REGRESSION, regression.FIT, *inference.REGRESSION, likelihood.LINES,
     likelihood.LIKELIHOOD,
 )  # fmt: skip
 TEXT_SECTIONS = (

@@ -9,7 +9,7 @@ import numpy as np
 
 from gauss_desktop.data.points import Points
 from gauss_desktop.document.study import Schema
-from gauss_desktop.models.directions import fisher, symmetric_whitener
+from gauss_desktop.models.directions import fisher, oriented, shares, symmetric_whitener
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats
@@ -30,6 +30,10 @@ class Plane:
     lanes: Floats | None = None
     kind: str = "columns"
     axes: tuple[str, ...] = ()  # What the axes are known by in a saved range, if not their labels.
+    # In the canonical plot: the two functions, all functions' shares, and the structure (d, 2).
+    functions: tuple[int, ...] = ()
+    shares: tuple[float, ...] = ()
+    correlations: Floats | None = None
 
     @staticmethod
     def of_columns(names: Sequence[str], columns: tuple[int, ...]) -> Plane:
@@ -80,6 +84,7 @@ def plane_for(
     axes: tuple[int, int],
     mode: str,
     coordinates: str,
+    functions: tuple[int, int],
     pooled: GaussianClassifier | None,
 ) -> Plane:
     """A view's coordinates. Those that come from LDA give way to plain columns without its fit."""
@@ -91,10 +96,11 @@ def plane_for(
     within = pooled.mixture.covariance(0)
     centre = pooled.mixture.mean
     if coordinates == "fisher" and pooled.used.sum() >= count:
-        matrix = fisher(pooled)[:count]
-        numbers = ("1", "2")[:count]
-        labels = tuple(f"Discriminant {n if count == 2 else 'direction'}" for n in numbers)
-        return Plane(matrix, within @ matrix.T, centre, labels, kind="fisher", axes=numbers)
+        if count == 2:
+            return _canonical_plane(pooled, functions)
+        matrix = fisher(pooled)[:1]
+        title = ("Discriminant direction",)
+        return Plane(matrix, within @ matrix.T, centre, title, kind="fisher", axes=("1",))
     if coordinates == "whitened" and count == 2 and pooled.used[list(plain.columns)].all():
         whitening = symmetric_whitener(plain.matrix @ within @ plain.lift)
         labels = tuple(f"{label}, whitened" for label in plain.labels)
@@ -102,3 +108,28 @@ def plane_for(
         matrix = whitening @ plain.matrix
         return Plane(matrix, lift, centre, labels, kind="whitened", axes=plain.labels)
     return plain
+
+
+def _canonical_plane(pooled: GaussianClassifier, functions: tuple[int, int]) -> Plane:
+    """Two discriminant functions. With two classes, the second axis separates nothing."""
+    known = shares(pooled)
+    if max(functions) >= max(len(known), 2):
+        functions = (0, 1)
+    matrix = oriented(fisher(pooled)[list(functions)], pooled)
+    lift = pooled.mixture.covariance(0) @ matrix.T
+    sd = np.sqrt(np.where(pooled.used, pooled.mixture.variances[0], np.inf))
+    labels = tuple(
+        f"Discriminant {j + 1} ({known[j]:.1%})" if j < len(known) else "Within classes (0%)"
+        for j in functions
+    )
+    return Plane(
+        matrix,
+        lift,
+        pooled.mixture.mean,
+        labels,
+        kind="fisher",
+        axes=tuple(f"LD{j + 1}" for j in functions),
+        functions=functions,
+        shares=known,
+        correlations=lift / sd[:, None],
+    )

@@ -5,7 +5,7 @@ worker has done it.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import TypeVar, TypeVarTuple
 
 import numpy as np
@@ -91,9 +91,13 @@ class Results:
         if view.coordinates != "columns" and committed.kind == "classes":
             points = LivePoints(committed.points)
             spec = self._tuned(committed.settings.spec(LDA.name), points)[0]
-            fit = self.cache.get(live.fit_moments, spec, committed.setup, points)
+            setup = committed.setup
+            if view.coordinates == "fisher" and view.mode != "line":  # As the discriminant tables.
+                spec = LDA.from_options(asdict(spec) | {"unbiased": True})
+                setup = replace(setup, priors=None)
+            fit = self.cache.get(live.fit_moments, spec, setup, points)
             pooled = fit.parameters if isinstance(fit, FittedModel) else None
-        arguments = view.axes, view.mode, view.coordinates
+        arguments = view.axes, view.mode, view.coordinates, view.functions
         return self.cache.get(plane_for, self._state.schema, *arguments, pooled)
 
     # Fits

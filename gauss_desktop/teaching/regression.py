@@ -19,7 +19,7 @@ def regression_stages(frame: Frame) -> list[Stage]:
     mean = line.mean
     covariance = line.covariance
     shift = mean[:-1] @ line.coefficients
-    explained = covariance[-1, :-1] @ line.coefficients
+    explained = (covariance[-1, :-1] + line.ridge * line.coefficients) @ line.coefficients
 
     def written(template: str, *values: Node, when: bool = small) -> list[list[Node]]:
         return [formula(template, *values)] if when else []
@@ -27,9 +27,10 @@ def regression_stages(frame: Frame) -> list[Stage]:
     def part(values: np.ndarray) -> Node:
         return show(values) if small and values.size else ""
 
+    padded = covariance[:-1, :-1][used][:, used] + line.ridge * np.eye(used.sum())
     slope = written(
         "β = #^{−1} # = #",
-        ["(", part(covariance[:-1, :-1][used][:, used]), ")"],
+        ["(", part(padded), ")"],
         part(covariance[:-1, -1][used]),
         part(line.coefficients[used]),
         when=small and bool(used.any()),
@@ -40,8 +41,13 @@ def regression_stages(frame: Frame) -> list[Stage]:
         show(line.sse),
         str(line.df_resid),
         show(line.unbiased_variance or 0),
-        when=line.df_resid > 0,
+        when=line.unbiased_variance is not None,
     )
+    solution = "β = Σ_{xx}^{−1} Σ_{xy}"
+    noise = "τ^{2} = Σ_{yy} − Σ_{yx} β = # − # = #"
+    if line.ridge:
+        solution = "β = (Σ_{xx} + λ I)^{−1} Σ_{xy}"
+        noise = 'τ^{2} = Σ_{yy} − (Σ_{yx} β + λ β^{"T"} β) = # − # = #'
     return [
         Stage(
             "Count and means",
@@ -73,7 +79,7 @@ def regression_stages(frame: Frame) -> list[Stage]:
         Stage(
             "Slope and intercept",
             [
-                formula("β = Σ_{xx}^{−1} Σ_{xy}"),
+                formula(solution),
                 *slope,
                 formula(
                     'a = μ_{y} − β^{"T"} μ_{x} = # − (#) = #',
@@ -89,7 +95,7 @@ def regression_stages(frame: Frame) -> list[Stage]:
             "Noise",
             [
                 formula(
-                    "τ^{2} = Σ_{yy} − Σ_{yx} β = # − # = #",
+                    noise,
                     show(covariance[-1, -1]),
                     show(explained),
                     show(line.variance),

@@ -95,6 +95,12 @@ def _file(window: Workspace, projects: Projects, recovery: Recovery) -> Entries:
         None,
         item("export-data", "&Data…", exporting.export_data),
         item("export-predictions", "Data with p&redictions…", exporting.export_data, True),
+        Item(
+            "export-scores",
+            "Data with discriminant &scores…",
+            partial(exporting.export_scores, window),
+            disabled_reason=numeric,
+        ),
         item("score", "Predictions for &another table…", exporting.score_with_model),
         None,
         item("export-figure", "&Figure…", exporting.export_figure, keys="Ctrl+Shift+E"),

@@ -17,6 +17,8 @@ from gauss_desktop.analysis.regression_tests import regression_tests
 from gauss_desktop.analysis.result_table import Unavailable
 from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, Plan, evaluate_regression
 from gauss_desktop.document import classes, edits
+from gauss_desktop.files.reading import parse_table
+from gauss_desktop.files.sources import study_from
 from gauss_desktop.models import regression
 from gauss_desktop.models.fitted import fit
 from tests.support import clouds, edited, imported, model_of, study_of
@@ -167,3 +169,20 @@ def test_each_family_has_its_own_tables():
     }
     assert len(titles["lda"]) == 7
     assert (titles["qda"], titles["gaussian-nb"]) == (["Box’s M"], [])
+
+
+def test_a_term_is_tested_without_the_products_that_contain_it():
+    table = mixed_table()
+    study = study_from(
+        parse_table(table.to_csv(index=False), "t"),
+        "y",
+        ["a", "g", "a^2", "a:g"],
+        "regression",
+        False,
+    )
+    found = regression_tests(model_of(study, "regression"))
+    anova = sm.stats.anova_lm(smf.ols("y ~ a * g + I(a**2)", table).fit(), typ=2)
+    assert [term.name for term in found.terms] == ["a", "g", "a^2", "a:g"]
+    assert [term.f for term in found.terms] == approx(
+        anova.F[["a", "g", "I(a ** 2)", "a:g"]].tolist()
+    )

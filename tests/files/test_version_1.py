@@ -85,13 +85,17 @@ def test_the_lesson_is_kept(project):
     [
         ("columns", "plane", 1),
         ("whitened", "plane", 2),
-        ("fisher", "plane", 3),
         ("fisher", "line", 4),
     ],
 )
 def test_each_plot_finds_its_range(project, coordinates, mode, right):
     study = edited(project.studies["classes"], edits.set_view(coordinates=coordinates, mode=mode))
     assert project.ranges[range_key(Frame.at_rest(study, "lda"))] == (-right, right, 0, 1)
+
+
+def test_the_canonical_plot_does_not_take_a_range_from_axes_with_other_signs(project):
+    study = edited(project.studies["classes"], edits.set_view(coordinates="fisher", mode="plane"))
+    assert range_key(Frame.at_rest(study, "lda")) not in project.ranges
 
 
 @each_model

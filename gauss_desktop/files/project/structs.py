@@ -105,6 +105,8 @@ class View(_Struct):
     layers: tuple[str, ...] = _LAYERS
     mode: Literal["plane", "line", "surface", "both", "pairs"] = "plane"
     coordinates: Literal["columns", "whitened", "fisher"] = "columns"
+    functions: tuple[int, int] = (0, 1)
+    coverage: float = 95.0
     sliced: bool = False
     surface: Literal["posterior", "posteriors", "densities", "mixture"] = "posterior"
     turn: tuple[float, float] = (325.0, 30.0)

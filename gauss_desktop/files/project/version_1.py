@@ -140,13 +140,15 @@ def _section_ids(titles: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _ranges(old: dict[str, structs.Range]) -> dict[str, structs.Range]:
-    """The keys held the titles of the axes."""
+    """The keys held the titles of the axes.
+
+    The canonical plot's is not carried over, since its axes may now point the other way.
+    """
 
     def key(titled: str) -> str:
         if " / whitened / " in titled:
             return re.sub(r", whitened( / |$)", r"\1", titled)
-        titled = titled.replace("fisher / Discriminant direction", "fisher / 1")
-        return titled.replace("fisher / Discriminant 1 / Discriminant 2", "fisher / 1 / 2")
+        return titled.replace("fisher / Discriminant direction", "fisher / 1")
 
     return {key(titled): limits for titled, limits in old.items()}
 

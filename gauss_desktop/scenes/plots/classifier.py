@@ -7,7 +7,7 @@ import numpy as np
 from gauss_desktop.models.decisions import decide, softmax
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Plot
-from gauss_desktop.scenes.plots import common, handles, overlays
+from gauss_desktop.scenes.plots import canonical, common, handles, overlays
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, fixed
 from gauss_desktop.scenes.viewport import Viewport
@@ -102,6 +102,8 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
             )
     if shown and frame.state.shows("decomposition"):
         yield from overlays.decomposition(frame, shown, view, keys)
+    if shown:
+        yield from canonical.canonical_marks(frame, shown, view, keys)
     yield from overlays.boundaries(frame, field, view, keys)
     if field and frame.state.shows("boundary"):
         yield Lines(field.boundary(results.costs), theme.ink, 2, role="boundary", tip=BOUNDARY_TIP)

@@ -1,39 +1,68 @@
 """Charts that check a model's assumptions."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from gauss_desktop.analysis.metrics import calibration, chi_squared_quantiles
+from gauss_desktop.analysis.unusual_rows import cook_contour
 from gauss_desktop.analysis.validation import HeldOut
 from gauss_desktop.data.points import Points
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.geometry import dots
-from gauss_desktop.scenes.marks import Lines, Mark, Markers, Plot
+from gauss_desktop.scenes.geometry import dots, paths
+from gauss_desktop.scenes.influence import MAX_POINTS, ShownInfluence, shown_influence
+from gauss_desktop.scenes.marks import Label, Lines, LinkedPoints, Mark, Marker, Markers, Plot, Text
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting
 from gauss_desktop.scenes.plots.operating import positive
-from gauss_desktop.scenes.typeset import clipped
+from gauss_desktop.scenes.theme import faded
+from gauss_desktop.scenes.typeset import clipped, number
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 
-_MAX_POINTS = 2000
+_COOK_CONTOURS = (0.5, 1.0)
+_MAX_NAMED = 3
+_STANDARDISED = "standardised residual"
+
+
+def _sample(frame: Frame) -> tuple[Ints, Points]:
+    """The rows that a chart has room for, the same ones throughout a gesture."""
+    live = frame.results.points
+    count = len(live.resting)
+    if count <= MAX_POINTS:
+        return np.arange(len(live.all)), live.all
+    rows = np.arange(0, count, -(-count // MAX_POINTS))
+    return rows, live.take(rows)
 
 
 def _scatter(
-    frame: Frame, x: Floats, y: Floats, labels: Ints, slope: float, axes: tuple[str, str]
+    frame: Frame,
+    xy: tuple[Floats, Floats],
+    rows: Ints,
+    labels: Ints,
+    slope: float,
+    axes: tuple[str, str],
 ) -> Plot:
-    """Points by class, against a dashed line through the origin."""
-    count = len(frame.state.schema.classes)
-    points = Points.of(np.column_stack([x, y]), labels, count)
+    """Points by class, linked to their `rows`, against a dashed line through the origin."""
+    state = frame.state
+    theme = state.theme
+    x, y = xy
+    count = len(state.schema.classes)
+    points = Points.of(np.column_stack(xy), labels, count)
     plane = Plane.of_columns(axes, (0, 1))
+    size = 7 if len(x) < 400 else 5
+    selected = points.values[np.isin(rows, state.selection)]
 
     def draw(view: Viewport) -> Iterator[Mark]:
         ends = np.array(view.limits[:2])
-        markers = [frame.state.marker(k, 7 if len(x) < 400 else 5) for k in range(count)]
+        markers = [state.marker(k, size) for k in range(count)]
         yield from dots.draw(points, plane, view, markers, [marker.fill for marker in markers])
-        yield Lines(curve(view, ends, slope * ends), frame.state.theme.ink, 1, 4)
+        yield Lines(curve(view, ends, slope * ends), theme.ink, 1, 4)
+        halo = Marker("circle", size + 7, faded(theme.accent, 0.2), theme.accent, 1.2)
+        yield Markers(view.to_pixels(selected), halo)
+        yield LinkedPoints(view.to_pixels(points.values), rows)
 
     limits = Limits(*padded(x.min(), x.max()), *padded(y.min(), y.max(), 0.1))
     caption = f"A sample of {len(x):,}" if len(x) < frame.results.moments.n else ""
@@ -43,12 +72,57 @@ def _scatter(
 def residual_chart(frame: Frame, observed: bool = False) -> Plot:
     axes = "fitted", "observed" if observed else "residual"
     if frame.results.line is None:
-        return waiting(frame, *axes, "There are no points.")
-    some = frame.results.points.sample(_MAX_POINTS)
+        return waiting(frame, *axes, "There is no fit.")
+    rows, some = _sample(frame)
     fitted = frame.results.line.predict(some.values[:, :-1])
     y = some.values[:, -1]
     residuals = y - fitted if frame.results.line.sse else np.zeros(len(y))
-    return _scatter(frame, fitted, y if observed else residuals, some.labels, observed, axes)
+    xy = fitted, y if observed else residuals
+    return _scatter(frame, xy, rows, some.labels, observed, axes)
+
+
+def normal_quantile_chart(frame: Frame) -> Plot:
+    """Standardised residuals lie along the diagonal if the noise is Gaussian."""
+    axes = "normal quantile", _STANDARDISED
+    if not isinstance(shown := shown_influence(frame), ShownInfluence):
+        return waiting(frame, *axes, shown)
+    order = np.argsort(shown.influence.residuals)
+    xy = shown.quantiles, shown.influence.residuals[order]
+    plot = _scatter(frame, xy, shown.rows[order], shown.points.labels[order], 1, axes)
+    return _with_extremes(plot)
+
+
+def leverage_chart(frame: Frame) -> Plot:
+    """Residual against leverage, with contours of Cook's distance and its largest values."""
+    axes = "leverage", _STANDARDISED
+    line = frame.results.line
+    if not isinstance(shown := shown_influence(frame), ShownInfluence) or line is None:
+        return waiting(frame, *axes, shown)
+    theme = frame.state.theme
+    leverage, residuals, cook = shown.influence
+    plot = _scatter(frame, (leverage, residuals), shown.rows, shown.points.labels, 0, axes)
+    limits = plot.home()._replace(x0=0.0, x1=1.12 * float(leverage.max()))
+
+    def draw(view: Viewport) -> Iterator[Mark]:
+        along = np.linspace(0, min(limits.x1, 1), 81)[1:]
+        for distance in _COOK_CONTOURS:
+            reach = cook_contour(line, distance, along)
+            for side in (reach, -reach):
+                path = curve(view, along, side)
+                tip = f"Beyond this line, Cook’s distance is over {distance:g}."
+                yield Lines(paths.inside(path, view.size), theme.alarm, 1, 3, tip=tip)
+                if view.holds(path[-4], -8):
+                    yield Text(path[-4], f"{distance:g}", theme.alarm, size=10, fill=theme.paper)
+        yield from plot.draw(view)
+        for i in np.argsort(-cook, kind="stable")[:_MAX_NAMED]:
+            at = view.to_pixels([leverage[i], residuals[i]])
+            yield Label(Text(at, f"D = {number(cook[i])}", theme.muted, size=10), theme.muted, 4)
+
+    return _with_extremes(chart(draw, limits, *axes, plot.caption))
+
+
+def _with_extremes(plot: Plot) -> Plot:
+    return replace(plot, caption=plot.caption and f"{plot.caption}, with all the extremes")
 
 
 def quantile_chart(frame: Frame) -> Plot:
@@ -56,14 +130,14 @@ def quantile_chart(frame: Frame) -> Plot:
     model = frame.results.classifier
     if model is None or not frame.results.moments.n or not model.used.any():
         return waiting(frame, "χ² quantile", "Mahalanobis²", "Needs a fit and points.")
-    some = frame.results.points.sample(_MAX_POINTS)
+    rows, some = _sample(frame)
     degrees = int(model.used.sum())
     own = np.searchsorted(frame.results.classes, some.labels)
     squares = model.distances(some.values)[np.arange(len(some)), own] ** 2
     order = np.argsort(squares)
     expected = frame.results.cache.get(chi_squared_quantiles, degrees, len(some))
     axes = f"χ² quantile, {degrees} d.f.", "Mahalanobis²"
-    return _scatter(frame, expected, squares[order], some.labels[order], 1, axes)
+    return _scatter(frame, (expected, squares[order]), rows[order], some.labels[order], 1, axes)
 
 
 def calibration_chart(frame: Frame) -> Plot:

@@ -50,7 +50,8 @@ def simple_line(frame: Frame, reverse: bool = False) -> Regression:
     moments = frame.results.moments
     matrix = frame.results.plane.matrix[:: -1 if reverse else 1]
     return regression.from_moments(
-        Moments(moments.counts, moments.means @ matrix.T, matrix @ moments.scatters @ matrix.T)
+        Moments(moments.counts, moments.means @ matrix.T, matrix @ moments.scatters @ matrix.T),
+        frame.results.line.ridge if frame.results.line and not reverse else 0.0,
     )
 
 

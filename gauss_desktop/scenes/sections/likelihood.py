@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gauss_desktop.analysis.coefficients import AFTER_RIDGE
 from gauss_desktop.document import edits
 from gauss_desktop.models.conditional import Conditional
 from gauss_desktop.models.regression import noise_log_likelihood
@@ -34,7 +35,9 @@ def _lines(frame: Frame) -> Iterator[Control]:
         return
     best = simple_line(frame)
     x, y = frame.results.plane.show(frame.results.spreads).tolist()
-    lines = {"best": (best.intercept, float(best.coefficients[0]), best.sse)}
+    lines = {
+        "ridge" if best.ridge else "best": (best.intercept, float(best.coefficients[0]), best.sse)
+    }
     if frame.state.shows("own"):
         _, intercept, slope = own_line(frame)
         lines["yours"] = intercept, slope, best.sse_of(intercept, np.array([slope]))
@@ -71,6 +74,9 @@ def _intervals(frame: Frame) -> Iterator[Control]:
     )
     if frame.results.line is None:
         return
+    if frame.results.line.ridge:
+        yield Note(AFTER_RIDGE)
+        return
     reaches = frame.results.line.t_intervals(frame.state.probe[None])
     yield facts(
         "Intervals",
@@ -87,6 +93,9 @@ def _intervals(frame: Frame) -> Iterator[Control]:
 def _likelihood(frame: Frame) -> Iterator[Control]:
     if (line := frame.results.line) is None:
         return
+    if line.ridge:
+        yield Note("These identities are of the fit without the ridge.")
+        line = line.with_ridge(0)
     given = line.conditional_log_likelihood
     features = line.feature_log_likelihood
     yield facts(

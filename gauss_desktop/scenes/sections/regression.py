@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gauss_desktop.analysis.coefficients import AFTER_RIDGE
 from gauss_desktop.models.regression import PLUG_IN_Z
 from gauss_desktop.scenes.controls import (
     BLANK,
@@ -19,7 +20,7 @@ from gauss_desktop.scenes.controls import (
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
-from gauss_desktop.scenes.typeset import number
+from gauss_desktop.scenes.typeset import number, short
 
 _NO_POINTS = Note("This appears with the first point.")
 _NO_NOISE = "The fit passes through every point."
@@ -52,7 +53,11 @@ def _line(frame: Frame) -> Iterator[Control]:
         rows.append(
             row(name, line.coefficients[j], places[j], sd[-1] / sd[j]) if line.used[j] else left_out
         )
-    yield Sheet("Coefficients", rows, (0.46, 0.27, 0.27))
+    if line.ridge:
+        yield Sheet("Coefficients", [row[:2] for row in rows], (0.73, 0.27))
+        yield Note(f"With ridge λ = {short(line.ridge)}: this is no longer the least-squares fit.")
+    else:
+        yield Sheet("Coefficients", rows, (0.46, 0.27, 0.27))
     if len(names) > 100:
         yield Note("These are the first 100 features. An export has them all.")
 
@@ -101,6 +106,7 @@ def _fit(frame: Frame) -> Iterator[Control]:
     lost = line.n - line.df_resid
     scale = min(scale, line.variance * 10) or scale
     likelihood = line.conditional_log_likelihood
+    no_estimate = AFTER_RIDGE if line.ridge else _NO_FREEDOM
     yield facts(
         "Fit",
         [
@@ -109,7 +115,7 @@ def _fit(frame: Frame) -> Iterator[Control]:
             ("Variance, SSE / N", cells.figure(line.variance, max(line.variance, scale))),
             (
                 f"Unbiased, SSE / (N − {lost})",
-                cells.figure(line.unbiased_variance, max(line.variance, scale), _NO_FREEDOM),
+                cells.figure(line.unbiased_variance, max(line.variance, scale), no_estimate),
             ),
             ("Log-likelihood of y given x", likelihood_cell(likelihood)),
         ],

@@ -17,6 +17,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.plots.line import along
 from gauss_desktop.scenes.plots.surface import HEIGHTS
 from gauss_desktop.scenes.sections import cells
+from gauss_desktop.scenes.sections.inference import canonical_controls
 from gauss_desktop.scenes.typeset import number
 
 
@@ -27,6 +28,7 @@ def _wanted(frame: Frame) -> bool:
         frame.state.mode != "plane"
         or not frame.results.plane.complete
         or frame.state.view.coordinates != "columns"
+        or frame.state.shows("coverage")
     )
 
 
@@ -45,6 +47,7 @@ def _controls(frame: Frame) -> Iterator[Control]:
         yield Choice(
             "Axis" if flat else "Axes", options, chosen, lambda c: edits.set_view(coordinates=c)
         )
+    yield from canonical_controls(frame)
     if not frame.results.plane.complete and not flat:
         hidden = {False: "Integrated out (marginal)", True: "Held at the probe (slice)"}
         yield Choice(

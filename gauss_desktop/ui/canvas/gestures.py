@@ -14,7 +14,7 @@ from gauss_desktop.document.edits import Edit
 from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
 from gauss_desktop.scenes.axes import SNAP_PIXELS
 from gauss_desktop.scenes.geometry import camera, dots, paths
-from gauss_desktop.scenes.marks import Area, Handle, Lines, RaisedPoints
+from gauss_desktop.scenes.marks import Area, Handle, Lines, LinkedPoints, RaisedPoints
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.viewport import Limits, to_multiple
@@ -109,6 +109,9 @@ def can_grab(press: Press) -> bool:
 
 def start_tool(press: Press, extend: bool) -> Gesture:
     session = press.session
+    for mark in press.panel.marks:
+        if isinstance(mark, LinkedPoints):
+            return _select_linked(press, mark, extend)
     tool = press.session.tool if press.panel.plot.plane else "add"
     if tool == "spray":
         return _spray(press)
@@ -290,7 +293,8 @@ def nudge(press: Press) -> Gesture:
     return None
 
 
-def _box(press: Press, extend: bool) -> Gesture:
+def _outline(press: Press) -> Generator[None, Floats | None, tuple[Floats, Floats]]:
+    """Draw a box from the press to the pointer, and return its least and greatest corners."""
     session = press.session
     corner = press.start
     accent = press.session.theme.accent
@@ -298,9 +302,27 @@ def _box(press: Press, extend: bool) -> Gesture:
         corner = at
         outline = paths.rectangle(*press.start, *corner)
         session.set_overlay([Area(outline, faded(accent, 0.1)), Lines(outline, accent)])
+    return np.minimum(press.start, corner), np.maximum(press.start, corner)
+
+
+def _select_linked(press: Press, linked: LinkedPoints, extend: bool) -> Gesture:
+    """In a chart, a click selects the nearest row, and a box those inside it."""
+    session = press.session
+    low, high = yield from _outline(press)
+    if (high - low).sum() < _REACH / 2:
+        distances = np.hypot(*(linked.at - press.start).T)
+        rows = linked.rows[[distances.argmin()]] if distances.min() <= _REACH else NO_ROWS
+        session.select(np.setxor1d(session.selection, rows) if extend else rows)
+    else:
+        rows = np.sort(linked.rows[((linked.at >= low) & (linked.at <= high)).all(1)])
+        session.select(np.union1d(session.selection, rows) if extend else rows)
+    return None
+
+
+def _box(press: Press, extend: bool) -> Gesture:
+    session = press.session
+    low, high = yield from _outline(press)
     if press.panel.plot.plane:
-        low = np.minimum(press.start, corner)
-        high = np.maximum(press.start, corner)
         rows = dots.in_box(press.points, press.plane, press.panel.port, low, high)
         session.select(np.union1d(session.selection, rows) if extend else rows)
     return None

@@ -15,6 +15,7 @@ from gauss_desktop.files.exports import export, formats_for
 from gauss_desktop.files.parameters import read_parameters, to_record
 from gauss_desktop.models.decisions import Costs
 from gauss_desktop.models.fitted import FittedModel, fit_or_refuse
+from gauss_desktop.models.gaussian import LDA
 from gauss_desktop.scenes.formula import document
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.theme import Theme
@@ -96,6 +97,15 @@ def export_data(window: Workspace, predictions: bool = False) -> None:
         _with_fit(window, offer)
     else:
         offer(window.session.study, None)
+
+
+def export_scores(window: Workspace) -> None:
+    from gauss_desktop.files.predictions import scores_csv
+
+    def offer(study: Study, model: FittedModel) -> None:
+        _offer(window, "Export scores", _CSV, "scores.csv", lambda _: scores_csv(study, model))
+
+    _with_fit(window, offer, LDA.name)
 
 
 def score_with_model(window: Workspace) -> None:

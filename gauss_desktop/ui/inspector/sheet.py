@@ -26,6 +26,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QScrollArea, QSizePolicy, QTableView
 
 from gauss_desktop.scenes.controls import Block, Cell, Placed, Sheet
+from gauss_desktop.ui.clipboard import copy_table, table_lines
 from gauss_desktop.ui.inspector.sheet_model import Index, NumberEditors, SheetModel, copied_text
 from gauss_desktop.ui.inspector.sheet_painter import SMALL_STYLES, paint_brackets, paint_cell
 from gauss_desktop.ui.session import Session
@@ -50,6 +51,18 @@ def _row_height(row: Sequence[Cell], usual: int) -> int:
     if all(cell.style in SMALL_STYLES for cell in row if cell.text or cell.value is not None):
         return _SMALL_ROW_HEIGHT
     return usual
+
+
+def _with_names(chosen: list[Placed], every: list[Placed]) -> list[Placed]:
+    """Add the nearest heading above each chosen cell, and the nearest label to its left."""
+    headings = [each for each in reversed(every) if each.cell.style == "heading"]
+    labels = [e for e in reversed(every) if e.cell.value is None and e.cell.align == "left"]
+    names = []
+    for row, column, cell in chosen:
+        if cell.style != "heading":
+            names += [h for h in headings if h.row < row and h.column == column][:1]
+            names += [e for e in labels if e.row == row and e.column < column][:1]
+    return chosen + names
 
 
 class SheetView(QTableView):
@@ -116,20 +129,25 @@ class SheetView(QTableView):
                 dirty |= box
         self.viewport().update(dirty.toAlignedRect())
 
-    def text(self) -> str:
-        """Return the selection, or else everything, as lines of cells with numbers in full."""
+    def lines(self) -> list[list[str]]:
+        """Return the selection, or else everything, with numbers in full.
+
+        Several cells come with the headings of their columns and the labels of their rows.
+        """
+        filled = [each for each in self.cells if each.cell.text or each.cell.value is not None]
         selected = self._selected()
-        texts = {
-            (row, column): copied_text(cell)
-            for row, column, cell in self.cells
-            if (cell.text or cell.value is not None) and (not selected or (row, column) in selected)
-        }
+        chosen = [each for each in filled if each[:2] in selected] if selected else filled
+        if (whole := self.source.sheet.source) and len(chosen) == len(filled):
+            return table_lines(whole)
+        if len(chosen) > 1:
+            chosen = _with_names(chosen, filled)
+        texts = {(row, column): copied_text(cell) for row, column, cell in chosen}
         rows = sorted({row for row, _ in texts})
         columns = sorted({column for _, column in texts})
-        return "\n".join("\t".join(texts.get((i, j), "") for j in columns) for i in rows)
+        return [[texts.get((i, j), "") for j in columns] for i in rows]
 
     def copy(self) -> None:
-        QGuiApplication.clipboard().setText(self.text())
+        copy_table(self.lines())
 
     def _selected(self) -> set[tuple[int, int]]:
         return {(index.row(), index.column()) for index in self.selectedIndexes()}

@@ -9,9 +9,10 @@ from gauss_desktop.document.edits import Edit
 from gauss_desktop.scenes.controls import BLANK, Cell, Placed, Sheet
 from gauss_desktop.scenes.typed import parse
 from gauss_desktop.scenes.typeset import number
+from gauss_desktop.ui.clipboard import copied
 from gauss_desktop.ui.fields import attempt
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.text import spreadsheet_text, tip
+from gauss_desktop.ui.text import tip
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -21,9 +22,7 @@ _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 def copied_text(cell: Cell) -> str:
     """Return a cell as it goes to the clipboard, with its number in full."""
-    if cell.value is not None:
-        return f"{cell.value:.15g}"
-    return spreadsheet_text(cell.text)
+    return copied(cell.text if cell.value is None else cell.value)
 
 
 def _shown_text(cell: Cell) -> str:

@@ -1,0 +1,89 @@
+"""What a discriminant analysis adds to the plane: rays, coverage ellipses and atypical rows."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gauss_desktop.analysis.unusual_rows import AtypicalRows, atypical_rows
+from gauss_desktop.models.directions import coverage_distance
+from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.typicality import ATYPICAL
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.geometry import paths
+from gauss_desktop.scenes.geometry.conics import ellipse, pixel_axes
+from gauss_desktop.scenes.marks import Key, Label, Lines, Mark, Marker, Text
+from gauss_desktop.scenes.plots import common
+from gauss_desktop.scenes.theme import faded, mix
+from gauss_desktop.scenes.typeset import clipped, short
+from gauss_desktop.scenes.viewport import Viewport
+
+_MAX_RAYS = 8
+_RAY_TIP = "A feature’s pooled within-class correlations with the two functions."
+_ATYPICAL_TIP = f"Like no class: its typicality is below {ATYPICAL:g}."
+
+
+def atypical(frame: Frame) -> AtypicalRows | None:
+    """The rows that are like no class, or None without a fit or while they are pending."""
+    results = frame.results
+    if results.classifier is None:
+        return None
+    return results.over_rows(2, atypical_rows, results.classifier, results.points)
+
+
+def canonical_marks(
+    frame: Frame, shown: Mixture, view: Viewport, keys: list[Key]
+) -> Iterator[Mark]:
+    """Those of the layers that are on. `shown` is the mixture in the plot's coordinates."""
+    if frame.state.shows("coverage"):
+        yield from _coverage(frame, shown, view, keys)
+    if frame.state.shows("rays"):
+        yield from _rays(frame, view)
+    if frame.state.shows("atypical"):
+        yield from _atypical(frame, view, keys)
+
+
+def _coverage(frame: Frame, shown: Mixture, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
+    percentage = frame.state.view.coverage
+    distance = coverage_distance(percentage / 100)
+    tip = f"This ellipse holds {short(percentage)}% of the class’s Gaussian in this plane."
+    for i, k in enumerate(frame.results.classes):
+        axes = distance * pixel_axes(shown.covariances[i], view)
+        colour = mix(frame.state.colour(k), frame.state.theme.ink, 0.15)
+        yield Lines(ellipse(view.to_pixels(shown.means[i]), axes, view), colour, 1.6, tip=tip)
+    keys.append(Key(f"{short(percentage)}% coverage", frame.state.theme.muted, 1.6))
+
+
+def _rays(frame: Frame, view: Viewport) -> Iterator[Mark]:
+    """From the overall mean. The longest are drawn, and the first fills part of the plot."""
+    correlations = frame.results.plane.correlations
+    if correlations is None:
+        return
+    theme = frame.state.theme
+    lengths = np.hypot(*correlations.T)
+    longest = np.argsort(-lengths, kind="stable")[: min(_MAX_RAYS, np.count_nonzero(lengths))]
+    start = view.to_pixels(np.zeros(2))
+    ends = start + correlations[longest] * (1, -1) * (0.36 * view.size.min() / lengths.max())
+    colour = faded(theme.ink, 0.65)
+    for j, end in zip(longest.tolist(), ends, strict=True):
+        along = (end - start) / np.hypot(*(end - start))
+        across = 3.5 * along[::-1] * (1, -1)
+        head = np.array([end - 8 * along + across, end, end - 8 * along - across])
+        arrow = paths.joined([np.array([start, end]), head])
+        yield Lines(paths.cropped(arrow, view.size), colour, 1.2, tip=_RAY_TIP)
+        if view.holds(end, 0):
+            name = clipped(frame.state.schema.features[j], 22)
+            yield Label(
+                Text(end, name, theme.ink, size=11, fill=faded(theme.paper, 0.8)), colour, 2
+            )
+
+
+def _atypical(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
+    found = atypical(frame)
+    if not found or not frame.state.shows("points"):
+        return
+    ink = frame.state.theme.ink
+    size = 13 if common.crowded(frame) else 23
+    flag = Marker("diamond", size, "", ink, 1.2, _ATYPICAL_TIP)
+    specks = [ink] * found.points.class_count
+    yield from common.cloud("atypical", found.points, frame.results.plane, view, [flag], specks)
+    keys.append(Key(f"Like no class ({len(found.rows):,})", marker=flag._replace(size=12)))
