@@ -6,6 +6,7 @@ import numpy as np
 
 from gauss_desktop.data.columns import Column
 from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.tokens import UNSPACED
 from gauss_desktop.document import drawn, what_if
 from gauss_desktop.document.study import Schema, Study, named
 from gauss_desktop.files import columns, disk
@@ -21,9 +22,10 @@ _SYSTEM_FILES = ("desktop.ini", "thumbs.db", "__macosx", "icon\r")
 
 def wordiest(table: Table, target: int) -> tuple[int, float]:
     """The other column with the most words to a cell, and how many that is."""
+    word = rf"{UNSPACED}{{1,2}}|[\p{{L}}--{UNSPACED}]+"
     means = []
     for j, cells in enumerate(table.cells):
-        words = cells.head(500).cast(str).fill_null("").str.count_matches(r"\p{L}+").to_numpy()
+        words = cells.head(500).cast(str).fill_null("").str.count_matches(word).to_numpy()
         means.append(0.0 if j == target else float(words.mean()))
     return int(np.argmax(means)), max(means)
 

@@ -34,6 +34,7 @@ class Vocabulary(NamedTuple):
 
     all_words: Sequence[str]
     numbers: Ints
+    character_pairs: bool = True
 
     def words(self, places: Ints | slice = slice(None)) -> list[str]:
         return [self.all_words[i] for i in self.numbers[places].tolist()]
@@ -43,7 +44,7 @@ class Vocabulary(NamedTuple):
         if "index" in vars(messages.store) and messages.store.index.words is self.all_words:
             return messages.store.index.counts[messages.values][:, self.numbers]
         known = {word: i for i, word in enumerate(self.words())}
-        return count_words(messages.texts(), known)[:, : len(self.numbers)]
+        return count_words(messages.texts(), known, self.character_pairs)[:, : len(self.numbers)]
 
 
 class Evidence(NamedTuple):
@@ -161,6 +162,7 @@ class TextSpec(ModelSpec):
             "alpha": self.alpha,
             "most_words": self.max_words,
             "least_count": max(self.min_count, 1),
+            "character_pairs": parameters.vocabulary.character_pairs,
             "vocabulary": [words[i] for i in order],
             "word_probabilities": parameters.probabilities[:, order].tolist(),
         }
@@ -173,7 +175,7 @@ class TextSpec(ModelSpec):
             raise ValueError("it needs one column of text, and distinct words")
         if ((probabilities < 0) | (probabilities > 1)).any():
             raise ValueError("a probability is not between 0 and 1")
-        vocabulary = Vocabulary(words, np.arange(len(words)))
+        vocabulary = Vocabulary(words, np.arange(len(words)), bool(record.get("character_pairs")))
         priors = numbers(record, "priors", classes)
         return TextClassifier(cls.bernoulli, priors, probabilities, vocabulary)
 
