@@ -1,6 +1,6 @@
 """Fitting and judging live points, as plain functions whose results can be cached."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.models.decisions import Costs, Scorer, confusion, costs_among
-from gauss_desktop.models.fitted import FittedModel, Setup, fit
+from gauss_desktop.models.fitted import UNSCORED, FittedModel, Setup, fit
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.spec import ModelSpec, NoFit
@@ -74,14 +74,26 @@ def training_roc(scorer: Scorer, place: int, label: int, live: LivePoints) -> Ro
     return roc(log_odds(scorer.scores(points.values), place), points.labels == label)
 
 
-def held_out_classifier(
-    spec: ModelSpec, setup: Setup, costs: Costs, live: LivePoints, plan: Plan
+def held_out_classifier(spec: ModelSpec, setup: Setup, live: LivePoints, plan: Plan) -> HeldOut:
+    return validation.evaluate_classifier(spec, setup, None, live.all, plan)
+
+
+def held_out_priors(setup: Setup, live: LivePoints, plan: Plan) -> HeldOut:
+    return validation.evaluate_priors(setup, None, live.all, plan)
+
+
+def with_costs(
+    found: HeldOut, costs: Costs, priors: tuple[float, ...] | None, classes: tuple[int, ...]
 ) -> HeldOut:
-    return validation.evaluate_classifier(spec, setup, costs, live.all, plan)
-
-
-def held_out_priors(setup: Setup, costs: Costs, live: LivePoints, plan: Plan) -> HeldOut:
-    return validation.evaluate_priors(setup, costs, live.all, plan)
+    """Decide again from the same posteriors of these `classes`, at other costs."""
+    old = found.evaluation
+    among = np.array(classes)
+    weights = None if priors is None else np.array(priors)[among]
+    new = judge(old.log_posteriors, old.labels, costs_among(costs, among), weights)
+    decisions = found.decisions.copy()
+    scored = np.flatnonzero(decisions != UNSCORED)
+    decisions[scored] = new.predicted[: len(scored)]
+    return replace(found, evaluation=new, decisions=decisions)
 
 
 def held_out_rmse(

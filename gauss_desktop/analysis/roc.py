@@ -8,6 +8,8 @@ from gauss_desktop.analysis.metrics import Evaluation
 from gauss_desktop.analysis.screening import Z_95, Interval
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
+_MAX_LOG_ODDS = 30  # Beyond this, a threshold cannot be told from 0 or 1.
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Roc:
@@ -18,12 +20,39 @@ class Roc:
     true_rate: Floats
     area: float
     area_interval: Interval | None  # None unless there are two cases of each kind.
+    prevalence: float  # The share of the cases that are positive.
     travel: Floats  # The sum of the two rates, which only grows.
     hull: Ints  # The corners of the convex hull: the only places where a cost can be least.
 
     def at(self, cuts: Floats) -> tuple[Floats, Floats]:
         places = len(self.cuts) - 1 - np.searchsorted(self.cuts[::-1], cuts)
         return self.false_rate[places], self.true_rate[places]
+
+    def threshold(self, i: int) -> float:
+        """For cuts that are log-odds: a posterior midway between the cut at i and the next."""
+        upper = self.cuts[i]
+        lower = self.cuts[i + 1] if i + 1 < len(self.cuts) else upper - 2
+        middle = lower + 1 if i == 0 else (upper + lower) / 2
+        return float(1 / (1 + np.exp(-np.clip(middle, -_MAX_LOG_ODDS, _MAX_LOG_ODDS))))
+
+    def rates_at(self, threshold: float) -> Floats:
+        """The false and true positive rates at a threshold on the posterior."""
+        return np.array(self.at(np.log([threshold / (1 - threshold)])))[:, 0]
+
+    def threshold_for_sensitivity(self, least: float) -> float | None:
+        """The most specific threshold with at least this sensitivity, if a float can hold one."""
+        least -= 1e-12
+        first = np.searchsorted(self.true_rate, least)
+        last = np.searchsorted(self.false_rate, self.false_rate[first], "right") - 1
+        found = self.threshold(int(last))
+        return found if self.rates_at(found)[1] >= least else None
+
+    def threshold_for_specificity(self, least: float) -> float | None:
+        """The most sensitive threshold with at least this specificity, if a float can hold one."""
+        most = 1 - least + 1e-12
+        last = np.searchsorted(self.false_rate, most, "right") - 1
+        found = self.threshold(int(np.searchsorted(self.true_rate, self.true_rate[last])))
+        return found if self.rates_at(found)[0] <= most else None
 
 
 def log_odds(scores: Floats, k: int) -> Floats:
@@ -46,6 +75,7 @@ def roc(scores: Floats, positive: Mask) -> Roc:
         true_rate=true_rate,
         area=area,
         area_interval=_delong(false_rate, true_rate, area, len(scores) - positives, positives),
+        prevalence=positives / len(scores),
         travel=false_rate + true_rate,
         hull=_hull(false_rate, true_rate),
     )

@@ -4,7 +4,7 @@ Whatever reads every row is done at once while that is cheap, and is otherwise N
 worker has done it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import asdict, replace
 from typing import TypeVar, TypeVarTuple
 
@@ -35,6 +35,8 @@ Arguments = TypeVarTuple("Arguments")
 
 # The most rows × columns × classes that one frame of a drag goes through: about a millisecond.
 LIVE_WORK = 40_000
+_LIVE_FOLDS = 10  # The most refits from moments in one frame of a drag.
+_PENDING = NoFit("Fitting…")
 
 
 class Results:
@@ -53,8 +55,7 @@ class Results:
     ) -> T | None:
         """A call that reads every point `passes` times and never refuses. None while pending."""
         work = self.moments.n * max(self.moments.means.size, 1) * passes
-        effort = Effort.CHEAP if work <= LIVE_WORK else Effort.SLOW
-        found = self.cache.request(effort, function, *arguments)
+        found = self.cache.request(effort_for(work), function, *arguments)
         assert not isinstance(found, Refusal)
         return found
 
@@ -117,10 +118,27 @@ class Results:
 
     @property
     def fit(self) -> FittedModel | NoFit:
-        """The tab's own fit, which is never pending."""
-        found = self.fit_of(self._state.model)
-        assert found is not None
-        return found
+        """The tab's own fit. While that is pending, the last one of these classes stands in."""
+        if found := self.fit_of(self._state.model):
+            return found
+        last = self.last_known(live.fit_rows, self.tuned(self._state.model)[0])
+        if last is None or last.recipe != self.setup.recipe:
+            return _PENDING
+        return self.cache.get(FittedModel.with_costs, last, self._state.costs)
+
+    @property
+    def pending(self) -> bool:
+        """Whether the tab's own fit has yet to read these rows."""
+        return self.fit_of(self._state.model) is None
+
+    def last_known(
+        self, function: Callable[..., FittedModel | NoFit], *leading: Hashable
+    ) -> FittedModel | None:
+        """The newest fit whose arguments start with these, if it is of the present classes."""
+        last = self.cache.latest(function, *leading)
+        if isinstance(last, FittedModel) and np.array_equal(last.class_numbers, self.classes):
+            return last
+        return None
 
     @property
     def model(self) -> FittedModel | None:
@@ -192,15 +210,38 @@ class Results:
         """The setup without any model that is set by hand."""
         return replace(self.setup, manual=None)
 
-    def held_out(self, name: str | None) -> HeldOut | Refusal | None:
-        """How a family does on held-out rows or, for None, how the priors alone do."""
+    def held_out(self, name: str | None, following: bool = False) -> HeldOut | Refusal | None:
+        """As `held_out_posteriors`, with the decisions that the tab's costs give."""
+        found = self.held_out_posteriors(name, following)
+        if not isinstance(found, HeldOut) or self._state.costs is None:
+            return found
+        effort = effort_for(3 * found.evaluation.log_posteriors.size)
+        classes = tuple(np.flatnonzero(self.moments.counts).tolist())
+        arguments = self._state.costs, self.setup.priors, classes
+        return self.cache.request(effort, live.with_costs, found, *arguments)
+
+    def held_out_posteriors(
+        self, name: str | None, following: bool = False
+    ) -> HeldOut | Refusal | None:
+        """How a family does on held-out rows at equal costs or, for None, the priors alone.
+
+        With `following`, a small table is judged in every frame of a drag.
+        """
         if np.count_nonzero(self.moments.counts) < 2:
             return Refusal("This needs points of two classes.")
-        arguments = self.fitted_setup, self._state.costs, self.points, self.plan
+        arguments = self.fitted_setup, self.points, self.plan
         if name is None:
             return self.cache.request(Effort.LONG, live.held_out_priors, *arguments)
         spec = self._state.settings.spec(name)
-        return self.cache.request(Effort.LONG, live.held_out_classifier, spec, *arguments)
+        effort = Effort.CHEAP if following and self._validates_quickly(spec) else Effort.LONG
+        return self.cache.request(effort, live.held_out_classifier, spec, *arguments)
+
+    def _validates_quickly(self, spec: ModelSpec) -> bool:
+        plan = self.plan
+        few = plan.test is not None or plan.single_rows or 0 < plan.folds <= _LIVE_FOLDS
+        rows = self.moments.n + len(plan.test or ())
+        small = 3 * rows * self.moments.means.size <= LIVE_WORK and self.moments.means.size <= 40
+        return few and small and not spec.needs_rows
 
     def _parameters(self, kind: type[T]) -> T | None:
         parameters = self.model and self.model.parameters
@@ -230,6 +271,11 @@ class Results:
             off = replace(spec, **dict.fromkeys(automatic, 0.0))
             self._specs[spec, points] = known or off, current is not None
         return self._specs[spec, points]
+
+
+def effort_for(work: float) -> Effort:
+    """The effort of going through this many numbers."""
+    return Effort.CHEAP if work <= LIVE_WORK else Effort.SLOW
 
 
 def mixture_of(fit: FittedModel | NoFit | None) -> Mixture | None:

@@ -40,20 +40,23 @@ def test_deleting_keys_away_from_the_points_leave_them_alone(user, key, place):
 def test_rates_say_which_rows_they_are_from(user):
     user.open(study_of(*clouds(1, 40, 12, 2, apart=0.2)), "costs")
     user.menu("tab:costs")
-    assert {"training", "held out"} <= set(texts(user, "Rates"))
-    user.wait()
-    rates = np.reshape(user.numbers("Rates"), (3, 2))
-    for column, name in zip(
-        rates.T, ("Confusion matrix", "Held-out confusion matrix"), strict=True
+    found = []
+    for choice, title, name in (
+        ("Training", "training", "Confusion matrix"),
+        ("Held-out", "held-out", "Held-out confusion matrix"),
     ):
+        user.choose("Judged on", choice)
+        user.wait()
+        assert title in texts(user, "Rates")
+        found.append([user.reading("Rates", rate) for rate in ("Sens", "Spec", "PPV")])
         rejections, alarms, misses, hits = user.numbers(name)
         expected = (
             hits / (hits + misses),
             rejections / (rejections + alarms),
             hits / (hits + alarms),
         )
-        assert column == approx(expected)
-    assert rates[:, 0] != approx(rates[:, 1])
+        assert found[-1] == approx(expected)
+    assert found[0] != approx(found[1])
 
 
 def test_evaluation_owns_up_to_a_model_set_by_hand(user):

@@ -14,10 +14,10 @@ from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots, paths
 from gauss_desktop.scenes.influence import MAX_POINTS, ShownInfluence, shown_influence
+from gauss_desktop.scenes.judging import positive
 from gauss_desktop.scenes.marks import Label, Lines, LinkedPoints, Mark, Marker, Markers, Plot, Text
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting
-from gauss_desktop.scenes.plots.operating import positive
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.typeset import clipped, number
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded

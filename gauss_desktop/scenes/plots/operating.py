@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from gauss_desktop.analysis import live
+from gauss_desktop.analysis.metrics import Evaluation
 from gauss_desktop.analysis.roc import Roc
 from gauss_desktop.document import classes
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.models.decisions import threshold
 from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.scenes import judging
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Area, Handle, Label, Lines, Mark, Marker, Markers, Plot, Text
 from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting
@@ -18,31 +19,6 @@ from gauss_desktop.scenes.typeset import clipped, fixed, number
 from gauss_desktop.scenes.viewport import Limits, Viewport
 
 ROC_AXES = "1 − specificity", "sensitivity"
-_NEEDS = "Needs a fit, and points on both sides."
-
-
-def positive(frame: Frame) -> int:
-    """Which of the fit's classes counts as positive: the second of two, or else the picked one."""
-    present = frame.results.classes.tolist()
-    return (
-        present.index(frame.state.active)
-        if len(present) > 2 and frame.state.active in present
-        else len(present) - 1
-    )
-
-
-def _roc(frame: Frame) -> Roc | str | None:
-    model = frame.results.classifier
-    i = positive(frame)
-    if (
-        model is None
-        or not 0
-        < frame.results.moments.counts[k := frame.results.classes[i]]
-        < frame.results.moments.n
-    ):
-        return _NEEDS
-
-    return frame.results.over_rows(2, live.training_roc, model, i, int(k), frame.results.points)
 
 
 def _thinned(found: Roc) -> Ints:
@@ -76,11 +52,8 @@ def roc_marks(
 
     def move(to: Floats) -> Edit:
         assert choose is not None
-        i = corners[np.hypot(*(path - view.to_pixels(to)).T).argmin()]
-        upper = found.cuts[i]
-        lower = found.cuts[i + 1] if i + 1 < len(found.cuts) else -np.inf
-        cut = lower + 1 if i == 0 else upper - 1 if lower == -np.inf else (upper + lower) / 2
-        return choose(float(1 / (1 + np.exp(-np.clip(cut, -30, 30)))))
+        nearest = corners[np.hypot(*(path - view.to_pixels(to)).T).argmin()]
+        return choose(found.threshold(int(nearest)))
 
     if choose:
         yield Handle(at, "Move operating point", move, 12)
@@ -97,15 +70,15 @@ def operating_point(counts: Ints, i: int) -> Floats:
 
 
 def roc_chart(frame: Frame) -> Plot:
-    if not isinstance(found := _roc(frame), Roc):
+    if not isinstance(found := judging.shown_roc(frame), Roc):
         return waiting(frame, *ROC_AXES, found)
     results = frame.results
-    i = positive(frame)
+    i = judging.positive(frame)
     point = None
     if cut := _threshold(frame):
-        point = np.array(found.at(np.log([cut / (1 - cut)])))[:, 0]
-    elif errors := frame.results.training_errors:
-        point = operating_point(errors.counts, i)
+        point = found.rates_at(cut)
+    elif isinstance(decided := judging.shown_evaluation(frame), Evaluation):
+        point = operating_point(decided.counts, i)
 
     def choose(cut: float) -> Edit:
         return classes.set_threshold(frame.state.study, results.classes, cut)
@@ -113,7 +86,7 @@ def roc_chart(frame: Frame) -> Plot:
     name = clipped(frame.state.schema.classes[results.classes[i]].name, 12)
     return chart(
         lambda view: roc_marks(
-            "training",
+            judging.rows_name(frame),
             frame.state.theme,
             found,
             point,
@@ -131,15 +104,17 @@ def _threshold(frame: Frame) -> float | None:
 
 
 def cost_chart(frame: Frame) -> Plot:
-    axes = ("threshold", "training cost")
+    axes = ("threshold", f"{judging.rows_name(frame)} cost")
     theme = frame.state.theme
     results = frame.results
     if (cut := _threshold(frame)) is None:
         return waiting(frame, *axes, "A threshold needs two classes.")
-    if not isinstance(found := _roc(frame), Roc):
+    if not isinstance(found := judging.shown_roc(frame), Roc):
         return waiting(frame, *axes, found)
-    assert results.mixture is not None
-    (right_0, alarm), (miss, right_1) = results.costs * results.mixture.priors[:, None]
+    priors = results.deployment_priors
+    if priors is None:
+        priors = np.array([1 - found.prevalence, found.prevalence])
+    (right_0, alarm), (miss, right_1) = results.costs * priors[:, None]
 
     def cost(false_rate: Floats, true_rate: Floats) -> Floats:
         return np.asarray(

@@ -7,8 +7,10 @@ import numpy as np
 
 from gauss_desktop.analysis import live
 from gauss_desktop.analysis.metrics import Evaluation, MeanAndError
+from gauss_desktop.analysis.subjects import Subjects
 from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, HeldOut
 from gauss_desktop.document import edits
+from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.view import TEST_FILE
 from gauss_desktop.models.registry import families_for
 from gauss_desktop.refusal import Refusal
@@ -27,18 +29,18 @@ from gauss_desktop.scenes.controls import (
     label,
 )
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.judging import Outcome, evaluation_of, own_evaluation
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.results import confusion_sheet
 from gauss_desktop.scenes.typeset import number, percent
+from gauss_desktop.words import quoted
 
 _BY_HAND = (
     "The model that you set by hand is not in these figures: folds refit each model to the points. "
     "Open a test file to judge it on held-out rows."
 )
 _FIGURES = {"error": "error", "cost": "cost", "log_loss": "log-loss"}
-
-# What is known of a model on held-out rows. None while that is pending.
-Outcome = Evaluation | Refusal | None
+_MAX_LISTED = 200  # Columns in a menu. A subject's id is among a wide table's first.
 
 
 def _method(frame: Frame) -> Iterator[Control]:
@@ -48,7 +50,9 @@ def _method(frame: Frame) -> Iterator[Control]:
         k: f"{k}-fold cross-validation"
         for k in sorted({5, 10, max(view.folds, 5) if view.folds < 2 else view.folds})
     }
-    options[LEAVE_ONE_OUT] = "Leave one out"
+    options[LEAVE_ONE_OUT] = (
+        "Leave one group out" if frame.state.schema.subjects else "Leave one out"
+    )
     if test:
         options[TEST_FILE] = f"Test file, {len(test):,} rows"
     yield Choice("Held out by", options, view.folds, lambda folds: edits.set_view(folds=folds))
@@ -56,26 +60,37 @@ def _method(frame: Frame) -> Iterator[Control]:
         folds = cells.whole_number(frame, "folds", 2, 1000)
         seed = cells.whole_number(frame, "seed", 0, 10**9)
         yield cells.field_pair("Folds", {"Folds": folds, "Seed": seed})
+    if view.folds != TEST_FILE:
+        yield from _subjects(frame)
+
+
+def _subjects(frame: Frame) -> Iterator[Control]:
+    """The columns by which an opened table's folds can be grouped."""
+    study = frame.state.study
+    schema = study.schema
+    taken = {schema.target, schema.groups, schema.recipe.text_column}
+    names = [name for name in study.dataset.columns if name not in taken][:_MAX_LISTED]
+    if not (schema.subjects or study.measured):
+        return
+
+    def choose(name: str) -> Edit:
+        edit = edits.set_schema(subjects=name)
+        if name and Subjects(study.dataset, name).count(study.points) < study.view.folds:
+            return edits.chain(edit, edits.set_view(folds=LEAVE_ONE_OUT))
+        return edit
+
+    options = {name: name or "Nothing" for name in ("", *names, schema.subjects)}
+    if len(options) > 1:
+        yield Choice("Grouped by", options, schema.subjects, choose)
+    if schema.subjects:
+        note = "Rows that share a value stay in one fold. Intervals treat rows as independent."
+        if schema.subjects in schema.features:
+            note += f" {quoted(schema.subjects)} is a feature too."
+        yield Note(note)
 
 
 def _refitted(frame: Frame, name: str | None) -> Outcome:
-    found = frame.results.held_out(name)
-    return found.evaluation if isinstance(found, HeldOut) else found
-
-
-def own_evaluation(frame: Frame) -> Outcome:
-    """Judge the model that is on show on held-out rows. One set by hand needs a test file."""
-    if frame.state.settings.manual is None:
-        return _refitted(frame, frame.state.model)
-    results = frame.results
-    test = results.plan.test
-    if test is None:
-        return Refusal("A model set by hand has no held-out rows but those of a test file.")
-    if results.model is None:
-        return Refusal("The model set by hand cannot classify.")
-    # It is reweighted as the models that are listed beside it are.
-    priors = frame.state.settings.priors
-    return results.cache.request(Effort.SLOW, live.judge_test_rows, results.model, test, priors)
+    return evaluation_of(frame.results.held_out(name))
 
 
 def _with_error(

@@ -63,7 +63,7 @@ def _regularisation(frame: Frame) -> Iterator[Control]:
         yield Note("Regularised: this is no longer the maximum-likelihood fit.")
 
 
-def _set_prior(weights: Sequence[float], k: int, prior: float) -> Edit:
+def set_prior(weights: Sequence[float], k: int, prior: float) -> Edit:
     """Give class `k` this prior. The others share the rest as they did before."""
     if not 0 < prior < 1:
         raise Refusal("A prior must lie between 0 and 1, since every class needs some chance.")
@@ -91,7 +91,7 @@ def prior_controls(frame: Frame) -> Iterator[Control]:
     total = sum(priors)
     if count == 2:
         name = frame.state.schema.classes[1].name
-        change = partial(_set_prior, priors, 1)
+        change = partial(set_prior, priors, 1)
         yield Slider(f"π of {name}", priors[1] / total, SHARES[1:-1], change)
         sample = frame.state.committed.points
         share = sample.moments.counts[1] / max(len(sample), 1)
@@ -100,7 +100,7 @@ def prior_controls(frame: Frame) -> Iterator[Control]:
         rows = [
             [
                 class_label(frame, k),
-                Cell(number(weight / total), weight / total, change=partial(_set_prior, priors, k)),
+                Cell(number(weight / total), weight / total, change=partial(set_prior, priors, k)),
             ]
             for k, weight in enumerate(priors)
         ]

@@ -12,9 +12,10 @@ from gauss_desktop.models.text import TextClassifier
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
+from gauss_desktop.scenes.judging import positive
 from gauss_desktop.scenes.marks import Area, Label, Lines, Mark, Marker, Markers, Plot, Text
 from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting, within
-from gauss_desktop.scenes.plots.operating import ROC_AXES, operating_point, positive, roc_marks
+from gauss_desktop.scenes.plots.operating import ROC_AXES, operating_point, roc_marks
 from gauss_desktop.scenes.text.message import (
     ScoredMessage,
     pair_classes,
