@@ -7,6 +7,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
@@ -106,25 +107,32 @@ def fit(
     categorical: Sequence[str] = (),
     priors: Mapping[Any, float] | None = None,
     costs: Mapping[tuple[Any, Any], float] | None = None,
+    select: int | None = None,
     **options: OptionValue,
 ) -> Model:
     """Fit a model, as the `fit` command does. The options are its own, such as `ridge=0.1`.
 
     The `categorical` columns hold levels, whatever they look like. `priors` are weights by class,
-    and `costs` are by true and predicted class. What the command would note, such as skipped
-    rows, is a warning. Raises `Refusal` if there is no fit.
+    and `costs` are by true and predicted class. With `select`, only that many of the best terms
+    are kept. What the command would note, such as skipped rows, is a warning.
+
+    Raises `Refusal` if there is no fit.
     """
     if model not in FAMILIES:
         raise Refusal(f"There is no model {quoted(model)}. Choose from {listed(list(FAMILIES))}.")
     family = FAMILIES[model]
     if family.task == "regression" and (priors or costs):
         raise Refusal(f"Priors and costs do not apply to {model}.")
+    whole = isinstance(select, Integral) and not isinstance(select, bool)
+    if select is not None and not (whole and select >= 1):
+        raise Refusal("The option “select” needs a whole number, 1 or more.")
     with _python_wording():
         study = configured(
             _study(table, target, features, categorical, family.task, keep_unused=False),
             _checked(family, options),
             [(str(name), weight) for name, weight in (priors or {}).items()],
             [((str(true), str(chosen)), cost) for (true, chosen), cost in (costs or {}).items()],
+            select and int(select),
         )
         fitted = fit_study(study, study.settings.spec(model))
     notes = study.schema.notes

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gauss_desktop.analysis.splits import RankedFold, Split, with_candidates
 from gauss_desktop.analysis.validation import judge_scores
 from gauss_desktop.data.points import Points
 from gauss_desktop.models.decisions import Costs
@@ -34,6 +35,7 @@ def learning_curves(
     specs: tuple[ModelSpec, ...], setup: Setup, costs: Costs, points: Points, seed: int
 ) -> LearningCurves:
     """Average over seeded, stratified draws, which are the same for all the models."""
+    candidates = with_candidates(setup, points, regression=False)
     members = [np.flatnonzero(points.labels == k) for k in np.flatnonzero(points.moments.counts)]
     takes, tested = _class_sizes(np.array([len(rows) for rows in members]))
     rng = np.random.default_rng(seed)
@@ -43,13 +45,15 @@ def learning_curves(
         sizes = zip(members, takes[-1] + tested, strict=True)
         drawn = [rng.choice(rows, n, replace=False) for rows, n in sizes]
         last = [rows[n:] for rows, n in zip(drawn, takes[-1], strict=True)]
-        test = points.take(np.concatenate(last))
+        test = candidates.take(np.concatenate(last))
         for j, take in enumerate(steps(takes)):
             first = [rows[:n] for rows, n in zip(drawn, take, strict=True)]
-            training = points.take(np.concatenate(first))
+            split = Split(setup, candidates.take(np.concatenate(first)), test)
+            if setup.selection:
+                split = RankedFold.of(setup, False, split.training, test).split()
             for i, spec in enumerate(specs):
-                if isinstance(model := fit(spec, setup, training), FittedModel):
-                    scores = model.parameters.scores(test.values)
+                if isinstance(model := fit(spec, split.setup, split.training), FittedModel):
+                    scores = model.parameters.scores(split.test.values)
                     judged = judge_scores(scores, setup, costs, points, test)
                     errors[repeat, i, j] = judged.error.value
                     penalised[i] |= model.no_maximum is not None

@@ -1,11 +1,11 @@
 """Judge a model on rows that it was not fitted to.
 
-All that is fitted, shrinkage, vocabulary and priors included, is fitted to the training rows alone.
+All that is fitted, selection, shrinkage, vocabulary and priors included, is fitted to the training
+rows alone.
 """
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from gauss_desktop.analysis.metrics import (
     stratified_folds,
 )
 from gauss_desktop.analysis.partial_rows import set_apart, with_partial
+from gauss_desktop.analysis.splits import Folds, Split, splits
 from gauss_desktop.analysis.subjects import Subjects
 from gauss_desktop.data.points import Points
 from gauss_desktop.models.categories import has_lone_level
@@ -25,13 +26,11 @@ from gauss_desktop.models.fitted import UNSCORED, FittedModel, Setup, fit_or_ref
 from gauss_desktop.models.leave_one_out import MIN_REMAINING
 from gauss_desktop.models.spec import ModelSpec, NoFit
 from gauss_desktop.numerics.arrays import Floats, Ints
-from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, quoted
 
 LEAVE_ONE_OUT = 0
-Folds: TypeAlias = Sequence[Ints] | Ints
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,14 +104,14 @@ def evaluate_classifier(
     if plan.test is not None:
         model = fit_or_refuse(spec, setup, points)
         judged = with_partial(spec, plan.test, points)
-        found = _held_out(_scores(model, judged), setup, costs, points, judged, len(plan.test))
+        found = _held_out(
+            held_out_scores(model, judged), setup, costs, points, judged, len(plan.test)
+        )
         return replace(found, no_maximum=model.no_maximum)
     judged = with_partial(spec, points, points)
     scores = np.empty((len(judged), np.count_nonzero(points.moments.counts)))
-    folds = _folds(judged, judged.labels, plan)
-    if plan.subjects:
-        _check_spread(setup, judged, folds, plan.subjects)
-    if plan.single_rows and not spec.needs_rows:
+    folds = _class_folds(setup, judged, plan)
+    if plan.single_rows and not (spec.needs_rows or setup.selection):
         whole = fit_or_refuse(spec, setup, points)
         if closed := spec.leave_one_out(training_data(spec, setup, points), whole.parameters):
             own, risky = closed
@@ -123,16 +122,16 @@ def evaluate_classifier(
             risky |= has_lone_level(setup.recipe, judged.values) | np.isinf(scores).all(1)
             folds = np.flatnonzero(risky)[:, None]
     if judged is points:
-        training_sets = _training_sets(spec, points, folds)
+        parts = splits(spec, setup, points, folds)
     else:
-        training_sets = (set_apart(judged.without(rows)) for rows in folds)
+        parts = (Split(setup, set_apart(judged.without(r)), judged.take(r)) for r in folds)
     no_maximum = None
-    for rows, training in zip(steps(folds), training_sets, strict=True):
+    for rows, split in zip(steps(folds), parts, strict=True):
         try:
-            model = fit_or_refuse(spec, setup, training)
+            model = fit_or_refuse(spec, split.setup, split.training)
             if len(model.classes) < scores.shape[1]:
                 raise Refusal("a class has no complete row left to learn from.")
-            scores[rows] = _scores(model, judged.take(rows))
+            scores[rows] = held_out_scores(model, split.test)
         except Refusal as refusal:
             raise Refusal(f"With {count(len(rows), 'row')} held out: {refusal}") from None
         no_maximum = no_maximum or model.no_maximum
@@ -181,22 +180,15 @@ def judge_scores(
 def evaluate_regression(spec: ModelSpec, setup: Setup, points: Points, plan: Plan) -> HeldOutErrors:
     """Leave-one-out is in closed form, but for rows whose leverage is all but 1."""
 
-    def residuals(training: Points, test: Floats) -> Floats:
-        model = fit_or_refuse(spec, setup, training)
-        line = model.parameters
-        mean = np.full(len(test), line.mean[-1])
-        errors = test[:, -1] - np.array([line.predict(test[:, :-1]), mean])
-        return np.where(model.has_unmet_level(test), np.nan, errors)
-
     def scored(errors: Floats) -> HeldOutErrors:
         rows = _scored_rows(errors[0])
         return HeldOutErrors(errors[0, rows], errors[1, rows], errors.shape[1] - len(rows))
 
     if plan.test is not None:
-        return scored(residuals(points, plan.test.values))
-    folds = _folds(points, np.zeros_like(points.labels), plan)
+        return scored(held_out_residuals(spec, Split(setup, points, plan.test)))
+    folds = checked_folds(spec, setup, points, plan)
     found = np.empty((2, len(points)))
-    if plan.single_rows:
+    if plan.single_rows and not setup.selection:
         line = fit_or_refuse(spec, setup, points).parameters.for_leaving_one_out()
         x = points.values[:, :-1]
         y = points.values[:, -1]
@@ -206,9 +198,34 @@ def evaluate_regression(spec: ModelSpec, setup: Setup, points: Points, plan: Pla
         folds = np.flatnonzero((remaining < MIN_REMAINING) | has_lone_level(setup.recipe, x))[
             :, None
         ]
-    for rows in steps(folds):
-        found[:, rows] = residuals(points.without(rows), points.values[rows])
+    for rows, split in zip(steps(folds), splits(spec, setup, points, folds), strict=True):
+        found[:, rows] = held_out_residuals(spec, split)
     return scored(found)
+
+
+def held_out_residuals(spec: ModelSpec, split: Split) -> Floats:
+    """Residuals (2, n) of the fit and of the training mean. NaN at a level that it never met."""
+    model = fit_or_refuse(spec, split.setup, split.training)
+    line = model.parameters
+    test = split.test.values
+    mean = np.full(len(test), line.mean[-1])
+    errors = test[:, -1] - np.array([line.predict(test[:, :-1]), mean])
+    return np.where(model.has_unmet_level(test), np.nan, errors)
+
+
+def checked_folds(spec: ModelSpec, setup: Setup, points: Points, plan: Plan) -> Folds:
+    """The rows of each fold. Refuses folds that would leave a class nothing to learn from."""
+    if spec.task == "regression":
+        return _folds(points, np.zeros_like(points.labels), plan)
+    _check_classes(setup, points, plan)
+    return _class_folds(setup, points, plan)
+
+
+def _class_folds(setup: Setup, points: Points, plan: Plan) -> Folds:
+    folds = _folds(points, points.labels, plan)
+    if plan.subjects:
+        _check_spread(setup, points, folds, plan.subjects)
+    return folds
 
 
 def _check_classes(setup: Setup, points: Points, plan: Plan) -> None:
@@ -238,7 +255,7 @@ def _check_spread(setup: Setup, points: Points, folds: Folds, subjects: Subjects
             )
 
 
-def _scores(model: FittedModel, test: Points) -> Floats:
+def held_out_scores(model: FittedModel, test: Points) -> Floats:
     """NaN in a row with a level that the model never met."""
     scores = model.scores(test.inputs)
     scores[model.has_unmet_level(test.inputs)] = np.nan
@@ -279,23 +296,3 @@ def _deal_groups(subjects: Subjects, points: Points, strata: Ints, plan: Plan) -
 
 def _rows_by_fold(dealt: Ints) -> Folds:
     return np.split(np.argsort(dealt, kind="stable"), np.cumsum(np.bincount(dealt))[:-1])
-
-
-def _training_sets(spec: ModelSpec, points: Points, folds: Folds) -> Iterator[Points | Moments]:
-    """For each fold, all the other rows: as moments, if those are enough."""
-    if spec.needs_rows:
-        return map(points.without, folds)
-    if not len(folds):
-        return iter(())
-    return _complements(points, folds, points.without(np.concatenate(folds)).moments)
-
-
-def _complements(points: Points, folds: Folds, outside: Moments) -> Iterator[Moments]:
-    """`outside` merged with all folds but one, for each in turn: by halving, never subtracting."""
-    if len(folds) == 1:
-        yield outside
-        return
-    halves = folds[: len(folds) // 2], folds[len(folds) // 2 :]
-    for half, other in (halves, halves[::-1]):
-        merged = outside.merge(points.take(np.concatenate(other)).moments)
-        yield from _complements(points, half, merged)

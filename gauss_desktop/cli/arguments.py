@@ -15,6 +15,8 @@ from gauss_desktop.models.spec import Option, OptionValue
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.version import VERSION
 
+_SELECT = "keep the best K terms, chosen inside each fold"
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -68,6 +70,7 @@ def _model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", choices=list(FAMILIES), type=str.lower, help="for a table")
     _columns(parser)
     add = parser.add_argument_group("the model").add_argument
+    add("--select", metavar="K", type=partial(_whole, least=1), help=_SELECT)
     add("--priors", metavar="A=0.8,B=0.2", type=_names, help="default: from the counts")
     add("--cost", metavar="TRUE:PREDICTED=4", action="append", help="repeatable; default 1")
     for name, option in all_options().items():

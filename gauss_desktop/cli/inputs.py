@@ -90,6 +90,7 @@ def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
         "features",
         "categorical",
         "groups",
+        "select",
         "priors",
         "cost",
         *all_options(),
@@ -102,7 +103,7 @@ def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
         raise Refusal(f"{quoted(args.table.name)} has no data for the {tab} tab.")
     if args.data:
         schema = study.schema
-        wanted = [schema.target, *schema.recipe.columns]
+        wanted = [schema.target, *schema.candidates.columns]
         study = study_on(study, read(args, args.data, wanted))
         print_notes(study.schema.notes)
     elif changes := what_if.summary(study.schema, study.dataset):

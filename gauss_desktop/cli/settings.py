@@ -33,7 +33,7 @@ def check_options(args: Namespace) -> None:
 def configure(study: Study, args: Namespace) -> Study:
     priors = [_assignment(item, "CLASS=NUMBER") for item in args.priors or ()]
     costs = [_cost(item, study.schema.class_names) for item in args.cost or ()]
-    return configured(study, given_options(args), priors, costs)
+    return configured(study, given_options(args), priors, costs, args.select)
 
 
 def _assignment(text: str, form: str) -> tuple[str, float]:

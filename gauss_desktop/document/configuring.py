@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from gauss_desktop.document import classes, edits
+from gauss_desktop.document import classes, edits, selecting
 from gauss_desktop.document.study import Study
 from gauss_desktop.models.decisions import equal_costs
 from gauss_desktop.models.fitted import FittedModel, fit_or_refuse
@@ -17,6 +17,7 @@ def configured(
     options: Mapping[str, OptionValue],
     priors: Iterable[tuple[str, float]] = (),
     costs: Iterable[tuple[tuple[str, str], float]] = (),
+    select: int | None = None,
 ) -> Study:
     """Apply the edits that the window uses. `costs` are by true and predicted class."""
     names = study.schema.class_names
@@ -28,7 +29,15 @@ def configured(
         for (true, predicted), cost in costs:
             matrix[_class(true, names), _class(predicted, names)] = cost
         changes.append(classes.set_costs(matrix))
-    return edits.chain(*changes)(study)[0]
+    study = edits.chain(*changes)(study)[0]
+    if select is None:
+        return study
+    if options.get("partial"):
+        raise Refusal(
+            "Selection (--select) compares variables on complete rows, so it cannot use partly "
+            "measured ones (--partial)."
+        )
+    return selecting.with_best(study, select)
 
 
 def without_costs(study: Study) -> Study:
@@ -40,6 +49,10 @@ def fit_study(study: Study, spec: ModelSpec) -> FittedModel:
     model = fit_or_refuse(spec, study.setup, study.points)
     if model.no_maximum:
         raise model.no_maximum.refusal()
+    entered = len(model.recipe.terms)
+    if (selection := study.schema.selection) and entered < selection.keep:
+        note = f"Only {entered:,} of the {selection.keep:,} variables asked for add anything."
+        model = replace(model, notes=(note, *model.notes))
     return model.with_costs(study.settings.costs)
 
 

@@ -226,7 +226,7 @@ def replace_points(new: Points) -> Edit:
     """
 
     def make(study: Study) -> Edit:
-        schema = replace(study.schema, row_names="", subjects="")
+        schema = replace(study.schema, selection=None, row_names="", subjects="")
         if study.measured:
             schema = replace(schema, title=f"Simulated from {schema.title}")
         empty = study.dataset.only(schema.used_columns).take(np.zeros(0, np.intp))

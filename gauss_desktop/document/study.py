@@ -25,6 +25,7 @@ from gauss_desktop.models.decisions import Costs, costs_among
 from gauss_desktop.models.fitted import Setup
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.registry import FAMILIES
+from gauss_desktop.models.selection import Selection
 from gauss_desktop.models.spec import ModelSpec, OptionValue, Task
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
@@ -59,6 +60,8 @@ class Schema:
     only colours the points. `row_names` is the column that names the rows, if any. Rows that
     share a value of the column of `subjects` stay in one fold.
     A regression with a `target_transform` fits, draws and predicts that function of its target.
+    After a `selection`, the recipe has the terms that it chose, and a row is complete only with
+    a value for every candidate.
     """
 
     title: str
@@ -70,6 +73,7 @@ class Schema:
     row_names: str = ""
     subjects: str = ""
     target_transform: Transform | None = None
+    selection: Selection | None = None
     # Lets the window keep one view range for each set of data, through undo and redo.
     identity: str = field(default_factory=lambda: uuid4().hex)
 
@@ -80,6 +84,11 @@ class Schema:
     @property
     def features(self) -> tuple[str, ...]:
         return self.recipe.names
+
+    @property
+    def candidates(self) -> Recipe:
+        """The terms that the user chose, before any selection among them."""
+        return self.selection.candidates if self.selection else self.recipe
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -110,7 +119,7 @@ class Schema:
     @property
     def used_columns(self) -> list[str]:
         """The dataset's columns that have a role."""
-        terms = self.recipe.columns
+        terms = self.candidates.columns
         names = [self.row_names, *terms, self.target, self.groups, self.subjects]
         return list(dict.fromkeys(filter(None, names)))
 
@@ -176,7 +185,7 @@ class Schema:
 
     def _partial_rows(self, dataset: Dataset, labels: Ints, rows: Ints) -> Points | None:
         """Those of the incomplete `rows` that a classifier could use, on request."""
-        if self.regression or not len(rows):
+        if self.regression or self.selection or not len(rows):
             return None
         own = dataset.only(self.recipe.columns).take(rows)
         values, usable = with_gaps(self.recipe.raw, own)
@@ -205,6 +214,8 @@ class Schema:
         found = self.recipe.incomplete(dataset)
         for column, _ in self._constant_categories(dataset):
             found |= column.missing()
+        if self.selection:
+            found |= self.selection.incomplete(dataset)
         return found
 
     def _constant_categories(self, dataset: Dataset) -> list[tuple[CategoryColumn, str]]:
@@ -294,7 +305,8 @@ class Study:
 
     def with_test(self, dataset: Dataset | None) -> Study:
         """This study with these test rows, or with none if no row of them can be used."""
-        test = None if dataset is None else self.schema.points_of(dataset)
+        chosen = replace(self.schema, selection=None)  # Test rows need only the chosen columns.
+        test = None if dataset is None else chosen.points_of(dataset)
         if not test:
             return replace(self, test_dataset=None, test=None)
         return replace(self, test_dataset=dataset, test=test)
@@ -309,9 +321,11 @@ class Study:
     def setup(self) -> Setup:
         schema = self.schema
         names = tuple(schema.class_names)
-        return Setup(
-            schema.recipe, schema.response.name, names, self.settings.priors, self.settings.manual
-        )
+        settings = self.settings
+        setup = Setup(schema.recipe, schema.response.name, names, settings.priors, settings.manual)
+        if schema.selection is None:
+            return setup
+        return replace(setup, selection=schema.selection, dataset=self.dataset)
 
     @property
     def plan(self) -> Plan:

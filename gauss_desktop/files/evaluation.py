@@ -29,6 +29,8 @@ def evaluation_record(study: Study, spec: ModelSpec, plan: Plan) -> Record:
     evaluate = _regression if spec.task == "regression" else _classification
     figures = evaluate(study, spec, plan)
     whole = fit_or_refuse(spec, replace(study.setup, manual=None), study.points)
+    if whole.selected:
+        record["selected_from"] = whole.selected_from
     return record | {"features": list(whole.needed_recipe.names)} | figures
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Numeric
-from gauss_desktop.document import classes
+from gauss_desktop.document import classes, selecting
 from gauss_desktop.document.study import Class, Study
 from gauss_desktop.document.view import TEST_FILE
 from gauss_desktop.files import corpus
@@ -51,7 +51,12 @@ def read_test_rows(study: Study, table: Table) -> tuple[Dataset, list[str]]:
 
 
 def study_on(study: Study, table: Table) -> Study:
-    """The study's columns, class order and settings, on the rows of another table."""
+    """The study's columns, class order and settings, on the rows of another table.
+
+    Any selection is made again on those rows.
+    """
+    if selection := study.schema.selection:
+        return selecting.with_best(study_on(selecting.with_all(study), table), selection.keep)
     schema = study.schema
     target = table.find(schema.target, by_position=False)
     features = [table.find(column, by_position=False) for column in schema.recipe.columns]

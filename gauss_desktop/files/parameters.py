@@ -42,6 +42,8 @@ def to_record(model: FittedModel, rows: RowCounts, origin: str = "measured") -> 
         "left_out": [name for name in model.recipe.names if name in recipe.left_out],
         "coding": {column: list(levels) for column, levels in recipe.coding.items()},
     }
+    if model.selected:
+        record["selected_from"] = model.selected_from
     if model.classes:
         penalised = bool(model.spec.regularisers or model.no_maximum)
         record |= {
@@ -98,6 +100,7 @@ def from_record(record: Record) -> FittedModel:
         counts=np.array(record.get("counts", ()), int),
         priors=priors,
         costs=costs,
+        selected_from=msgspec.convert(record.get("selected_from", 0), int),
         unmet=msgspec.convert(record.get("unmet_levels", {}), dict[str, tuple[str, ...]]),
     )
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gauss_desktop.data.columns import CategoryColumn, NumberColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.points import Points
-from gauss_desktop.data.recipe import Recipe
-from gauss_desktop.numerics.arrays import Ints
+from gauss_desktop.data.recipe import Dummies, Recipe
+from gauss_desktop.numerics.arrays import Ints, Mask
 from gauss_desktop.numerics.forward import Step, forward
 from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.refusal import Refusal
@@ -24,6 +25,14 @@ class Selection:
     candidates: Recipe
     keep: int
 
+    def incomplete(self, dataset: Dataset) -> Mask:
+        """The rows that lack a candidate's value. None do in a table of just the chosen columns."""
+        for term in self.candidates.needed_terms:
+            kind = CategoryColumn if isinstance(term, Dummies) else NumberColumn
+            if not isinstance(dataset.columns.get(term.column), kind):
+                return np.zeros(len(dataset), bool)
+        return self.candidates.incomplete(dataset)
+
 
 class Ranking(NamedTuple):
     """Terms of the `candidates` in their order of entry."""
@@ -31,7 +40,7 @@ class Ranking(NamedTuple):
     candidates: Recipe
     steps: tuple[Step, ...]
 
-    def first(self, keep: int) -> Ranking:
+    def first(self, keep: int | None) -> Ranking:
         return self._replace(steps=self.steps[:keep])
 
     @property
@@ -77,7 +86,7 @@ def candidate_points(
         values[:, j] = feature[rows]
     if regression:
         values[:, -1] = like.values[:, -1]
-    return replace(like, values=values)
+    return Points(values, like.labels, like.ids, like.class_count)
 
 
 def _widths(recipe: Recipe) -> list[int]:

@@ -46,6 +46,11 @@ def checked(project: Project) -> Project:
 def check_data(schema: Schema, dataset: Dataset, test: Dataset | None) -> None:
     """Check that points can be made of the rows, in the roles that the schema gives them."""
     terms = schema.recipe.terms
+    if selection := schema.selection:
+        candidates = selection.candidates
+        require(set(terms) <= set(candidates.terms) and len(terms) <= selection.keep, "selection")
+        require(candidates.text_column is None and dataset.measured, "selection")
+        check_data(replace(schema, recipe=candidates, selection=None), dataset, None)
     classes = schema.class_names
     require(0 < len(schema.features) <= MAX_FEATURES, "list of features")
     roles = [*schema.recipe.columns, schema.target, schema.groups]

@@ -19,6 +19,7 @@ from gauss_desktop.files.parameters import term_of
 from gauss_desktop.files.project import structs
 from gauss_desktop.files.project.checks import check_data, require
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.selection import Selection
 
 
 def from_structs(stored: structs.Project) -> Project:
@@ -48,7 +49,8 @@ def _scene(stored: structs.Scene) -> Scene:
 def _study(stored: structs.Study) -> Study:
     schema = Schema(
         title=stored.title,
-        recipe=Recipe(tuple(term_of(msgspec.to_builtins(term)) for term in stored.terms)),
+        recipe=_recipe(stored.terms),
+        selection=_selection(stored.selection),
         target=stored.target,
         classes=tuple(Class(each.name, each.style) for each in stored.classes),
         groups=stored.groups,
@@ -69,6 +71,14 @@ def _study(stored: structs.Study) -> Study:
     points = schema.points_of(dataset)
     study = Study(schema, dataset, points, Settings(**settings), _view(stored.view)).with_test(test)
     return replace(study, source=_source(stored.source), test_source=_source(stored.test_source))
+
+
+def _recipe(terms: list[structs.Term]) -> Recipe:
+    return Recipe(tuple(term_of(msgspec.to_builtins(term)) for term in terms))
+
+
+def _selection(stored: structs.Selection | None) -> Selection | None:
+    return None if stored is None else Selection(_recipe(stored.candidates), stored.keep)
 
 
 def _source(stored: structs.Source | None) -> Source | None:

@@ -73,6 +73,13 @@ class Term(_Struct):
     factors: tuple[Term, ...] = ()
 
 
+class Selection(_Struct):
+    """The study's terms were the best `keep` of the `candidates`."""
+
+    candidates: list[Term]
+    keep: int
+
+
 class Class(_Struct):
     name: str
     style: int
@@ -147,6 +154,7 @@ class Study(_Struct):
     row_names: str = ""
     subjects: str = ""
     target_transform: Transform | None = None
+    selection: Selection | None = None
     notes: tuple[str, ...] = ()
     settings: Settings = msgspec.field(default_factory=Settings)
     view: View = msgspec.field(default_factory=View)

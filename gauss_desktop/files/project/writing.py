@@ -8,6 +8,7 @@ import numpy as np
 
 from gauss_desktop.data.columns import MISSING, CategoryColumn, Column, NumberColumn
 from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.document.lesson import Project, Scene
 from gauss_desktop.document.source import Source
 from gauss_desktop.document.study import RowState, Study
@@ -15,6 +16,7 @@ from gauss_desktop.document.view import View
 from gauss_desktop.files.parameters import term_record
 from gauss_desktop.files.project import structs
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.selection import Selection
 from gauss_desktop.numerics.arrays import Ints
 
 
@@ -55,12 +57,13 @@ def _hidden_rows(study: Study) -> Ints:
 def _study(study: Study) -> structs.Study:
     schema = study.schema
     settings = study.settings
-    named = schema.recipe.coding | {schema.class_column: tuple(schema.class_names)}
+    named = schema.candidates.coding | {schema.class_column: tuple(schema.class_names)}
     return structs.Study(
         id=schema.identity,
         title=schema.title,
         dataset=_dataset(study.dataset, named),
-        terms=[msgspec.convert(term_record(term), structs.Term) for term in schema.recipe.terms],
+        terms=_terms(schema.recipe),
+        selection=_selection(schema.selection),
         target=schema.target,
         classes=[structs.Class(each.name, each.style) for each in schema.classes],
         groups=schema.groups,
@@ -84,6 +87,16 @@ def _study(study: Study) -> structs.Study:
         source=_source(study.source),
         test_source=_source(study.test_source) if study.test else None,
     )
+
+
+def _terms(recipe: Recipe) -> list[structs.Term]:
+    return [msgspec.convert(term_record(term), structs.Term) for term in recipe.terms]
+
+
+def _selection(selection: Selection | None) -> structs.Selection | None:
+    if selection is None:
+        return None
+    return structs.Selection(_terms(selection.candidates), selection.keep)
 
 
 def _source(source: Source | None) -> structs.Source | None:
