@@ -53,6 +53,7 @@ class Marker(NamedTuple):
     edge: str = ""
     edge_width: float = 1.0
     tip: str = ""  # Shown under the pointer.
+    query: str = ""  # The colour of a question mark inside it, if it has one.
 
 
 class Markers(NamedTuple):

@@ -21,12 +21,14 @@ from gauss_desktop.scenes.sections import (
     regression,
     results,
     view,
+    what_if,
 )
 from gauss_desktop.scenes.text import sections as text
 
 _DATA = data.VARIABLES, data.ROWS, data.SOURCE
 
 CLASSIFIER_SECTIONS = (
+    what_if.COMPARISON,
     view.VIEW, model.MODEL, model.REGULARISATION, parameters.PARAMETERS, results.PROBE,
     parameters.BOUNDARY,
     *_DATA, compare.SAMPLE,
@@ -34,6 +36,7 @@ CLASSIFIER_SECTIONS = (
     compare.VARIANCE,
 )  # fmt: skip
 COST_SECTIONS = (
+    what_if.COMPARISON,
     costs.COSTS, decisions.DECISIONS, view.VIEW, model.MODEL, model.REGULARISATION, results.PROBE,
     parameters.PARAMETERS, parameters.BOUNDARY,
     *_DATA, compare.SAMPLE,
@@ -41,6 +44,7 @@ COST_SECTIONS = (
     compare.VARIANCE,
 )  # fmt: skip
 REGRESSION_SECTIONS = (
+    what_if.COMPARISON,
     view.VIEW, regression.LINE, regression.JOINT, regression.PROBE, likelihood.MIXTURE,
     likelihood.INTERVALS, model.REGULARISATION,
     *_DATA,
@@ -48,6 +52,7 @@ REGRESSION_SECTIONS = (
     likelihood.LIKELIHOOD,
 )  # fmt: skip
 TEXT_SECTIONS = (
+    what_if.COMPARISON,
     text.VERDICT, text.MODEL, costs.COSTS,
     text.VOCABULARY, data.ROWS, data.SOURCE,
     evaluation.CLASSIFIERS,

@@ -32,6 +32,7 @@ _AXES = "xy"
 
 
 def tool_rail(actions: Iterable[QAction]) -> QWidget:
+    """A tool shows only while it is enabled."""
     widget = QWidget()
     rail = QVBoxLayout(widget)
     rail.setContentsMargins(6, 6, 0, 0)
@@ -42,7 +43,9 @@ def tool_rail(actions: Iterable[QAction]) -> QWidget:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setIconSize(QSize(20, 20))
         button.setFixedSize(48, 48)
+        action.enabledChanged.connect(button.setVisible)
         rail.addWidget(button)
+        button.setVisible(action.isEnabled())
     rail.addStretch()
     return widget
 

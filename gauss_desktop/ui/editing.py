@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from gauss_desktop.data.points import Points
-from gauss_desktop.document import classes, corpus, drawn, edits
+from gauss_desktop.document import classes, corpus, drawn, edits, what_if
 from gauss_desktop.document.lesson import Lesson
 from gauss_desktop.numerics.arrays import NO_ROWS
 from gauss_desktop.ui.fields import attempt
@@ -24,7 +24,16 @@ def select_all(session: Session) -> None:
 
 
 def delete_selection(session: Session) -> None:
-    session.do("Delete", edits.delete(session.selection))
+    name = "Exclude" if session.study.measured else "Delete"
+    session.do(name, edits.delete(session.selection))
+
+
+def revert(session: Session) -> None:
+    session.do("Revert", what_if.revert())
+
+
+def include_all(session: Session) -> None:
+    attempt(session, "Include all", what_if.include)
 
 
 def relabel_selection(session: Session) -> None:

@@ -9,6 +9,8 @@ from gauss_desktop.document.generators import GENERATORS
 from gauss_desktop.files.samples import SAMPLES
 from gauss_desktop.locations import MANUAL_PAGES
 from gauss_desktop.models.logistic import LogisticRegression
+from gauss_desktop.scenes.measured import COMPARE
+from gauss_desktop.scenes.sections.what_if import COMPARISON
 from gauss_desktop.scenes.tabs import MODES, TABS
 from gauss_desktop.scenes.theme import DARK, LIGHT, Theme
 from gauss_desktop.teaching.readouts import readouts
@@ -52,9 +54,11 @@ def _toggle(
     return Item(name, text, lambda: turn(not is_on()), keys, is_on)
 
 
-def _tool(session: Session, tool: str, text: str, keys: str) -> Item:
-    choose = partial(session.set_tool, tool)
-    return Item(f"tool:{tool}", text, choose, keys, lambda: session.tool == tool)
+def _tool(session: Session, name: str) -> Item:
+    tool = TOOLS[name]
+    choose = partial(session.set_tool, name)
+    usable = _unless(lambda: tool.hint or session.study.measured, "This is for an opened table.")
+    return Item(f"tool:{name}", tool.title, choose, tool.key, lambda: session.tool == name, usable)
 
 
 def _tab(session: Session, tab: str, text: str, keys: str) -> Item:
@@ -163,7 +167,7 @@ def _edit(window: Workspace, projects: Projects) -> Entries:
         Item("escape", "Cancel or select &none", escape, "Esc"),
         Item(
             "delete",
-            "&Delete selected",
+            "&Delete or exclude selected",
             partial(editing.delete_selection, session),
             "Del; Backspace",
             disabled_reason=selected,
@@ -182,10 +186,7 @@ def _edit(window: Workspace, projects: Projects) -> Entries:
             "Ctrl+Return; Ins",
         ),
         None,
-        Menu(
-            "&Tool",
-            [_tool(session, tool, text, keys) for tool, (text, keys, _) in TOOLS.items()],
-        ),
+        Menu("&Tool", [_tool(session, name) for name in TOOLS]),
         _toggle("snap", "&Snap to grid", "G", lambda: session.snap, session.set_snap),
     ]
 
@@ -264,6 +265,30 @@ def _data(window: Workspace) -> Entries:
             disabled_reason=labelled,
         ),
         Item("clear", "&Clear points", partial(editing.clear, session), disabled_reason=some),
+        None,
+        *_what_if(window),
+    ]
+
+
+def _what_if(window: Workspace) -> Entries:
+    session = window.session
+    changed = _unless(lambda: session.study.dataset.has_changes, "There are no what-if changes.")
+    excluded = _unless(lambda: session.study.dataset.excluded.any(), "No row is excluded.")
+
+    def comparing() -> bool:
+        return COMPARE in session.study.view.layers
+
+    def compare() -> None:
+        session.do("Compare", edits.toggle_layer(COMPARE))
+        if comparing():
+            window.inspector.reveal(COMPARISON.id)
+
+    revert = partial(editing.revert, session)
+    include = partial(editing.include_all, session)
+    return [
+        Item("compare-measured", "Compare with the &measured fit", compare, "", comparing, changed),
+        Item("revert", "Re&vert what-if changes", revert, disabled_reason=changed),
+        Item("include-all", "&Include all excluded rows", include, disabled_reason=excluded),
     ]
 
 

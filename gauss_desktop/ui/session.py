@@ -5,6 +5,7 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from gauss_desktop.data.dragging import Drag
@@ -25,6 +26,8 @@ from gauss_desktop.scenes.theme import LIGHT, Theme
 from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.ui.background import BackgroundCache
 from gauss_desktop.ui.jobs import timer
+
+_FIRST_TOOLS = {True: "move", False: "add"}  # By whether the data are measured.
 
 
 class Outcome(NamedTuple):
@@ -57,7 +60,7 @@ class Session(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._tool = "add"
+        self._tools = dict(_FIRST_TOOLS)
         self._theme = LIGHT
         self._spotlight = ""
         self._gesture: Gesture | None = None
@@ -78,7 +81,8 @@ class Session(QObject):
 
     @property
     def tool(self) -> str:
-        return self._tool
+        """Tables have their own, so that a stray click on one adds nothing."""
+        return self._tools[self.study.measured]
 
     @property
     def theme(self) -> Theme:
@@ -216,6 +220,7 @@ class Session(QObject):
         if studies.keys() != set(TAB_STUDIES.values()):
             studies = first_project().studies | studies
         self._history = History(studies)
+        self._tools[True] = _FIRST_TOOLS[True]
         self._lesson = project.lesson
         self._tab = project.tab
         self._snap = project.snap
@@ -259,7 +264,7 @@ class Session(QObject):
         studies = self._history.studies | {scene.study.kind: scene.study}
         project = Project(studies, scene.tab, scene.sections, scene.ranges, page=scene.page)
         self.load(replace(project, lesson=self._lesson))
-        self._tool = "add"
+        self._tools = dict(_FIRST_TOOLS)
 
     def take_back(self) -> None:
         """Return to the work that was set aside, with its undo history."""
@@ -285,7 +290,7 @@ class Session(QObject):
 
     def set_tool(self, tool: str) -> None:
         self.cancel()
-        self._tool = tool
+        self._tools[self.study.measured] = tool
 
     def set_theme(self, theme: Theme) -> None:
         self.cancel()
@@ -339,6 +344,8 @@ class Session(QObject):
         self.cancel()
         before = self.study
         self._history.do(name, self.key, edit)
+        if self.study.measured and self.study.schema.identity != before.schema.identity:
+            self._tools[True] = _FIRST_TOOLS[True]
         self._check_selection(before)
 
     def type_text(self, edit: Edit) -> None:
@@ -371,7 +378,7 @@ class Session(QObject):
     def _check_selection(self, before: Study) -> None:
         """Drop the selection if rows have come or gone, since it holds row numbers."""
         same_data = before.schema.identity == self.study.schema.identity
-        same_rows = same_data and len(before.points) == len(self.study.points)
+        same_rows = same_data and np.array_equal(before.points.ids, self.study.points.ids)
         self.select(self.selection if same_rows else NO_ROWS)
 
     # Gestures

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.measured import row_counts
 from gauss_desktop.scenes.sections.results import count_parameters
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.teaching.sections import with_teaching
@@ -107,6 +108,8 @@ class Window(Workspace):
         tab = self.tab
         size = _PRESENTING if self.presenting else 1.0
         redraw = self._redraw
+        with redraw.of(self.what_if_bar):
+            self.what_if_bar.present(frame)
         with redraw.of(self.canvas, "This plot could not be drawn.", ("Undo", self.session.undo)):
             self.canvas.present(tab.plots(frame), frame, size)
         if not self.presenting:
@@ -151,7 +154,8 @@ class Window(Workspace):
             )
         if self.canvas.main.plot.ground:
             return "Drag a point, a mean or the probe · drag elsewhere to turn · wheel enlarges"
-        return TOOLS[self.session.tool][2]
+        tool = TOOLS[self.session.tool]
+        return tool.table_hint if self.session.study.measured else tool.hint
 
     def command(self, name: str) -> None:
         self.session.flush()
@@ -206,6 +210,9 @@ def _summary(frame: Frame) -> str:
     parts = [
         count(frame.results.moments.n, "message" if frame.state.study.kind == "text" else "point")
     ]
+    if frame.state.study.measured:
+        counts = row_counts(frame)
+        parts = [f"{counts.fitted:,} of {count(counts.total, 'row')} fitted"]
     if frame.state.study.kind != "text":
         parts.append(count(len(frame.state.schema.features), "feature"))
     if len(frame.state.selection):

@@ -16,6 +16,7 @@ from gauss_desktop.ui.inspector.view import Inspector
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.tables.drawer import Drawer
 from gauss_desktop.ui.teaching.player import Player
+from gauss_desktop.ui.what_if_bar import WhatIfBar
 from gauss_desktop.ui.writer import Writer
 
 
@@ -36,6 +37,7 @@ class Workspace(QMainWindow):
         self.composer = Composer(session)
         self.player = Player(session)
         self.banner = Banner(session, self.canvas)
+        self.what_if_bar = WhatIfBar(session, self.canvas)
 
     @property
     def tab(self) -> Tab:

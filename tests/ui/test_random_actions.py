@@ -82,6 +82,10 @@ class Monkey:
         self.user.click(
             self.spot(), self.one_of([LEFT, LEFT, RIGHT]), self.one_of([PLAIN] * 4 + [SHIFT])
         )
+        if popup := QApplication.activePopupWidget():
+            action = self.one_of(popup.actions())
+            popup.close()
+            self.one_of(action.menu().actions() if action.menu() else [action]).trigger()
 
     def drag(self):
         self.user.press(self.spot())

@@ -26,6 +26,7 @@ from gauss_desktop.scenes.marks import (
     Text,
 )
 from gauss_desktop.scenes.plane import Plane
+from gauss_desktop.scenes.plots import row_marks
 from gauss_desktop.scenes.plots.handles import move_mean
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
@@ -99,7 +100,8 @@ def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     size = 6.0 if len(points) > 1500 else 8.0 if len(points) > 400 else 9.5
     markers = [frame.state.marker(k, size) for k in range(points.class_count)]
     specks = [theme.tint(marker.fill, 0.62) for marker in markers]
-    halo = [Marker("circle", size + 7, faded(theme.accent, 0.2), theme.accent, 1.2)]
+    halo = [row_marks.halo(theme, size)]
+    yield from row_marks.beneath(frame, plane, view, size)
     if held and len(held.rows):
 
         def resting() -> Iterator[Mark]:
@@ -110,8 +112,10 @@ def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
         yield CachedMarks("rest", (held.rest, plane.key, tuple(markers)), resting)
     else:
         yield from cloud("rest", points, plane, view, markers, specks)
+    yield from row_marks.above(frame, plane, view, size)
     if held:
-        yield from cloud("held", held.points, plane, view, markers, specks, held.shift)
+        carried = row_marks.outlined(frame, size) if frame.state.study.measured else markers
+        yield from cloud("held", held.points, plane, view, carried, specks, held.shift)
         if len(frame.state.selection) == len(held.points):
             yield from cloud("halo", held.points, plane, view, halo, [theme.accent], held.shift)
     elif len(rows := frame.state.selection):

@@ -19,6 +19,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry.conics import ellipse, pixel_axes
 from gauss_desktop.scenes.geometry.score_field import ScoreField
 from gauss_desktop.scenes.marks import Key, Lines, Mark
+from gauss_desktop.scenes.measured import compared_frame
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.results import mixture_of
 from gauss_desktop.scenes.theme import faded, mix
@@ -38,6 +39,11 @@ def model_colour(frame: Frame, name: str) -> str:
 def _accent(frame: Frame, number: int) -> str:
     colour = _RIVAL_COLOURS[number % len(_RIVAL_COLOURS)]
     return mix(colour, "#ffffff", 0.3 if frame.state.theme.dark else 0)
+
+
+def measured_key(frame: Frame) -> Key:
+    """The look of the measured fit's boundary or line, beside the what-if's."""
+    return Key("Measured data", mix(frame.state.theme.muted, "#b8860b", 0.8), 2, 5)
 
 
 def rivals(frame: Frame) -> list[str]:
@@ -141,6 +147,9 @@ def boundaries(
         bayes = score_field(frame, shown_model(frame, truth), view)
         key = Key("Bayes boundary", theme.accent, 2, 7)
         yield from line(key, bayes, frame.state.settings.cost_matrix(len(truth.priors)))
+    if measured := compared_frame(frame):
+        before = score_field(frame, shown_model(frame, measured.results.mixture), view)
+        yield from line(measured_key(frame), before, measured.results.costs)
     if pinned_boundary := frame.state.view.pinned_boundary:
         pinned = score_field(frame, shown_model(frame, pinned_boundary.mixture), view)
         yield from line(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtWidgets import QApplication
@@ -16,27 +17,57 @@ from gauss_desktop.scenes.axes import SNAP_PIXELS
 from gauss_desktop.scenes.geometry import camera, dots, paths
 from gauss_desktop.scenes.marks import Area, Handle, Lines, LinkedPoints, RaisedPoints
 from gauss_desktop.scenes.plane import Plane
+from gauss_desktop.scenes.plots.row_marks import unfitted_points
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.viewport import Limits, to_multiple
 from gauss_desktop.ui.canvas.panel import Panel
 from gauss_desktop.ui.session import Gesture, Outcome, Session
 
+
+class Tool(NamedTuple):
+    """The `hint` is for drawn data, and the `table_hint` for measured rows."""
+
+    title: str
+    key: str
+    hint: str
+    table_hint: str
+
+
+_SELECTING = "Drag a box to select, with Shift to add · drag or nudge the selection"
+_PROBING = "Click or drag to place the probe · arrow keys nudge it"
 TOOLS = {
-    "add": (
+    "move": Tool(
+        "Move", "M", "", "Drag a point to try a change · right-click for Exclude and Relabel"
+    ),
+    "add": Tool(
         "Add",
         "A",
         "Click to add a point · drag a point or a mean · right-click removes · wheel zooms",
+        "Click to add a what-if row of the picked class · 1–9 picks the class",
     ),
-    "select": (
-        "Select",
-        "S",
-        "Drag a box to select, with Shift to add · drag or nudge the selection",
+    "select": Tool("Select", "S", _SELECTING, _SELECTING),
+    "spray": Tool(
+        "Spray",
+        "Y",
+        "Drag to spray points of the picked class · 1–9 picks the class",
+        "Drag to spray what-if rows of the picked class · 1–9 picks the class",
     ),
-    "spray": ("Spray", "Y", "Drag to spray points of the picked class · 1–9 picks the class"),
-    "erase": ("Erase", "E", "Drag over points to remove them"),
-    "label": ("Label", "L", "Drag over points to give them the picked class · 1–9 picks the class"),
-    "probe": ("Probe", "P", "Click or drag to place the probe · arrow keys nudge it"),
+    "erase": Tool(
+        "Erase",
+        "E",
+        "Drag over points to remove them",
+        "Drag over points to exclude them · they stay in the table",
+    ),
+    "label": Tool(
+        "Label",
+        "L",
+        "Drag over points to give them the picked class · 1–9 picks the class",
+        "Drag over points to try them in the picked class · 1–9 picks the class",
+    ),
+    "probe": Tool("Probe", "P", _PROBING, _PROBING),
 }
+DRAGGING_TOOLS = ("move", "add", "select")
+QUICK_SEARCH = 50_000  # Up to this many rows, the one under the pointer is found at every move.
 BRUSHES = {"spray": 30, "erase": 16, "label": 16}  # Radii in pixels.
 _REACH = 9
 
@@ -93,6 +124,18 @@ class Press:
             found.append((float(distances.min()), int(rows[::-1][distances[::-1].argmin()])))
         return min(found, key=lambda pair: pair[0])[1] if found else None
 
+    def row_id(self) -> int | None:
+        """The id of the row under the press, whether or not it is fitted."""
+        rows, distances = self.near(self.start, _REACH)
+        ids = self.points.ids[rows]
+        plane = self.panel.plot.plane
+        if plane and "points" in self.session.study.view.layers:
+            for points in unfitted_points(self.session.frame()):
+                rows, more = dots.near(points, plane, self.panel.port, self.start, _REACH)
+                ids = np.append(ids, points.ids[rows])
+                distances = np.append(distances, more)
+        return int(ids[::-1][distances[::-1].argmin()]) if len(ids) else None
+
     def fresh(self, pixels: Floats) -> Points:
         """New points of the picked class, at its mean in whatever the plot hides."""
         moments = self.points.moments
@@ -104,7 +147,8 @@ class Press:
 
 def can_grab(press: Press) -> bool:
     tool = press.session.tool if press.panel.plot.plane else "add"
-    return tool in ("add", "select") and len(press.points) <= 50_000 and press.nearest() is not None
+    quick = len(press.points) <= QUICK_SEARCH
+    return tool in DRAGGING_TOOLS and quick and press.nearest() is not None
 
 
 def start_tool(press: Press, extend: bool) -> Gesture:
@@ -116,7 +160,7 @@ def start_tool(press: Press, extend: bool) -> Gesture:
     if tool == "spray":
         return _spray(press)
     if tool == "erase":
-        return _brush(press, "Erase", edits.delete)
+        return _brush(press, "Exclude" if session.study.measured else "Erase", edits.delete)
     if tool == "label":
         return _brush(press, "Relabel", lambda rows: edits.relabel(rows, session.active))
     if tool == "probe":
@@ -165,6 +209,9 @@ def _add_or_pan(press: Press) -> Gesture:
         return (yield from pan(press, at))
     if press.panel.plot.plane is None:
         return None
+    if press.session.tool == "move":
+        press.session.select(NO_ROWS)
+        return None
     return Outcome("Add point", edits.append(press.fresh(press.start[None])))
 
 
@@ -172,6 +219,15 @@ def remove_point(press: Press) -> Gesture:
     rows, distances = press.near(press.start, _REACH)
     if (yield from _leave(press)) is None and len(rows):
         return Outcome("Remove point", edits.delete(rows[[distances.argmin()]]))
+    return None
+
+
+def choose_rows(press: Press, then: Callable[[Ints], None]) -> Gesture:
+    """On a click, pass on the id of the row there, or of all the selected rows if it is one."""
+    row_id = press.row_id()
+    if (yield from _leave(press)) is None and row_id is not None:
+        selected = press.points.ids[press.session.selection]
+        then(selected if row_id in selected else np.array([row_id]))
     return None
 
 

@@ -171,6 +171,15 @@ def draw_marker(painter: QPainter, marker: Marker, x: float, y: float) -> None:
     painter.setBrush(colour(marker.fill) if marker.fill else Qt.BrushStyle.NoBrush)
     painter.setPen(line_pen(marker.edge, marker.edge_width) if marker.edge else Qt.PenStyle.NoPen)
     painter.drawPath(_outline(marker.shape, marker.size).translated(x, y))
+    if marker.query and marker.size >= 10:
+        painter.fillPath(_question_mark(marker.size).translated(x, y), colour(marker.query))
+
+
+@cache
+def _question_mark(size: float) -> QPainterPath:
+    path = QPainterPath()
+    path.addText(QPointF(), font(0.72 * size, bold=True), "?")
+    return path.translated(-path.boundingRect().center())
 
 
 @lru_cache(512)

@@ -1,10 +1,11 @@
 """The one canvas. It draws any plots and starts gestures, and knows no statistics."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QHelpEvent,
     QKeyEvent,
@@ -15,18 +16,23 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsScene, QToolTip
 
-from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes import axes
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry.hover import tip_at
 from gauss_desktop.scenes.marks import Mark, Marker, Markers, Plot, Readouts
 from gauss_desktop.scenes.plots.spotlight import glow
+from gauss_desktop.scenes.row_card import row_card
 from gauss_desktop.teaching.readouts import chosen_marks
 from gauss_desktop.ui.canvas import gestures
+from gauss_desktop.ui.canvas.card import Card
 from gauss_desktop.ui.canvas.grid import PlotGrid
 from gauss_desktop.ui.canvas.hint import Hint
 from gauss_desktop.ui.canvas.panel import LEFT_MARGIN, RIGHT_MARGIN, Panel
+from gauss_desktop.ui.canvas.row_menu import row_menu
 from gauss_desktop.ui.canvas.scrolling import Scrolling, zoom_factor
+from gauss_desktop.ui.jobs import timer
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour
 from gauss_desktop.ui.text import tip
@@ -38,6 +44,7 @@ _ARROWS = {
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
 }
+_REST = 120  # Milliseconds for which the pointer must rest before very many rows are searched.
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
@@ -57,6 +64,11 @@ class Canvas(pg.GraphicsView):
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.magnification = 1.0
         self.hint = Hint(self)
+        self.card = Card(self)
+        self._reserved = 0
+        self._pointer: QPointF | None = None
+        self._named: tuple[Dataset, int] | None = None  # The id of the row that the card is for.
+        self._rested = timer(self, _REST, self._find_row)
         self._grid = PlotGrid()
         self.addItem(self._grid)
         self._scrolling = Scrolling()
@@ -85,10 +97,50 @@ class Canvas(pg.GraphicsView):
             self.viewport().update(panel.box.sceneBoundingRect().toAlignedRect())
         if self._grabbed and frame.state.drag and len(frame.state.drag.rows):
             self.hint.retire()
-        draggable = (
-            self.main.plot.plane and frame.results.moments.n and session.tool in ("add", "select")
-        )
+        can_drag = session.tool in gestures.DRAGGING_TOOLS
+        draggable = self.main.plot.plane and frame.results.moments.n and can_drag
         self.hint.present(bool(draggable) and magnification == 1, self.strip)
+        self._present_card(frame)
+
+    def _present_card(self, frame: Frame) -> None:
+        """The card goes when the data change, since its row may then be elsewhere."""
+        if self._named and (self.session.live or self._named[0] is not frame.state.study.dataset):
+            self._named = None
+        if self._named and self._pointer is not None:
+            self.card.present(row_card(frame, self._named[1]), self._pointer.toPoint())
+        else:
+            self.card.hide()
+
+    def _point_at(self, position: QPointF | None) -> None:
+        """Name the table's row there: at once, or among very many when the pointer has rested."""
+        self._pointer = position
+        if position is not None and len(self.session.study.dataset) <= gestures.QUICK_SEARCH:
+            self._find_row()
+            return
+        self._name_row(None)
+        self._rested.start()
+
+    def _find_row(self) -> None:
+        session = self.session
+        row_id = None
+        wanted = session.study.measured and session.tool in gestures.DRAGGING_TOOLS
+        if wanted and self._pointer is not None and (panel := self._idle_under(self._pointer)):
+            row_id = gestures.Press(session, panel, self._pixel(panel, self._pointer)).row_id()
+        self._name_row(row_id)
+
+    def _name_row(self, row_id: int | None) -> None:
+        named = None if row_id is None else (self.session.study.dataset, row_id)
+        if named != self._named:
+            self._named = named
+            self.session.touch()
+
+    def _open_row_menu(self, at: QPoint, ids: Ints) -> None:
+        self._point_at(None)
+        row_menu(self, self.session, ids).popup(at)
+
+    def reserve(self, width: int) -> None:
+        """Keep this much of the right end of the strip for something else."""
+        self._reserved = width
 
     def _marks(self, panel: Panel, frame: Frame) -> list[Mark]:
         marks = list(panel.plot.draw(panel.port))
@@ -108,7 +160,7 @@ class Canvas(pg.GraphicsView):
         """The free space above the plots."""
         left = round(LEFT_MARGIN * self.magnification)
         right = round(RIGHT_MARGIN * self.magnification)
-        return QRect(left, 0, self.width() - left - right, _STRIP + 2)
+        return QRect(left, 0, self.width() - left - right - self._reserved, _STRIP + 2)
 
     @property
     def main(self) -> Panel:
@@ -175,6 +227,8 @@ class Canvas(pg.GraphicsView):
             self._zoom(panel, max(1 + event.value(), 0.1), self._pixel(panel, event.position()))
 
     def _tip_at(self, position: QPointF) -> str:
+        if self.card.isVisible():
+            return ""
         if panel := self._idle_under(position):
             return tip_at(panel.drawn, self._pixel(panel, position))
         return "".join(panel.captions.tip_at(position) for panel in self.panels)
@@ -192,6 +246,9 @@ class Canvas(pg.GraphicsView):
         self._nudged = None
         if event.button() == Qt.MouseButton.LeftButton:
             self.session.begin(gestures.start_tool(press, extend=bool(event.modifiers() & _SHIFT)))
+        elif event.button() == Qt.MouseButton.RightButton and self.session.study.measured:
+            offer = partial(self._open_row_menu, event.globalPosition().toPoint())
+            self.session.begin(gestures.choose_rows(press, offer))
         elif event.button() == Qt.MouseButton.RightButton:
             self.session.begin(gestures.remove_point(press))
         elif event.button() == Qt.MouseButton.MiddleButton:
@@ -204,6 +261,7 @@ class Canvas(pg.GraphicsView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self._grabbed:
             self.session.flush()
+            self._point_at(event.position())
         if self.session.tool in gestures.BRUSHES:
             self.session.touch()
         panel = self._grabbed[0] if self._grabbed else self._under(event.position())
@@ -217,7 +275,7 @@ class Canvas(pg.GraphicsView):
             self.session.drive(at)
         elif gestures.can_grab(gestures.Press(self.session, panel, at)):
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
-        elif panel.plot.plane:
+        elif panel.plot.plane and self.session.tool != "move":
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         else:
             self.viewport().unsetCursor()
@@ -225,6 +283,8 @@ class Canvas(pg.GraphicsView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._grabbed and self._grabbed[1] == event.button():
             self._let_go()
+            if event.button() == Qt.MouseButton.LeftButton:
+                self._point_at(event.position())
 
     def _let_go(self) -> None:
         self._grabbed = None
@@ -234,10 +294,12 @@ class Canvas(pg.GraphicsView):
         if self._hover and self.session.tool in gestures.BRUSHES:
             self.session.touch()
         self._hover = None
+        self._point_at(None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not (panel := self._idle_under(event.position())):
             return
+        self._point_at(None)
         if (pixels := self._scrolling.pan(event)) is None:
             self._zoom(panel, zoom_factor(event), self._pixel(panel, event.position()))
         else:

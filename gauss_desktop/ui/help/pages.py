@@ -21,7 +21,9 @@ _MOUSE = (
     ("Drag empty canvas", "Pan, or turn a surface"),
     ("Wheel, or pinch", "Zoom"),
     ("Two fingers on a touchpad", "Pan"),
-    ("Right-click a point", "Remove it"),
+    ("Right-click a point", "Remove it or, in a table, exclude, include, relabel or revert it"),
+    ("Point at a table’s row", "Name it, with its measured values and its prediction"),
+    ("Click or drag a box on a chart of rows", "Select them in every plot"),
     ("Right-click a class above the plot", "Rename or remove it"),
     ("Double-click a cell of the table", "Change it"),
 )
@@ -76,9 +78,11 @@ def _shortcuts(entries: Iterable[Entry], path: str = "") -> Iterator[tuple[str, 
 
 
 def _keys(table: Iterable[Menu]) -> Page:
-    tools = [(f"{text} ({key})", hint) for text, key, hint in TOOLS.values()]
+    drawing = [(f"{tool.title} ({tool.key})", tool.hint) for tool in TOOLS.values() if tool.hint]
+    trying = [(f"{tool.title} ({tool.key})", tool.table_hint) for tool in TOOLS.values()]
     parts = ["# Keys and mouse", "## Mouse", _table(("Gesture", "Action"), _MOUSE)]
-    parts += ["## Tools", _table(("Tool", "Use"), tools)]
+    parts += ["## Tools", _table(("Tool", "On drawn data"), drawing)]
+    parts += [_table(("Tool", "On an opened table"), trying)]
     parts += ["## Moving about", _table(("Key", "Action"), _FOCUS_KEYS)]
     for menu in table:
         if not callable(menu.items) and (rows := list(_shortcuts(menu.items))):
