@@ -11,6 +11,7 @@ from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document.study import Study
 from gauss_desktop.files.columns import columns_for
+from gauss_desktop.files.row_marks import mark_columns
 from gauss_desktop.files.spreadsheet_text import to_csv
 from gauss_desktop.files.table import Table
 from gauss_desktop.models.fitted import FittedModel
@@ -27,9 +28,14 @@ def inputs_of(model: FittedModel, table: Table) -> Dataset:
     return columns_for(table, model.needed_recipe.needed_terms)
 
 
-def predict(model: FittedModel, table: Table) -> tuple[bytes, list[str]]:
-    """CSV of the table with the predictions alongside, and notes for the user."""
+def predict(model: FittedModel, table: Table, fitted_to: str = "") -> tuple[bytes, list[str]]:
+    """CSV of the table with the predictions alongside, and notes for the user.
+
+    `fitted_to` says which data the model is of, in a last column, if there was a choice.
+    """
     added = prediction_columns(model, inputs_of(model, table))
+    if fitted_to:
+        added = added.with_columns(pl.lit(fitted_to).alias(unique_name("fitted_to", table.names)))
     notes = list(table.notes)
     if len(unscored := added["predicted"].is_null().arg_true()):
         reason = "with a gap, an unknown level or an overflow"
@@ -43,33 +49,39 @@ def predict(model: FittedModel, table: Table) -> tuple[bytes, list[str]]:
     return _beside(headings, table.cells, added), notes
 
 
-def data_csv(study: Study, model: FittedModel | None = None) -> bytes:
-    """All the study's rows and original columns, alone or with a model's predictions."""
-    headings, cells = _original_columns(study)
+def data_csv(study: Study, model: FittedModel | None = None, marked: bool = False) -> bytes:
+    """All the study's rows and original columns, alone or with a model's predictions.
+
+    If any row is excluded or changed, or with `marked`, two more columns say which.
+    """
+    headings, cells = _original_columns(study, marked)
     if model is None:
         return to_csv(headings, cells)
     return _beside(headings, cells, prediction_columns(model, study.dataset))
 
 
-def scores_csv(study: Study, model: FittedModel) -> bytes:
+def scores_csv(study: Study, model: FittedModel, marked: bool = False) -> bytes:
     """The study's rows with their scores on the discriminant functions of the model's features."""
     found = discriminants(model, study.points.moments)
     if isinstance(found, Unavailable):
         raise Refusal(found.reason)
     scores = found.scores(np.asarray(model.recipe.transform(study.dataset)))
     scores[model.recipe.select(found.used).incomplete(study.dataset)] = np.nan
-    headings, cells = _original_columns(study)
+    headings, cells = _original_columns(study, marked)
     names = [unique_name(name, headings) for name in found.names]
     return _beside(headings, cells, pl.DataFrame(scores, names, orient="row").fill_nan(None))
 
 
-def _original_columns(study: Study) -> tuple[list[str], pl.DataFrame]:
+def _original_columns(study: Study, marked: bool) -> tuple[list[str], pl.DataFrame]:
     schema = study.schema
     columns = list(study.dataset.columns.values())
     if schema.regression and len(schema.classes) == 1:
         columns = [column for column in columns if column.name != schema.groups]
     headings = [column.name for column in columns]
     cells = pl.DataFrame({str(j): _cells(column) for j, column in enumerate(columns)})
+    if marked or study.dataset.has_changes or study.dataset.excluded.any():
+        marks = mark_columns(study)
+        return [*headings, *marks.columns], cells.hstack(marks)
     return headings, cells
 
 

@@ -41,13 +41,17 @@ def run(parent: QWidget, text: str, work: Callable[[], T], then: Callable[[T], o
     Task(parent, text, work, finish)
 
 
-def ask(parent: QWidget, text: str, choices: Mapping[str, Callable[[], object]]) -> None:
-    """Offer a button for each choice, and Cancel, which is the default."""
+def ask(
+    parent: QWidget, text: str, choices: Mapping[str, Callable[[], object]], default: str = ""
+) -> None:
+    """Offer a button for each choice, and Cancel, which is the default unless a choice is."""
     box = message(parent, text, QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
     for label, choice in choices.items():
         button = box.addButton(label, QMessageBox.ButtonRole.AcceptRole)
         button.clicked.connect(lambda _=False, choice=choice: choice())
-    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
+        if label == default:
+            box.setDefaultButton(button)
 
 
 def ask_to_open(

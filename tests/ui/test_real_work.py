@@ -96,6 +96,7 @@ def test_data_and_predictions_export_and_the_source_is_never_changed(user, tmp_p
     open_table(user, source)
     user.keys("Ctrl+Return")
     user.menu("export-predictions")
+    user.button("What-if data")
     user.give_file(tmp_path / "out.csv")
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
     assert [row["ID"] for row in rows] == [*map(str, range(1000, 1200)), ""]

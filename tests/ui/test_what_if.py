@@ -1,14 +1,18 @@
 """An opened table in the window: what-if changes, exclusion, unlabelled rows and the card."""
 
+import csv
+import json
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 from pytest import approx
 
 from gauss_desktop.scenes.marks import Lines, Markers
 from gauss_desktop.scenes.plots.overlays import measured_key
+from gauss_desktop.ui.filing.figure_dialog import FigureDialog
 from tests.support import clouds, imported, model_of
 from tests.ui.canvas_driver import LEFT, RIGHT
 
@@ -137,7 +141,8 @@ def test_compare_shows_the_measured_boundary_and_numbers(user):
     user.button("Compare")
     user.wait()
     (line,) = [m for m in user.marks(Lines) if m.colour == measured_key(user.frame).colour]
-    assert user.canvas.main.port.to_data(line.path[np.isfinite(line.path[:, 0])]) == approx(boundary)
+    drawn = line.path[np.isfinite(line.path[:, 0])]
+    assert user.canvas.main.port.to_data(drawn) == approx(boundary)
     cells = [placed.cell for placed in user.sheet("Measured and what if").cells]
     first = [cell.text for cell in cells].index("Mean of a") + 2
     assert [c.value for c in cells[first : first + 2]] == approx([mean, mean + 13 / 31], abs=0.01)
@@ -199,3 +204,66 @@ def test_a_row_without_a_response_rides_on_the_line(user):
     line = user.frame.results.line
     expected = [[8, line.intercept + 8 * line.coefficients[0]]]
     assert markers(user, lambda marker: marker.query) == approx(np.array(expected))
+
+
+def export(user, command, data):
+    """Move a row, exclude another, and start an export. Enter chooses the measured data."""
+    user.drag(OUTLIER, AWAY)
+    user.session.select(np.array([1]))
+    user.settle()
+    user.keys("Del")
+    user.menu(command)
+    box = user.find(QMessageBox)
+    assert "1 row moved" in box.text()
+    if data == "measured":
+        QTest.keyClick(box, Qt.Key.Key_Return)
+    else:
+        QTest.mouseClick(next(b for b in box.buttons() if b.text() == "What-if data"), LEFT)
+    user.wait()
+
+
+NOTES = {
+    "measured": "Measured data: 60 of 63 rows fitted, 1 excluded",
+    "what-if": "What-if data: 1 row moved, 60 of 63 rows fitted, 1 excluded",
+}
+
+
+@pytest.mark.parametrize("data", NOTES)
+def test_exported_parameters_record_the_choice(user, tmp_path, data):
+    measured = user.values[2:][user.study.points.labels[2:] == 0].sum(0)
+    export(user, "export", data)
+    user.give_file(tmp_path / "m.json")
+    record = json.loads((tmp_path / "m.json").read_text("utf-8"))
+    first = OUTLIER if data == "measured" else AWAY
+    assert record["means"][0] == approx((measured + first) / 30, abs=0.005)
+    assert record["data"] == data
+    assert list(record["rows"].values()) == [63, 60, 1, 1, 1, data == "what-if"]
+
+
+@pytest.mark.parametrize("data", NOTES)
+def test_exported_rows_are_marked_and_unlabelled_ones_predicted(user, tmp_path, data):
+    export(user, "export-predictions", data)
+    user.give_file(tmp_path / "p.csv")
+    lines = (tmp_path / "p.csv").read_text("utf-8-sig").splitlines()
+    rows = {row["name"]: row for row in csv.DictReader(lines)}
+    statuses = [rows[name]["row_status"] for name in ("Ann", "r0", "Bo", "Cy")]
+    assert statuses == ["fitted", "excluded", "unlabelled", "missing"]
+    assert rows["Ann"]["row_origin"] == ("measured" if data == "measured" else "moved")
+    assert (float(rows["Ann"]["a"]) == -7) == (data == "measured")
+    assert rows["Bo"]["predicted"] in ("u", "v")
+
+
+@pytest.mark.parametrize("data", NOTES)
+def test_a_figure_says_which_data_it_shows(user, tmp_path, data):
+    export(user, "export-figure", data)
+    dialog = user.find(FigureDialog)
+    assert dialog.chosen.frame.state.study.origin == data
+    dialog.accept()
+    user.give_file(tmp_path / "f.svg")
+    assert NOTES[data] in (tmp_path / "f.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize("data", NOTES)
+def test_the_copied_working_says_which_data_it_is_of(user, data):
+    export(user, "copy-latex", data)
+    assert QApplication.clipboard().text().startswith(f"% {NOTES[data]}\n")

@@ -38,6 +38,9 @@ def facts(record: Record, model: FittedModel) -> Iterator[tuple[str, str]]:
     yield "Model", model.spec.long_title
     yield "Target", record["target"]
     yield "Rows used", f"{record['n']:,}"
+    if "data" in record:
+        counts = ", ".join(f"{size:,} {name}" for name, size in record["rows"].items() if size)
+        yield "Data", f"{record['data'].capitalize()} (rows: {counts})"
     if record.get("source") == "hand":
         yield "Source", "Set by hand, not fitted"
     if not model.classes:

@@ -10,6 +10,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QGraphicsSimpleTextItem
 
 from gauss_desktop.document.lesson import Range
 from gauss_desktop.numerics.arrays import NO_ROWS
@@ -28,6 +29,7 @@ from gauss_desktop.ui.style import colour, font
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _METRES_PER_INCH = 0.0254
 _TITLE_SIZE = 16
+_NOTE_SIZE = 10
 T = TypeVar("T")
 
 
@@ -46,7 +48,10 @@ class Options:
 
 @dataclass(frozen=True, slots=True)
 class Figure:
-    """All that a figure shows, with nothing pending. `size` is in the pixels of its type."""
+    """All that a figure shows, with nothing pending. `size` is in the pixels of its type.
+
+    The `note` says, in small print under the plots, which data they show.
+    """
 
     size: QSize
     options: Options
@@ -55,6 +60,7 @@ class Figure:
     ranges: Mapping[str, Range]
     square: bool
     readouts: Readouts
+    note: str = ""
 
 
 def compose(
@@ -109,10 +115,13 @@ class _Page(pg.GraphicsView):
         self._classes = LegendBox(self.centralWidget, 12)
         self.addItem(self._grid)
         self.addItem(self._title)
+        self._note = QGraphicsSimpleTextItem()
+        self._note.setFont(font(_NOTE_SIZE))
+        self.addItem(self._note)
 
     def arrange(self, figure: Figure, scale: float) -> list[Panel]:
         page = QRectF(0, 0, figure.size.width(), figure.size.height())
-        area = page.adjusted(0, self._head(figure), 0, 0)
+        area = page.adjusted(0, self._head(figure), 0, -self._foot(figure))
         plots = _titled(figure.plots, figure.options)
         self._grid.arrange(
             plots, figure.ranges, area, figure.square, figure.frame.state.theme, scale
@@ -131,6 +140,14 @@ class _Page(pg.GraphicsView):
         self.scene().render(painter, page, page, Qt.AspectRatioMode.IgnoreAspectRatio)
         for panel in self._grid.panels:
             panel.present([], theme)  # Its images are large.
+
+    def _foot(self, figure: Figure) -> float:
+        """Set the note, and return the height that it takes."""
+        height = _NOTE_SIZE + 6 if figure.note else 0
+        self._note.setText(elided(figure.note, _NOTE_SIZE, figure.size.width() - 8))
+        self._note.setBrush(colour(figure.frame.state.theme.muted))
+        self._note.setPos(4, figure.size.height() - height)
+        return height
 
     def _head(self, figure: Figure) -> float:
         """Set the title and the legend, and return the height that they take."""

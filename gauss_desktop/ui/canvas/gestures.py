@@ -128,6 +128,11 @@ class Press:
         """The id of the row under the press, whether or not it is fitted."""
         rows, distances = self.near(self.start, _REACH)
         ids = self.points.ids[rows]
+        for mark in self.panel.marks:
+            if isinstance(mark, LinkedPoints):
+                distances = np.hypot(*(mark.at - self.start).T)
+                ids = self.points.ids[mark.rows[distances <= _REACH]]
+                distances = distances[distances <= _REACH]
         plane = self.panel.plot.plane
         if plane and "points" in self.session.study.view.layers:
             for points in unfitted_points(self.session.frame()):

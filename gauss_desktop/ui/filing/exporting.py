@@ -10,24 +10,28 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gauss_desktop.document.study import Study
 from gauss_desktop.files.exports import export, formats_for
 from gauss_desktop.files.parameters import read_parameters, to_record
 from gauss_desktop.models.decisions import Costs
 from gauss_desktop.models.fitted import FittedModel, fit_or_refuse
 from gauss_desktop.models.gaussian import LDA
+from gauss_desktop.numerics.arrays import NO_ROWS
 from gauss_desktop.scenes.formula import document
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.teaching.sections import stages
 from gauss_desktop.ui.canvas import figure
 from gauss_desktop.ui.dialogs import ask, ask_to_open, ask_to_save, run
+from gauss_desktop.ui.filing.choosing import Chosen, choose_data
 from gauss_desktop.ui.filing.figure_dialog import FigureDialog
 from gauss_desktop.ui.filing.figure_sizes import FigureSize
 from gauss_desktop.ui.workspace import Workspace
 from gauss_desktop.words import quoted
 
 _CSV = {".csv": "CSV table"}
+_WHICH_COSTS = (
+    "This tab treats all mistakes alike, but you have set costs. Which should the model use?"
+)
 _DRAWING = "Drawing the figure…"
 
 
@@ -51,33 +55,34 @@ def _offer(
 
 
 def _with_fit(
-    window: Workspace, then: Callable[[Study, FittedModel], None], family: str = ""
+    window: Workspace, then: Callable[[Chosen, FittedModel], None], family: str = ""
 ) -> None:
-    """Fit the tab's model, or another family's, and ask which costs it should use."""
-    window.finish_editing()
-    window.session.cancel()
-    state = window.session.frame().state
-    study = state.study
-    spec = study.settings.spec(family or state.model)
+    """Fit the tab's model, or another family's, after asking which data and costs to use."""
 
-    def fit(costs: Costs) -> None:
+    def fit(chosen: Chosen, costs: Costs) -> None:
+        study = chosen.study
+        spec = study.settings.spec(family or window.session.frame().state.model)
+
         def work() -> FittedModel:
             return fit_or_refuse(spec, study.setup, study.points).with_costs(costs)
 
-        run(window, "Fitting…", work, partial(then, study))
+        run(window, "Fitting…", work, partial(then, chosen))
 
-    if state.costs == study.settings.costs:
-        fit(state.costs)
-        return
-    text = "This tab treats all mistakes alike, but you have set costs. Which should the model use?"
-    mine = partial(fit, study.settings.costs)
-    ask(window, text, {"My costs": mine, "Equal costs": partial(fit, None)})
+    def choose_costs(chosen: Chosen) -> None:
+        costs = chosen.study.settings.costs
+        if window.session.frame().state.costs == costs:
+            fit(chosen, costs)
+            return
+        mine = partial(fit, chosen, costs)
+        ask(window, _WHICH_COSTS, {"My costs": mine, "Equal costs": partial(fit, chosen, None)})
+
+    choose_data(window, choose_costs)
 
 
 def export_parameters(window: Workspace, family: str = "") -> None:
-    def offer(study: Study, model: FittedModel) -> None:
+    def offer(chosen: Chosen, model: FittedModel) -> None:
         def content(suffix: str) -> bytes:
-            return export(to_record(model, study.row_counts, study.origin), suffix)
+            return export(to_record(model, chosen.study.row_counts, chosen.study.origin), suffix)
 
         formats = formats_for(model.spec.task)
         _offer(window, "Export parameters", formats, f"{model.spec.name}.json", content)
@@ -88,28 +93,32 @@ def export_parameters(window: Workspace, family: str = "") -> None:
 def export_data(window: Workspace, predictions: bool = False) -> None:
     from gauss_desktop.files.predictions import data_csv
 
-    def offer(study: Study, model: FittedModel | None) -> None:
-        name = "predictions.csv" if model else "data.csv"
-        _offer(window, "Export data", _CSV, name, lambda _: data_csv(study, model))
+    def offer(chosen: Chosen, model: FittedModel | None = None) -> None:
+        def content(_: str) -> bytes:
+            return data_csv(chosen.study, model, marked=bool(chosen.note))
 
-    window.finish_editing()
+        _offer(window, "Export data", _CSV, "predictions.csv" if model else "data.csv", content)
+
     if predictions:
         _with_fit(window, offer)
     else:
-        offer(window.session.study, None)
+        choose_data(window, offer)
 
 
 def export_scores(window: Workspace) -> None:
     from gauss_desktop.files.predictions import scores_csv
 
-    def offer(study: Study, model: FittedModel) -> None:
-        _offer(window, "Export scores", _CSV, "scores.csv", lambda _: scores_csv(study, model))
+    def offer(chosen: Chosen, model: FittedModel) -> None:
+        def content(_: str) -> bytes:
+            return scores_csv(chosen.study, model, marked=bool(chosen.note))
+
+        _offer(window, "Export scores", _CSV, "scores.csv", content)
 
     _with_fit(window, offer, LDA.name)
 
 
 def score_with_model(window: Workspace) -> None:
-    _with_fit(window, lambda _, model: _score(window, model))
+    _with_fit(window, lambda chosen, model: _score(window, model, chosen.note))
 
 
 def score_with_file(window: Workspace, path: Path | None = None) -> None:
@@ -127,7 +136,7 @@ def score_with_file(window: Workspace, path: Path | None = None) -> None:
         )
 
 
-def _score(window: Workspace, model: FittedModel) -> None:
+def _score(window: Workspace, model: FittedModel, fitted_to: str = "") -> None:
     from gauss_desktop.files.predictions import needed_columns, predict
     from gauss_desktop.ui.filing.table_dialog import TableDialog
 
@@ -142,7 +151,7 @@ def _score(window: Workspace, model: FittedModel) -> None:
         dialog = TableDialog(
             window,
             path,
-            lambda table: partial(predict, model, table),
+            lambda table: partial(predict, model, table, fitted_to),
             needed_columns(model),
             verbatim=True,
         )
@@ -152,19 +161,28 @@ def _score(window: Workspace, model: FittedModel) -> None:
     ask_to_open(window, "Choose the table to score", "All files (*)", preview)
 
 
+def _frame(window: Workspace, chosen: Chosen, theme: Theme) -> Frame:
+    """What the window would show of the chosen data, with nothing pending."""
+    state = window.session.frame().state
+    study = chosen.study
+    return Frame.of(replace(state, study=study, committed=study, selection=NO_ROWS, theme=theme))
+
+
 def _compose(
-    window: Workspace, parent: QWidget, theme: Theme, then: Callable[[figure.Figure], None]
+    window: Workspace,
+    chosen: Chosen,
+    parent: QWidget,
+    theme: Theme,
+    then: Callable[[figure.Figure], None],
 ) -> None:
     """Make a figure of the canvas in `theme`, showing any progress over `parent`."""
     session = window.session
-    window.finish_editing()
-    session.cancel()
-    frame = Frame.of(replace(session.frame().state, theme=theme))
+    frame = _frame(window, chosen, theme)
     ranges = dict(session.ranges)
     size = window.canvas.size()
     options = figure.Options()
     work = partial(figure.compose, window.tab, frame, ranges, size, session.square, options)
-    run(parent, _DRAWING, work, then)
+    run(parent, _DRAWING, work, lambda made: then(replace(made, note=chosen.note)))
 
 
 def copy_focused(window: Workspace) -> None:
@@ -183,7 +201,7 @@ def copy_figure(window: Workspace) -> None:
     def prepare(made: figure.Figure) -> None:
         run(window, _DRAWING, figure.preparation(made, made.size * 2), copy)
 
-    _compose(window, window, window.session.theme, prepare)
+    choose_data(window, lambda data: _compose(window, data, window, window.session.theme, prepare))
 
 
 def export_figure(window: Workspace) -> None:
@@ -199,15 +217,28 @@ def export_figure(window: Workspace) -> None:
         suggestion = Path(f"figure{suffix}")
         ask_to_save(window, "Export figure", formats, suggestion, partial(save, made, page))
 
-    def preview(made: figure.Figure) -> None:
-        dialog = FigureDialog(window, made, partial(_compose, window))
+    def preview(data: Chosen, made: figure.Figure) -> None:
+        dialog = FigureDialog(window, made, partial(_compose, window, data))
         dialog.accepted.connect(lambda: ask_where(dialog.chosen, dialog.page, dialog.suffix))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    _compose(window, window, window.session.theme, preview)
+    def start(data: Chosen) -> None:
+        _compose(window, data, window, window.session.theme, partial(preview, data))
+
+    choose_data(window, start)
 
 
 def copy_working(window: Workspace) -> None:
-    QGuiApplication.clipboard().setText(document(stages(window.frame)))
-    window.say("Copied the working as LaTeX.")
+    def copy(text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        window.say("Copied the working as LaTeX.")
+
+    def work_out(chosen: Chosen) -> None:
+        if not chosen.note:
+            copy(document(stages(window.frame)))
+            return
+        frame = _frame(window, chosen, window.session.theme)
+        run(window, "Fitting…", lambda: f"% {chosen.note}\n{document(stages(frame))}", copy)
+
+    choose_data(window, work_out)
