@@ -22,7 +22,7 @@ from gauss_desktop.files.exports import export
 from gauss_desktop.files.frames import table_of
 from gauss_desktop.files.parameters import read_parameters, to_record
 from gauss_desktop.files.predictions import inputs_of, needed_columns
-from gauss_desktop.files.reading import read_table
+from gauss_desktop.files.reading import Dialect, read_table
 from gauss_desktop.files.sources import study_from
 from gauss_desktop.files.table import Table
 from gauss_desktop.models.fitted import FittedModel
@@ -78,7 +78,7 @@ class Model:
         scores a row with gaps on the features that it has.
         """
         with _python_wording():
-            read = _read(table, needed_columns(self._fitted))
+            read = _read(table, needed_columns(self._fitted), self._record.get("missing_texts"))
             return self._fitted.scoring_partial(partial).predict(inputs_of(self._fitted, read))
 
     def predict_proba(self, table: TableLike, *, partial: bool = False) -> Floats:
@@ -86,7 +86,7 @@ class Model:
         if not self.classes:
             raise Refusal("A regression has no classes, and so no posteriors. Use predict.")
         with _python_wording():
-            read = _read(table, needed_columns(self._fitted))
+            read = _read(table, needed_columns(self._fitted), self._record.get("missing_texts"))
             return self._fitted.scoring_partial(partial).predict_proba(
                 inputs_of(self._fitted, read)
             )
@@ -105,6 +105,7 @@ def fit(
     features: Sequence[str] | None = None,
     *,
     categorical: Sequence[str] = (),
+    missing: Sequence[str] | None = None,
     priors: Mapping[Any, float] | None = None,
     costs: Mapping[tuple[Any, Any], float] | None = None,
     select: int | None = None,
@@ -112,9 +113,9 @@ def fit(
 ) -> Model:
     """Fit a model, as the `fit` command does. The options are its own, such as `ridge=0.1`.
 
-    The `categorical` columns hold levels, whatever they look like. `priors` are weights by class,
-    and `costs` are by true and predicted class. With `select`, only that many of the best terms
-    are kept. What the command would note, such as skipped rows, is a warning.
+    The `categorical` columns hold levels, whatever they look like, and the `missing` texts mean a
+    gap. `priors` are weights by class, and `costs` are by true and predicted class. With `select`,
+    only that many of the best terms are kept. What the command would note is a warning.
 
     Raises `Refusal` if there is no fit.
     """
@@ -128,7 +129,7 @@ def fit(
         raise Refusal("The option “select” needs a whole number, 1 or more.")
     with _python_wording():
         study = configured(
-            _study(table, target, features, categorical, family.task, keep_unused=False),
+            _study(table, target, features, categorical, family.task, False, missing),
             _checked(family, options),
             [(str(name), weight) for name, weight in (priors or {}).items()],
             [((str(true), str(chosen)), cost) for (true, chosen), cost in (costs or {}).items()],
@@ -139,7 +140,7 @@ def fit(
     if features is not None:  # The caller knows which columns were not chosen.
         notes = tuple(note for note in notes if not note.startswith("Not used"))
     _warn([*notes, *partial_notes(study, fitted.spec), *fitted.notes])
-    return Model(fitted, to_record(fitted, study.row_counts), _path(table))
+    return Model(fitted, to_record(fitted, study), _path(table))
 
 
 def load(path: PathLike) -> Model:
@@ -177,9 +178,10 @@ def _path(table: TableLike) -> Path | None:
     return Path(table) if isinstance(table, str | os.PathLike) else None
 
 
-def _read(table: TableLike, wanted: Sequence[str]) -> Table:
-    path = _path(table)
-    return table_of(table) if path is None else read_table(path, wanted=wanted)
+def _read(table: TableLike, wanted: Sequence[str], missing: Sequence[str] | None) -> Table:
+    if (path := _path(table)) is None:
+        return table_of(table).with_missing(missing)
+    return read_table(path, Dialect(missing=None if missing is None else tuple(missing)), wanted)
 
 
 def _study(
@@ -189,6 +191,7 @@ def _study(
     categorical: Sequence[str],
     task: Task | None,
     keep_unused: bool,
+    missing: Sequence[str] | None = None,
 ) -> Study:
     path = _path(table)
     if path and path.is_dir() and task in ("text", None):
@@ -197,7 +200,11 @@ def _study(
         features = [features]
     if isinstance(categorical, str):
         categorical = [categorical]
-    read = _read(table, [target, *(features or ())]).with_categories(categorical)
+    if isinstance(missing, str):
+        missing = [missing]
+    read = _read(
+        table, [target, *(features or ())], missing and list(map(str, missing))
+    ).with_categories(categorical)
     return study_from(read, target, features, task, keep_unused)
 
 

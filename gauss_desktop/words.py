@@ -53,6 +53,14 @@ def natural_order(labels: Iterable[str]) -> list[str]:
     return sorted(labels, key=key)
 
 
+def line_range(text: str) -> tuple[int, int]:
+    """4-120 as (4, 120), and 4- as (4, 0). Raises ValueError for anything else."""
+    found = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{0,9}))?\s*", text)
+    if not found or not 0 < int(found[1]) <= int(found[2] or found[1]):
+        raise ValueError(text)
+    return int(found[1]), int(found[2] or 0)
+
+
 def without_flags(text: str) -> str:
     """A message for the window, where the command's (--options) mean nothing."""
     return re.sub(r" \(--[a-z][^()]*\)", "", text)

@@ -58,4 +58,4 @@ def model_of(study, name):
 
 
 def record_of(study, name):
-    return to_record(model_of(study, name), study.row_counts)
+    return to_record(model_of(study, name), study)

@@ -71,7 +71,8 @@ def test_a_frame_gives_what_the_command_gives_for_its_file(tmp_path):
 
 def test_text_and_regression():
     texts = ["tea rice tea", "tea tea silk", "tea jade", "sumo sushi tea"]
-    words = gauss.fit({"text": texts, "c": list("YYYN")}, "multinomial-nb", "c")
+    with pytest.warns(UserWarning, match="“N” has just one row"):
+        words = gauss.fit({"text": texts, "c": list("YYYN")}, "multinomial-nb", "c")
     found = words.predict_proba({"text": ["tea tea tea sumo sushi"]})
     assert found[0, 1] == approx(0.68976, abs=1e-5)
     line = gauss.fit({"x": [0, 1, 2, 3], "y": [1, 2, 2, 5]}, "regression", "y")

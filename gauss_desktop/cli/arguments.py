@@ -14,6 +14,7 @@ from gauss_desktop.models.registry import FAMILIES, all_options
 from gauss_desktop.models.spec import Option, OptionValue
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.version import VERSION
+from gauss_desktop.words import line_range
 
 _SELECT = "keep the best K terms, chosen inside each fold"
 
@@ -47,6 +48,13 @@ def _folds(text: str) -> int:
     return 0 if text.lower() == "loo" else _whole(text, 2)
 
 
+def _lines(text: str) -> tuple[int, int]:
+    """The first and last line, with 0 for the end of the file."""
+    with suppress(ValueError):
+        return line_range(text)
+    raise argparse.ArgumentTypeError("needs a first and a last line, such as 4-120, or 4-")
+
+
 def _reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the table").add_argument
     add("--encoding", metavar="NAME", default="", help="of a text table (default: UTF-8)")
@@ -54,6 +62,9 @@ def _reading(parser: argparse.ArgumentParser) -> None:
     add("--decimal", choices=[".", ","], metavar=".|,", default="", help="the decimal mark")
     add("--header", action=argparse.BooleanOptionalAction, help="whether there is a header row")
     add("--sheet", metavar="NAME", default="", help="of a workbook, by name or position from 1")
+    add("--lines", metavar="FIRST-[LAST]", type=_lines, default=(0, 0), help="those that hold data")
+    add("--missing", metavar="A,B", type=_names, help="the texts that mean a gap (default: NA, …)")
+    add("--ignore-case", action="store_true", help="read labels such as Yes and yes as one")
 
 
 def _columns(parser: argparse.ArgumentParser) -> None:

@@ -49,7 +49,7 @@ def _fit(args: Namespace) -> None:
     model = fit_study(study, spec)
     print_notes(model.notes)
     suffix = args.output.suffix if args.output else ""
-    write_result(args, export(to_record(model, study.row_counts, study.origin), suffix or ".json"))
+    write_result(args, export(to_record(model, study), suffix or ".json"))
 
 
 def _evaluate(args: Namespace) -> None:
@@ -81,7 +81,9 @@ def _predict(args: Namespace) -> None:
     from gauss_desktop.files.predictions import needed_columns, predict
 
     check_output(args, [".csv"])
-    model = read_parameters(args.parameters)[0].scoring_partial(args.partial)
-    content, notes = predict(model, read(args, args.table, needed_columns(model)))
+    model, record = read_parameters(args.parameters)
+    model = model.scoring_partial(args.partial)
+    table = read(args, args.table, needed_columns(model), record.get("missing_texts"))
+    content, notes = predict(model, table)
     print_notes(notes)
     write_result(args, content)

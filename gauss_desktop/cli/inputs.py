@@ -1,6 +1,7 @@
 """What a command works on: a table with the options that were given, or a saved project."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,9 +25,26 @@ from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
 
 
-def read(args: Namespace, path: Path, wanted: list[str]) -> Table:
+def read(
+    args: Namespace, path: Path, wanted: list[str], missing: Sequence[str] | None = None
+) -> Table:
+    """`missing` are a model's own texts for a gap, which the option overrules."""
     separator = next((s for s, name in SEPARATORS.items() if name.lower() == args.separator), "")
-    dialect = Dialect(args.encoding, separator, args.decimal, args.header, args.sheet)
+    if args.missing is not None:
+        missing = args.missing
+    # The lines of one table say nothing of the test rows in another.
+    first_line, last_line = (0, 0) if path is getattr(args, "test", None) else args.lines
+    dialect = Dialect(
+        args.encoding,
+        separator,
+        args.decimal,
+        args.header,
+        args.sheet,
+        missing=None if missing is None else tuple(text.strip() for text in missing),
+        first_line=first_line,
+        last_line=last_line,
+        ignore_case=args.ignore_case,
+    )
     return read_table(path, dialect, wanted, verbatim=args.command == "predict")
 
 
@@ -104,7 +122,7 @@ def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
     if args.data:
         schema = study.schema
         wanted = [schema.target, *schema.candidates.columns]
-        study = study_on(study, read(args, args.data, wanted))
+        study = study_on(study, read(args, args.data, wanted, schema.missing))
         print_notes(study.schema.notes)
     elif changes := what_if.summary(study.schema, study.dataset):
         print_notes([f"The project has what-if changes ({changes}). The measured data are used."])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from typing import TypeAlias
 
 import numpy as np
@@ -22,13 +23,25 @@ def printed(value: float) -> str:
     return repr(value).removesuffix(".0")
 
 
+def printed_date(days: float) -> str:
+    """As 2026-01-31, with any time of day. A number that is no date of the calendar stays one."""
+    if not -700_000 < days < 2_900_000:
+        return printed(days)
+    moment = datetime(1970, 1, 1) + timedelta(milliseconds=round(days * 86_400_000))
+    return moment.isoformat(" ").removesuffix(" 00:00:00")
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class NumberColumn:
-    """Measurements, with NaN where one is missing. `spellings` name its levels as a category."""
+    """Measurements, with NaN where one is missing. `spellings` name its levels as a category.
+
+    A date is a count of days since 1970-01-01.
+    """
 
     name: str
     values: Floats
     spellings: Spellings = ()
+    is_date: bool = False
 
     def missing(self) -> Mask:
         return np.isnan(self.values)
@@ -39,7 +52,7 @@ class NumberColumn:
 
     def texts(self, rows: Ints | slice = slice(None)) -> list[str]:
         """The values of these rows in full, with "" for a missing one."""
-        spelled = map(printed, self.values[rows].tolist())
+        spelled = map(printed_date if self.is_date else printed, self.values[rows].tolist())
         return ["" if text == "nan" else text for text in spelled]
 
 

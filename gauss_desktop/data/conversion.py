@@ -14,6 +14,7 @@ from gauss_desktop.data.columns import (
     NumberColumn,
     TextColumn,
     printed,
+    printed_date,
 )
 from gauss_desktop.limits import MAX_CLASSES, MAX_MAGNITUDE
 from gauss_desktop.numerics.arrays import Ints
@@ -36,6 +37,8 @@ def as_number(column: Column) -> NumberColumn:
         by_value[j] = value
         if text != printed(value):
             spellings.append((text, value))
+    if spellings and all(text == printed_date(value) for text, value in spellings):
+        return NumberColumn(column.name, by_value[column.values], is_date=True)
     return NumberColumn(column.name, by_value[column.values], tuple(spellings))
 
 
@@ -52,9 +55,13 @@ def as_category(column: Column) -> CategoryColumn:
     distinct = np.unique(column.values[~column.missing()])
     _check_size(column.name, len(distinct))
     spelled = {value: text for text, value in reversed(column.spellings)}
+    spellings = column.spellings
+    if column.is_date:
+        spelled = {value: printed_date(value) for value in distinct.tolist()}
+        spellings = tuple((text, value) for value, text in spelled.items())
     levels = tuple(spelled.get(value) or printed(value) for value in distinct.tolist())
     values = np.where(column.missing(), MISSING, np.searchsorted(distinct, column.values))
-    return CategoryColumn(column.name, values.astype(np.int16), levels, None, column.spellings)
+    return CategoryColumn(column.name, values.astype(np.int16), levels, None, spellings)
 
 
 def with_levels(column: CategoryColumn, first: Sequence[str]) -> CategoryColumn:

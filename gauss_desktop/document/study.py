@@ -74,6 +74,7 @@ class Schema:
     subjects: str = ""
     target_transform: Transform | None = None
     selection: Selection | None = None
+    missing: tuple[str, ...] | None = None  # The texts that meant a gap, if not the usual ones.
     # Lets the window keep one view range for each set of data, through undo and redo.
     identity: str = field(default_factory=lambda: uuid4().hex)
 

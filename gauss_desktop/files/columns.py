@@ -43,6 +43,8 @@ def number_columns(table: Table, places: Sequence[int]) -> list[NumberColumn]:
 
 
 def _number_column(table: Table, j: int, values: Floats) -> NumberColumn:
+    if table.kinds[j] == "date":
+        return NumberColumn(table.names[j], values, is_date=True)
     return NumberColumn(table.names[j], values, _spellings(table, j, values))
 
 
@@ -86,7 +88,8 @@ def unused_column(table: Table, j: int) -> Column:
     with suppress(Refusal):
         if table.kinds[j] == "text":
             return category_column(table, j)
-        if cells.dtype != pl.Float64 and cells.str.contains(_CODE).any():
+        may_be_codes = cells.dtype != pl.Float64 and table.kinds[j] != "date"
+        if may_be_codes and cells.str.contains(_CODE).any():
             repeated = 2 * cells.n_unique() <= len(cells)
             return category_column(table, j) if repeated else text_column(table, j)
         return _number_column(table, j, table.numbers(j))

@@ -9,8 +9,8 @@ from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.data.tokens import UNSPACED
 from gauss_desktop.document import drawn, what_if
 from gauss_desktop.document.study import Schema, Study, named
-from gauss_desktop.files import columns, disk
-from gauss_desktop.files.importing import complete_rows, dataset_of, lookalikes
+from gauss_desktop.files import columns, disk, remarks
+from gauss_desktop.files.importing import complete_rows, dataset_of
 from gauss_desktop.files.table import Table
 from gauss_desktop.limits import MAX_CLASSES
 from gauss_desktop.progress import steps
@@ -49,12 +49,20 @@ def from_table(
         raise Refusal(
             f"Line {line:,} has the class {quoted(labels.levels[k])}, which never has any text."
         )
-    notes += lookalikes(labels.name, labels.levels)
+    notes += remarks.on_column(table, target, labels)
+    notes += remarks.on_classes(table, labels, rows)
     read: dict[int, Column] = {target: labels}
     read[features[0]] = columns.message_column(table, features[0])
     dataset = dataset_of(table, read, keep_unused)
     recipe = Recipe.fit(dataset, [table.names[features[0]]])
-    schema = Schema(table.title, recipe, labels.name, named(labels.levels), notes=tuple(notes))
+    schema = Schema(
+        table.title,
+        recipe,
+        labels.name,
+        named(labels.levels),
+        notes=tuple(notes),
+        missing=table.missing,
+    )
     return _with_words_counted(Study.of(schema, dataset))
 
 

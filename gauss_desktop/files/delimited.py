@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from gauss_desktop.files.numbers import marks
+from gauss_desktop.files.numbers import has_unit, marks
 from gauss_desktop.limits import MAX_CELLS, MAX_FEATURES
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.refusal import Refusal
@@ -169,5 +169,5 @@ def _plausibility(rows: list[list[str]]) -> float:
     regular = [row for row in rows if len(row) == width]
     cells = [cell.strip() for row in regular[-20:] for cell in row[:50] if cell.strip()]
     # With ", " between cells, cutting at the spaces would leave "1," looking like a number.
-    numbers = [bool(marks(cell)) and not cell.endswith(",") for cell in cells]
+    numbers = [(bool(marks(cell)) or has_unit(cell)) and not cell.endswith(",") for cell in cells]
     return len(regular) / len(rows) + sum(numbers) / max(len(cells), 1) / 2

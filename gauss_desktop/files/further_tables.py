@@ -22,6 +22,7 @@ from gauss_desktop.words import count, listed, quoted
 def read_test_rows(study: Study, table: Table) -> tuple[Dataset, list[str]]:
     """The table as test rows for the study, and notes for the user."""
     schema = study.schema
+    table = table.with_missing(schema.missing)
     notes = list(table.notes)
     j = table.find(schema.target, by_position=False)
     dataset = columns_for(table, schema.recipe.needed_terms)

@@ -6,9 +6,9 @@ from gauss_desktop.files.table import Table
 
 
 def default_features(table: Table, target: int) -> list[int]:
-    """The numeric columns and those said to be categorical, but for the target and a row index."""
+    """The numeric columns and those said to be categorical, but for the target and IDs."""
     usual = (j for j, kind in enumerate(table.kinds) if kind == "number" or j in table.categorical)
-    return [j for j in usual if j != target]
+    return [j for j in usual if j != target and not looks_like_id(table, j)]
 
 
 def looks_continuous(table: Table, j: int) -> bool:
@@ -18,9 +18,13 @@ def looks_continuous(table: Table, j: int) -> bool:
 
 
 def looks_like_id(table: Table, j: int) -> bool:
+    """Whether a column is named as an ID, and no value of it repeats or is a fraction."""
     named_so = re.search(r"(?i)(^|[\W_])(id|index|no|nr)\.?$|(?-i:[a-z]I[dD]$)", table.names[j])
-    cells = table.cells.to_series(j).head(5000)
-    return table.kinds[j] == "index" or bool(named_so and cells.n_unique() == len(cells))
+    if table.kinds[j] == "index" or not named_so:
+        return table.kinds[j] == "index"
+    cells = table.text(j).head(5000).drop_nulls()
+    fractions = table.kinds[j] == "number" and cells.str.contains(r"[.,]\d*[1-9]").any()
+    return cells.n_unique() == len(cells) and not fractions
 
 
 def likely_target(table: Table, regression: bool) -> int:

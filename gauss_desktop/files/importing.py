@@ -1,6 +1,5 @@
 """From a table and a choice of columns to a study."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
@@ -20,7 +19,7 @@ from gauss_desktop.data.recipe import (
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.drawn import with_notes
 from gauss_desktop.document.study import Schema, Study, named
-from gauss_desktop.files import columns
+from gauss_desktop.files import columns, remarks
 from gauss_desktop.files.guesses import default_features
 from gauss_desktop.files.table import Table
 from gauss_desktop.limits import MAX_FEATURES
@@ -48,7 +47,8 @@ def make_study(
     why = ""
     if features is None:
         features = default_features(table, target)
-        why = ", as text, empty or a row index"
+        why = ", as text, a date, empty, an ID or a row index"
+        notes += filter(None, map(table.unit_note, set(range(len(table.names))) - {target}))
     terms = [_term_in(table, feature) for feature in features]
     _check_distinct(terms)
     places = {name: j for j, name in enumerate(table.names)}
@@ -60,9 +60,11 @@ def make_study(
 
     read = _read_chosen(table, target, chosen, regression)
     rows = complete_rows(table, read.values(), notes)
-    for column in read.values():
-        if isinstance(column, CategoryColumn):
-            notes += lookalikes(column.name, column.levels_in(rows))
+    for j, column in read.items():
+        if j != target or not regression:
+            notes += remarks.on_column(table, j, column)
+    if isinstance(labels := read[target], CategoryColumn):
+        notes += remarks.on_classes(table, labels, rows)
     if identifier is not None and identifier not in read:
         read[identifier] = columns.text_column(table, identifier)
     dataset = dataset_of(table, read, keep_unused)
@@ -86,6 +88,7 @@ def make_study(
         tuple(notes),
         row_names,
         target_transform=target_transform,
+        missing=table.missing,
     )
     if fault := schema.domain_fault(dataset):
         raise Refusal(fault.reason(f"on line {table.lines[fault.ids[0]]:,}"))
@@ -120,19 +123,6 @@ def complete_rows(table: Table, needed: Iterable[Column], notes: list[str]) -> I
     return np.flatnonzero(~skipped)
 
 
-def lookalikes(column: str, levels: Sequence[str]) -> list[str]:
-    """Labels stay as typed, since AA and Aa can be two genotypes; but they may be a slip."""
-    groups: dict[str, list[str]] = {}
-    for level in levels:
-        plain = unicodedata.normalize("NFKC", level).casefold()
-        groups.setdefault(plain.removesuffix(".0").rstrip("."), []).append(level)
-    return [
-        f"In {quoted(column)}, {listed(group)} are spelled differently and so are kept apart."
-        for group in groups.values()
-        if len(group) > 1
-    ]
-
-
 def _read_chosen(
     table: Table, target: int, features: Sequence[int], regression: bool
 ) -> dict[int, Column]:
@@ -164,9 +154,9 @@ def _check_distinct(terms: Sequence[Term]) -> None:
 
 def _check_choice(table: Table, target: int, features: Sequence[int]) -> None:
     if not features:
-        raise Refusal(
-            f"There is no feature: no numeric column besides {quoted(table.names[target])}."
-        )
+        reason = f"There is no feature: no numeric column besides {quoted(table.names[target])}."
+        units = filter(None, map(table.unit_note, range(len(table.names))))
+        raise Refusal(f"{reason} {next(units, 'Name the columns to use (--features).')}")
     if target in features:
         raise Refusal(f"{quoted(table.names[target])} cannot be both the target and a feature.")
     _check_count(len(features))

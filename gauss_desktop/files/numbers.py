@@ -37,7 +37,7 @@ def is_like_number(cell: str) -> bool:
 
 def has_unit(cell: str) -> bool:
     """Whether a cell is a measurement and its unit, such as 39.1 mm."""
-    found = re.fullmatch(r"(.*\d)\s*([^\W\d]|°)[^\s\d]{0,7}", cell)
+    found = re.fullmatch(r"(.*\d)\s*([^\W\d]|°)[^\s\d,;|]{0,7}", cell)
     return bool(found and marks(found[1]))
 
 

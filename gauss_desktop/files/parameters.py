@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from gauss_desktop.data.recipe import Dummies, Numeric, Product, Recipe, Term, Transformed, Words
-from gauss_desktop.document.study import RowCounts
+from gauss_desktop.document.study import Study
 from gauss_desktop.files import disk
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.records import Record, numbers
@@ -26,8 +26,8 @@ _TERMS: dict[str, type[Term]] = {
 }
 
 
-def to_record(model: FittedModel, rows: RowCounts, origin: str = "measured") -> Record:
-    """`origin` is the study's. Features that the fit left out appear only under `left_out`."""
+def to_record(model: FittedModel, study: Study) -> Record:
+    """Of a fit to the `study`. Features that it left out appear only under `left_out`."""
     recipe = model.needed_recipe
     record: Record = {
         "format": FORMAT,
@@ -35,8 +35,8 @@ def to_record(model: FittedModel, rows: RowCounts, origin: str = "measured") -> 
         "model": model.spec.name,
         "target": model.target,
         "n": model.n,
-        "data": origin,
-        "rows": rows.with_fitted(model.n)._asdict(),
+        "data": study.origin,
+        "rows": study.row_counts.with_fitted(model.n)._asdict(),
         "recipe": [term_record(term) for term in recipe.terms],
         "features": list(recipe.names),
         "left_out": [name for name in model.recipe.names if name in recipe.left_out],
@@ -44,6 +44,8 @@ def to_record(model: FittedModel, rows: RowCounts, origin: str = "measured") -> 
     }
     if model.selected:
         record["selected_from"] = model.selected_from
+    if study.schema.missing is not None:
+        record["missing_texts"] = list(study.schema.missing)
     if model.classes:
         penalised = bool(model.spec.regularisers or model.no_maximum)
         record |= {
@@ -78,6 +80,7 @@ def from_record(record: Record) -> FittedModel:
         raise ValueError("the features are not those of the recipe")
     if msgspec.convert(record["coding"], dict[str, tuple[str, ...]]) != recipe.coding:
         raise ValueError("the coding is not that of the recipe")
+    msgspec.convert(record.get("missing_texts", []), list[str])
     classes: tuple[str, ...] = ()
     priors = np.zeros(0)
     costs = np.zeros((0, 0))

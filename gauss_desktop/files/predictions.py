@@ -100,6 +100,8 @@ def prediction_columns(model: FittedModel, dataset: Dataset) -> pl.DataFrame:
 
 
 def _cells(column: Column) -> pl.Series:
+    if isinstance(column, NumberColumn) and column.is_date:
+        return pl.Series(column.texts(), dtype=pl.String).replace("", None)
     if isinstance(column, NumberColumn):
         values = column.values[~column.missing()]
         numbers = pl.Series(column.values, nan_to_null=True)

@@ -70,7 +70,7 @@ class Table:
                 return "index"
             if numbers.mostly_numbers(self._samples[j]):
                 return "number"
-            return "text"
+            return "date" if dates.mostly_dates(self._samples[j]) else "text"
 
         return tuple(map(kind, range(len(self.names))))
 
@@ -125,6 +125,12 @@ class Table:
 
     def text(self, j: int) -> pl.Series:
         return self.cells.to_series(j).cast(pl.String)
+
+    def with_missing(self, missing: Sequence[str] | None) -> Table:
+        """The table with a model's texts for a gap, unless the user has named its own."""
+        if missing is None or self.missing is not None:
+            return self
+        return replace(self, missing=tuple(missing))
 
     @property
     def label_gaps(self) -> list[str]:

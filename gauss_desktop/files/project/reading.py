@@ -57,6 +57,7 @@ def _study(stored: structs.Study) -> Study:
         notes=stored.notes,
         row_names=stored.row_names,
         subjects=stored.subjects,
+        missing=stored.missing,
         target_transform=msgspec.convert(
             stored.target_transform, Transform | None, from_attributes=True
         ),
@@ -118,7 +119,9 @@ def _are_places(rows: np.ndarray, size: int) -> bool:
 
 def _column(stored: structs.Column) -> Column:
     if isinstance(stored, structs.NumberColumn):
-        return NumberColumn(stored.name, np.ascontiguousarray(stored.values))
+        return NumberColumn(
+            stored.name, np.ascontiguousarray(stored.values), is_date=stored.is_date
+        )
     if isinstance(stored, structs.CategoryColumn):
         return CategoryColumn(stored.name, stored.values, stored.levels, stored.blends)
     return TextColumn(stored.name, stored.values, TextStore(stored.texts))

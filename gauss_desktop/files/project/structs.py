@@ -26,6 +26,7 @@ class _Struct(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
 class NumberColumn(_Struct, tag="number"):
     name: str
     values: np.ndarray
+    is_date: bool = False
 
 
 class CategoryColumn(_Struct, tag="category"):
@@ -153,6 +154,7 @@ class Study(_Struct):
     groups: str = ""
     row_names: str = ""
     subjects: str = ""
+    missing: tuple[str, ...] | None = None
     target_transform: Transform | None = None
     selection: Selection | None = None
     notes: tuple[str, ...] = ()

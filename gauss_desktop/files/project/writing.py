@@ -69,6 +69,7 @@ def _study(study: Study) -> structs.Study:
         groups=schema.groups,
         row_names=schema.row_names,
         subjects=schema.subjects,
+        missing=schema.missing,
         target_transform=msgspec.convert(
             schema.target_transform, structs.Transform | None, from_attributes=True
         ),
@@ -128,7 +129,7 @@ def _dataset(dataset: Dataset, named: dict[str, tuple[str, ...]]) -> structs.Dat
 def _column(column: Column, named: tuple[str, ...]) -> structs.Column:
     """Undo needs the levels and texts of removed rows, but a file must not give them away."""
     if isinstance(column, NumberColumn):
-        return structs.NumberColumn(column.name, column.values)
+        return structs.NumberColumn(column.name, column.values, is_date=column.is_date)
     if not isinstance(column, CategoryColumn):
         texts = column.store.texts
         values, kept = _compacted(column.values, len(texts), [])

@@ -102,8 +102,7 @@ class ImportDialog(TableDialog):
 
     def _numeric_features(self) -> list[int]:
         assert self.table is not None
-        numeric = guesses.default_features(self.table, self.target.currentIndex())
-        return [j for j in numeric if not guesses.looks_like_id(self.table, j)]
+        return guesses.default_features(self.table, self.target.currentIndex())
 
     def _usual_features(self) -> list[int]:
         if self.table is None:
