@@ -82,7 +82,7 @@ def _with_fit(
 def export_parameters(window: Workspace, family: str = "") -> None:
     def offer(chosen: Chosen, model: FittedModel) -> None:
         def content(suffix: str) -> bytes:
-            return export(to_record(model, chosen.study.row_counts, chosen.study.origin), suffix)
+            return export(to_record(model, chosen.study), suffix)
 
         formats = formats_for(model.spec.task)
         _offer(window, "Export parameters", formats, f"{model.spec.name}.json", content)
