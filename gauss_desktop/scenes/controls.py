@@ -6,8 +6,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from gauss_desktop.analysis.importance import Importances
 from gauss_desktop.analysis.result_table import ResultTable
+from gauss_desktop.data.recipe import Term
 from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.gaps import Gaps
 from gauss_desktop.scenes.formula import Stage
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Marker
@@ -123,7 +126,28 @@ class Sheet(NamedTuple):
         return placed
 
 
-Control: TypeAlias = Choice | Slider | Buttons | Note | Sheet | Entry | Derivation
+class Variable(NamedTuple):
+    """A column, or a term that is derived from one. It has a `term` if the model uses it."""
+
+    name: str
+    kind: Literal["number", "category", "text", "derived"]
+    term: Term | None
+
+
+class VariableList(NamedTuple):
+    """`gaps` are None while pending. `measure` says what the `importances` are."""
+
+    variables: Sequence[Variable]
+    role: str
+    target: str
+    gaps: Mapping[str, Gaps] | None
+    importances: Importances
+    measure: str
+    held_out: Cell
+    buttons: Sequence[Button] = ()
+
+
+Control: TypeAlias = VariableList | Choice | Slider | Buttons | Note | Sheet | Entry | Derivation
 
 
 class Notice(NamedTuple):

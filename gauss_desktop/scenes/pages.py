@@ -20,12 +20,13 @@ from gauss_desktop.scenes.sections import (
     parameters,
     regression,
     results,
+    variables,
     view,
     what_if,
 )
 from gauss_desktop.scenes.text import sections as text
 
-_DATA = data.VARIABLES, data.ROWS, data.SOURCE
+_DATA = variables.VARIABLES, data.ROWS, data.SOURCE
 
 CLASSIFIER_SECTIONS = (
     what_if.COMPARISON,

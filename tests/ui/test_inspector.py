@@ -168,7 +168,6 @@ def test_a_whole_table_copies_with_its_labels_in_line(user):
 
 def test_the_data_page_describes_the_table(user):
     user.open(load_sample("Iris"))
-    assert user.numbers("Features")[:2] == approx([5.8433, 0.8281], abs=1e-4)
     assert user.numbers("Rows") == approx([150, *[50, 1 / 3] * 3])
     assert user.session.page == "data"
 

@@ -1,8 +1,7 @@
-"""The Data page: the variables, the rows and where they came from."""
+"""The Data page: the rows and where they came from."""
 
 from collections.abc import Iterator
 
-from gauss_desktop.document.study import Schema
 from gauss_desktop.scenes.controls import (
     BLANK,
     Cell,
@@ -11,48 +10,12 @@ from gauss_desktop.scenes.controls import (
     Section,
     Sheet,
     facts,
-    heading,
     label,
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.typeset import percent
-from gauss_desktop.words import count, listed, quoted, without_flags
-
-_MAX_LISTED = 100
-_MAX_CODINGS = 8
-
-
-def _variables(frame: Frame) -> Iterator[Control]:
-    schema = frame.state.schema
-    role = "Response" if schema.regression else "Class"
-    yield Sheet("Target", [[label(role), Cell(schema.target, align="left")]], (0.3, 0.7))
-    total = frame.results.moments.total()
-    deviations = (total.sums_of_squares[0] / max(total.n - 1, 1)) ** 0.5
-    rows = [[heading("feature", "left"), heading("kind", "left"), heading("mean"), heading("sd")]]
-    for j, (name, _, level) in enumerate(schema.recipe.features[:_MAX_LISTED]):
-        mean = total.means[0, j] if total.n else None
-        deviation = deviations[j] if total.n > 1 else None
-        rows.append(
-            [
-                Cell(name, align="left"),
-                label("number" if level is None else "0 or 1"),
-                cells.figure(mean, frame.results.spreads[j], "There are no rows."),
-                cells.figure(deviation, frame.results.spreads[j], "This needs two rows."),
-            ]
-        )
-    yield Sheet("Features", rows, (0.45, 0.17, 0.19, 0.19))
-    if len(schema.features) > _MAX_LISTED:
-        yield Note(f"These are the first {_MAX_LISTED} of {len(schema.features):,} features.")
-    if schema.recipe.coding:
-        yield Note("\n".join(_codings(schema)))
-
-
-def _codings(schema: Schema) -> Iterator[str]:
-    for name, levels in list(schema.recipe.coding.items())[:_MAX_CODINGS]:
-        yield f"{quoted(name)} is coded as {listed(levels[1:], 4)} against {quoted(levels[0])}."
-    if len(schema.recipe.coding) > _MAX_CODINGS:
-        yield f"{count(len(schema.recipe.coding) - _MAX_CODINGS, 'more column')} likewise."
+from gauss_desktop.words import without_flags
 
 
 def _rows(frame: Frame) -> Iterator[Control]:
@@ -76,6 +39,5 @@ def _source(frame: Frame) -> Iterator[Control]:
         yield Note(without_flags(" ".join(frame.state.schema.notes)))
 
 
-VARIABLES = Section("variables", "Variables", "data", _variables)
 ROWS = Section("rows", "Rows", "data", _rows)
 SOURCE = Section("data", "Source", "data", _source)

@@ -18,12 +18,14 @@ from gauss_desktop.scenes.controls import (
     Section,
     Sheet,
     Slider,
+    VariableList,
 )
 from gauss_desktop.scenes.pages import pin_name, toggle_pin
 from gauss_desktop.ui.fields import tool_button
 from gauss_desktop.ui.inspector.derivation import DerivationView
 from gauss_desktop.ui.inspector.rows import ButtonsRow, ChoiceRow, EntryRow, NoteRow, SliderRow
 from gauss_desktop.ui.inspector.sheet import SheetView
+from gauss_desktop.ui.inspector.variables import VariablesView
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import icon
 
@@ -36,6 +38,7 @@ _WIDGETS: dict[type, Any] = {
     Sheet: SheetView,
     Entry: EntryRow,
     Derivation: DerivationView,
+    VariableList: VariablesView,
 }
 # A control's kind and name, and how many like it come before it.
 _Key = tuple[type, str, int]
