@@ -215,7 +215,7 @@ def _converted(study: Study, name: str, convert: Callable[[Column], Column]) -> 
 def _with_roles(before: Study, changed: Study, terms: tuple[Term, ...]) -> Study:
     """`changed` with these terms, its points worked out, and all that can stay from `before`."""
     if before.schema.selection:  # The held-out figures would forget that the data chose.
-        raise Refusal("These variables were selected. To change them, first choose Data ▸ Use all.")
+        raise Refusal("These variables were selected. To change them, first use all variables.")
     if not terms:
         raise Refusal("A model needs at least one feature. Tick another first.")
     schema = changed.schema

@@ -6,6 +6,7 @@ from gauss_desktop.models.spec import NoFit
 from gauss_desktop.models.wide import SELECT
 from gauss_desktop.scenes.controls import Button, Notice
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.sections.selection import choose_button
 from gauss_desktop.words import without_flags
 
 
@@ -14,12 +15,13 @@ def classifier_notice(frame: Frame) -> Notice | None:
     if isinstance(fit, FittedModel):
         return _notes(fit)
     if fit.too_wide:
-        return Notice(fit.reason, [*_remedies(fit), Button("Use naive Bayes", "tab:naive-bayes")])
+        naive = Button("Use naive Bayes", "tab:naive-bayes")
+        return Notice(fit.reason, [*_remedies(frame, fit), naive])
     if fit.mixture is None:
         by_hand = Button("Set a model by hand", manual.start(frame.state.study, None))
         return _empty("Click to add some.", by_hand)
     if not fit.needs_class:
-        return Notice(fit.reason, _remedies(fit))
+        return Notice(fit.reason, _remedies(frame, fit))
     if frame.state.active in frame.results.classes:
         return Notice(fit.reason, [Button("Start the second class", "second-class")])
     return Notice(f"{fit.reason} Click to add its first point.")
@@ -28,16 +30,30 @@ def classifier_notice(frame: Frame) -> Notice | None:
 def regression_notice(frame: Frame) -> Notice | None:
     fit = frame.results.fit
     if isinstance(fit, FittedModel):
-        return _notes(fit)
-    return Notice(fit.reason, _remedies(fit)) if fit.too_wide else _empty("Click to add points.")
+        notice = _notes(fit)
+        if notice and fit.n < len(fit.recipe.names):
+            return notice._replace(buttons=_choosing(frame))
+        return notice
+    if fit.too_wide:
+        return Notice(fit.reason, _remedies(frame, fit))
+    return _empty("Click to add points.")
 
 
-def _remedies(fit: NoFit) -> list[Button]:
-    return [
-        Button(r.button, edits.set_options(**{r.option: r.value}))
-        for r in fit.remedies
-        if r.option != SELECT
-    ]
+def _remedies(frame: Frame, fit: NoFit) -> list[Button]:
+    buttons = []
+    for remedy in fit.remedies:
+        if remedy.option == SELECT:
+            buttons += _choosing(frame)
+        else:
+            buttons.append(
+                Button(remedy.button, edits.set_options(**{remedy.option: remedy.value}))
+            )
+    return buttons
+
+
+def _choosing(frame: Frame) -> list[Button]:
+    button = choose_button(frame)
+    return [] if button.disabled else [button]
 
 
 def _notes(model: FittedModel) -> Notice | None:

@@ -10,11 +10,12 @@ from gauss_desktop.files.samples import SAMPLES
 from gauss_desktop.locations import MANUAL_PAGES
 from gauss_desktop.models.logistic import LogisticRegression
 from gauss_desktop.scenes.measured import COMPARE
+from gauss_desktop.scenes.sections.selection import unselectable
 from gauss_desktop.scenes.sections.what_if import COMPARISON
 from gauss_desktop.scenes.tabs import MODES, TABS
 from gauss_desktop.scenes.theme import DARK, LIGHT, Theme
 from gauss_desktop.teaching.readouts import readouts
-from gauss_desktop.ui import editing
+from gauss_desktop.ui import choosing, editing
 from gauss_desktop.ui.about import about
 from gauss_desktop.ui.canvas.gestures import TOOLS
 from gauss_desktop.ui.filing import exporting, opening
@@ -201,7 +202,21 @@ def _data(window: Workspace) -> Entries:
     known = _unless(lambda: session.study.settings.truth, "Draw from a model first.")
     some = _unless(lambda: len(session.study.points), "There are no points.")
     labelled = _unless(lambda: session.key != "regression", "This is for classifiers.")
+    selected = _unless(lambda: session.study.schema.selection, "No variables were selected.")
     return [
+        Item(
+            "choose-best",
+            "Choose the &best variables…",
+            partial(choosing.choose_best, window),
+            disabled_reason=lambda: unselectable(session.study),
+        ),
+        Item(
+            "use-all",
+            "&Use all variables",
+            partial(choosing.use_all, window),
+            disabled_reason=selected,
+        ),
+        None,
         Menu(
             "C&lass",
             [
