@@ -140,7 +140,7 @@ def test_a_lesson_keeps_the_marks_but_not_the_excluded_rows(study):
     after = edited(study, move(1, 8, 8), edits.delete(np.array([0])))
     lesson = Lesson("", (LessonStep("", Scene("lda", after)),))
     shown = reopened(Project(lesson=lesson)).scenes[0].study
-    assert shown.row_counts == (6, 6, 0, 0, 0, 1)
+    assert shown.row_counts == (7, 6, 0, 1, 0, 1)
     assert shown.as_measured().points.values[0].tolist() == [2, 1]
 
 

@@ -14,6 +14,7 @@ from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.document.lesson import LessonStep
+from gauss_desktop.document.marked_rows import marked_rows
 from gauss_desktop.document.study import Schema, Study, named
 from gauss_desktop.files.project import load, save
 from gauss_desktop.refusal import Refusal
@@ -238,9 +239,12 @@ def with_scene(lesson, scene):
 def shown_part(scene):
     """A lesson's file keeps only the columns and rows that are on show."""
     study = scene.study
-    hidden = ~np.isin(study.dataset.ids, study.points.ids) & ~study.dataset.changed
+    shown = [study.points.ids, marked_rows(study.schema, study.dataset).unlabelled.ids]
+    if study.points.partial and study.settings.options.get("partial"):
+        shown.append(study.points.partial.ids)
+    hidden = ~np.isin(study.dataset.ids, np.concatenate(shown)) & ~study.dataset.changed
     dataset = study.dataset.only(study.schema.used_columns).without(np.flatnonzero(hidden))
-    return replace(scene, study=replace(study, dataset=dataset))
+    return replace(scene, study=study.with_data(study.schema, dataset))
 
 
 def plain(value):
@@ -253,7 +257,7 @@ def plain(value):
         case CategoryColumn() | TextColumn():
             return type(value), value.name, value.texts()
         case np.ndarray():
-            return value.shape, value.tolist()
+            return value.shape, np.nan_to_num(value, nan=np.inf).tolist()
         case dict():
             return {key: plain(part) for key, part in value.items()}
         case tuple():

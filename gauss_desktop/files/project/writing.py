@@ -49,9 +49,15 @@ def _scene(scene: Scene) -> structs.Scene:
 
 
 def _hidden_rows(study: Study) -> Ints:
-    """The rows that are not fitted. A changed one counts as shown, since it may be reverted."""
-    unfitted = study.schema.row_states(study.dataset) != RowState.FITTED
-    return np.flatnonzero(unfitted & ~study.dataset.changed)
+    """The excluded rows, and the incomplete ones that no fit uses.
+
+    A changed row counts as shown, since it may be reverted.
+    """
+    dataset = study.dataset
+    hidden = study.schema.row_states(dataset) >= RowState.MISSING.value
+    if study.points.partial and study.settings.options.get("partial"):
+        hidden[dataset.rows_of(study.points.partial.ids)] = False
+    return np.flatnonzero(hidden & ~dataset.changed)
 
 
 def _study(study: Study) -> structs.Study:
