@@ -9,14 +9,26 @@ from gauss_desktop.analysis.discriminants import discriminants
 from gauss_desktop.analysis.result_table import Unavailable
 from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn
 from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.recipe import Inputs
 from gauss_desktop.document.study import Study
 from gauss_desktop.files.columns import columns_for
 from gauss_desktop.files.row_marks import mark_columns
 from gauss_desktop.files.spreadsheet_text import to_csv
 from gauss_desktop.files.table import Table
+from gauss_desktop.files.unscored import Cells, unscored_notes
 from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
+from gauss_desktop.models.typicality import typicality
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, unique_name
+
+# An input may well have its own column of one of these names, which scripts go on reading.
+YIELDING = ("low", "high", "typicality", "note")
+_NO_INTERVAL = (
+    "The columns low and high are empty. There is no prediction interval after a ridge or an exact "
+    "fit, or from parameters that lack what it needs."
+)
 
 
 def needed_columns(model: FittedModel) -> list[str]:
@@ -33,18 +45,22 @@ def predict(model: FittedModel, table: Table, fitted_to: str = "") -> tuple[byte
 
     `fitted_to` says which data the model is of, in a last column, if there was a choice.
     """
-    added = prediction_columns(model, inputs_of(model, table))
+
+    def written(column: str) -> pl.Series:
+        return table.text(table.find(column, by_position=False))
+
+    added = prediction_columns(model, inputs_of(model, table), written)
     if fitted_to:
         added = added.with_columns(pl.lit(fitted_to).alias(unique_name("fitted_to", table.names)))
     notes = list(table.notes)
-    if len(unscored := added["predicted"].is_null().arg_true()):
-        reason = "with a gap, an unknown level or an overflow"
-        if model.spec.task == "text":
-            reason = "that no class can have produced (α = 0)"
-        first = table.lines[unscored[0]]
+    if len(unscored := added["note"].is_not_null().arg_true()):
+        first = unscored[0]
         notes.append(
-            f"Could not score {count(len(unscored), 'row')} {reason}, the first on line {first:,}."
+            f"Could not score {count(len(unscored), 'row')}, the first on line "
+            f"{table.lines[first]:,}. {added['note'][first][:200]}."
         )
+    if not model.classes and model.parameters.formula().interval is None:
+        notes.append(_NO_INTERVAL)
     headings = table.headings if table.has_header else table.names
     return _beside(headings, table.cells, added), notes
 
@@ -57,7 +73,9 @@ def data_csv(study: Study, model: FittedModel | None = None, marked: bool = Fals
     headings, cells = _original_columns(study, marked)
     if model is None:
         return to_csv(headings, cells)
-    return _beside(headings, cells, prediction_columns(model, study.dataset))
+    dataset = study.dataset
+    added = prediction_columns(model, dataset, lambda name: _cells(dataset.columns[name]))
+    return _beside(headings, cells, added)
 
 
 def scores_csv(study: Study, model: FittedModel, marked: bool = False) -> bytes:
@@ -85,18 +103,37 @@ def _original_columns(study: Study, marked: bool) -> tuple[list[str], pl.DataFra
     return headings, cells
 
 
-def prediction_columns(model: FittedModel, dataset: Dataset) -> pl.DataFrame:
-    """`predicted`, and then `sd` or each class's posterior. Null where a row is not scored."""
+def prediction_columns(model: FittedModel, dataset: Dataset, written: Cells) -> pl.DataFrame:
+    """`predicted`, the model's figures, and a `note` in each row whose others are null."""
+    x, unscored = model.features_of(dataset)
+    evaluated = model.evaluate(x, unscored)
+    unscored = np.isnan(evaluated[:, 0])
+    found = {}
     if model.classes:
-        posteriors = model.predict_proba(dataset)
         names = pl.Series([*model.classes, None])
-        found = {"predicted": names.gather(model.decide_scored(posteriors))}
-        for name, column in zip(model.classes, posteriors.T, strict=True):
-            found[f"p_{name}"] = pl.Series(column, nan_to_null=True)
-        return pl.DataFrame(found)
-    predicted = model.predict(dataset)
-    sd = np.where(np.isnan(predicted), np.nan, model.parameters.formula().sd)
-    return pl.DataFrame({"predicted": predicted, "sd": sd}, nan_to_null=True)
+        found["predicted"] = names.gather(model.decide_scored(evaluated))
+    for name, values in _figures(model, x, evaluated).items():
+        found[name] = pl.Series(np.where(unscored, np.nan, values), nan_to_null=True)
+    return pl.DataFrame(found | {"note": unscored_notes(model, dataset, written, unscored)})
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _figures(model: FittedModel, x: Inputs, evaluated: Floats) -> dict[str, Floats | float]:
+    """The posteriors and any typicality, or the fitted value with its spread and interval."""
+    if model.classes:
+        found = {f"p_{name}": p for name, p in zip(model.classes, evaluated.T, strict=True)}
+        if isinstance(model.parameters, GaussianClassifier):
+            found["typicality"] = typicality(model.parameters, np.asarray(x), evaluated.argmax(1))
+        return dict(found)
+    formula = model.parameters.formula()
+    predicted = evaluated[:, 0]
+    reach = formula.interval.half_widths(x) if formula.interval else np.nan
+    return {
+        "predicted": predicted,
+        "sd": formula.sd,
+        "low": predicted - reach,
+        "high": predicted + reach,
+    }
 
 
 def _cells(column: Column) -> pl.Series:
@@ -113,5 +150,8 @@ def _cells(column: Column) -> pl.Series:
 
 
 def _beside(headings: Sequence[str], cells: pl.DataFrame, added: pl.DataFrame) -> bytes:
-    headings = [f"{h} (input)" if h in added.columns else h for h in headings]
-    return to_csv([*headings, *added.columns], cells.hstack(added))
+    """Of two columns with one name, the input's gets a suffix, unless ours is one that yields."""
+    taken = {heading.strip() for heading in headings}
+    names = [unique_name(name, taken) if name in YIELDING else name for name in added.columns]
+    headings = [f"{h} (input)" if h in names else h for h in headings]
+    return to_csv([*headings, *names], cells.hstack(added))

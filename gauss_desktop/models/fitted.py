@@ -150,8 +150,12 @@ class FittedModel:
         """As `decide`, with UNSCORED where the posteriors are NaN."""
         return np.where(np.isnan(posteriors[:, 0]), UNSCORED, self.decide(posteriors))
 
-    @np.errstate(over="ignore", invalid="ignore")
     def _evaluated(self, dataset: Dataset) -> Floats:
+        return self.evaluate(*self.features_of(dataset))
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def features_of(self, dataset: Dataset) -> tuple[Inputs, Mask]:
+        """What the parameters read, from raw columns, and the rows that cannot be scored."""
         recipe = self.needed_recipe
         x = recipe.transform(dataset)
         unscored = recipe.incomplete(dataset)
@@ -168,6 +172,11 @@ class FittedModel:
             whole = np.zeros((len(dataset), len(used)), order="F")
             whole[:, used] = np.asarray(x)
             x = whole
+        return x, unscored
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def evaluate(self, x: Inputs, unscored: Mask) -> Floats:
+        """Posteriors (N, K) or fitted values (N, 1), with NaN in a row that has none."""
         found = self.posteriors(x) if self.classes else self.parameters.predict(x)[:, None]
         # An overflow and an impossible message both end as a number that is not finite.
         found[unscored | ~np.isfinite(found).all(1)] = np.nan

@@ -12,6 +12,23 @@ from gauss_desktop.numerics.arrays import Floats, Mask
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class PredictionInterval:
+    """The 95% interval for a new response: ŷ ± `scale` √(1 + (1 + |u|²) / `n`).
+
+    Here u = `whitener` (x − `centre`), and the scale is Student's t times the unbiased SD.
+    """
+
+    centre: Floats
+    whitener: Floats
+    n: int
+    scale: float
+
+    def half_widths(self, x: Floats) -> Floats:
+        squares = (((x - self.centre) @ self.whitener.T) ** 2).sum(1)
+        return np.asarray(self.scale * np.sqrt(1 + (1 + squares) / self.n))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class LinearPrediction:
     """ŷ = `intercept` + `coefficients` · x, with noise of standard deviation `sd`."""
 
@@ -19,6 +36,7 @@ class LinearPrediction:
     coefficients: Floats
     sd: float
     used: Mask
+    interval: PredictionInterval | None = None  # A ridge or an exact fit has none.
 
     def predict(self, x: Floats) -> Floats:
         return self.intercept + x @ self.coefficients

@@ -1,5 +1,7 @@
 """Scoring rows that lack some features, by each class's marginal on the rest."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from gauss_desktop.models.gaussian_classifier import (
@@ -7,7 +9,7 @@ from gauss_desktop.models.gaussian_classifier import (
     GaussianClassifier,
     solve,
 )
-from gauss_desktop.numerics.arrays import Floats, Mask, blocks
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks
 from gauss_desktop.progress import steps
 
 
@@ -34,14 +36,21 @@ def _independent(model: DiagonalClassifier, x: Floats) -> Floats:
 
 
 def _by_pattern(model: GaussianClassifier, x: Floats, measured: Mask) -> Floats:
-    """Rows that lack the same features share one marginal."""
+    scores = np.full((len(x), len(model.constants)), np.nan)
+    for rows, columns, marginal in marginals(model, measured):
+        scores[rows] = marginal.scores(x[rows][:, columns])
+    return scores
+
+
+def marginals(
+    model: GaussianClassifier, measured: Mask
+) -> Iterator[tuple[Ints, Mask, GaussianClassifier]]:
+    """The rows that have the same features measured, those features, and the model of them."""
     packed = np.ascontiguousarray(np.packbits(measured, axis=1))
     patterns = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True)[1]
     groups = np.split(np.argsort(patterns, kind="stable"), np.cumsum(np.bincount(patterns))[:-1])
-    scores = np.full((len(x), len(model.constants)), np.nan)
     for rows in steps(groups):
         columns = measured[rows[0]]
         marginal = solve(model.mixture.marginal(columns))
         if isinstance(marginal, GaussianClassifier):
-            scores[rows] = marginal.scores(x[rows][:, columns])
-    return scores
+            yield rows, columns, marginal

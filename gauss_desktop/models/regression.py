@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gauss_desktop.models.formulas import LinearPrediction
+from gauss_desktop.models.formulas import LinearPrediction, PredictionInterval
 from gauss_desktop.models.gaussian import RIDGE
 from gauss_desktop.models.left_out import left_out_notes
 from gauss_desktop.models.records import Record, numbers
@@ -20,6 +20,7 @@ from gauss_desktop.numerics.moments import Moments
 PLUG_IN_Z = 1.96
 # Solving from moments loses this many times the rounding error before QR takes over.
 _WELL_CONDITIONED = 1e3
+_HALF_THE_DIGITS = 1e8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,7 +44,14 @@ class Regression:
         return np.asarray(self.mean[-1] + (x - self.mean[:-1]) @ self.coefficients)
 
     def formula(self) -> LinearPrediction:
-        return LinearPrediction(self.intercept, self.coefficients, self.variance**0.5, self.used)
+        interval = None
+        if self.unbiased_variance:
+            whitening = np.zeros((len(self.whitening), len(self.used)))
+            whitening[:, self.used] = self.whitening
+            scale = _t_scale(self.df_resid, self.unbiased_variance)
+            interval = PredictionInterval(self.mean[:-1], whitening, self.n, scale)
+        sd = self.variance**0.5
+        return LinearPrediction(self.intercept, self.coefficients, sd, self.used, interval)
 
     @property
     def df_resid(self) -> int:
@@ -78,11 +86,9 @@ class Regression:
 
     def t_intervals(self, x: Floats) -> tuple[Floats, Floats] | None:
         """Half-widths of the 95% intervals for a new response and for the mean, at each row."""
-        from scipy.special import stdtrit
-
         if not self.unbiased_variance:
             return None
-        scale = stdtrit(self.df_resid, 0.975) * math.sqrt(self.unbiased_variance)
+        scale = _t_scale(self.df_resid, self.unbiased_variance)
         leverage = self.leverage(x)
         return scale * np.sqrt(1 + leverage), scale * np.sqrt(leverage)
 
@@ -124,6 +130,12 @@ class Regression:
         return size + size * (size + 1) // 2
 
 
+def _t_scale(df: int, variance: float) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(df, 0.975)) * math.sqrt(variance)
+
+
 def noise_log_likelihood(n: int, sse: float) -> float | None:
     """Of residuals with this SSE, under the Gaussian noise that suits them best."""
     return -n / 2 * (math.log(2 * math.pi * sse / n) + 1) if sse else None
@@ -140,12 +152,16 @@ def from_rows(values: Floats, moments: Moments, ridge: float = 0.0) -> Regressio
     quick = from_moments(moments, ridge)
     if quick.used.all() and quick.sse:
         padded = _padded(quick.mean, quick.covariance, ridge)
-        inflation = (whitener(padded) ** 2).sum(0) * variances(padded)
-        if inflation.max() < _WELL_CONDITIONED:
+        if _inflation(padded) < _WELL_CONDITIONED:
             return quick
     if ridge:
         return _refined_ridge(values, quick)
     return _with_solution(quick, least_squares(values[:, :-1], values[:, -1]))
+
+
+def _inflation(covariance: Floats) -> float:
+    """The largest variance inflation factor."""
+    return float(((whitener(covariance) ** 2).sum(0) * variances(covariance)).max(initial=1))
 
 
 def _padded(mean: Floats, covariance: Floats, ridge: float) -> Floats:
@@ -240,10 +256,33 @@ class LinearRegression(ModelSpec):
             "r_squared": parameters.r_squared,
             "joint_mean": parameters.mean[joint].tolist(),
             "joint_covariance": parameters.covariance[joint][:, joint].tolist(),
+            "whitening": parameters.whitening.tolist(),
         }
 
     @classmethod
     def from_record(cls, record: Record, classes: int, d: int) -> LinearPrediction:
         intercept = float(numbers(record, "intercept"))
         sd = math.sqrt(numbers(record, "variance_ml"))
-        return LinearPrediction(intercept, numbers(record, "coefficients", d), sd, np.ones(d, bool))
+        slopes = numbers(record, "coefficients", d)
+        return LinearPrediction(intercept, slopes, sd, np.ones(d, bool), _interval_of(record, d))
+
+
+def _interval_of(record: Record, d: int) -> PredictionInterval | None:
+    """Version 1 has no whitening, but its covariance gives one unless that has lost its digits."""
+    if not record.get("variance_unbiased") or "joint_mean" not in record:
+        return None
+    n = int(numbers(record, "n"))
+    if n <= d + 1:
+        raise ValueError("there are no more rows than coefficients")
+    centre = numbers(record, "joint_mean", d + 1)[:-1]
+    if "whitening" in record:
+        whitening = numbers(record, "whitening", d, d)
+    elif "joint_covariance" in record:
+        covariance = numbers(record, "joint_covariance", d + 1, d + 1)[:-1, :-1]
+        if collapsed(covariance, centre)[0].any() or _inflation(covariance) > _HALF_THE_DIGITS:
+            return None
+        whitening = whitener(covariance)
+    else:
+        return None
+    scale = _t_scale(n - d - 1, float(numbers(record, "variance_unbiased")))
+    return PredictionInterval(centre, whitening, n, scale)

@@ -90,7 +90,10 @@ def test_rows_that_cannot_be_scored_keep_their_place(run):
     Path("new.csv").write_text("id,site,a\n=1+1,n,-1\nb,west,1\nc,s,\n")
     first, *others = run("predict m.json new.csv").splitlines()[1:]
     assert first.startswith("'=1+1,n,-1,p,0.")
-    assert others == ["b,west,1,,,,", "c,s,,,,,"]
+    assert others == [
+        "b,west,1,,,,,,Unknown level in site: west",
+        "c,s,,,,,,,Missing value in a: (empty)",
+    ]
 
 
 @pytest.mark.parametrize("suffix", FORMATS)

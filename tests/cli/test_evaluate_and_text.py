@@ -83,7 +83,10 @@ def test_a_text_model_from_fit_to_predict(run, tmp_path):
 def test_without_smoothing_an_impossible_message_is_left_unscored(run, tmp_path):
     run("fit tea.csv --model multinomial-nb --target y --alpha 0 -o tea.json")
     (tmp_path / "new.csv").write_text("text\nsumo\nsumo jade\n")
-    assert run("predict tea.json new.csv").splitlines()[1:] == ["sumo,N,1.0,0.0", "sumo jade,,,"]
+    assert run("predict tea.json new.csv").splitlines()[1:] == [
+        "sumo,N,1.0,0.0,",
+        "sumo jade,,,,No class can have produced this row (alpha = 0)",
+    ]
 
 
 def test_a_folder_for_each_class_gives_what_its_table_gives(run, tmp_path):

@@ -101,10 +101,10 @@ def plain(cell):
         return (cell or "").removeprefix("'")
 
 
-def assert_same_predictions(case, rows):
+def assert_same_predictions(case, rows, without=()):
     record, new = CASES[case]
     expected = as_rows(predict(from_record(record), parse_table(as_text(new), "t"))[0])
-    added = slice(len(new[0]), len(expected[0]))
+    added = slice(len(new[0]), len([name for name in expected[0] if name not in without]))
     for row, own in zip(rows, expected, strict=True):
         assert list(map(plain, row[added])) == pytest.approx(list(map(plain, own[added])), abs=1e-7)
 
@@ -335,7 +335,8 @@ def recalculated(tmp_path_factory):
 @each_case
 def test_the_workbook_recalculates_to_the_same_predictions(case, recalculated):
     sheet = openpyxl.load_workbook(recalculated / f"{case}.xlsx", data_only=True)["Score"]
-    assert_same_predictions(case, list(sheet.values)[3 : 3 + len(CASES[case][1])])
+    rows = list(sheet.values)[3 : 3 + len(CASES[case][1])]
+    assert_same_predictions(case, rows, without=("typicality", "note"))
 
 
 def test_names_stay_text_in_the_workbook():

@@ -28,6 +28,7 @@ _AXES = {
     "standard_errors": ["terms"],
     "joint_mean": ["joint"],
     "joint_covariance": ["joint", "joint"],
+    "whitening": ["features", "features"],
     "word_probabilities": ["classes", "vocabulary"],
 }
 _TABLES = ("level_counts", "level_probabilities")

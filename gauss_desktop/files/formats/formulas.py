@@ -19,9 +19,11 @@ from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.formulas import (
     DiagonalScores,
     LinearScores,
+    PredictionInterval,
     QuadraticScores,
     ScoreFormula,
 )
+from gauss_desktop.words import unique_name
 
 _NEVER = "-1E+300"  # The score of a class that a level rules out.
 
@@ -54,9 +56,9 @@ class SheetColumn:
 
 
 def derived(model: FittedModel) -> dict[str, Block]:
-    """The numbers of a classifier's formula. Class k scores log πₖ + constantₖ + a term."""
+    """The numbers of the formula. Class k scores log πₖ + constantₖ + a term."""
     if not model.classes:
-        return {}
+        return _interval_blocks(model)
     formula: ScoreFormula = model.parameters.formula()
     classes = model.classes
     features = model.recipe.names
@@ -79,13 +81,27 @@ def derived(model: FittedModel) -> dict[str, Block]:
     return found | {"constants": Block("Constants of the scores", classes, ["Constant"], column)}
 
 
+def _interval_blocks(model: FittedModel) -> dict[str, Block]:
+    interval: PredictionInterval | None = model.parameters.formula().interval
+    if interval is None:
+        return {}
+    features = model.recipe.names
+    axes = [f"z{j + 1}" for j in range(len(interval.whitener))]
+    figures = ["Student's t times the unbiased SD", "Rows"]
+    return {
+        "interval": Block("95% interval", figures, ["Value"], [[interval.scale], [interval.n]]),
+        "centre": Block("Centre", ["Centre"], features, [interval.centre.tolist()]),
+        "whitener": Block("Whitening", features, axes, interval.whitener.T.tolist()),
+    }
+
+
 def columns(model: FittedModel, areas: Mapping[str, Area]) -> list[SheetColumn]:
     """Inputs, then results, then the working: features, and for a classifier scores and costs."""
     inputs = needed_columns(model)
     classes = model.classes
     d = len(model.recipe.features)
     k = max(len(classes), 1)
-    start = len(inputs) + 1 + k
+    start = len(inputs) + 1 + k + (2 if "interval" in areas else 0)
     x = _span(start, d)
     ready = _span(start + d)
 
@@ -113,6 +129,13 @@ def columns(model: FittedModel, areas: Mapping[str, Area]) -> list[SheetColumn]:
             SheetColumn("predicted", "result", guarded(fitted)),
             SheetColumn("sd", "result", guarded(sd)),
         ]
+        if interval := areas.get("interval"):
+            square = f"SUMPRODUCT(MMULT({x}-{areas['centre'].at()},{areas['whitener'].at()})^2)"
+            reach = f"{interval.at(0)}*SQRT(1+(1+{square})/{interval.at(1)})"
+            working.append(SheetColumn("half the 95% interval", "working", guarded(reach)))
+            for name, sign in (("low", "-"), ("high", "+")):
+                end = f"{_span(len(inputs))}{sign}{_span(start + d + 1)}"
+                results.append(SheetColumn(unique_name(name, inputs), "result", guarded(end)))
         return given + results + working
 
     formula = model.parameters.formula()

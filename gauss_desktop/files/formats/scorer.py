@@ -5,7 +5,8 @@ from string import Template
 
 import numpy as np
 
-from gauss_desktop.files import numbers, spreadsheet_text
+from gauss_desktop.files import numbers, spreadsheet_text, unscored
+from gauss_desktop.files.predictions import YIELDING
 from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.formulas import (
@@ -14,6 +15,7 @@ from gauss_desktop.models.formulas import (
     LinearScores,
     QuadraticScores,
 )
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.records import Record
 
 # The user's names reach the source only through repr, so they can never be code.
@@ -23,12 +25,14 @@ _SOURCE = Template('''\
 As a module:  predict({"column": [values], ...}), or predict(a pandas DataFrame)
 As a script:  python scorer.py TABLE.csv [--decimal ,] [--encoding NAME] > predictions.csv
 
-A row that lacks a value, or has a level that the model never met, is left unscored.
+A row that lacks a value, or has a level that the model never met, is left unscored, and its
+"note" says why.
 """
 
 import argparse
 import csv
 import io
+import math
 import re
 import sys
 import unicodedata
@@ -48,18 +52,22 @@ $features
 ]
 COLUMNS = $columns
 GAPS = $gaps
+NOTES = {
+$notes
+}
 
 
 def predict(table, decimal="."):
     """A dict of arrays, "predicted" first. A row that cannot be scored gets "" or NaN."""
     x = features(table, decimal)
-    with np.errstate(divide="ignore", invalid="ignore"):
+    with np.errstate(all="ignore"):
         found = score(np.nan_to_num(x))
-    scored = ~np.isnan(x).any(axis=1) & ~np.isnan(list(found.values())[-1])
+    first_figure = next(values for values in found.values() if values.dtype.kind != "U")
+    scored = ~np.isnan(x).any(axis=1) & np.isfinite(first_figure)
     return {
         name: np.where(scored, values, "" if values.dtype.kind == "U" else np.nan)
         for name, values in found.items()
-    }
+    } | {"note": _notes(table, decimal, x, scored)}
 
 
 def features(table, decimal="."):
@@ -93,6 +101,31 @@ def _part(raw, column, function, argument):
 
 
 $score
+
+def _notes(table, decimal, x, scored):
+    """For each row that is not scored, the column and the value that stopped it."""
+    notes = np.full(len(x), "", object)
+    if scored.all():
+        return notes
+    raw = {name: _column(table, name, decimal) for name in COLUMNS}
+    cells = {name: [_tidy(c) for c in table[_find(name, list(table))]] for name in COLUMNS}
+    for i in np.flatnonzero(~scored):
+        row = {name: cells[name][i] or NOTES["empty"] for name in COLUMNS}
+        lacking = [name for name in COLUMNS if np.isnan(raw[name][i])]
+        found = [
+            NOTES["level"].format(name, row[name])
+            for name in lacking
+            if name in PARAMETERS["coding"] and cells[name][i] not in NOTES["label gaps"]
+        ]
+        for term, parts, value in zip(NOTES["terms"], FEATURES, x[i]):
+            columns = dict.fromkeys(part[0] for part in parts)
+            if np.isnan(value) and not set(columns) & set(lacking):
+                values = ", ".join(f"{name} = {row[name]}" for name in columns)
+                found.append(NOTES["domain"].format(term, values))
+        found += [NOTES["missing"].format(name, row[name]) for name in lacking]
+        notes[i] = found[0] if found else NOTES["other"]
+    return notes
+
 
 def _tidy(cell):
     return unicodedata.normalize("NFC", str(cell).strip())
@@ -139,6 +172,12 @@ def _read(path, encoding):
     return rows[0], rows[1:]
 
 
+def _free(name, header):
+    """The name, with the first suffix (2), (3), ... that keeps it apart from the input's."""
+    candidates = [name, *(f"{name} ({n})" for n in range(2, len(header) + 3))]
+    return next(each for each in candidates if each not in map(str.strip, header))
+
+
 def main():
     parser = argparse.ArgumentParser(description="Score a CSV file that has a header.")
     parser.add_argument("table")
@@ -155,8 +194,9 @@ def main():
         parser.error(str(error))
     sys.stdout.reconfigure(encoding="utf-8", newline="")
     writer = csv.writer(sys.stdout, lineterminator="\\n")
-    header = [f"{name} (input)" if name in added else name for name in header]
-    writer.writerow(map(_cell, [*header, *added]))
+    names = [_free(name, header) if name in $yielding else name for name in added]
+    header = [f"{name} (input)" if name in names else name for name in header]
+    writer.writerow(map(_cell, [*header, *names]))
     for row, *results in zip(rows, *added.values()):
         writer.writerow(map(_cell, [*row, *results]))
 
@@ -167,9 +207,14 @@ if __name__ == "__main__":
 
 _REGRESSION = '''\
 def score(x):
-    """The fitted value, and the plug-in standard deviation of the noise, for each row of x."""
+    """The fitted value, the noise's plug-in SD and the 95% prediction interval, for each row."""
     predicted = FORMULA["intercept"] + x @ np.array(FORMULA["coefficients"])
-    return {"predicted": predicted, "sd": np.full(len(x), FORMULA["sd"])}
+    reach = np.nan  # A ridge or an exact fit has no interval.
+    if interval := FORMULA["interval"]:
+        whitened = (x - interval["centre"]) @ np.array(interval["whitener"]).T
+        reach = interval["scale"] * np.sqrt(1 + (1 + (whitened**2).sum(axis=1)) / interval["n"])
+    sd = np.full(len(x), FORMULA["sd"])
+    return {"predicted": predicted, "sd": sd, "low": predicted - reach, "high": predicted + reach}
 '''
 
 _CLASSIFIER = '''\
@@ -184,7 +229,26 @@ def score(x):
     tied = regret <= regret.min(axis=1, keepdims=True) * (1 + 1e-10)
     chosen = (tied * np.arange(len(classes))).max(axis=1)  # A tie goes to the later class.
     chances = {f"p_{name}": p for name, p in zip(classes, posteriors.T)}
-    return {"predicted": np.array(classes)[chosen], **chances}
+    found = {"predicted": np.array(classes)[chosen], **chances}
+    if "df" in FORMULA:
+        found["typicality"] = typicality(x, posteriors.argmax(axis=1))
+    return found
+
+
+def typicality(x, likeliest):
+    """The chi-squared tail of each row's squared Mahalanobis distance from its likeliest class."""
+    half = np.empty(len(x))
+    whiteners = FORMULA.get("whiteners") or FORMULA["scales"]
+    for k in np.unique(likeliest):
+        w = np.array(whiteners[k % len(whiteners)])  # Classes may share one.
+        centred = x[likeliest == k] - FORMULA["means"][k]
+        whitened = centred @ w.T if w.ndim == 2 else centred * w
+        half[likeliest == k] = (whitened**2).sum(axis=1) / 2
+    df = FORMULA["df"]
+    tail = np.array([math.erfc(root) for root in np.sqrt(half)]) if df % 2 else np.zeros(len(x))
+    for power in np.arange(df % 2 / 2, df / 2):
+        tail += np.exp(power * np.log(np.maximum(half, 1e-300)) - half - math.lgamma(power + 1))
+    return np.minimum(tail, 1) if df else tail * np.nan
 
 
 '''
@@ -242,14 +306,34 @@ _SCORE: dict[type, str] = {
 
 def to_scorer(record: Record, model: FittedModel) -> bytes:
     formula = model.parameters.formula()
-    arrays = {key: value for key, value in asdict(formula).items() if key not in ("used", "tables")}
+    nested = "used", "tables", "interval"
+    arrays = {key: value for key, value in asdict(formula).items() if key not in nested}
+    if isinstance(model.parameters, GaussianClassifier):
+        arrays["df"] = model.parameters.gaussian.sum()
+        if isinstance(formula, LinearScores):  # Its scores need no distances, but typicality does.
+            arrays["means"] = model.parameters.mixture.means
+            arrays["whiteners"] = model.parameters.whiteners
     if model.classes:
         arrays["constants"] -= np.log(model.priors)  # So that the priors can be edited.
     described = ([part.description for part in feature.parts] for feature in model.recipe.features)
     values = {key: np.asarray(value).tolist() for key, value in arrays.items()}
     if isinstance(formula, DiagonalScores):
         values["tables"] = [(each.start, each.probabilities.tolist()) for each in formula.tables]
+    if isinstance(formula, LinearPrediction):
+        parts = asdict(formula.interval) if formula.interval else {}
+        values["interval"] = {key: np.asarray(value).tolist() for key, value in parts.items()}
+    notes = {
+        "level": unscored.UNKNOWN_LEVEL,
+        "domain": unscored.OUTSIDE_DOMAIN,
+        "missing": unscored.MISSING_VALUE,
+        "other": unscored.IMPOSSIBLE if values.get("tables") else "Too large to score",
+        "empty": unscored.EMPTY_CELL,
+        "label gaps": [*numbers.LABEL_GAPS, "None", "<NA>"],
+        "terms": [feature.term.name for feature in model.recipe.features],
+    }
     return _SOURCE.substitute(
+        notes=_entries(notes),
+        yielding=repr(YIELDING),
         parameters=_entries(record),
         formula=_entries(values),
         features="\n".join(f"    {parts!r}," for parts in described),

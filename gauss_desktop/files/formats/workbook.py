@@ -109,10 +109,11 @@ def _model(book: Workbook, record: Record, model: FittedModel) -> dict[str, Area
 
 
 def _working(book: Workbook, model: FittedModel, shown: dict[str, Area]) -> dict[str, Area]:
-    if not model.recipe.coding and not model.classes:
+    derived = formulas.derived(model)
+    if not model.recipe.coding and not derived:
         return {}
     sheet = _Sheet(book, "Working", "Working", "Derived from the model. The formulas read these.")
-    areas = {key: sheet.block(block) for key, block in formulas.derived(model).items()}
+    areas = {key: sheet.block(block) for key, block in derived.items()}
     for column, levels in model.recipe.coding.items():
         areas[f"levels {column}"] = sheet.names(f"Levels of {column}", levels)
     for column, levels in model.unmet.items():

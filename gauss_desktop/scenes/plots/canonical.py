@@ -25,7 +25,7 @@ _ATYPICAL_TIP = f"Like no class: its typicality is below {ATYPICAL:g}."
 def atypical(frame: Frame) -> AtypicalRows | None:
     """The rows that are like no class, or None without a fit or while they are pending."""
     results = frame.results
-    if results.classifier is None:
+    if results.classifier is None or not results.moments.n:
         return None
     return results.over_rows(2, atypical_rows, results.classifier, results.points)
 

@@ -148,8 +148,11 @@ def _box(frame: Frame) -> Iterator[Control]:
 
 def _typicality(frame: Frame) -> Iterator[Control]:
     classifier = frame.results.classifier
-    if classifier is None:
-        yield _NO_FIT
+    if classifier is None or not frame.results.moments.n:
+        yield cells.without_fit(frame, "There are no points.")
+        return
+    if not classifier.gaussian.any():
+        yield Note("Typicality needs a numeric feature.")
         return
     yield cells.switches(frame, {"atypical": "Flag rows that are like no class"})
     found = atypical(frame)
