@@ -7,6 +7,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
@@ -23,6 +24,7 @@ from gauss_desktop.files.frames import table_of
 from gauss_desktop.files.parameters import read_parameters, to_record
 from gauss_desktop.files.predictions import inputs_of, needed_columns
 from gauss_desktop.files.reading import Dialect, read_table
+from gauss_desktop.files.reloading import read_recorded
 from gauss_desktop.files.sources import study_from
 from gauss_desktop.files.table import Table
 from gauss_desktop.models.fitted import FittedModel
@@ -202,10 +204,15 @@ def _study(
         categorical = [categorical]
     if isinstance(missing, str):
         missing = [missing]
-    read = _read(
-        table, [target, *(features or ())], missing and list(map(str, missing))
-    ).with_categories(categorical)
-    return study_from(read, target, features, task, keep_unused)
+    gaps = None if missing is None else tuple(map(str, missing))
+    wanted = [target, *(features or ())]
+    source = None
+    if path and keep_unused:  # For the window, which can reload it.
+        read, source = read_recorded(path, Dialect(missing=gaps), wanted)
+    else:
+        read = _read(table, wanted, gaps)
+    read = read.with_categories(categorical)
+    return replace(study_from(read, target, features, task, keep_unused), source=source)
 
 
 def _checked(family: type[ModelSpec], options: Mapping[str, object]) -> dict[str, OptionValue]:

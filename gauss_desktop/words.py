@@ -20,6 +20,11 @@ def listed(names: Sequence[str], most: int = 8) -> str:
     parts = [quoted(name) for name in names[:most]]
     if len(names) > most:
         parts.append(f"{len(names) - most:,} more")
+    return joined(parts)
+
+
+def joined(parts: Sequence[str]) -> str:
+    """a, b and c."""
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 

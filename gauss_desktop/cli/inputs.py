@@ -17,6 +17,7 @@ from gauss_desktop.files import corpus, project
 from gauss_desktop.files.delimited import SEPARATORS
 from gauss_desktop.files.further_tables import read_test_rows, study_on
 from gauss_desktop.files.reading import Dialect, read_table
+from gauss_desktop.files.reloading import read_recorded
 from gauss_desktop.files.sources import study_from
 from gauss_desktop.files.table import Table
 from gauss_desktop.models.registry import FAMILIES, all_options
@@ -29,12 +30,17 @@ def read(
     args: Namespace, path: Path, wanted: list[str], missing: Sequence[str] | None = None
 ) -> Table:
     """`missing` are a model's own texts for a gap, which the option overrules."""
+    dialect = _dialect(args, path, missing)
+    return read_table(path, dialect, wanted, verbatim=args.command == "predict")
+
+
+def _dialect(args: Namespace, path: Path, missing: Sequence[str] | None = None) -> Dialect:
     separator = next((s for s, name in SEPARATORS.items() if name.lower() == args.separator), "")
     if args.missing is not None:
         missing = args.missing
     # The lines of one table say nothing of the test rows in another.
     first_line, last_line = (0, 0) if path is getattr(args, "test", None) else args.lines
-    dialect = Dialect(
+    return Dialect(
         args.encoding,
         separator,
         args.decimal,
@@ -45,7 +51,6 @@ def read(
         last_line=last_line,
         ignore_case=args.ignore_case,
     )
-    return read_table(path, dialect, wanted, verbatim=args.command == "predict")
 
 
 def study_and_spec(args: Namespace) -> tuple[Study, ModelSpec]:
@@ -73,12 +78,18 @@ def table_study(args: Namespace, task: Task | None, keep_unused: bool) -> Study:
                 raise Refusal(f"{flag(name)} needs a table. A folder has no columns.")
         study = corpus.from_folders(args.table, args.encoding)
     else:
-        table = read(args, args.table, [args.target, *(args.features or ())])
+        wanted = [args.target, *(args.features or ())]
+        source = None
+        if args.command == "window":
+            table, source = read_recorded(args.table, _dialect(args, args.table), wanted)
+        else:
+            table = read(args, args.table, wanted)
         table = table.with_categories(args.categorical or ())
         maybe_text = args.tab == "naive-bayes"
         study = study_from(
             table, args.target, args.features, task, keep_unused, maybe_text, args.groups
         )
+        study = replace(study, source=source)
     print_notes(study.schema.notes)
     return study
 

@@ -12,6 +12,7 @@ class Source:
 
     `reading` has the reader's options that the user chose, by name. `relative` is the way to the
     file from the project's folder, and is set only on the way to and from a project file.
+    `chosen` says that the user named the file while this program ran, and is never saved.
     """
 
     path: str
@@ -20,6 +21,7 @@ class Source:
     sha256: str
     reading: Mapping[str, object] = field(default_factory=dict)
     relative: str = ""
+    chosen: bool = False
 
     @property
     def name(self) -> str:

@@ -313,6 +313,11 @@ class Study:
         return replace(self, test_dataset=dataset, test=test)
 
     @property
+    def sources(self) -> list[Source]:
+        """The files that the rows and any test rows were read from."""
+        return [*filter(None, [self.source, self.test_source if self.test else None])]
+
+    @property
     def kind(self) -> Task:
         if self.points.messages:
             return "text"

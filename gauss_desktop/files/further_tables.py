@@ -6,14 +6,14 @@ import numpy as np
 
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import Numeric
-from gauss_desktop.document import classes, selecting
-from gauss_desktop.document.study import Class, Study
-from gauss_desktop.document.view import TEST_FILE
-from gauss_desktop.files import corpus
+from gauss_desktop.document import selecting
+from gauss_desktop.document.drawn import with_notes
+from gauss_desktop.document.renewal import Renewal, renewed
+from gauss_desktop.document.study import Study
+from gauss_desktop.document.view import TEST_FILE, View
 from gauss_desktop.files.columns import columns_for
-from gauss_desktop.files.importing import complete_rows, make_study
-from gauss_desktop.files.subjects import with_subjects
+from gauss_desktop.files.importing import complete_rows
+from gauss_desktop.files.rereading import dataset_like
 from gauss_desktop.files.table import UNKNOWN, Table
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, listed, quoted
@@ -51,43 +51,46 @@ def read_test_rows(study: Study, table: Table) -> tuple[Dataset, list[str]]:
     return dataset, notes
 
 
-def study_on(study: Study, table: Table) -> Study:
-    """The study's columns, class order and settings, on the rows of another table.
+def renewed_from(study: Study, table: Table, keep_unused: bool = True) -> Renewal:
+    """The study on the rows of a table, with the table's title and the notes on reading it."""
+    retyped: list[str] = []
+    dataset = dataset_like(study, table, retyped, keep_unused)
+    new, differences, losses = renewed(study, dataset)
+    schema = new.schema
+    notes = list(table.notes)
+    needed = {schema.target, *schema.recipe.columns}
+    complete_rows(table, [c for name, c in dataset.columns.items() if name in needed], notes)
+    if fault := schema.domain_fault(new.dataset.as_measured()):
+        place = f"on line {table.lines[fault.ids[0]]:,}"
+        losses.append(f"{fault.reason(place)} Such rows are not fitted.")
+    if new.points.messages:
+        new.points.word_counts()  # Now, while the user is shown progress.
+    schema = replace(schema, title=table.title, notes=tuple(notes))
+    return Renewal(replace(new, schema=schema), differences, [*retyped, *losses])
 
-    Any selection is made again on those rows.
+
+def study_on(study: Study, table: Table) -> Study:
+    """As Reload, for a fit that is made once: it refuses what would make it another model.
+
+    Exclusions are kept, and what-if changes, test rows and a model set by hand are not.
+    Any selection is made again on these rows.
     """
     if selection := study.schema.selection:
         return selecting.with_best(study_on(selecting.with_all(study), table), selection.keep)
     schema = study.schema
-    target = table.find(schema.target, by_position=False)
-    features = [table.find(column, by_position=False) for column in schema.recipe.columns]
-    for term, j in zip(schema.recipe.raw_terms, features, strict=True):
-        if isinstance(term, Numeric) and table.kinds[j] == "text":
-            table.numbers(j)  # Refuses the text by its line, where a fit would dummy-code it.
-    if study.kind == "text":
-        new = corpus.from_table(table, target, features, keep_unused=False)
-    else:
-        new = make_study(
-            table,
-            target,
-            schema.recipe.terms,
-            schema.regression,
-            keep_unused=False,
-            target_transform=schema.target_transform,
-        )
-    if schema.subjects:
-        new = with_subjects(new, table, table.find(schema.subjects, by_position=False))
+    for name in filter(None, [*schema.recipe.columns, schema.subjects]):
+        table.find(name, by_position=False)
     settings = replace(study.settings, manual=None, truth=None)
-    folds = new.view.folds if study.view.folds == TEST_FILE else study.view.folds
-    new = replace(new, view=replace(new.view, folds=folds, seed=study.view.seed))
-    if schema.regression:
-        return replace(new, settings=replace(settings, priors=None, costs=None))
-    names = [name for name in schema.class_names if name in new.schema.class_names]
-    added = [name for name in new.schema.class_names if name not in names]
+    folds = View().folds if study.view.folds == TEST_FILE else study.view.folds
+    view = replace(study.view, folds=folds, pinned_boundary=None, own_line=())
+    plain = replace(study.as_measured().with_test(None), settings=settings, view=view)
+    excludes = bool(plain.dataset.excluded.any())  # Only then must rows be told apart.
+    new, _, losses = renewed_from(plain, table, keep_unused=excludes)
+    if fault := new.schema.domain_fault(new.dataset):
+        raise Refusal(fault.reason(f"on line {table.lines[fault.ids[0]]:,}"))
+    added = [name for name in new.schema.class_names if name not in schema.class_names]
     if added and (settings.priors or settings.costs):
         raise Refusal(f"The project’s priors and costs do not cover the class {listed(added)}.")
-    source = np.array([*map(schema.class_names.index, names), *[-1] * len(added)])
-    ordered = tuple(Class(name, style) for style, name in enumerate([*names, *added]))
-    new = new.with_data(replace(new.schema, classes=ordered), new.dataset)
-    settings = classes.carried_settings(settings, source, len(schema.classes))
-    return replace(new, settings=settings)
+    if excluded := int(new.dataset.excluded.sum()):
+        losses.insert(0, f"Excluded {count(excluded, 'row')}, as the project does.")
+    return with_notes(new, *new.schema.notes, *losses)

@@ -2,19 +2,30 @@
 
 import hashlib
 import os
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from stat import S_ISREG
+from typing import NamedTuple
 
 from gauss_desktop.document.lesson import Project
-from gauss_desktop.document.source import Source
+from gauss_desktop.document.source import Source, SourceStatus
 from gauss_desktop.files import disk
 from gauss_desktop.files.places import is_local
 from gauss_desktop.progress import steps
+from gauss_desktop.refusal import Refusal
 
 _PIECE = 8_000_000
+
+
+class Look(NamedTuple):
+    """What a look at a file found, the size and time that it had, and how long reading it took."""
+
+    status: SourceStatus
+    stamp: tuple[int, int] | None = None
+    seconds: float = 0.0
 
 
 def absolute(path: Path) -> Path:
@@ -44,7 +55,42 @@ def record(path: Path, reading: Mapping[str, object]) -> Source | None:
         for _ in steps(range(0, status.st_size, _PIECE)):
             digest.update(file.read(_PIECE))
     whole = str(absolute(path))
-    return Source(whole, status.st_size, status.st_mtime_ns, digest.hexdigest(), reading)
+    return Source(
+        whole, status.st_size, status.st_mtime_ns, digest.hexdigest(), reading, chosen=True
+    )
+
+
+def may_look_at(source: Source) -> bool:
+    """A project can name any path, and a look at one on a network would reach out unasked."""
+    return source.chosen or is_local(Path(source.path))
+
+
+def look_at(source: Source, last: Look | None, describe: Callable[[], str]) -> Look:
+    """What has become of a source. It is read only if it has been touched since the `last` look.
+
+    `describe` says how a file whose bytes have changed differs.
+    """
+    path = Path(source.path)
+    name = source.name
+    if path.is_absolute() and not may_look_at(source):
+        text = f"{name} is not on a local disk, so is read only when you ask."
+        return Look(SourceStatus("unchecked", text))
+    status = plain_status(path) if path.is_absolute() else None
+    if status is None:
+        return Look(SourceStatus("absent", f"{name} was not found. The project has all its rows."))
+    stamp = status.st_size, status.st_mtime_ns
+    if last and last.stamp == stamp:
+        return last
+    same = SourceStatus("same", f"{name} is up to date.")
+    if stamp == (source.size, source.modified_ns):
+        return Look(same, stamp)
+    start = time.monotonic()
+    try:
+        now = record(path, {}) if status.st_size == source.size else None
+    except Refusal as refusal:
+        return Look(SourceStatus("unchecked", str(refusal)))
+    found = same if now and now.sha256 == source.sha256 else SourceStatus("changed", describe())
+    return Look(found, stamp, time.monotonic() - start)
 
 
 def saved_in(project: Project, folder: Path) -> Project:

@@ -20,13 +20,14 @@ from gauss_desktop.scenes.sections import (
     parameters,
     regression,
     results,
+    source,
     variables,
     view,
     what_if,
 )
 from gauss_desktop.scenes.text import sections as text
 
-_DATA = variables.VARIABLES, data.ROWS, data.SOURCE
+_DATA = variables.VARIABLES, data.ROWS, source.SOURCE
 
 CLASSIFIER_SECTIONS = (
     what_if.COMPARISON,
@@ -55,7 +56,7 @@ REGRESSION_SECTIONS = (
 TEXT_SECTIONS = (
     what_if.COMPARISON,
     text.VERDICT, text.MODEL, costs.COSTS,
-    text.VOCABULARY, data.ROWS, data.SOURCE,
+    text.VOCABULARY, data.ROWS, source.SOURCE,
     evaluation.CLASSIFIERS,
 )  # fmt: skip
 

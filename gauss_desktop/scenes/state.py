@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from gauss_desktop.data.dragging import Drag
+from gauss_desktop.document.source import Source, SourceStatus
 from gauss_desktop.document.study import Schema, Settings, Study
 from gauss_desktop.document.view import View
 from gauss_desktop.models.decisions import Costs
@@ -32,6 +34,7 @@ class ViewState:
     active: int = 0  # The picked class.
     spotlight: str = ""  # The object that a step of the working is about.
     theme: Theme = LIGHT
+    source_statuses: Mapping[Source, SourceStatus] = field(default_factory=dict)
 
     @property
     def schema(self) -> Schema:

@@ -18,7 +18,7 @@ from gauss_desktop.teaching.readouts import readouts
 from gauss_desktop.ui import choosing, editing
 from gauss_desktop.ui.about import about
 from gauss_desktop.ui.canvas.gestures import TOOLS
-from gauss_desktop.ui.filing import exporting, opening
+from gauss_desktop.ui.filing import exporting, opening, reloading
 from gauss_desktop.ui.filing.projects import Projects, recent
 from gauss_desktop.ui.filing.recovery import Recovery
 from gauss_desktop.ui.help.pages import KEYS, LESSONS
@@ -78,16 +78,22 @@ def _file(window: Workspace, projects: Projects, recovery: Recovery) -> Entries:
 
     def recent_files() -> list[Item]:
         items = [
-            Item(str(path), literal(path.name), partial(projects.open, path)) for path in recent()
+            Item(str(path), literal(path.name), partial(opening.open_file, projects, path))
+            for path in recent()
         ]
         return items or [
-            Item("none", "None", list, disabled_reason=lambda: "No project has been saved.")
+            Item(
+                "none", "None", list, disabled_reason=lambda: "No project or table has been opened."
+            )
         ]
 
-    samples: Entries = [item(f"sample:{name}", name, opening.open_sample, name) for name in SAMPLES]
+    def sample(name: str, command: Callable[[Projects, str], None]) -> Item:
+        return Item(f"sample:{name}", name, partial(command, projects, name))
+
+    samples: Entries = [sample(name, opening.open_sample) for name in SAMPLES]
     samples += [
         None,
-        *(item(f"sample:{name}", name, opening.open_example, name) for name in opening.EXAMPLES),
+        *(sample(name, opening.open_example) for name in opening.EXAMPLES),
     ]
     export: Entries = [
         item("export", "&Parameters…", exporting.export_parameters, keys="Ctrl+E"),
@@ -203,7 +209,23 @@ def _data(window: Workspace) -> Entries:
     some = _unless(lambda: len(session.study.points), "There are no points.")
     labelled = _unless(lambda: session.key != "regression", "This is for classifiers.")
     selected = _unless(lambda: session.study.schema.selection, "No variables were selected.")
+    read = _unless(lambda: session.study.sources, "These data were not read from a file.")
+    measured = _unless(lambda: session.study.measured, "These data did not come from a table.")
+    tested = _unless(lambda: session.study.test, "There is no test file.")
+    reload = partial(reloading.reload, window)
+    locate = partial(reloading.locate, window)
     return [
+        Item("reload", "&Reload", reload, "Ctrl+Shift+R", disabled_reason=read),
+        Menu(
+            "L&ocate",
+            [
+                Item("locate", "The &table…", locate, disabled_reason=measured),
+                Item(
+                    "locate-test", "The test &file…", partial(locate, True), disabled_reason=tested
+                ),
+            ],
+        ),
+        None,
         Item(
             "choose-best",
             "Choose the &best variables…",

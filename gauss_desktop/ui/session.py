@@ -13,6 +13,7 @@ from gauss_desktop.document import corpus, examples
 from gauss_desktop.document.edits import Edit, set_view
 from gauss_desktop.document.history import History
 from gauss_desktop.document.lesson import Lesson, Project, Range, Scene
+from gauss_desktop.document.source import Source, SourceStatus
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.tabs import TAB_STUDIES, TABS_WITH_COSTS, tab_model
 from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
@@ -63,6 +64,7 @@ class Session(QObject):
         self._tools = dict(_FIRST_TOOLS)
         self._theme = LIGHT
         self._spotlight = ""
+        self._source_statuses: Mapping[Source, SourceStatus] = {}
         self._gesture: Gesture | None = None
         self._drag: Drag | None = None
         self._overlay: tuple[Mark, ...] = ()
@@ -193,6 +195,7 @@ class Session(QObject):
             active=self.active,
             spotlight=self._spotlight,
             theme=self._theme,
+            source_statuses=self._source_statuses,
         )
         return Frame.of(state, self._cache)
 
@@ -335,6 +338,10 @@ class Session(QObject):
     def light(self, spotlight: str) -> None:
         """Highlight on the canvas what the pointer is over in the inspector."""
         self._spotlight = spotlight
+        self.touch()
+
+    def set_source_status(self, source: Source, status: SourceStatus) -> None:
+        self._source_statuses = {**self._source_statuses, source: status}
         self.touch()
 
     # Edits

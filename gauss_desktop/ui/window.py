@@ -22,6 +22,7 @@ from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.filing import opening
 from gauss_desktop.ui.filing.projects import Projects
 from gauss_desktop.ui.filing.recovery import Recovery
+from gauss_desktop.ui.filing.watching import Watcher
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.menu_table import table
 from gauss_desktop.ui.menus import Menus
@@ -39,6 +40,7 @@ class Window(Workspace):
         session = self.session
         self.projects = Projects(self)
         self.recovery = Recovery(self.projects)
+        self.watcher = Watcher(self)
         self.menus = Menus(self, table(self, self.projects, self.recovery))
         self.top = TopBar(session, self.menus)
         self.bar = PlotBar(session, self.menus)
@@ -196,6 +198,7 @@ class Window(Workspace):
             self.projects.when_safe(lambda: QTimer.singleShot(0, self, self.leave))
             return
         self.session.cache.halt()
+        self.watcher.stop()
         for task in self.findChildren(Task):
             task.stop()
         self.recovery.close()

@@ -1,6 +1,6 @@
 """From the document to the file's structs. Nothing that the user removed goes with it."""
 
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from typing import Any
 
 import msgspec
@@ -109,7 +109,14 @@ def _selection(selection: Selection | None) -> structs.Selection | None:
 def _source(source: Source | None) -> structs.Source | None:
     if source is None:
         return None
-    return structs.Source(**asdict(source))
+    return structs.Source(
+        source.path,
+        source.size,
+        source.modified_ns,
+        source.sha256,
+        dict(source.reading),
+        source.relative,
+    )
 
 
 def _dataset(dataset: Dataset, named: dict[str, tuple[str, ...]]) -> structs.Dataset:

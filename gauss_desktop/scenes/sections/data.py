@@ -6,7 +6,6 @@ from gauss_desktop.scenes.controls import (
     BLANK,
     Cell,
     Control,
-    Note,
     Section,
     Sheet,
     facts,
@@ -15,7 +14,6 @@ from gauss_desktop.scenes.controls import (
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.typeset import percent
-from gauss_desktop.words import without_flags
 
 
 def _rows(frame: Frame) -> Iterator[Control]:
@@ -33,11 +31,4 @@ def _rows(frame: Frame) -> Iterator[Control]:
     yield cells.switches(frame, {"table": "Show the table"})
 
 
-def _source(frame: Frame) -> Iterator[Control]:
-    yield Note(frame.state.schema.title, size=13)
-    if frame.state.schema.notes:
-        yield Note(without_flags(" ".join(frame.state.schema.notes)))
-
-
 ROWS = Section("rows", "Rows", "data", _rows)
-SOURCE = Section("data", "Source", "data", _source)

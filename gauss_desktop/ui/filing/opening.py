@@ -1,5 +1,6 @@
 """Getting data in. The table reader is imported when it is first needed."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,16 +12,19 @@ from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document import corpus, edits, manual
 from gauss_desktop.document.examples import WORKED
 from gauss_desktop.document.generators import generate
+from gauss_desktop.document.source import Source
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.view import TEST_FILE
 from gauss_desktop.files.samples import load_sample
 from gauss_desktop.teaching.problems import new_problem
-from gauss_desktop.ui.dialogs import ask_to_open, message, run
+from gauss_desktop.ui.dialogs import ask, ask_to_open, message, run
 from gauss_desktop.ui.filing import exporting
-from gauss_desktop.ui.filing.projects import Projects
+from gauss_desktop.ui.filing.projects import Projects, remember
+from gauss_desktop.ui.filing.reloading import TABLES, reload
+from gauss_desktop.ui.session import first_project
 from gauss_desktop.ui.workspace import Workspace
+from gauss_desktop.words import quoted
 
-TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.ods"
 EXAMPLES = WORKED | {"Spam or not": (corpus.spam, "text"), "Tea and sumo": (corpus.tea, "text")}
 
 
@@ -53,21 +57,78 @@ def open_file(projects: Projects, path: Path) -> None:
     elif QFileInfo(str(path)).isDir():  # Unlike pathlib, it takes a name that is too long.
         from gauss_desktop.files.corpus import from_folders
 
-        run(window, "Reading the messages…", partial(from_folders, path), partial(_adopt, window))
+        run(window, "Reading the messages…", partial(from_folders, path), partial(_adopt, projects))
+    elif kind := _study_read_from(window, path):
+        _offer_to_reload(projects, kind, path)
     else:
-        _import(window, path)
+        _import(projects, path)
 
 
-def _adopt(window: Workspace, study: Study) -> None:
-    window.player.leave()  # A lesson's scenes are thrown away, and the user's own data must not be.
-    window.open_study(study)
+def _study_read_from(window: Workspace, path: Path) -> str:
+    """The kind of the study whose table has this file's name, by preference the one on screen."""
+    studies = window.session.project().studies
+    for kind in sorted(studies, key=lambda kind: kind != window.session.key):
+        study = studies[kind]
+        if path.name == (study.source.name if study.source else study.schema.title):
+            return kind
+    return ""
 
 
-def _import(window: Workspace, source: Path | str) -> None:
+def _offer_to_reload(projects: Projects, kind: str, path: Path) -> None:
+    window = projects.window
+
+    def again() -> None:
+        window.player.leave()
+        window.session.go_to(kind)
+        reload(window, path)
+
+    text = (
+        f"{quoted(path.name)} is open already. Reload takes its rows as they are now, and keeps "
+        "your settings, terms, exclusions and what-if changes. Opening it afresh keeps none."
+    )
+    ask(window, text, {"Reload": again, "Open afresh…": partial(_import, projects, path)})
+
+
+def _adopt(projects: Projects, study: Study) -> None:
+    projects.window.player.leave()  # Its scenes are thrown away, and the user's data must not be.
+    _show(projects, study, own=True)
+
+
+def _show(projects: Projects, study: Study, tab: str | None = None, own: bool = False) -> None:
+    """In a project that has a file, ask before the user's `own` table comes, or theirs goes."""
+    window = projects.window
+    present = window.session.project().studies[study.kind]
+    displaces = present.source and not window.player.place
+    if projects.path is None or not (own or displaces):
+        window.open_study(study, tab)
+        return
+
+    def apart() -> None:
+        tab_now = window.session.tab
+        projects.adopt(replace(first_project(), tab=tab_now))
+        window.open_study(study, tab)
+
+    text = (
+        f"Open {quoted(study.schema.title)} as a new project? In {quoted(projects.path.name)} it "
+        f"would take the place of {quoted(present.schema.title)} and its settings."
+    )
+    choices = {
+        "New project": partial(projects.when_safe, apart),
+        "Use in this project": partial(window.open_study, study, tab),
+    }
+    ask(window, text, choices)
+
+
+def _import(projects: Projects, source: Path | str) -> None:
     from gauss_desktop.ui.filing.import_dialog import ImportDialog
 
-    dialog = ImportDialog(window, source, window.session.key)
-    dialog.opened.connect(partial(_adopt, window))
+    def use(study: Study) -> None:
+        if isinstance(source, Path) and dialog.record:
+            remember(source)
+        _adopt(projects, replace(study, source=dialog.record))
+
+    dialog = ImportDialog(projects.window, source, projects.session.key)
+    dialog.opened.connect(use)
     dialog.open()
 
 
@@ -76,7 +137,7 @@ def receive(projects: Projects, data: QMimeData) -> None:
     if files := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
         open_file(projects, Path(files[0]))
     elif data.text().strip():
-        _import(projects.window, data.text())
+        _import(projects, data.text())
     else:
         message(
             projects.window, "There is no table to paste. Copy some cells in a spreadsheet first."
@@ -88,9 +149,9 @@ def paste(projects: Projects) -> None:
 
 
 def open_test(window: Workspace) -> None:
-    def use(result: tuple[Dataset, list[str]]) -> None:
+    def use(result: tuple[Dataset, list[str]], source: Source | None) -> None:
         rows, notes = result
-        keep = edits.set_test(rows)
+        keep = edits.chain(edits.set_test(rows), edits.assign(test_source=source))
         window.session.do("Open test file", edits.chain(keep, edits.set_view(folds=TEST_FILE)))
         window.inspector.reveal("evaluation")
         if notes:
@@ -105,19 +166,20 @@ def open_test(window: Workspace) -> None:
         dialog = TableDialog(
             window, path, lambda table: partial(read_test_rows, study, table), [study.schema.target]
         )
-        dialog.opened.connect(use)
+        dialog.opened.connect(lambda result: use(result, dialog.record))
         dialog.open()
 
     ask_to_open(window, "Open a test file", f"Tables ({TABLES});;All files (*)", preview)
 
 
-def open_sample(window: Workspace, name: str) -> None:
-    run(window, "Opening the sample…", lambda: load_sample(name), window.open_study)
+def open_sample(projects: Projects, name: str) -> None:
+    show = partial(_show, projects)
+    run(projects.window, "Opening the sample…", lambda: load_sample(name), show)
 
 
-def open_example(window: Workspace, name: str) -> None:
+def open_example(projects: Projects, name: str) -> None:
     make, tab = EXAMPLES[name]
-    window.open_study(make(), tab)
+    _show(projects, make(), tab)
 
 
 def open_generated(window: Workspace, name: str) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from gauss_desktop.document.lesson import Project
 from gauss_desktop.files import disk
+from gauss_desktop.files.source_files import saved_in
 from gauss_desktop.ui.dialogs import ask, ask_to_save, message, run
 from gauss_desktop.ui.session import first_project
 from gauss_desktop.ui.workspace import Workspace
@@ -162,7 +163,7 @@ class Projects:
             here = partial(self.save_to, path, then, overwrite=True)
             ask(self.window, text, {"Save as…": elsewhere, "Replace": here})
 
-        content = partial(encode, self.session.project())
+        content = partial(encode, saved_in(self.session.project(), path.parent))
         expected = self._stamp if self._is_open(path) and not overwrite else None
         self.window.writer.save(path, content, expected, done, conflict)
 

@@ -18,9 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gauss_desktop.document.source import Source
 from gauss_desktop.files.delimited import SEPARATORS
 from gauss_desktop.files.file_types import WORKBOOKS
-from gauss_desktop.files.reading import Dialect, parse_table, read_table
+from gauss_desktop.files.reading import Dialect, parse_table
+from gauss_desktop.files.reloading import read_recorded
 from gauss_desktop.files.table import Table
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.typeset import clipped
@@ -61,6 +63,7 @@ class TableDialog(QDialog):
         self.setWindowTitle(f"Open {source.name}" if isinstance(source, Path) else "Paste a table")
         size_dialog(self, 980, 600)
         self.table: Table | None = None
+        self.record: Source | None = None  # Of the file, as `table` was read from it.
         self._source = source
         self._plan = plan
         self._wanted = wanted
@@ -156,20 +159,22 @@ class TableDialog(QDialog):
             self.decimal.currentData(), self.header.currentData(), self.sheet.currentText(),
         )  # fmt: skip
 
-        def work() -> Table:
+        def work() -> tuple[Table, Source | None]:
+            record = None
             if isinstance(source, Path):
-                table = read_table(source, dialect, self._wanted, self._verbatim)
+                table, record = read_recorded(source, dialect, self._wanted, self._verbatim)
             else:
                 table = parse_table(source, "Pasted table", dialect, self._wanted)
             _ = table.decimal, table.kinds  # Worked out here, off the UI thread.
-            return table
+            return table, record
 
         self.table = None
         self._cells.clear()
         self.ok.setEnabled(False)
         self._start("Reading the table…", work, self._show)
 
-    def _show(self, table: Table) -> None:
+    def _show(self, read: tuple[Table, Source | None]) -> None:
+        table, self.record = read
         self.table = table
         first = not self._shown_once
         self._shown_once = True
