@@ -1,17 +1,26 @@
 """Values that lie outside a term's domain, such as a zero under a logarithm."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Recipe, Term
 from gauss_desktop.numerics.arrays import Ints, Mask
+from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, quoted
 
 
-class DomainFault(NamedTuple):
+class OutsideDomain(Refusal):
+    """A point or the probe was to be put where a term has no value."""
+
+    def __init__(self, term: Term) -> None:
+        super().__init__(f"{quoted(term.name)} cannot be computed there.")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class DomainFault:
     """A term that has no value in the rows with these `ids`. `values` describes the first."""
 
     term: Term

@@ -1,6 +1,8 @@
 """Points while some of them are being dragged, at a cost that does not grow with the rest."""
 
-from dataclasses import dataclass, replace
+from __future__ import annotations
+
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,9 +12,9 @@ from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.numerics.moments import Moments
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Drag:
-    """The `points` that a gesture holds, moved by `shift` (d,).
+    """The `points` that a gesture holds, moved by `shift` in their raw columns.
 
     `rows` is where they stand among all the points, and is empty if they are new.
     """
@@ -21,10 +23,18 @@ class Drag:
     rest: Moments  # Of all the other rows.
     points: Points
     shift: Floats
+    raw_rest: Moments | None = None  # Of the other rows' raw columns, if there are derived terms.
+
+    @lazy
+    def moved(self) -> Points:
+        return self.points.moved_to(self.points.raw.values + self.shift)
 
     @property
-    def moved(self) -> Points:
-        return replace(self.points, values=self.points.values + self.shift)
+    def moments(self) -> Moments:
+        """Of all the rows. Derived terms do not just shift, so the held rows are read again."""
+        if self.points.recipe:
+            return self.rest.merge(self.moved.moments)
+        return self.rest.merge(self.points.moments.shifted(self.shift))
 
 
 @dataclass(frozen=True)
@@ -36,9 +46,20 @@ class LivePoints:
 
     @lazy
     def moments(self) -> Moments:
-        if self.drag is None:
-            return self.resting.moments
-        return self.drag.rest.merge(self.drag.points.moments.shifted(self.drag.shift))
+        return self.resting.moments if self.drag is None else self.drag.moments
+
+    @property
+    def raw(self) -> LivePoints:
+        """The same points in their raw columns."""
+        return self if self.resting.recipe is None else self._raw
+
+    @lazy
+    def _raw(self) -> LivePoints:
+        if (drag := self.drag) is None:
+            return LivePoints(self.resting.raw)
+        assert drag.raw_rest is not None
+        held = Drag(drag.rows, drag.raw_rest, drag.points.raw, drag.shift)
+        return LivePoints(self.resting.raw, held)
 
     @lazy
     def all(self) -> Points:
@@ -51,6 +72,8 @@ class LivePoints:
 
     def take(self, rows: Ints) -> Points:
         """Some of the resting points' rows, where they are now."""
+        if self.drag and self.resting.recipe:
+            return self.raw.take(rows).expanded(self.resting.recipe)
         points = self.resting.take(rows)
         if self.drag and len(held := self.drag.rows):
             places = np.searchsorted(held, rows).clip(0, len(held) - 1)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gauss_desktop.data.columns import TextColumn
+from gauss_desktop.data.domains import DomainFault
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.data.texts import WordCounts
 from gauss_desktop.lazy import lazy
@@ -35,6 +36,7 @@ class Points:
     messages: TextColumn | None = None
     recipe: Recipe | None = None
     raw_values: Floats | None = None
+    fault: DomainFault | None = None  # Rows that belong here, but in which a term has no value.
     partial: Points | None = None
     # Moments of runs of rows, by their start, so that changing a few does not read all the rest.
     _chunks: dict[int, Moments] = field(default_factory=dict, init=False, repr=False)

@@ -365,8 +365,13 @@ class Recipe:
         row = row.copy()
         for term, places in self.raw_spans:
             if isinstance(term, Dummies):
-                row[places] = np.arange(1, len(row[places]) + 1) == nearest_level(row[places])
+                row[places] = level_dummies(len(term.levels), int(nearest_level(row[places])))
         return row
+
+
+def level_dummies(levels: int, place: int) -> Floats:
+    """The dummies of the level at this place, in a category with so many levels."""
+    return np.equal(np.arange(1, levels), place).astype(float)
 
 
 def nearest_level(dummies: Floats) -> Ints:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import NamedTuple
@@ -14,10 +14,10 @@ from gauss_desktop.analysis.subjects import Subjects
 from gauss_desktop.analysis.validation import Plan
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.domains import DomainFault, find_fault
+from gauss_desktop.data.domains import DomainFault, OutsideDomain, find_fault
 from gauss_desktop.data.gaps import with_gaps
 from gauss_desktop.data.points import Points
-from gauss_desktop.data.recipe import Numeric, Recipe, Transformed
+from gauss_desktop.data.recipe import Numeric, Recipe, Term, Transformed
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.source import Source
 from gauss_desktop.document.view import DEFAULT_LAYERS, TEST_FILE, View
@@ -181,8 +181,25 @@ class Schema:
         if self.regression:
             values[:, -1] = next(Recipe((self.response,)).values(dataset))[rows]
         partial = self._partial_rows(dataset, labels, np.flatnonzero(incomplete & ~unwanted))
-        points = Points(values, labels[rows], ids, len(self.classes), partial=partial)
+        fault = self.domain_fault(dataset) if incomplete.any() else None
+        points = Points(values, labels[rows], ids, len(self.classes), partial=partial, fault=fault)
         return points.expanded(self.recipe)
+
+    def undefined(self, points: Points) -> Iterator[tuple[Term, Mask]]:
+        """Each term that has no value at some of these points, or no target that gives it."""
+        if self.recipe.derived:
+            for feature, values in zip(self.recipe.features, points.values.T, strict=False):
+                if (rows := np.isnan(values)).any():
+                    yield feature.term, rows
+        if transform := self.target_transform:
+            rows = np.isnan(transform.invert(points.values[:, -1], np.ones(1)))
+            if rows.any():
+                yield self.response, rows
+
+    def check_defined(self, points: Points) -> None:
+        """Refuse points that lie outside a term's domain."""
+        for term, _ in self.undefined(points):
+            raise OutsideDomain(term)
 
     def _partial_rows(self, dataset: Dataset, labels: Ints, rows: Ints) -> Points | None:
         """Those of the incomplete `rows` that a classifier could use, on request."""
@@ -328,7 +345,13 @@ class Study:
         schema = self.schema
         names = tuple(schema.class_names)
         settings = self.settings
-        setup = Setup(schema.recipe, schema.response.name, names, settings.priors, settings.manual)
+        setup = Setup(
+            schema.recipe,
+            schema.response.name,
+            names,
+            settings.priors,
+            settings.manual,
+        )
         if schema.selection is None:
             return setup
         return replace(setup, selection=schema.selection, dataset=self.dataset)

@@ -8,7 +8,7 @@ from gauss_desktop.document.classes import has_threshold
 from gauss_desktop.models.registry import families_for
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Plot
-from gauss_desktop.scenes.plots import diagnostics, joint_bell, operating, overlays, surface
+from gauss_desktop.scenes.plots import curved, diagnostics, joint_bell, operating, overlays, surface
 from gauss_desktop.scenes.plots.learning import learning_chart
 
 Condition = Callable[[Frame], object]
@@ -49,6 +49,15 @@ def _drawn(name: str, layer: Layer, frame: Frame) -> bool:
 def _plane(frame: Frame) -> bool:
     """Whether the view has two axes of data, flat or as a surface's floor."""
     return frame.state.mode != "line"
+
+
+def _no_derived_terms(frame: Frame) -> bool:
+    return not frame.state.schema.recipe.derived
+
+
+def _straight(frame: Frame) -> bool:
+    """Whether the Gaussians are Gaussians over the plot's axes too."""
+    return not frame.results.plane.curved
 
 
 def _has_points(frame: Frame) -> bool:
@@ -93,7 +102,7 @@ def _has_intervals(frame: Frame) -> bool:
 
 
 def _has_groups(frame: Frame) -> bool:
-    return len(frame.results.classes) > 1
+    return len(frame.results.classes) > 1 and _straight(frame)
 
 
 def _is_canonical(frame: Frame) -> bool:
@@ -146,11 +155,17 @@ CLASSIFIER = {
     "shading": Layer("Model", "Posterior shading", (_has_classifier,)),
     "boundary": Layer("Model", "Decision boundary", (_has_classifier,)),
     "contours": Layer("Model", "Posterior contours at 0.7, 0.9, 0.99", (_plane, _has_classifier)),
-    "ellipses": Layer("Model", "Mahalanobis contours", (_plane, _has_gaussians)),
-    "coverage": Layer("Model", "Coverage ellipses", (_plane, _has_gaussians)),
+    "ellipses": Layer(
+        "Model", "Mahalanobis contours", (_plane, _has_gaussians, curved.has_ellipses)
+    ),
+    "coverage": Layer("Model", "Coverage ellipses", (_plane, _has_gaussians, _straight)),
     "rays": Layer("Model", "Rays for the features", (_is_canonical, _has_gaussians)),
-    "mixture": Layer("Model", "Mixture density contours", (_plane, _has_classifier)),
-    "decomposition": Layer("Model", "Within, between and total ellipses", (_plane, _has_gaussians)),
+    "mixture": Layer(
+        "Model", "Mixture density contours", (_plane, _has_classifier, _no_derived_terms)
+    ),
+    "decomposition": Layer(
+        "Model", "Within, between and total ellipses", (_plane, _has_gaussians, _straight)
+    ),
     "equal-cost": Layer("Compare", "Equal-cost boundary", (_has_classifier, _has_costs)),
     "truth": Layer("Compare", "Bayes boundary", (_has_truth,)),
     **{f"vs {f.name}": _rival(f.name, f.title) for f in families_for("classes")},
@@ -174,7 +189,7 @@ REGRESSION = {
     "line": Layer("Model", "Least-squares line", (_has_points,)),
     "residuals": Layer("Model", "Residuals", (_has_points,)),
     "squares": Layer("Model", "Residuals as squares", (_has_points,)),
-    "ellipses": Layer("Model", "Joint ellipses", (_has_points,)),
+    "ellipses": Layer("Model", "Joint ellipses", (_has_points, curved.has_ellipses)),
     "groups": Layer("Model", "A Gaussian for each group", (_has_groups,)),
     "band": Layer("Uncertainty", "Plug-in band, ± 1.96 τ", (_has_residuals,)),
     "prediction": Layer("Uncertainty", "95% prediction interval", (_has_intervals,)),

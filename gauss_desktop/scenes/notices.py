@@ -17,6 +17,8 @@ def classifier_notice(frame: Frame) -> Notice | None:
     if fit.too_wide:
         naive = Button("Use naive Bayes", "tab:naive-bayes")
         return Notice(fit.reason, [*_remedies(frame, fit), naive])
+    if fit.mixture is None and frame.state.schema.recipe.derived:
+        return _empty("Click to add some.")
     if fit.mixture is None:
         by_hand = Button("Set a model by hand", manual.start(frame.state.study, None))
         return _empty("Click to add some.", by_hand)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from gauss_desktop.models.directions import fisher, oriented, shares, symmetric_
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.scenes.shown_terms import ShownTerms
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -20,6 +21,7 @@ class Plane:
     """A row x appears at `matrix` @ (x − `origin`), and `lift` turns a step back into columns.
 
     With one row in `matrix` this is a line: each class then has a height of its own in `lanes`.
+    With derived `terms` a row is one of raw columns, whereas a mixture is still one of features.
     """
 
     matrix: Floats  # (1 or 2, d)
@@ -30,6 +32,7 @@ class Plane:
     lanes: Floats | None = None
     kind: str = "columns"
     axes: tuple[str, ...] = ()  # What the axes are known by in a saved range, if not their labels.
+    terms: ShownTerms | None = None
     # In the canonical plot: the two functions, all functions' shares, and the structure (d, 2).
     functions: tuple[int, ...] = ()
     shares: tuple[float, ...] = ()
@@ -51,13 +54,32 @@ class Plane:
         """Whether nothing is hidden."""
         return len(self.matrix) >= len(self.lift)
 
+    @property
+    def curved(self) -> bool:
+        """Whether derived terms bend the model over these axes, even with the rest left out."""
+        return self.terms is not None and not self.terms.straight
+
+    @property
+    def has_marginal(self) -> bool:
+        """Whether the features that need no hidden column make a model of these axes."""
+        return self.terms is None or self.terms.has_marginal
+
+    @property
+    def raw(self) -> Plane:
+        """The same plane, for mixtures of the raw columns."""
+        return self if self.terms is None else replace(self, terms=None)
+
+    def rows(self, points: Points) -> Floats:
+        """The rows that stand for these points."""
+        return points.values if self.terms is None else points.raw.values
+
     def show(self, values: Floats) -> Floats:
         if self.columns:
             return values[..., list(self.columns)]
         return (values - self.origin) @ self.matrix.T
 
     def positions(self, points: Points, rows: slice = slice(None)) -> tuple[Floats, Floats]:
-        values = points.values[rows]
+        values = self.rows(points)[rows]
         shown = [values[:, j] for j in self.columns] or list(self.show(values).T)
         return shown[0], shown[1] if self.lanes is None else self.lanes[points.labels[rows]]
 
@@ -75,8 +97,15 @@ class Plane:
         return rows
 
     def marginal(self, mixture: Mixture) -> Mixture:
-        """The mixture in the plot's coordinates, with a full covariance for each class."""
-        return mixture.projected(self.matrix, self.origin)
+        """The mixture in the plot's coordinates, with a full covariance for each class.
+
+        If the plane is curved, it is in the features that need no hidden column.
+        """
+        if self.terms is None:
+            return mixture.projected(self.matrix, self.origin)
+        places = np.arange(mixture.means.shape[1])
+        matrix = np.equal.outer(self.terms.own, places).astype(float)
+        return mixture.projected(matrix, np.zeros(len(places)))
 
 
 def plane_for(
@@ -88,9 +117,12 @@ def plane_for(
     pooled: GaussianClassifier | None,
 ) -> Plane:
     """A view's coordinates. Those that come from LDA give way to plain columns without its fit."""
-    names = schema.columns
+    names = schema.raw_columns
     count = 1 if len(names) == 1 or (mode == "line" and not schema.regression) else 2
     plain = Plane.of_columns(names, axes[:count])
+    if schema.recipe.derived:
+        features = plain.columns[:1] if schema.regression else plain.columns
+        return replace(plain, terms=ShownTerms.of(schema.recipe, features))
     if pooled is None or len(names) == 1:
         return plain
     within = pooled.mixture.covariance(0)

@@ -84,6 +84,12 @@ class Results:
         return self.cache.get(_spreads, committed.points.moments, committed.settings.manual)
 
     @lazy
+    def raw_spreads(self) -> Floats:
+        """Likewise for the raw columns."""
+        committed = self._state.committed
+        return self.cache.get(_spreads, committed.points.raw.moments, committed.settings.manual)
+
+    @lazy
     def plane(self) -> Plane:
         """The plot's coordinates. Those that come from LDA hold still during a gesture."""
         committed = self._state.committed

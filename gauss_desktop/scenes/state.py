@@ -55,13 +55,27 @@ class ViewState:
 
     @property
     def probe(self) -> Floats:
-        return np.array(self.view.probe)
+        """The probe's features, as a model reads them."""
+        return self.schema.recipe.expand(self.raw_probe)
+
+    @property
+    def raw_probe(self) -> Floats:
+        """The probe's raw features. Outside a term's domain, it gives way to a row that is not."""
+        probe = np.array(self.view.probe)
+        recipe = self.schema.recipe
+        if recipe.derived and np.isnan(recipe.expand(probe)).any():
+            points = self.committed.points
+            return points.raw.values[0, : len(probe)] if len(points) else np.ones(len(probe))
+        return probe
 
     @property
     def mode(self) -> str:
-        """The view's mode, or "line" if there is only one feature to show."""
-        if self.study.kind == "classes" and len(self.schema.features) == 1:
+        """The view's mode, or "line" for a lone raw feature. Derived terms have no surface."""
+        recipe = self.schema.recipe
+        if self.study.kind == "classes" and len(recipe.raw.features) == 1:
             return "line"
+        if recipe.derived and self.view.mode in ("surface", "both"):
+            return "plane"
         return self.view.mode
 
     def shows(self, layer: str) -> bool:

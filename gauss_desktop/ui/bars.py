@@ -245,6 +245,6 @@ def _axis_choices(frame: Frame) -> list[tuple[str, ...]]:
     """The columns that can go on x, and then on y, as far as there is any choice."""
     if frame.state.study.kind == "text" or frame.results.plane.kind == "fisher":
         return []
-    features = frame.state.schema.features
+    features = frame.state.schema.recipe.raw.names
     axes = 1 if frame.state.schema.regression else len(frame.results.plane.labels)
     return [features] * axes if len(features) > axes else []

@@ -47,12 +47,19 @@ def add_here(session: Session) -> None:
     if study.kind == "text":
         session.do("Add message", corpus.write_message(study.view.message, k))
         return
-    row = list(study.view.probe)
+    state, results = session.frame()
+    row = state.raw_probe.tolist()
     if study.schema.regression:
-        line = session.frame().results.line
-        row.append(float(line.predict(np.array(row))) if line else 0.0)
-    session.do("Add point", edits.append(Points.of([row], k, study.points.class_count)))
-    session.select(np.array([len(study.points)]))
+        row.append(float(results.line.predict(state.probe)) if results.line else 0.0)
+    point = Points.of([row], k, study.points.class_count).expanded(study.schema.recipe)
+
+    def add() -> edits.Edit:
+        study.schema.check_defined(point)
+        return edits.append(point)
+
+    attempt(session, "Add point", add)
+    if session.study is not study:
+        session.select(np.array([len(study.points)]))
 
 
 def take_lesson(session: Session, lesson: Lesson) -> None:

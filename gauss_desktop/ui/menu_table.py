@@ -337,9 +337,12 @@ def _view(window: Workspace) -> Entries:
         def disabled_reason() -> str:
             if session.key == "text":
                 return "These views are for points."
+            recipe = session.study.schema.recipe
+            if recipe.derived and name in ("surface", "both"):
+                return "There is no surface for a model with derived terms."
             if session.key == "regression":
                 return "This view is for classifiers." if name == "line" else ""
-            if name != "line" and len(session.study.schema.features) < 2:
+            if name != "line" and len(recipe.raw.features) < 2:
                 return "This needs two features."
             return ""
 

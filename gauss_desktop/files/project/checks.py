@@ -120,6 +120,7 @@ def _checked_study(study: Study) -> Study:
     require(settings.cost_model in drawable, "model")
     require(settings.text_model in [family.name for family in families_for("text")], "model")
     require(study.kind == "classes" or not settings.manual, "model")
+    require(not (study.schema.recipe.derived and (settings.manual or settings.truth)), "model")
     for mixture in filter(None, [settings.manual, settings.truth]):
         require(_sound_mixture(mixture, k, d), "model")
     known = all_options()

@@ -21,9 +21,10 @@ _WIDTH = 90
 def groups(frame: Frame) -> Mixture | None:
     """One Gaussian on the plot's two columns for each group, if there are several."""
     present = np.flatnonzero(frame.results.moments.counts)
-    if len(present) < 2 or not frame.state.shows("groups"):
+    if len(present) < 2 or not frame.state.shows("groups") or frame.results.plane.curved:
         return None
-    return frame.results.plane.marginal(estimate(frame.results.moments.select(present), "full"))
+    moments = frame.results.points.raw.moments.select(present)
+    return frame.results.plane.raw.marginal(estimate(moments, "full"))
 
 
 def mixture_at_probe(frame: Frame) -> Conditional | str:
@@ -35,7 +36,7 @@ def mixture_at_probe(frame: Frame) -> Conditional | str:
             np.flatnonzero(frame.results.moments.counts)[flat.argmax()]
         ].name
         return f"Group {quoted(name)} needs three points that are not in a line."
-    return Conditional.of(mixture, frame.state.view.probe[frame.results.plane.columns[0]])
+    return Conditional.of(mixture, frame.state.raw_probe[frame.results.plane.columns[0]])
 
 
 def ellipses(frame: Frame, line: Regression, view: Viewport) -> Iterator[Mark]:

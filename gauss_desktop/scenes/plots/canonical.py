@@ -34,7 +34,7 @@ def canonical_marks(
     frame: Frame, shown: Mixture, view: Viewport, keys: list[Key]
 ) -> Iterator[Mark]:
     """Those of the layers that are on. `shown` is the mixture in the plot's coordinates."""
-    if frame.state.shows("coverage"):
+    if frame.state.shows("coverage") and not frame.results.plane.curved:
         yield from _coverage(frame, shown, view, keys)
     if frame.state.shows("rays"):
         yield from _rays(frame, view)

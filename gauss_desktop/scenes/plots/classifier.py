@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Plot
-from gauss_desktop.scenes.plots import canonical, common, handles, overlays
+from gauss_desktop.scenes.plots import canonical, common, curved, handles, overlays
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, fixed
 from gauss_desktop.scenes.viewport import Viewport
@@ -33,6 +34,8 @@ def plane_plot(frame: Frame) -> Plot:
 def caption(frame: Frame) -> str:
     """Which view this is, wherever it is not simply the model."""
     plane = frame.results.plane
+    if plane.terms:
+        return curved.caption(frame, plane.terms)
     view = frame.state.view
     d = len(frame.state.schema.features)
     parts = []
@@ -84,6 +87,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     keys: list[Key] = []
     if field and frame.state.shows("shading"):
         yield field.shading(theme.paper, [theme.tint(colour, 0.22) for colour in colours])
+    yield from curved.outside_domain(frame, view, keys)
     dots = [*common.point_marks(frame, plane, view), *common.error_marks(frame, plane, view)]
     if common.buried(frame):
         yield from dots
@@ -91,16 +95,11 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         for i, colour in enumerate(colours):
             path = np.concatenate([field.contour(i, level) for level in CONTOUR_LEVELS])
             yield Lines(path, faded(mix(colour, theme.ink, 0.3), 0.8), 1, 3)
-    if model and frame.state.shows("mixture"):
+    if model and frame.state.shows("mixture") and plane.terms is None:
         yield overlays.mixture_contours(frame, model, view, keys)
-    if shown and frame.state.shows("ellipses"):
-        for i, k in enumerate(results.classes):
-            picked = k == frame.state.active
-            rings = 3 if picked or len(colours) <= 4 else 1  # More would be a tangle.
-            yield from common.ellipse_marks(
-                frame, colours[i], shown.means[i], shown.covariances[i], view, picked, rings
-            )
-    if shown and frame.state.shows("decomposition"):
+    if shown and frame.state.shows("ellipses") and curved.has_ellipses(frame):
+        yield from _ellipses(frame, shown, view)
+    if shown and frame.state.shows("decomposition") and not plane.curved:
         yield from overlays.decomposition(frame, shown, view, keys)
     if shown:
         yield from canonical.canonical_marks(frame, shown, view, keys)
@@ -112,14 +111,36 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     if not common.buried(frame):
         yield from dots
     if shown:
+        means = shown.means
+        if plane.terms:
+            means = plane.show(results.points.raw.moments.means[results.classes])
         for i, k in enumerate(results.classes.tolist()):
-            yield from common.mean_marks(frame, k, view.to_pixels(shown.means[i]), view)
+            yield from common.mean_marks(frame, k, view.to_pixels(means[i]), view)
             if frame.state.settings.manual and (k == frame.state.active or len(colours) <= 4):
                 yield from handles.ellipse_handles(
                     frame, k, shown.means[i], shown.covariances[i], view
                 )
-        at = view.to_pixels(plane.show(frame.state.probe))
+        probe = frame.state.raw_probe
+        at = view.to_pixels(plane.show(probe))
         yield from common.probe_marks(
-            frame, at, verdict(frame), view, lambda to: plane.place(to, frame.state.probe)
+            frame, at, verdict(frame), view, lambda to: plane.place(to, probe)
         )
     yield Legend(keys)
+
+
+def _ellipses(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
+    """Contours of each class's Gaussian. That of a log or a square root bends over a raw axis."""
+    classes = frame.results.classes
+    terms = frame.results.plane.terms
+    for i, k in enumerate(classes):
+        colour = frame.state.colour(k)
+        picked = k == frame.state.active
+        rings = 3 if picked or len(classes) <= 4 else 1  # More would be a tangle.
+        if terms is None or not any(terms.transforms):
+            mean = shown.means[i, :2]
+            covariance = shown.covariances[i, :2, :2]
+            yield from common.ellipse_marks(frame, colour, mean, covariance, view, picked, rings)
+            continue
+        for distance, width, opacity in common.RINGS[:rings]:
+            path = curved.bent_ellipse(terms, shown, i, distance, view)
+            yield Lines(path, faded(colour, opacity), width, tip=common.ellipse_tip(distance))

@@ -8,6 +8,7 @@ import numpy as np
 
 from gauss_desktop.data.points import Points
 from gauss_desktop.document import edits
+from gauss_desktop.document.probe import move_probe
 from gauss_desktop.models.gaussian_classifier import share_within
 from gauss_desktop.models.mixture import estimate
 from gauss_desktop.numerics.arrays import Floats, Ints
@@ -26,13 +27,14 @@ from gauss_desktop.scenes.marks import (
     Text,
 )
 from gauss_desktop.scenes.plane import Plane
-from gauss_desktop.scenes.plots import row_marks
+from gauss_desktop.scenes.plots import curved, row_marks
 from gauss_desktop.scenes.plots.handles import move_mean
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 from gauss_desktop.words import quoted
 
 _FEW = 200  # Cheaper to draw again than to keep a picture of.
+RINGS = ((1, 1.5, 0.95), (2, 1.0, 0.85), (3, 1.0, 0.5))  # Distance, width and opacity.
 RING_TIP = "A misclassified training point: the model gives it another class than its own."
 PROBE_TIP = "The probe: a new case, which is no part of the fit. Drag it to see its prediction."
 
@@ -45,6 +47,9 @@ def range_key(frame: Frame) -> str:
 def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
     """All the points, and each class out to `reach` standard deviations."""
     points = frame.state.study.points
+    if plane.terms:
+        points = points.raw
+        plane = plane.raw
     mixture = frame.state.settings.manual
     if len(points) and not mixture:
         moments = points.moments.select(np.flatnonzero(points.moments.counts))
@@ -83,7 +88,7 @@ def cloud(
     """`points`, moved by `offset` (d,), at a cost for each frame that does not grow with them."""
     if len(points) <= (_FEW if offset is not None else _FEW / 10):
         if offset is not None:
-            points = Points.of(points.values + offset, points.labels, points.class_count)
+            points = Points.of(plane.rows(points) + offset, points.labels, points.class_count)
         yield from dots.draw(points, plane, view, markers, specks)
         return
     shift = None if offset is None else plane.step(offset) / view.unit
@@ -180,7 +185,7 @@ def mean_tip(frame: Frame, k: int) -> str:
 
 
 @cache
-def _ellipse_tip(distance: int) -> str:
+def ellipse_tip(distance: int) -> str:
     return (
         f"Mahalanobis distance {distance} from the mean: this ellipse holds "
         f"{100 * share_within(distance):.1f}% of the Gaussian."
@@ -206,20 +211,20 @@ def ellipse_marks(
         yield Lines(ellipse(centre, 3 * axes, view), colour, 1.6, 5)
         return
     top = axes @ (-axes[1] / np.hypot(*axes[1]))
-    for distance, width, opacity in ((1, 1.5, 0.95), (2, 1.0, 0.85), (3, 1.0, 0.5))[:rings]:
+    for distance, width, opacity in RINGS[:rings]:
         yield Lines(
             ellipse(centre, distance * axes, view),
             faded(colour, opacity),
             width,
             role="ellipses" if distance == 1 else "",
-            tip=_ellipse_tip(distance),
+            tip=ellipse_tip(distance),
         )
         if labelled and top[1] < -14 and view.holds(at := centre + distance * top):
             yield Text(at, str(distance), mix(colour, frame.state.theme.ink, 0.35), (0.5, 1), 10)
 
 
 def contour_note(frame: Frame) -> str:
-    if not frame.state.shows("ellipses"):
+    if not frame.state.shows("ellipses") or not curved.has_ellipses(frame):
         return ""
     shares = ", ".join(f"{100 * share_within(distance):.1f}%" for distance in (1, 2, 3))
     return f"Distances 1, 2, 3 hold {shares}"
@@ -232,7 +237,7 @@ def probe_marks(
     theme = frame.state.theme
 
     def move(to: Floats) -> edits.Edit:
-        return edits.set_view(probe=tuple(place(to).tolist()))
+        return move_probe(frame.state.schema, place(to))
 
     yield Handle(at, "Move probe", move, 11)
     if not frame.state.shows("probe") or not view.holds(at):

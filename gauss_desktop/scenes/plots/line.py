@@ -33,6 +33,7 @@ from gauss_desktop.scenes.marks import (
 )
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import classifier, common, handles, overlays
+from gauss_desktop.scenes.plots.curved_line import curved_line_plots
 from gauss_desktop.scenes.results import mixture_of
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, number
@@ -62,6 +63,8 @@ def _on_axis(plane: Plane, mixture: Mixture | None) -> GaussianClassifier | None
 def along(frame: Frame) -> Along | None:
     """The tab's model on the view's axis, if it has a density there."""
     results = frame.results
+    if results.plane.curved:
+        return None
     classes = tuple(results.classes.tolist())
     return results.cache.get(_along, results.mixture, results.plane, frame.state.costs, classes)
 
@@ -76,6 +79,8 @@ def _along(
 
 
 def line_plots(frame: Frame) -> list[Plot]:
+    if (terms := frame.results.plane.terms) and not terms.straight:
+        return curved_line_plots(frame, terms)
     top = _top(frame)
     count = len(frame.state.schema.classes)
     depth = top * min(0.06 * count + 0.04, 0.42)
@@ -300,9 +305,9 @@ def _grips(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
             at = view.to_pixels((mean + sd, peaks[i] * np.exp(-0.5)))
             yield handles.knob(frame, k, at)
             yield Handle(at, "Shape Gaussian", partial(stretch, k, mean, sd))
-    left = view.to_pixels((frame.results.plane.show(frame.state.probe)[0], 0))
+    left = view.to_pixels((frame.results.plane.show(frame.state.raw_probe)[0], 0))
     yield from common.probe_marks(
-        frame, left, "", view, lambda to: frame.results.plane.place(to, frame.state.probe)
+        frame, left, "", view, lambda to: frame.results.plane.place(to, frame.state.raw_probe)
     )
 
 
@@ -324,7 +329,7 @@ def _posteriors(frame: Frame, view: Viewport) -> Iterator[Mark]:
             keys.append(key)
             curves = (_curve(view, x, chances) for chances in rival.posteriors(x[:, None]).T)
             yield Lines(paths.joined(curves), key.colour, key.width, key.dash)
-    shown = frame.results.plane.show(frame.state.probe)
+    shown = frame.results.plane.show(frame.state.raw_probe)
     chances = softmax(found.model.scores(shown[None]))
     at = view.to_pixels((shown[0], chances[0, decide(chances, frame.results.costs)[0]]))
     yield from common.probe_marks(
@@ -332,6 +337,6 @@ def _posteriors(frame: Frame, view: Viewport) -> Iterator[Mark]:
         at,
         classifier.verdict(frame) if frame.results.plane.complete else "",
         view,
-        lambda to: frame.results.plane.place(to, frame.state.probe),
+        lambda to: frame.results.plane.place(to, frame.state.raw_probe),
     )
     yield Legend(keys)

@@ -21,6 +21,8 @@ from gauss_desktop.scenes.geometry.score_field import ScoreField
 from gauss_desktop.scenes.marks import Key, Lines, Mark
 from gauss_desktop.scenes.measured import compared_frame
 from gauss_desktop.scenes.plane import Plane
+from gauss_desktop.scenes.plots import curved
+from gauss_desktop.scenes.plots.curved import is_marginal
 from gauss_desktop.scenes.results import mixture_of
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.viewport import Viewport
@@ -52,10 +54,6 @@ def rivals(frame: Frame) -> list[str]:
     return [name for name in names if name != frame.state.model and frame.state.shows(f"vs {name}")]
 
 
-def is_marginal(frame: Frame) -> bool:
-    return not frame.results.plane.complete and not frame.state.view.sliced
-
-
 def _on_plot(frame: Frame, view: Viewport) -> tuple[Floats, Floats]:
     """The origin and basis that take pixels from the plot's centre to the shown model's x."""
     centre = view.to_data(view.size / 2)
@@ -75,7 +73,12 @@ def shown_model(frame: Frame, mixture: Mixture | None) -> GaussianClassifier | N
 
 
 def score_field(frame: Frame, model: Scorer | None, view: Viewport) -> ScoreField | None:
-    return ScoreField(model.quadrics(*_on_plot(frame, view)), view) if model else None
+    plane = frame.results.plane
+    if model is None:
+        return None
+    if plane.terms and (plane.curved or not is_marginal(frame)):
+        return curved.field(frame, plane.terms, model, view)
+    return ScoreField(model.quadrics(*_on_plot(frame, view)), view)
 
 
 def density_field(frame: Frame, model: GaussianClassifier, view: Viewport) -> ScoreField:
@@ -85,7 +88,7 @@ def density_field(frame: Frame, model: GaussianClassifier, view: Viewport) -> Sc
 def shown_fit(frame: Frame, name: str) -> FittedModel | None:
     """The fit of a family that has no marginal. With features hidden, it is of those shown."""
     results = frame.results
-    if is_marginal(frame) or frame.state.mode == "line":
+    if is_marginal(frame):
         arguments = results.tuned(name)[0], results.fitted_setup, results.points, results.plane
         found = results.over_rows(5, _fit_in_plane, *arguments)
     else:
@@ -97,8 +100,14 @@ def _fit_in_plane(
     spec: ModelSpec, setup: Setup, live: LivePoints, plane: Plane
 ) -> FittedModel | NoFit:
     points = live.all
-    shown = Points.of(plane.show(points.values), points.labels, points.class_count)
-    return fit(spec, replace(setup, recipe=Recipe(tuple(map(Numeric, plane.labels)))), shown)
+    if plane.terms:
+        values = points.values[:, plane.terms.own]
+        names = tuple(setup.recipe.names[j] for j in plane.terms.own)
+    else:
+        values = plane.show(points.values)
+        names = plane.labels
+    shown = Points.of(values, points.labels, points.class_count)
+    return fit(spec, replace(setup, recipe=Recipe(tuple(map(Numeric, names)))), shown)
 
 
 def rival_title(name: str, model: FittedModel | None) -> str:

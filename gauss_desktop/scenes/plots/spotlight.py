@@ -41,11 +41,12 @@ def glow(frame: Frame, plot: Plot, marks: Sequence[Mark], view: Viewport) -> Ite
         if wanted == "points":
             yield Markers(at, halo._replace(size=15))
             return
+        moments = frame.results.points.raw.moments
         if frame.state.schema.regression:
-            means = frame.results.moments.total().means.repeat(len(some), axis=0)
+            means = moments.total().means.repeat(len(some), axis=0)
         else:
-            means = frame.results.moments.means[some.labels]
-        centres = replace(some, values=means)
+            means = moments.means[some.labels]
+        centres = replace(some.raw, values=means)
         yield Lines(
             paths.cropped(paths.strokes(at, dots.pixels(centres, plane, view)), view.size),
             accent,

@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from gauss_desktop.document import edits
+from gauss_desktop.document.probe import move_probe
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.cache import Effort
@@ -264,7 +265,7 @@ class Placer:
             return
 
         def move(to: Floats) -> edits.Edit:
-            return edits.set_view(probe=tuple(features(to).tolist()))
+            return move_probe(space.frame.state.schema, features(to))
 
         at, z, seen = self.raised(ground)
         foot = space.on_floor(ground)

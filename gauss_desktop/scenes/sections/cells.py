@@ -192,26 +192,13 @@ def featured(frame: Frame) -> list[int]:
     """The columns that there is room to list: all of them, or the first few and those shown."""
     count = len(frame.state.schema.columns)
     shown = set(frame.state.view.axes)
+    if terms := frame.results.plane.terms:
+        shown = set(terms.own[: MAX_TILED - 1])
+        if frame.state.schema.regression:
+            shown.add(count - 1)
     return sorted(
         shown.union([j for j in range(count) if j not in shown][: MAX_TILED - len(shown)])
     )
-
-
-def probe_fields(frame: Frame) -> Sheet:
-    probe = frame.state.view.probe
-    names = frame.state.schema.features
-    scales = frame.results.spreads
-
-    def change(j: int, value: float) -> Edit:
-        return edits.set_view(probe=(*probe[:j], value, *probe[j + 1 :]))
-
-    def field(j: int) -> Cell:
-        return Cell(number(probe[j], scales[j]), probe[j], change=partial(change, j))
-
-    if len(names) == 2 and max(map(len, names)) < 8:
-        return field_pair("Probe", {name: field(j) for j, name in enumerate(names)})
-    rows = [[label(names[j]), field(j)] for j in featured(frame) if j < len(names)]
-    return Sheet("Probe", rows, (0.72, 0.28), row_height=FIELD_HEIGHT)
 
 
 def inequality(terms: Sequence[tuple[float, float, str]], start: str = "") -> list[list[Cell]]:

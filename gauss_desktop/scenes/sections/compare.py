@@ -163,8 +163,20 @@ def _variance(frame: Frame) -> Iterator[Control]:
     yield cells.matrix_sheet("Covariance as a sum", names, matrices)
 
 
+def _no_derived_terms(frame: Frame) -> bool:
+    """Whether any row of features is a possible point, and the axes are features."""
+    return not frame.state.schema.recipe.derived
+
+
 COMPARE = Section("compare", "Compare on the plot", "evaluate", _compare, open=False)
-SAMPLE = Section("sample-and-truth", "Sample and truth", "data", _sample, open=False)
+SAMPLE = Section(
+    "sample-and-truth", "Sample and truth", "data", _sample, open=False, when=_no_derived_terms
+)
 VARIANCE = Section(
-    "within-between-and-total", "Within, between and total", "working", _variance, open=False
+    "within-between-and-total",
+    "Within, between and total",
+    "working",
+    _variance,
+    open=False,
+    when=_no_derived_terms,
 )

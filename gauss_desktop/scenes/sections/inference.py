@@ -156,9 +156,7 @@ def _typicality(frame: Frame) -> Iterator[Control]:
         return
     yield cells.switches(frame, {"atypical": "Flag rows that are like no class"})
     found = atypical(frame)
-    at_probe = PValue(
-        typicality(classifier, frame.state.schema.recipe.expand(frame.state.probe[None]))[0]
-    )
+    at_probe = PValue(typicality(classifier, frame.state.probe[None])[0])
     summary = [
         (f"Rows below {ATYPICAL:g}", len(found.rows) if found else "…"),
         ("Expected by chance", ATYPICAL * frame.results.moments.n),

@@ -34,7 +34,7 @@ def _lines(frame: Frame) -> Iterator[Control]:
     if frame.results.line is None:
         return
     best = simple_line(frame)
-    x, y = frame.results.plane.show(frame.results.spreads).tolist()
+    x, y = frame.results.plane.show(frame.results.raw_spreads).tolist()
     lines = {
         "ridge" if best.ridge else "best": (best.intercept, float(best.coefficients[0]), best.sse)
     }
@@ -64,7 +64,9 @@ def _lines(frame: Frame) -> Iterator[Control]:
                 ("x on y: slope", cells.figure(reverse.coefficients[0], x / y)),
             ],
         )
-    if not frame.results.plane.complete:
+    if frame.results.plane.curved:
+        yield Note("These lines are straight, and use the plotted column alone.")
+    elif not frame.results.plane.complete:
         yield Note("These lines use the plotted feature alone.")
 
 
@@ -162,5 +164,9 @@ MIXTURE = Section(
     "Mixture at the probe",
     "model",
     _mixture,
-    when=lambda frame: len(frame.state.schema.classes) > 1 and frame.state.shows("groups"),
+    when=lambda frame: (
+        len(frame.state.schema.classes) > 1
+        and frame.state.shows("groups")
+        and not frame.results.plane.curved
+    ),
 )

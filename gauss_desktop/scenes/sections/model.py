@@ -37,7 +37,8 @@ def _controls(frame: Frame) -> Iterator[Control]:
             return manual.start(state.study, results.mixture)
         return edits.set_settings(manual=None)
 
-    if not results.moments.diagonal:  # A model set by hand has a full covariance.
+    # A model set by hand has a full covariance, and would not keep the ties between terms.
+    if not results.moments.diagonal and not state.schema.recipe.derived:
         sources = {False: "Fitted to the points", True: "Set by hand"}
         yield Choice("Source", sources, by_hand, set_source)
     if by_hand:

@@ -20,6 +20,7 @@ from gauss_desktop.scenes.controls import (
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
+from gauss_desktop.scenes.sections.probe import probe_controls
 from gauss_desktop.scenes.typeset import number, short
 
 _NO_POINTS = Note("This appears with the first point.")
@@ -81,7 +82,7 @@ def _joint(frame: Frame) -> Iterator[Control]:
 
 
 def _probe(frame: Frame) -> Iterator[Control]:
-    yield cells.probe_fields(frame)
+    yield from probe_controls(frame)
     if (line := frame.results.line) is None:
         return
     sd = frame.results.spreads[-1]

@@ -19,16 +19,17 @@ from gauss_desktop.scenes.controls import (
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
+from gauss_desktop.scenes.sections.probe import probe_controls
 from gauss_desktop.scenes.typeset import number, percent
 
 
 def _probe(frame: Frame) -> Iterator[Control]:
-    many = len(frame.state.schema.features) > cells.MAX_WRITTEN
+    many = len(frame.state.schema.recipe.raw_spans) > cells.MAX_WRITTEN
     if not many:
-        yield cells.probe_fields(frame)
+        yield from probe_controls(frame)
     yield from _posteriors(frame)
     if many:  # Behind many fields, the posteriors would be out of sight.
-        yield cells.probe_fields(frame)
+        yield from probe_controls(frame)
 
 
 def _posteriors(frame: Frame) -> Iterator[Control]:

@@ -23,7 +23,10 @@ from gauss_desktop.scenes.typeset import number
 
 def _wanted(frame: Frame) -> bool:
     if frame.state.schema.regression:
-        return len(frame.state.schema.features) > 1 and frame.state.mode != "surface"
+        return not frame.results.plane.complete and frame.state.mode != "surface"
+    plane = frame.results.plane
+    if plane.terms:
+        return not plane.curved if frame.state.mode == "line" else not plane.complete
     return (
         frame.state.mode != "plane"
         or not frame.results.plane.complete
@@ -35,7 +38,8 @@ def _wanted(frame: Frame) -> bool:
 def _controls(frame: Frame) -> Iterator[Control]:
     view = frame.state.view
     flat = frame.state.mode == "line" and not frame.state.schema.regression
-    if len(frame.state.schema.features) > 1 and not frame.state.schema.regression:
+    plane = frame.results.plane
+    if len(frame.state.schema.features) > 1 and not (frame.state.schema.regression or plane.terms):
         options = {
             "columns": "Two features",
             "whitened": "Two features, whitened",
@@ -48,7 +52,9 @@ def _controls(frame: Frame) -> Iterator[Control]:
             "Axis" if flat else "Axes", options, chosen, lambda c: edits.set_view(coordinates=c)
         )
     yield from canonical_controls(frame)
-    if not frame.results.plane.complete and not flat:
+    if not plane.has_marginal:
+        yield Note("The others are held at the probe, since a product ties an axis to them.")
+    elif not plane.complete and not flat:
         hidden = {False: "Integrated out (marginal)", True: "Held at the probe (slice)"}
         yield Choice(
             "The others", hidden, view.sliced, lambda sliced: edits.set_view(sliced=sliced)

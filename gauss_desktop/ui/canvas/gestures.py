@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Generator
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
+from gauss_desktop.data.domains import OutsideDomain
 from gauss_desktop.data.dragging import Drag
 from gauss_desktop.data.points import Points
 from gauss_desktop.document import edits
@@ -143,11 +145,14 @@ class Press:
 
     def fresh(self, pixels: Floats) -> Points:
         """New points of the picked class, at its mean in whatever the plot hides."""
-        moments = self.points.moments
+        recipe = self.session.study.schema.recipe
+        moments = self.points.raw.moments
         k = self.session.active
         like = moments.means[k] if moments.counts[k] else moments.total().means[0]
-        rows = self.plane.place(np.array([self.spot(pixel) for pixel in pixels]), like)
-        return Points.of(rows, k, self.points.class_count)
+        rows = self.plane.place(
+            np.array([self.spot(pixel) for pixel in pixels]), recipe.at_levels(like)
+        )
+        return Points.of(rows, k, self.points.class_count).expanded(recipe)
 
 
 def can_grab(press: Press) -> bool:
@@ -217,7 +222,9 @@ def _add_or_pan(press: Press) -> Gesture:
     if press.session.tool == "move":
         press.session.select(NO_ROWS)
         return None
-    return Outcome("Add point", edits.append(press.fresh(press.start[None])))
+    point = press.fresh(press.start[None])
+    press.session.study.schema.check_defined(point)
+    return Outcome("Add point", edits.append(point))
 
 
 def remove_point(press: Press) -> Gesture:
@@ -251,7 +258,7 @@ def _drag_point(press: Press, row: int, extend: bool) -> Gesture:
     destination = _following(press)
     if raised:
         destination = _locating(press, raised.at[raised.rows == row][0], raised.locate)
-    return (yield from _carry(press, name, rows, press.points.values[row], at, destination))
+    return (yield from _carry(press, name, rows, press.points.raw.values[row], at, destination))
 
 
 def _following(press: Press) -> Callable[[Floats, Floats], Floats]:
@@ -273,21 +280,40 @@ def _carry(
     at: Floats | None,
     destination: Callable[[Floats, Floats], Floats],
 ) -> Gesture:
-    """Move `rows` as one with the row `anchor`. Only the press and release read the other rows."""
+    """Move `rows` as one with the row `anchor`. Only the press and release read the other rows.
+
+    At the edge of a term's domain the rows stop, and slide along it.
+    """
     plane = press.plane
     held = press.points.take(rows)
     rest = press.points.moments_without(rows)
+    raw_rest = press.points.raw.moments_without(rows) if held.recipe else None
     shown = np.resize(plane.show(anchor), 2)
+    reached = shown
     target = anchor
     while at is not None:
-        target = plane.place(destination(shown, at), anchor)
-        press.session.hold(Drag(rows, rest, held, target - anchor))
+        wanted = destination(shown, at)
+        for place in (wanted, np.r_[reached[0], wanted[1]], np.r_[wanted[0], reached[1]]):
+            row = plane.place(place, anchor)
+            drag = Drag(rows, rest, held, row - anchor, raw_rest)
+            if _is_defined(press, drag):
+                press.session.hold(drag)
+                reached = place
+                target = row
+                break
         at = yield
     if (target == anchor).all():
         return None
     # In this order, the anchor lands exactly on its target, and unmoved columns keep every bit.
-    values = np.where(target == anchor, held.values, held.values - anchor + target)
-    return Outcome(name, edits.put(rows, replace(held, values=values)))
+    values = np.where(target == anchor, held.raw.values, held.raw.values - anchor + target)
+    return Outcome(name, edits.put(rows, held.moved_to(values)))
+
+
+def _is_defined(press: Press, drag: Drag) -> bool:
+    schema = press.session.study.schema
+    if not schema.recipe.derived and schema.target_transform is None:
+        return True  # Without reading the held rows.
+    return not any(schema.undefined(drag.moved))
 
 
 def _drag_handle(press: Press, handle: Handle) -> Gesture:
@@ -299,7 +325,7 @@ def _drag_handle(press: Press, handle: Handle) -> Gesture:
             return None
         session.select(NO_ROWS)
         rows = np.flatnonzero(press.points.labels == handle.move)
-        mean = press.points.moments.means
+        mean = press.points.raw.moments.means
         follow = _locating(press, handle.at, handle.locate) if handle.locate else _following(press)
         return (yield from _carry(press, handle.name, rows, mean[handle.move], at, follow))
     locate = handle.locate or press.spot
@@ -312,8 +338,9 @@ def _steer(
     assert callable(handle.move)
     outcome = None
     while at is not None:
-        outcome = Outcome(handle.name, handle.move(destination(at)))
-        press.session.preview(outcome.edit)
+        with suppress(OutsideDomain):  # The handle waits for the pointer to come back.
+            outcome = Outcome(handle.name, handle.move(destination(at)))
+            press.session.preview(outcome.edit)
         at = yield
     return outcome
 
@@ -341,7 +368,7 @@ def nudge(press: Press) -> Gesture:
     if len(rows := session.selection) and press.panel.plot.plane:
         return (
             yield from _carry(
-                press, "Nudge", rows, press.points.values[rows[0]], steps, destination
+                press, "Nudge", rows, press.points.raw.values[rows[0]], steps, destination
             )
         )
     if (probe := _probe(press)) and not probe.locate:
@@ -394,18 +421,23 @@ def _spray(press: Press) -> Gesture:
     rest = press.points
     radius = BRUSHES["spray"]
     sprayed = rest.take(NO_ROWS)
-    still = np.zeros(rest.values.shape[1])
+    still = np.zeros(rest.raw.values.shape[1])
+    schema = press.session.study.schema
     at: Floats | None = press.start
     last = press.start
     count = 5
     while at is not None:
         if count := count or min(int(math.dist(at, last) / 7), 5):
-            sprayed = sprayed.joined(press.fresh(at + rng.normal(0, radius / 2, (count, 2))))
-            press.session.hold(Drag(NO_ROWS, rest.moments, sprayed, still))
+            fresh = press.fresh(at + rng.normal(0, radius / 2, (count, 2)))
+            outside = np.zeros(count, bool)
+            for _, rows in schema.undefined(fresh):
+                outside |= rows
+            sprayed = sprayed.joined(fresh.without(np.flatnonzero(outside)))
+            press.session.hold(Drag(NO_ROWS, rest.moments, sprayed, still, rest.raw.moments))
             last = at
             count = 0
         at = yield
-    return Outcome("Spray", edits.append(sprayed))
+    return Outcome("Spray", edits.append(sprayed)) if len(sprayed) else None
 
 
 def _brush(press: Press, name: str, make: Callable[[Ints], Edit]) -> Gesture:

@@ -1,0 +1,93 @@
+"""A model's scores over raw axes when it has derived terms, which have to be taken on a grid."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.scenes.geometry import paths
+from gauss_desktop.scenes.geometry.score_field import ScoreField
+
+_STEP = 6  # Of the grid on screen, in pixels.
+_MAX_SCORE = 1e30  # So that differences of scores fit in float32.
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class CurvedField(ScoreField):
+    """Class k scores (f, 1) Qₖ (f, 1)ᵀ, where `features` gives f (m, ...) at data coordinates.
+
+    Where a feature is NaN, outside its domain, the classes tie and there is no curve.
+    """
+
+    features: Callable[[Floats, Floats], Floats]
+
+    def step(self, on_screen: float) -> float:
+        return ScoreField.step(self, _STEP)
+
+    def over(self, x: Floats, y: Floats, dtype: type = np.float64) -> Floats:
+        return _tied_outside(self.scores(x[None], y[:, None])).astype(dtype)
+
+    def at(self, points: Floats) -> Floats:
+        return _tied_outside(self.scores(points[:, 0], points[:, 1]))
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def scores(self, x: Floats, y: Floats) -> Floats:
+        """Scores (K, ...) at pixels from the centre, less the greatest. NaN outside a domain."""
+        middle = self.view.to_data(self.view.size / 2)
+        across, down = self.view.unit
+        features = self.features(middle[0] + across * x, middle[1] + down * y)
+        flat = features.reshape(len(features), -1)
+        scores = 2 * self.quadrics[:, -1, :-1] @ flat + self.quadrics[:, -1, -1:]
+        for k, square in enumerate(self.quadrics[:, :-1, :-1]):
+            if square.any():
+                scores[k] += np.einsum("in,in->n", square @ flat, flat)
+        scores -= scores.max(0)
+        np.maximum(scores, -_MAX_SCORE, out=scores)
+        return np.asarray(scores.reshape(len(scores), *features.shape[1:]))
+
+    def boundary(self, costs: Floats) -> Floats:
+        """The path between the regions of least expected cost."""
+        x, y = self._nodes()
+        scores = self.scores(x[None], y[:, None])
+        return self._borders(costs, lambda weights: self._zeros(weights, x, y, scores))
+
+    def _balance(self, weights: Floats) -> Floats:
+        x, y = self._nodes()
+        return self._zeros(weights, x, y, self.scores(x[None], y[:, None]))
+
+    def _nodes(self) -> tuple[Floats, Floats]:
+        step = 2 if self.view.exported else _STEP
+        x, y = (np.arange(-size / 2 - 1, size / 2 + step, step) for size in self.view.size)
+        return x, y
+
+    def _zeros(self, weights: Floats, x: Floats, y: Floats, scores: Floats) -> Floats:
+        """The path on which Σₖ weightₖ exp(scoreₖ) = 0, given the scores on a grid."""
+        import contourpy
+
+        if not (weights > 0).any() or not (weights < 0).any():
+            return paths.GAP
+        gaps = _gap(weights, scores)
+        lines = contourpy.contour_generator(x, y, gaps, line_type="ChunkCombinedNan").lines(0)
+        path = lines[0][0]
+        return paths.GAP if path is None else np.concatenate([path, paths.GAP])
+
+
+def _gap(weights: Floats, scores: Floats) -> Floats:
+    """The log of what the positive weights add up to, less that of the negative ones."""
+
+    def log_sum(signed: Floats) -> Floats:
+        first, *others = (scores[k] + np.log(signed[k]) for k in np.flatnonzero(signed > 0))
+        for other in others:
+            with np.errstate(invalid="ignore"):
+                first = np.logaddexp(first, other)
+        return np.asarray(first)
+
+    return log_sum(weights) - log_sum(-weights)
+
+
+def _tied_outside(scores: Floats) -> Floats:
+    scores[:, np.isnan(scores[0])] = 0
+    return scores

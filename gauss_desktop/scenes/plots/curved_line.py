@@ -1,0 +1,162 @@
+"""The 1-D view of a classifier whose terms bend along the axis."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.numerics.factor import collapsed
+from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.geometry.curved_field import CurvedField
+from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Markers, Plot
+from gauss_desktop.scenes.plane import Plane
+from gauss_desktop.scenes.plots import classifier, common, curved, overlays
+from gauss_desktop.scenes.shown_terms import ShownTerms
+from gauss_desktop.scenes.viewport import Viewport
+
+
+def curved_line_plots(frame: Frame, terms: ShownTerms) -> list[Plot]:
+    """Posteriors over a rug. With one feature, such as log(x), the classes have densities too."""
+    count = len(frame.state.schema.classes)
+    has_densities = len(terms.own) == len(terms.scales) == 1
+    top = _top(frame, terms) if has_densities else 1.05
+    depth = top * min(0.06 * count + 0.04, 0.42)
+    plane = replace(frame.results.plane, lanes=-depth * (np.arange(count) + 0.8) / (count + 0.6))
+    whole = Plot(
+        lambda view: _with_rug(frame, terms, plane, view, has_densities),
+        lambda: common.home(frame, plane, 3.5),
+        (plane.labels[0], "posterior"),
+        common.range_key(frame),
+        plane,
+        (-depth, top),
+        caption=classifier.caption(frame),
+    )
+    if not has_densities:
+        return [whole]
+    upper = replace(whole, labels=("", "π f(x)"), cell=(0, 0, 1, 0.62), caption="")
+    lower = replace(
+        whole,
+        draw=lambda view: _without_rug(frame, view),
+        plane=None,
+        fixed_y=(-0.05, 1.05),
+        cell=(0, 0.62, 1, 0.38),
+    )
+    return [upper, lower]
+
+
+def _densities(terms: ShownTerms, shown: Mixture, x: Floats) -> Floats:
+    """πₖfₖ (K, n) in the raw unit: the Gaussian of log x or √x, times that function's slope."""
+    [transform] = terms.transforms
+    assert transform is not None
+    x = np.where(x > 0, x, np.nan)
+    feature = transform.apply(x)
+    slope = 1 / x if transform.function == "log" else 0.5 / feature
+    flat = collapsed(shown.covariances, shown.means)[0]
+    variance = np.where(flat, 1, shown.covariances[:, 0])
+    heights = ~flat * shown.priors[:, None] / np.sqrt(2 * np.pi * variance)
+    return np.asarray(slope * heights * np.exp(-((feature - shown.means) ** 2) / (2 * variance)))
+
+
+def _top(frame: Frame, terms: ShownTerms) -> float:
+    """From before the gesture, so that the axis holds still."""
+    at_rest = replace(frame.state, study=frame.state.committed, drag=None)
+    mixture = Frame.of(at_rest, frame.results.cache).results.mixture
+    [transform] = terms.transforms
+    if mixture is None or transform is None:
+        return 1.0
+    shown = frame.results.plane.marginal(mixture)
+    sd = np.sqrt(np.maximum(shown.covariances[:, 0], 0))
+    x = transform.invert((shown.means + sd * np.linspace(-2, 1, 31)).ravel(), np.ones(1))
+    return 1.2 * float(np.nan_to_num(_densities(terms, shown, x)).max()) or 1.0
+
+
+def _field(frame: Frame, view: Viewport) -> CurvedField | None:
+    field = overlays.score_field(frame, overlays.shown_model(frame, frame.results.mixture), view)
+    return field if isinstance(field, CurvedField) else None
+
+
+def _places(view: Viewport) -> Floats:
+    return np.linspace(*view.limits[:2], view.width // 2)
+
+
+def _curve(view: Viewport, x: Floats, y: Floats) -> Floats:
+    path = np.maximum(view.to_pixels(np.column_stack([x, y])), -1000)
+    path[np.isnan(y)] = np.nan
+    return path
+
+
+def _with_rug(
+    frame: Frame, terms: ShownTerms, plane: Plane, view: Viewport, has_densities: bool
+) -> Iterator[Mark]:
+    state, results = frame
+    theme = state.theme
+    keys: list[Key] = []
+    field = _field(frame, view)
+    if field and state.shows("shading"):
+        tints = [theme.tint(state.colour(k), 0.11) for k in results.classes]
+        yield field.shading(theme.paper, tints)
+    yield from curved.outside_domain(frame, view, keys)
+    floor = float(view.to_pixels((0, 0))[1])
+    yield Lines(np.array([[0, floor], [view.width, floor]]), theme.muted)
+    yield from _cuts(frame, field, view, keys)
+    if has_densities and results.mixture:
+        x = _places(view)
+        bells = _densities(terms, plane.marginal(results.mixture), x)
+        for k, bell in zip(results.classes, bells, strict=True):
+            yield Lines(_curve(view, x, bell), state.colour(k), 2, role="ellipses")
+    yield from common.point_marks(frame, plane, view)
+    yield from common.error_marks(frame, plane, view)
+    assert plane.lanes is not None
+    for k in results.classes.tolist():
+        mean = plane.show(results.points.raw.moments.means[k])[0]
+        yield from common.mean_marks(frame, k, view.to_pixels((mean, plane.lanes[k])), view)
+    if field and not has_densities:
+        yield from _posteriors(frame, field, view)
+    else:
+        yield from _probe(frame, 0, "", view)
+    yield Legend(keys)
+
+
+def _without_rug(frame: Frame, view: Viewport) -> Iterator[Mark]:
+    yield from curved.outside_domain(frame, view, [])
+    if field := _field(frame, view):
+        yield from _cuts(frame, field, view, [])
+        yield from _posteriors(frame, field, view)
+
+
+def _cuts(
+    frame: Frame, field: CurvedField | None, view: Viewport, keys: list[Key]
+) -> Iterator[Mark]:
+    yield from overlays.boundaries(frame, field, view, keys)
+    if field and frame.state.shows("boundary"):
+        path = field.boundary(frame.results.costs)
+        yield Lines(path, frame.state.theme.ink, 2, role="boundary", tip=classifier.BOUNDARY_TIP)
+
+
+def _posteriors(frame: Frame, field: CurvedField, view: Viewport) -> Iterator[Mark]:
+    state, results = frame
+
+    def chances_at(x: Floats) -> Floats:
+        pixels = (x - view.limits.x0) / view.unit[0] - view.width / 2
+        scores = field.scores(pixels, np.zeros(1)).T
+        return np.where(np.isnan(scores), np.nan, softmax(np.nan_to_num(scores)))
+
+    x = _places(view)
+    for k, chances in zip(results.classes, chances_at(x).T, strict=True):
+        yield Lines(path := _curve(view, x, chances), state.colour(k), 2)
+        highest = np.flatnonzero(chances >= 0.97 * np.nan_to_num(chances).max())
+        if len(highest):
+            yield Markers(path[[highest[len(highest) // 2]]], state.marker(k))
+    chances = chances_at(results.plane.show(state.raw_probe))
+    text = "" if curved.is_marginal(frame) else classifier.verdict(frame)
+    yield from _probe(frame, chances[0, decide(chances, results.costs)[0]], text, view)
+
+
+def _probe(frame: Frame, height: float, text: str, view: Viewport) -> Iterator[Mark]:
+    plane = frame.results.plane
+    probe = frame.state.raw_probe
+    at = view.to_pixels((plane.show(probe)[0], height))
+    return common.probe_marks(frame, at, text, view, lambda to: plane.place(to, probe))
