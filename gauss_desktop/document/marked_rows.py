@@ -57,6 +57,8 @@ def places_of(ids: Ints, among: Ints) -> tuple[Mask, Ints]:
 
 def _placed(schema: Schema, dataset: Dataset, chosen: Mask) -> Points:
     """The chosen rows as points, as if each were included and had a class and a response."""
+    if not chosen.any():  # Even no rows would cost a pass over thousands of columns.
+        return Points.of(np.zeros((0, len(schema.raw_columns))), 0, len(schema.classes))
     rows = dataset.take(np.flatnonzero(chosen))
     column = rows.column(schema.class_column, CategoryColumn)
     first = column.levels.index(schema.classes[0].name)
