@@ -1,6 +1,6 @@
 """The dialog in which the user picks how many variables to keep, beside the held-out curve."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -26,6 +26,7 @@ from gauss_desktop.ui.placement import size_dialog
 from gauss_desktop.ui.style import colour, font
 from gauss_desktop.words import count, without_flags
 
+_ROW_HEIGHT = 21
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -114,8 +115,9 @@ def _order_of_entry(curve: SelectionCurve, regression: bool) -> QTreeWidget:
     order.setAccessibleName("Order of entry")
     order.setRootIsDecorated(False)
     order.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+    order.setFrameShape(QTreeWidget.Shape.NoFrame)
     order.setFixedWidth(290)
-    order.setHeaderLabels(["", "order of entry, on all rows", criterion(regression)])
+    order.setHeaderLabels(["", "order of entry", criterion(regression)])
     order.headerItem().setTextAlignment(2, _RIGHT)
     order.header().setStretchLastSection(False)
     order.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -123,6 +125,7 @@ def _order_of_entry(curve: SelectionCurve, regression: bool) -> QTreeWidget:
     ranking = curve.ranking.first(len(curve.losses))
     for place, (term, step) in enumerate(zip(ranking.recipe.terms, ranking.steps, strict=True), 1):
         item = QTreeWidgetItem(order, [str(place), term.name, number(step.unexplained)])
+        item.setSizeHint(1, QSize(0, _ROW_HEIGHT))
         item.setTextAlignment(0, _RIGHT)
         item.setTextAlignment(2, _RIGHT)
     return order
@@ -132,12 +135,15 @@ def _method(spec: ModelSpec, plan: Plan) -> str:
     folds = f"{plan.folds}-fold cross-validation"
     if plan.folds == LEAVE_ONE_OUT:
         folds = "leaving one group out" if plan.subjects else "leaving one row out"
-    return f"{spec.long_title}, judged by {folds}. Each fold chooses its own variables."
+    return (
+        f"{spec.long_title}, judged by {folds}. "
+        "Each fold makes its own choice; the list is from all rows."
+    )
 
 
 def _advice(curve: SelectionCurve) -> str:
     text = f"The curve is lowest at {curve.lowest}"
     if curve.suggested < curve.lowest:
         text += f", and {curve.suggested} is the fewest within one standard error (the band) of it"
-    text += ". The lowest of many estimates is a little too good."
+    text += ". Picking by the curve makes its figure slightly optimistic."
     return without_flags(f"{text} {curve.cut_short}".strip())

@@ -8,15 +8,19 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 from pytest import approx
 
 from gauss_desktop import progress
 from gauss_desktop.cli import main
+from gauss_desktop.data.points import Points
+from gauss_desktop.document import edits, variables
 from gauss_desktop.files.project import save
+from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import PAGES
 from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.ui import choosing
+from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.selection_dialog import SelectionDialog
 from tests.cli.test_select import csv, noise
@@ -84,6 +88,35 @@ def test_a_regression_suggests_its_true_size_and_takes_the_keys(user):
     user.menu("use-all")
     user.wait()
     assert user.study.schema.features == tuple(f"g{j}" for j in range(40))
+
+
+def test_the_data_page_lists_the_choice_and_ends_it(user):
+    user.open(table(40, 9, 3), "lda")
+    user.session.set_page("data")
+    user.button("Choose the best…")
+    dialog = chooser(user)
+    second = dialog.order.visualItemRect(dialog.order.topLevelItem(1))
+    QTest.mouseClick(dialog.order.viewport(), LEFT, pos=second.center())
+    QTest.mouseClick(dialog.ok, LEFT)
+    user.wait()
+    sheet = user.find(SheetView, lambda view: view.accessibleName() == "Chosen variables")
+    texts = [placed.cell.text for placed in sheet.cells]
+    assert texts[2:4] == ["1", "g7"] and texts[5:7] == ["2", user.study.schema.features[1]]
+    assert 1 > float(texts[4]) > float(texts[7])
+
+    def warned():
+        user.wait()
+        labels = user.window.inspector.findChildren(QLabel)
+        return any(label.isVisible() and "rows have changed" in label.text() for label in labels)
+
+    assert not warned()
+    user.session.do("Move", edits.put(np.array([0]), Points.of([[900, 0]], 0, 2)))
+    assert warned() and user.study.schema.features[0] == "g7"
+    with pytest.raises(Refusal, match="first use all"):
+        variables.with_columns(user.study, ["g0"])
+    user.button("Use all 9")
+    user.wait()
+    assert len(user.study.schema.features) == 9 and user.study.schema.selection is None
 
 
 def test_cancel_stops_the_curve_and_changes_nothing(user, monkeypatch):

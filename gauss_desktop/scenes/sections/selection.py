@@ -42,16 +42,14 @@ def choose_button(frame: Frame) -> Button:
     return Button("Choose the best…", "choose-best", unselectable(frame.state.study), tip=tip)
 
 
-def chosen_controls(frame: Frame) -> Iterator[Control]:
+def chosen_controls(frame: Frame, held_out: Cell) -> Iterator[Control]:
     """What stands in place of the list of variables while the study has a selection."""
     study = frame.state.committed
     schema = study.schema
     terms = schema.recipe.terms
     candidates = len(schema.candidates.terms)
-    yield Note(
-        f"The best {len(terms):,} of {candidates:,}, by forward selection. "
-        "Held-out figures repeat the choice inside each fold."
-    )
+    title = Cell(f"Best {len(terms):,} of {candidates:,}", align="left")
+    yield Sheet("Selection", [[title, held_out]], (0.45, 0.55))
     arguments = study.setup, study.points, schema.regression
     ranking = frame.results.cache.request(Effort.LONG, ranking_of, *arguments)
     current = isinstance(ranking, Ranking) and ranking.recipe.terms == terms
@@ -65,5 +63,9 @@ def chosen_controls(frame: Frame) -> Iterator[Control]:
     if isinstance(ranking, Ranking) and not current:
         names = listed([term.name for term in ranking.recipe.terms], 5)
         yield Note(f"The rows have changed. Choosing again would give {names}.", warning=True)
-    use_all = Button(f"Use all {candidates:,}", "use-all", tip="Undo the selection.")
+    yield Note(
+        "Held-out figures repeat this choice inside each fold. "
+        "To tick or change variables, use them all again."
+    )
+    use_all = Button(f"Use all {candidates:,}", "use-all", tip="End the selection.")
     yield Buttons([Button("Choose again…", "choose-best"), use_all])

@@ -16,6 +16,7 @@ from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.controls import Cell, Control, Section, Variable, VariableList
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.judging import own_evaluation
+from gauss_desktop.scenes.sections.selection import choose_button, chosen_controls
 from gauss_desktop.scenes.typeset import number, percent
 
 _QUICK_CELLS = 40_000
@@ -108,6 +109,9 @@ def _controls(frame: Frame) -> Iterator[Control]:
     results = frame.results
     study = frame.state.committed
     schema = study.schema
+    if schema.selection:
+        yield from chosen_controls(frame, _held_out(frame))
+        return
     arguments = schema, study.dataset, results.spec.fits_partial
     gaps = results.cache.request(_effort(study.dataset), gaps_by_column, *arguments)
     measure = Measure.of(study.points.moments, schema.regression, results.structure)
@@ -119,6 +123,7 @@ def _controls(frame: Frame) -> Iterator[Control]:
         importances=_importances(frame, measure),
         measure=_explanation(measure),
         held_out=_held_out(frame),
+        buttons=[choose_button(frame)] if study.measured else [],
     )
 
 
