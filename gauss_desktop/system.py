@@ -3,6 +3,8 @@ is installed, so it imports the standard library alone."""
 
 import ctypes
 import os
+import shlex
+import subprocess
 import sys
 
 # Debian's and Ubuntu's package for each library.
@@ -32,6 +34,12 @@ def missing_packages(x11: bool = True) -> list[str]:
 
 def install_line(packages: list[str]) -> str:
     return f"sudo apt-get update && sudo apt-get install -y {' '.join(packages)}"
+
+
+def command_line(arguments: list[str]) -> str:
+    """The command with these arguments, quoted for this system's shell."""
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return join(["gauss-desktop", *arguments])
 
 
 def unavailable_reason() -> str:

@@ -63,16 +63,9 @@ def _evaluate(args: Namespace) -> None:
 
 
 def _report(args: Namespace) -> None:
-    from gauss_desktop.cli.inputs import plan_for, study_and_spec
-    from gauss_desktop.document.configuring import fit_study
-    from gauss_desktop.files.parameters import to_json
-    from gauss_desktop.files.report import report_record
+    from gauss_desktop.cli.reporting import report
 
-    check_output(args, [".json"])
-    study, spec = study_and_spec(args)
-    record = report_record(study, spec, fit_study(study, spec), plan_for(args, study))
-    print_notes(record["notes"])
-    write_result(args, to_json(record))
+    report(args)
 
 
 def _predict(args: Namespace) -> None:

@@ -18,7 +18,7 @@ from gauss_desktop.teaching.readouts import readouts
 from gauss_desktop.ui import choosing, editing
 from gauss_desktop.ui.about import about
 from gauss_desktop.ui.canvas.gestures import TOOLS
-from gauss_desktop.ui.filing import exporting, opening, reloading
+from gauss_desktop.ui.filing import exporting, opening, reloading, reporting
 from gauss_desktop.ui.filing.projects import Projects, recent
 from gauss_desktop.ui.filing.recovery import Recovery
 from gauss_desktop.ui.help.pages import KEYS, LESSONS
@@ -96,6 +96,7 @@ def _file(window: Workspace, projects: Projects, recovery: Recovery) -> Entries:
         *(sample(name, opening.open_example) for name in opening.EXAMPLES),
     ]
     export: Entries = [
+        Item("export-report", "Repor&t…", partial(reporting.export_report, projects)),
         item("export", "&Parameters…", exporting.export_parameters, keys="Ctrl+E"),
         Item(
             "export-logistic",

@@ -1,0 +1,1 @@
+"""The report: a record for programs, and one HTML page for people."""

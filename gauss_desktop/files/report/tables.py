@@ -1,0 +1,138 @@
+"""The report's own tables: of the data, the settings, the parameters and held-out results."""
+
+from gauss_desktop.analysis.result_table import ResultTable, Value
+from gauss_desktop.document.source import Source
+from gauss_desktop.document.study import Study
+from gauss_desktop.files.formats import contents
+from gauss_desktop.files.report.methods import held_out_by
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.records import Record
+from gauss_desktop.numerics.arrays import Ints
+from gauss_desktop.words import count, quoted
+
+MAX_LISTED_ROWS = 50
+_ROWS = {
+    "total": "In the table",
+    "fitted": "Fitted",
+    "missing": "Left out: a missing value",
+    "unlabelled": "Left out: no label",
+    "excluded": "Left out: excluded",
+    "changed": "Changed as a what-if",
+}
+_ORIGINS = {"measured": "As measured", "what-if": "With what-if changes", "drawn": "Drawn"}
+_LOSSES = {
+    "rmse": "Root mean squared error",
+    "error_rate": "Error rate",
+    "cost": "Mean cost",
+    "log_loss": "Log-loss",
+}
+_RATES = {
+    "auc": "Area under the ROC curve",
+    "sensitivity": "Sensitivity",
+    "specificity": "Specificity",
+    "ppv": "Positive predictive value",
+    "npv": "Negative predictive value",
+}
+
+
+def data_tables(study: Study, rows: Record) -> list[ResultTable]:
+    facts: list[tuple[Value, ...]] = [("Data", _ORIGINS[study.origin])]
+    facts += _file("Source", study.source) if study.source else [("Source", study.schema.title)]
+    if study.test_source and study.plan.test is not None:
+        facts += _file("Test file", study.test_source)
+    counts = [(title, rows[key]) for key, title in _ROWS.items() if rows[key] or key == "fitted"]
+    dataset = study.dataset
+    marked = {"Excluded": dataset.excluded, "Changed": dataset.changed}
+    lists = [
+        f"{word}: {_named(study, found.nonzero()[0])}."
+        for word, found in marked.items()
+        if found.any()
+    ]
+    return [
+        ResultTable.of("Source", ("", ""), facts),
+        ResultTable.of("Rows", ("", ""), counts, *lists),
+    ]
+
+
+def settings_table(parameters: Record, model: FittedModel) -> ResultTable:
+    elsewhere = "Data", "Rows used", "Note"
+    facts = [fact for fact in contents.facts(parameters, model) if fact[0] not in elsewhere]
+    return ResultTable.of("Settings", ("", ""), facts)
+
+
+def parameter_tables(parameters: Record, model: FittedModel) -> list[ResultTable]:
+    """Those of a classifier. A regression's are among its tests."""
+    if not model.classes:
+        return []
+    if model.spec.task == "text":
+        rows = zip(model.classes, parameters["priors"], parameters["counts"], strict=True)
+        return [ResultTable.of("Classes", ("", "Prior", "Messages"), list(rows))]
+    return [
+        ResultTable(
+            block.title,
+            ("", *block.columns),
+            tuple((name, *row) for name, row in zip(block.rows, block.values, strict=True)),
+        )
+        for block in contents.blocks(parameters, model).values()
+    ]
+
+
+def held_out_tables(evaluation: Record | None) -> list[ResultTable]:
+    if evaluation is None:
+        return []
+    baseline = "The priors alone" if "classes" in evaluation else "The mean alone"
+    losses = [
+        (title, evaluation[key], evaluation[f"{key}_se"], evaluation["baseline"][key])
+        for key, title in _LOSSES.items()
+        if key in evaluation
+    ]
+    notes = [f"Of {count(evaluation['n'], 'held-out row')}, by {held_out_by(evaluation)}."]
+    if unscored := evaluation["unscored"]:
+        notes.append(f"Another {unscored:,} could not be scored.")
+    headings = "", "Estimate", "Standard error", baseline
+    tables = [ResultTable.of("Held-out error", headings, losses, *notes)]
+    if "auc" in evaluation:
+        tables.append(_rates(evaluation))
+    if "classes" in evaluation:
+        classes = evaluation["classes"]
+        rows = [(name, *row) for name, row in zip(classes, evaluation["confusion"], strict=True)]
+        note = "Rows are the true classes, and columns the predicted."
+        tables.append(ResultTable.of("Held-out confusion matrix", ("", *classes), rows, note))
+    return tables
+
+
+def _rates(evaluation: Record) -> ResultTable:
+    rows = [
+        (title, evaluation[key], *(evaluation.get(f"{key}_interval") or (None, None)))
+        for key, title in _RATES.items()
+    ]
+    return ResultTable.of(
+        f"Held-out decisions, with {quoted(evaluation['classes'][1])} as the positive class",
+        ("", "Estimate", "95% low", "95% high"),
+        rows,
+        f"The predictive values are for a prevalence of {evaluation['prevalence']:.3g}.",
+        "A threshold that was chosen on these rows looks too good on them.",
+    )
+
+
+def _file(title: str, source: Source) -> list[tuple[Value, ...]]:
+    facts: list[tuple[Value, ...]] = [
+        (title, f"{source.name} ({count(source.size, 'byte')})"),
+        ("SHA-256", source.sha256),
+    ]
+    if source.reading:
+        options = (f"{name.replace('_', ' ')}: {value!r}" for name, value in source.reading.items())
+        facts.append(("Read with", "; ".join(options)))
+    return facts
+
+
+def _named(study: Study, rows: Ints) -> str:
+    """Rows by their number in the table, from 1, and by any name."""
+    shown = rows[:MAX_LISTED_ROWS]
+    names = [f"row {number + 1:,}" for number in study.dataset.ids[shown].tolist()]
+    if column := study.schema.row_names:
+        texts = study.dataset.columns[column].texts(shown)
+        names = [f"{name} {quoted(text)}" for name, text in zip(names, texts, strict=True)]
+    if len(rows) > len(shown):
+        names.append(f"and {len(rows) - len(shown):,} more")
+    return ", ".join(names)
