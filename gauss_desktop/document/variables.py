@@ -286,7 +286,7 @@ def _classes_in(schema: Schema, dataset: Dataset, rows: Ints) -> tuple[Class, ..
 
 def _lasting(notes: tuple[str, ...]) -> tuple[str, ...]:
     """The notes on how the table was read, without those on the columns that were first chosen."""
-    passing = ("Not used", "Skipped")
+    passing = ("Not used", "Not ticked", "Skipped", "Kept as text", "Ticked the first")
     return tuple(n for n in notes if not n.startswith(passing) and " is left out: " not in n)
 
 

@@ -23,10 +23,11 @@ _SYSTEM_FILES = ("desktop.ini", "thumbs.db", "__macosx", "icon\r")
 def wordiest(table: Table, target: int) -> tuple[int, float]:
     """The other column with the most words to a cell, and how many that is."""
     word = rf"{UNSPACED}{{1,2}}|[\p{{L}}--{UNSPACED}]+"
-    means = []
-    for j, cells in enumerate(table.cells):
-        words = cells.head(500).cast(str).fill_null("").str.count_matches(word).to_numpy()
-        means.append(0.0 if j == target else float(words.mean()))
+    means = [0.0] * len(table.names)
+    for j, kind in enumerate(table.kinds):
+        if kind == "text" and j != target:
+            words = table.text(j).head(500).fill_null("").str.count_matches(word)
+            means[j] = float(words.to_numpy().mean())
     return int(np.argmax(means)), max(means)
 
 

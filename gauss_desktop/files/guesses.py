@@ -1,14 +1,36 @@
 """Guesses at what a table's columns are for. The user can overrule each."""
 
+import itertools
 import re
 
 from gauss_desktop.files.table import Table
+from gauss_desktop.limits import MAX_CLASSES
 
 
 def default_features(table: Table, target: int) -> list[int]:
     """The numeric columns and those said to be categorical, but for the target and IDs."""
     usual = (j for j, kind in enumerate(table.kinds) if kind == "number" or j in table.categorical)
     return [j for j in usual if j != target and not looks_like_id(table, j)]
+
+
+def categories(table: Table, target: int) -> list[int]:
+    """The columns of text whose values repeat, but for the target."""
+    texts = (j for j, kind in enumerate(table.kinds) if kind == "text" and j != target)
+    most = min(MAX_CLASSES, max(len(table) // 2, 2))
+    return [j for j in texts if 2 <= table.text(j).drop_nulls().n_unique() <= most]
+
+
+def likely_row_names(table: Table, target: int) -> int | None:
+    """The first ID, or else the first column of text whose values seldom repeat."""
+
+    def names_rows(j: int) -> bool:
+        cells = table.text(j).head(5000)
+        return cells.n_unique() > max(0.7 * len(cells), 2)
+
+    others = [j for j in range(len(table.names)) if j != target]
+    ids = (j for j in others if looks_like_id(table, j))
+    names = (j for j in others if table.kinds[j] == "text" and names_rows(j))
+    return next(itertools.chain(ids, names), None)
 
 
 def looks_continuous(table: Table, j: int) -> bool:

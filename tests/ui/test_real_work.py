@@ -151,10 +151,7 @@ def test_pasting_and_dropping(user, tmp_path):
         event = kind(QPointF(400, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
         QApplication.sendEvent(user.window.windowHandle(), event)
     user.wait()
-    assert (
-        user.find(ImportDialog).message.text()
-        == "200 rows, 13 features. 2 rows with a gap will be skipped."
-    )
+    assert user.find(ImportDialog).message.text().startswith("200 rows, 15 columns.")
 
 
 def test_the_table_is_editable_linked_sorted_and_filtered(user):

@@ -192,7 +192,7 @@ def test_opening_a_table_and_choosing_its_columns(user, tmp_path):
     )
     user.keys("Ctrl+O")
     user.give_file(path)
-    assert user.find(ImportDialog).message.text() == "12 rows, 2 features."
+    assert user.find(ImportDialog).message.text().startswith("12 rows, 4 columns.")
     user.button("Open")
     user.wait()
     schema = user.study.schema

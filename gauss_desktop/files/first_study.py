@@ -1,0 +1,83 @@
+"""The study that a table opens as when the user has named only its target.
+
+The features are chosen without looking at the target, so held-out figures stay honest.
+"""
+
+from contextlib import suppress
+
+import numpy as np
+
+from gauss_desktop.document.drawn import with_notes
+from gauss_desktop.document.study import Study
+from gauss_desktop.files import guesses
+from gauss_desktop.files.importing import make_study
+from gauss_desktop.files.table import Table
+from gauss_desktop.limits import MAX_COVARIANCE_FEATURES
+from gauss_desktop.numerics.arrays import Mask
+from gauss_desktop.progress import steps
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import listed, quoted
+
+_FEW = 10  # The features that a wide table starts with.
+
+
+def first_study(table: Table, target: int, regression: bool) -> Study:
+    """The numeric columns are ticked, or without any, the categories.
+
+    Left unticked are those with a cell that is no number, those that would cost half the rows, and
+    in a wide table all but the first few.
+    """
+    notes: list[str] = []
+    names = guesses.likely_row_names(table, target)
+    features = guesses.default_features(table, target) or guesses.categories(table, target)
+    if not features:
+        raise Refusal(
+            f"There is no column of numbers or categories besides {quoted(table.names[target])}."
+        )
+    if len(features) > min(MAX_COVARIANCE_FEATURES, max(len(table) - 1, 2 * _FEW)):
+        notes.append(f"Ticked the first {_FEW} of {len(features):,} possible features.")
+        features = features[:_FEW]
+    study = None
+    with suppress(Refusal):  # Met again below, unless leaving a column out mends it.
+        study = make_study(table, target, features, regression, names)
+    if study is None or 2 * len(study.points) < len(table):
+        features = _affordable(table, target, _readable(table, features, notes), notes)
+        study = make_study(table, target, features, regression, names)
+    listed_anyway = ("Not used",)  # The Variables list shows which are.
+    own = [note for note in study.schema.notes if not note.startswith(listed_anyway)]
+    return with_notes(study, *notes, *own)
+
+
+def _readable(table: Table, features: list[int], notes: list[str]) -> list[int]:
+    """Those without a stray cell. If each has one, the first is refused."""
+    refusals = {}
+    for j in steps(features):
+        try:
+            if table.kinds[j] == "number":
+                table.numbers(j)
+        except Refusal as refusal:
+            refusals[j] = refusal
+    if not refusals:
+        return features
+    first = next(iter(refusals.values()))
+    if len(refusals) == len(features):
+        raise first
+    notes.append(
+        f"Kept as text, and not ticked: {listed([table.names[j] for j in refusals])}. {first}"
+    )
+    return [j for j in features if j not in refusals]
+
+
+def _affordable(table: Table, target: int, features: list[int], notes: list[str]) -> list[int]:
+    """As many as leave half the rows that have a target, taking the fullest columns first."""
+    gaps = {j: table.gaps(j) for j in steps(features)}
+    complete: Mask = ~table.gaps(target)
+    needed = np.count_nonzero(complete) / 2
+    kept: set[int] = set()
+    for j in sorted(features, key=lambda j: np.count_nonzero(gaps[j])):
+        if not kept or np.count_nonzero(complete & ~gaps[j]) >= needed:
+            complete = complete & ~gaps[j]
+            kept.add(j)
+    if dear := [table.names[j] for j in features if j not in kept]:
+        notes.append(f"Not ticked, as gaps would cost half the rows: {listed(dear)}.")
+    return [j for j in features if j in kept]
