@@ -2,8 +2,9 @@ import threading
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
 from pytest import approx
 
 from gauss_desktop.document import variables
@@ -83,6 +84,23 @@ def test_what_cannot_be_done_is_said_and_the_tick_goes_back(user):
     assert [row.name for row in model.rows if model.is_ticked(row)] == ["dose"]
 
 
+def test_terms_are_listed_under_their_column_and_can_be_removed(user):
+    view = clinic(user)
+    click(user, view, "dose", MENU)
+    choose(user, "Logarithm")
+    click(user, view, "age", MENU)
+    choose(user, "Product with", "smoker")
+    click(user, view, "age", MENU)
+    choose(user, "Power", "Other…")
+    user.type_into(user.find(QInputDialog).findChild(QLineEdit), "1/2")
+    assert names(view)[1:6] == ["age", "age:smoker", "age^0.5", "dose", "log(dose)"]
+    assert user.values[:, 2] == approx(np.log(user.values[:, 1]))
+    click(user, view, "age:smoker", TICK)
+    click(user, view, "log(dose)", MENU)
+    choose(user, "Remove")
+    assert user.study.schema.features == ("age", "dose", "age^0.5")
+
+
 def test_the_type_and_the_reference_level(user):
     view = clinic(user)
     click(user, view, "site", TYPE)
@@ -110,6 +128,27 @@ def test_a_target_takes_the_table_to_the_tab_that_suits_it(user):
     click(user, view, "smoker", MENU)
     choose(user, "Use as the target")
     assert (user.session.tab, user.study.schema.class_names) == ("lda", ["no", "yes"])
+
+
+def test_by_keyboard_and_screen_reader(user):
+    view = clinic(user)
+    user.activate()
+    view.finder.setFocus()
+    QTest.keyClicks(view.finder, "S")
+    assert names(view) == ["dose", "site", "smoker"]
+    user.keys("Down", "End")
+    table = QAccessible.queryAccessibleInterface(view.table)
+    assert table.text(QAccessible.Text.Name) == "Variables"
+    spoken = view.table.currentIndex().data(Qt.ItemDataRole.AccessibleTextRole)
+    assert spoken.startswith("smoker. Category. 4 missing. Ticking it costs 3 rows. Gained with it")
+    user.keys("Space", "Home", "Return")
+    menu = QApplication.activePopupWidget()
+    for key in (Key.Key_Down, Key.Key_Return):
+        QTest.keyClick(menu, key)
+    user.settle()
+    assert user.study.schema.features == ("age", "dose", "smoker=yes", "log(dose)")
+    user.keys("Down", "Del")
+    assert "log(dose)" not in names(view) and len(user.values) == 115
 
 
 def test_sorting_and_ticking_what_was_found(user):

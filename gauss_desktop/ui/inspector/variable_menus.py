@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from gauss_desktop.data.columns import CategoryColumn, TextColumn
-from gauss_desktop.data.recipe import Product, Term, Words, factors_of
+from gauss_desktop.data.recipe import Product, Term, Transformed, Words, factors_of
 from gauss_desktop.data.transforms import LOG, SQRT, Transform, power
 from gauss_desktop.document import variables
 from gauss_desktop.document.study import Study
@@ -57,6 +57,10 @@ class VariableMenus:
             return menu
         study = self._session.study
         column = study.dataset.columns[name]
+        if variable.kind == "number":
+            self._add_functions(menu, lambda transform: self._derive(Transformed(name, transform)))
+        if variable.kind != "text":
+            self._add_products(menu, variables.plain_term(column))
         if isinstance(column, CategoryColumn):
             self._add_references(menu, column)
         menu.addSeparator()
