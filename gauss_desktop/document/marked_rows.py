@@ -22,7 +22,8 @@ class MarkedRows:
     classless: Points  # Excluded, and of no class that the study has.
     unlabelled: Points
     changed: Points  # Those that are fitted.
-    ghosts: Points  # Where the changed rows were measured, for those that have moved.
+    moved: Points  # Whether or not they are fitted.
+    ghosts: Points  # Where those were measured.
 
 
 def marked_rows(schema: Schema, dataset: Dataset) -> MarkedRows:
@@ -33,15 +34,17 @@ def marked_rows(schema: Schema, dataset: Dataset) -> MarkedRows:
         excluded = excluded & ~dataset.columns[schema.target].missing()
     labelled = schema.labels_of(dataset) >= 0
     fitted = states == RowState.FITTED.value
-    moved = dataset.changed_in(dataset.originals.keys() - {schema.class_column}) & fitted
+    moved = dataset.changed_in(dataset.originals.keys() - {schema.class_column})
     measured = dataset.as_measured()
     if schema.regression:
+        moved &= ~dataset.columns[schema.target].missing()
         moved[: len(measured)] &= ~measured.columns[schema.target].missing()
     return MarkedRows(
         excluded=_placed(schema, dataset, excluded & labelled),
         classless=_placed(schema, dataset, excluded & ~labelled),
         unlabelled=_placed(schema, dataset, states == RowState.UNLABELLED.value),
         changed=_placed(schema, dataset, dataset.changed & fitted),
+        moved=_placed(schema, dataset, moved),
         ghosts=_placed(schema, measured, moved),
     )
 
@@ -58,7 +61,8 @@ def places_of(ids: Ints, among: Ints) -> tuple[Mask, Ints]:
 def _placed(schema: Schema, dataset: Dataset, chosen: Mask) -> Points:
     """The chosen rows as points, as if each were included and had a class and a response."""
     if not chosen.any():  # Even no rows would cost a pass over thousands of columns.
-        return Points.of(np.zeros((0, len(schema.raw_columns))), 0, len(schema.classes))
+        none = Points.of(np.zeros((0, len(schema.raw_columns))), 0, len(schema.classes))
+        return none.expanded(schema.recipe)
     rows = dataset.take(np.flatnonzero(chosen))
     column = rows.column(schema.class_column, CategoryColumn)
     first = column.levels.index(schema.classes[0].name)

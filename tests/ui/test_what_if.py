@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 from pytest import approx
 
-from gauss_desktop.scenes.marks import Lines, Markers
+from gauss_desktop.scenes.marks import Lines, LinkedPoints, Markers
 from gauss_desktop.scenes.plots.overlays import measured_key
 from gauss_desktop.ui.filing.figure_dialog import FigureDialog
 from tests.support import clouds, imported, model_of
@@ -204,6 +204,29 @@ def test_a_row_without_a_response_rides_on_the_line(user):
     line = user.frame.results.line
     expected = [[8, line.intercept + 8 * line.coefficients[0]]]
     assert markers(user, lambda marker: marker.query) == approx(np.array(expected))
+
+
+def test_compare_keeps_the_measured_line_while_a_point_is_dragged(user):
+    user.open(table(regression=True))
+    slope, intercept = np.polyfit(*user.values.T, 1)
+    user.drag(OUTLIER, (-7, 0))
+    user.button("Compare")
+    user.press((-7, 0))
+    user.move((-7, -4))
+    (line,) = [m for m in user.marks(Lines) if m.colour == measured_key(user.frame).colour]
+    x, y = user.canvas.main.port.to_data(line.path).T
+    assert y == approx(intercept + slope * x)
+    assert user.reading("Measured and what if", "intercept") == approx(intercept)
+    user.release((-7, -4))
+
+
+def test_a_chart_names_its_rows_too(user):
+    user.open(table(regression=True))
+    user.layer("residual-plot")
+    panel = user.canvas.panels[-1]
+    (linked,) = user.marks(LinkedPoints)
+    user.move(user.pixel(linked.at[0], panel))
+    assert user.canvas.card.title.text() == "Ann"
 
 
 def export(user, command, data):

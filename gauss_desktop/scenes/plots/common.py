@@ -45,8 +45,9 @@ def range_key(frame: Frame) -> str:
 
 
 def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
-    """All the points, and each class out to `reach` standard deviations."""
+    """All the points, the unlabelled too, and each class out to `reach` standard deviations."""
     points = frame.state.study.points
+    unlabelled = row_marks.unlabelled_extent(frame, plane)
     if plane.terms:
         points = points.raw
         plane = plane.raw
@@ -60,6 +61,9 @@ def home(frame: Frame, plane: Plane, reach: float = 3) -> Limits:
     spread = reach * np.sqrt(np.maximum(variances(shown.covariances), 0))
     lows = (shown.means - spread).min(0)
     highs = (shown.means + spread).max(0)
+    for i, (low, high) in enumerate(unlabelled):
+        lows[i] = min(lows[i], low)
+        highs[i] = max(highs[i], high)
     ranges = [
         padded(values.min(initial=low), values.max(initial=high))
         for values, low, high in zip(plane.positions(points), lows, highs, strict=False)
@@ -96,13 +100,18 @@ def cloud(
     yield CachedMarks(name, (points, plane.key, tuple(markers)), draw, shift)
 
 
+def point_size(frame: Frame) -> float:
+    count = len(frame.state.study.points)
+    return 6.0 if count > 1500 else 8.0 if count > 400 else 9.5
+
+
 def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     if not frame.state.shows("points"):
         return
     theme = frame.state.theme
     held = frame.state.drag
     points = frame.state.study.points
-    size = 6.0 if len(points) > 1500 else 8.0 if len(points) > 400 else 9.5
+    size = point_size(frame)
     markers = [frame.state.marker(k, size) for k in range(points.class_count)]
     specks = [theme.tint(marker.fill, 0.62) for marker in markers]
     halo = [row_marks.halo(theme, size)]
@@ -118,6 +127,8 @@ def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     else:
         yield from cloud("rest", points, plane, view, markers, specks)
     yield from row_marks.above(frame, plane, view, size)
+    if not frame.state.schema.regression:  # There they lie on the line, so are drawn after it.
+        yield from row_marks.unlabelled(frame, plane, view, size)
     if held:
         carried = row_marks.outlined(frame, size) if frame.state.study.measured else markers
         yield from cloud("held", held.points, plane, view, carried, specks, held.shift)

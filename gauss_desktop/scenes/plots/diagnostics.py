@@ -15,10 +15,10 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots, paths
 from gauss_desktop.scenes.influence import MAX_POINTS, ShownInfluence, shown_influence
 from gauss_desktop.scenes.judging import positive
-from gauss_desktop.scenes.marks import Label, Lines, LinkedPoints, Mark, Marker, Markers, Plot, Text
+from gauss_desktop.scenes.marks import Label, Lines, LinkedPoints, Mark, Markers, Plot, Text
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting
-from gauss_desktop.scenes.theme import faded
+from gauss_desktop.scenes.plots.row_marks import halo
 from gauss_desktop.scenes.typeset import clipped, number
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 
@@ -60,8 +60,7 @@ def _scatter(
         markers = [state.marker(k, size) for k in range(count)]
         yield from dots.draw(points, plane, view, markers, [marker.fill for marker in markers])
         yield Lines(curve(view, ends, slope * ends), theme.ink, 1, 4)
-        halo = Marker("circle", size + 7, faded(theme.accent, 0.2), theme.accent, 1.2)
-        yield Markers(view.to_pixels(selected), halo)
+        yield Markers(view.to_pixels(selected), halo(theme, size))
         yield LinkedPoints(view.to_pixels(points.values), rows)
 
     limits = Limits(*padded(x.min(), x.max()), *padded(y.min(), y.max(), 0.1))

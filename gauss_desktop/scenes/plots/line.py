@@ -31,6 +31,7 @@ from gauss_desktop.scenes.marks import (
     Plot,
     Text,
 )
+from gauss_desktop.scenes.measured import compared_frame
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import classifier, common, handles, overlays
 from gauss_desktop.scenes.plots.curved_line import curved_line_plots
@@ -174,6 +175,9 @@ def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
                 frame.state.settings.cost_matrix(len(truth.priors)),
             )
         )
+    if measured := compared_frame(frame):
+        key = overlays.measured_key(frame)
+        others.append((key, measured.results.mixture, measured.results.costs))
     if pinned_boundary := frame.state.view.pinned_boundary:
         others.append(
             (

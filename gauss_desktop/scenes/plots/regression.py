@@ -14,7 +14,8 @@ from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots, paths
 from gauss_desktop.scenes.marks import Area, Handle, Key, Legend, Lines, Mark, Marker, Markers, Plot
-from gauss_desktop.scenes.plots import bells, common, curved
+from gauss_desktop.scenes.measured import compared_frame
+from gauss_desktop.scenes.plots import bells, common, curved, overlays, row_marks
 from gauss_desktop.scenes.plots.charts import curve
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, number
@@ -124,6 +125,11 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         yield Lines(
             _straight(view, reverse.intercept, reverse.coefficients[0], True), key.colour, key.width
         )
+    if (measured := compared_frame(frame)) and measured.results.line:
+        before, own = _shown_fit(measured, measured.results.line)
+        keys.append(key := overlays.measured_key(frame))
+        path = _path(view, x, before.predict(_along(frame, x, frame.state.raw_probe)[:, own]))
+        yield Lines(paths.cropped(path, view.size), key.colour, key.width, key.dash)
     if frame.state.shows("line"):
         yield from _other_levels(frame, line, x, view, keys)
         path = _path(view, x, line.predict(rows))
@@ -132,6 +138,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         yield Lines(paths.cropped(path, view.size), theme.ink, 2, role="boundary")
     if not common.buried(frame):
         yield from points
+    yield from row_marks.unlabelled(frame, plane, view, common.point_size(frame))
     if frame.state.shows("own"):
         yield from _own(frame, view, keys)
     for k in np.flatnonzero(frame.results.moments.counts):

@@ -9,7 +9,7 @@ from gauss_desktop.data.dragging import Drag
 from gauss_desktop.data.points import Points
 from gauss_desktop.document.marked_rows import MarkedRows, marked_rows, places_of
 from gauss_desktop.models.fitted import FittedModel
-from gauss_desktop.numerics.arrays import Ints
+from gauss_desktop.numerics.arrays import Ints, Mask
 from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots, paths
@@ -49,8 +49,9 @@ def beneath(frame: Frame, plane: Plane, view: Viewport, size: float) -> Iterator
         def resting() -> Iterator[Mark]:
             ghosts = _apart_from(rows.ghosts, held)
             starts = ghosts.take(_sample(len(ghosts), _MAX_LINKS))
-            ends = rows.changed.take(places_of(starts.ids, rows.changed.ids)[1])
-            yield _links(starts, ends, plane, view, theme)
+            shown, places = places_of(starts.ids, rows.moved.ids)
+            starts = starts.take(np.flatnonzero(shown))
+            yield _links(starts, rows.moved.take(places), plane, view, theme)
             yield from dots.draw(ghosts, plane, view, ghost, faint)
             yield from dots.draw(rows.classless, plane, view, ghost, faint)
             yield from dots.draw(rows.excluded, plane, view, hollow, faint)
@@ -73,7 +74,7 @@ def beneath(frame: Frame, plane: Plane, view: Viewport, size: float) -> Iterator
 
 
 def above(frame: Frame, plane: Plane, view: Viewport, size: float) -> Iterator[Mark]:
-    """The outlines of changed rows, and the unlabelled rows."""
+    """The outlines of changed rows."""
     if (rows := marked(frame)) is None:
         return
     held = _held(frame)
@@ -85,8 +86,6 @@ def above(frame: Frame, plane: Plane, view: Viewport, size: float) -> Iterator[M
         len(rows.changed),
         lambda: dots.draw(_apart_from(rows.changed, held), plane, view, markers, specks),
     )
-    if len(rows.unlabelled):
-        yield from _unlabelled(frame, rows.unlabelled, plane, view, size)
 
 
 def outlined(frame: Frame, size: float) -> list[Marker]:
@@ -94,6 +93,23 @@ def outlined(frame: Frame, size: float) -> list[Marker]:
     ink = frame.state.theme.ink
     markers = (frame.state.marker(k, size + 1) for k in range(len(frame.state.schema.classes)))
     return [marker._replace(edge=ink, edge_width=size / 6.5) for marker in markers]
+
+
+def are_changed(frame: Frame, rows: Ints) -> Mask:
+    """Which of the points in `rows` are not as they were measured, or are being moved."""
+    study = frame.state.study
+    found: Mask = study.dataset.changed[study.dataset.rows_of(study.points.ids[rows])]
+    if held := _held(frame):
+        found |= places_of(rows, held.rows)[0]
+    return found
+
+
+def unlabelled_extent(frame: Frame, plane: Plane) -> list[tuple[float, float]]:
+    """The least and greatest place of the unlabelled rows, on each axis where they have one."""
+    if (rows := marked(frame)) is None or not len(rows.unlabelled):
+        return []
+    axes = 1 if frame.state.schema.regression else len(plane.labels)
+    return [(values.min(), values.max()) for values in plane.positions(rows.unlabelled)[:axes]]
 
 
 def unfitted_points(frame: Frame) -> list[Points]:
@@ -110,14 +126,15 @@ def unfitted_points(frame: Frame) -> list[Points]:
     return found
 
 
-def _unlabelled(
-    frame: Frame, points: Points, plane: Plane, view: Viewport, size: float
-) -> Iterator[Mark]:
-    """In the colour of the predicted class, or at the predicted response.
+def unlabelled(frame: Frame, plane: Plane, view: Viewport, size: float) -> Iterator[Mark]:
+    """Unlabelled rows, in the colour of the predicted class, or at the predicted response.
 
     Of very many, a sample follows a drag while the others wait in grey.
     """
     state, results = frame
+    if (rows := marked(frame)) is None or not len(rows.unlabelled) or not state.shows("points"):
+        return
+    points = rows.unlabelled
     theme = state.theme
     size += 5 if len(points) <= _MAX_LIVE else 1
     colours = [state.colour(k) for k in range(points.class_count)]

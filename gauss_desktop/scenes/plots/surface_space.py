@@ -30,7 +30,7 @@ from gauss_desktop.scenes.marks import (
     RaisedPoints,
     Text,
 )
-from gauss_desktop.scenes.plots import common, surface_axes
+from gauss_desktop.scenes.plots import common, row_marks, surface_axes
 from gauss_desktop.scenes.plots.handles import move_mean
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.viewport import Viewport, to_multiple
@@ -226,13 +226,16 @@ class Placer:
             if theme.dark:  # Lighter, to stand out from a hill of its own colour.
                 marker = marker._replace(fill=mix(marker.fill, "#ffffff", 0.35))
             yield Markers(at[labels == k], marker)
+        if (changed := row_marks.are_changed(frame, rows)).any():
+            outlined = row_marks.outlined(frame, size)
+            for k in np.unique(labels[changed]).tolist():
+                yield Markers(at[changed & (labels == k)], outlined[k])
         if wrong and len(rows):
             ring = Marker("circle", 1.9 * size, "", theme.alarm, size / 6.5, common.RING_TIP)
             yield Markers(at[wrong(points.values[seen], labels)], ring)
         if len(selection := frame.state.selection):
             selected = selection.take(np.searchsorted(selection, rows), mode="clip") == rows
-            halo = Marker("circle", size + 7, faded(theme.accent, 0.2), theme.accent, 1.2)
-            yield Markers(at[selected], halo)
+            yield Markers(at[selected], row_marks.halo(theme, size))
 
     def means(self, classes: Ints, places: Floats) -> Iterator[Mark]:
         """Each is dragged at one height, since its hill or plateau moves with it."""

@@ -81,9 +81,8 @@ def _classifier(frame: Frame, shown: Frame) -> Iterator[tuple[_Line, Cell]]:
         yield _Line("Prior", k=k), cells.figure(model.priors[i], 0.5)
     if state.study.kind == "text":
         return
-    probe = state.schema.recipe.expand(state.probe)
-    if np.isfinite(probe).all():
-        posteriors = model.posteriors(probe[None])[0]
+    if np.isfinite(state.probe).all():
+        posteriors = model.posteriors(state.probe[None])[0]
         for i, k in listed:
             yield _Line("Posterior at the probe", k=k), cells.figure(posteriors[i], 0.5)
     if (mixture := results.mixture) is None:
