@@ -98,10 +98,10 @@ def with_costs(
 
 def held_out_rmse(
     spec: ModelSpec, setup: Setup, live: LivePoints, plan: Plan
-) -> tuple[MeanAndError, MeanAndError]:
-    """The RMSE of the regression, and of predicting the training mean."""
+) -> tuple[MeanAndError, MeanAndError, int]:
+    """The RMSE of the regression, and of predicting the training mean; and the unscored rows."""
     errors = validation.evaluate_regression(spec, setup, live.all, plan)
-    return errors.rmse, errors.baseline_rmse
+    return errors.rmse, errors.baseline_rmse, errors.unscored
 
 
 def true_error_rates(truth: Mixture, model: FittedModel, costs: Costs) -> tuple[float, float]:

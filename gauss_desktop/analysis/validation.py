@@ -108,7 +108,8 @@ def evaluate_classifier(
             held_out_scores(model, judged), setup, costs, points, judged, len(plan.test)
         )
         return replace(found, no_maximum=model.no_maximum)
-    judged = with_partial(spec, points, points)
+    # A selection is made from complete rows, so its folds hold no others.
+    judged = points if setup.selection else with_partial(spec, points, points)
     scores = np.empty((len(judged), np.count_nonzero(points.moments.counts)))
     folds = _class_folds(setup, judged, plan)
     if plan.single_rows and not (spec.needs_rows or setup.selection):

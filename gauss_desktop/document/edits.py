@@ -240,8 +240,8 @@ def show_column(axis: int, column: int) -> Edit:
     """Put a column on an axis, swapping if it is on the other."""
 
     def make(study: Study) -> Edit:
-        mine = study.view.axes[axis]
-        other = study.view.axes[1 - axis]
+        mine = study.axes[axis]
+        other = study.axes[1 - axis]
         if other == column:
             other = mine
         axes = (other, column) if axis else (column, other)

@@ -9,6 +9,7 @@ from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.study import Study
 from gauss_desktop.limits import MAX_CELLS, MAX_COVARIANCE_FEATURES
+from gauss_desktop.models.categories import CountTable
 from gauss_desktop.models.mixture import Mixture, Structure
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.factor import collapsed, variances
@@ -30,6 +31,7 @@ def start(study: Study, fitted: Mixture | None) -> Edit:
     covariances = np.tile(np.diag(sd**2), (count, 1, 1))
     if fitted:
         full = fitted.constrained("full").covariances
+        full = full + np.diag(fitted.counted * sd**2 / 100)  # A table may leave a dummy no spread.
         classes = np.arange(count) if study.settings.manual else np.flatnonzero(moments.counts)
         sound = ~collapsed(full, fitted.means)[0].any(1)
         priors[classes] = fitted.priors * len(classes) / count
@@ -51,6 +53,19 @@ def set_mean(mixture: Mixture, k: int, mean: Floats) -> Edit:
     means = mixture.means.copy()
     means[k] = mean
     return edits.set_settings(manual=replace(mixture, means=means))
+
+
+def set_level_probability(
+    mixture: Mixture, table: CountTable, k: int, level: int, probability: float
+) -> Edit:
+    """The column's other levels share the rest as they did before, or else equally."""
+    if not 0 <= probability <= 1:
+        raise Refusal("A probability must lie between 0 and 1.")
+    others = np.delete(table.probabilities[k], level)
+    shares = others / others.sum() if others.any() else np.full(len(others), 1 / len(others))
+    mean = mixture.means[k].copy()
+    mean[table.dummies] = np.insert(shares * (1 - probability), level, probability)[1:]
+    return set_mean(mixture, k, mean)
 
 
 def set_covariance(mixture: Mixture, structure: Structure, k: int, covariance: Floats) -> Edit:
@@ -95,7 +110,7 @@ def draw_sample(study: Study, mixture: Mixture, seed: int) -> Edit:
     values, labels = mixture.sample(size, seed)
     return edits.chain(
         edits.replace_points(Points.of(values, labels, count)),
-        edits.set_settings(manual=None, priors=None, truth=mixture),
+        edits.set_settings(manual=None, priors=None, truth=mixture.without_counts()),
         edits.set_view(seed=seed),
         edits.set_schema(notes=(f"Drawn from a known model with seed {seed}.",)),
     )

@@ -19,6 +19,7 @@ from gauss_desktop.data.gaps import with_gaps
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Numeric, Recipe, Term, Transformed
 from gauss_desktop.data.transforms import Transform
+from gauss_desktop.document.axes import without_dummies
 from gauss_desktop.document.source import Source
 from gauss_desktop.document.view import DEFAULT_LAYERS, TEST_FILE, View
 from gauss_desktop.models.decisions import Costs, costs_among
@@ -339,6 +340,20 @@ class Study:
         if self.points.messages:
             return "text"
         return "regression" if self.schema.regression else "classes"
+
+    @property
+    def axes(self) -> tuple[int, int]:
+        """The view's axes, but with no dummy on a classifier's."""
+        if self.kind != "classes":
+            return self.view.axes
+        return without_dummies(self.schema.recipe, self.view.axes)
+
+    @property
+    def has_dummy_axis(self) -> bool:
+        """Whether a regression is drawn over a dummy, on which no Gaussian makes sense."""
+        if not self.schema.regression:
+            return False
+        return self.schema.recipe.raw.features[self.view.axes[0]].level is not None
 
     @property
     def setup(self) -> Setup:

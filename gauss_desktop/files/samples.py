@@ -13,6 +13,8 @@ class Sample:
     target: str
     features: tuple[str, ...] = ()
     regression: bool = False
+    tab: str | None = None  # The one that it is meant for, if it is meant for one.
+    levels: tuple[str, ...] = ()  # The probe's, if the features are all categories.
 
 
 _PENGUINS = "Horst, Hill and Gorman; Palmer Station LTER (CC0)"
@@ -25,6 +27,14 @@ SAMPLES = {
     ),
     "Iris": Sample("iris.csv", "Anderson and Fisher", "species"),
     "Wine": Sample("wine.csv", "Aeberhard and Forina, UCI (CC BY 4.0)", "cultivar"),
+    "Tennis: play by the weather": Sample(
+        "tennis.csv",
+        "J. R. Quinlan (1986)",
+        "play",
+        ("outlook", "temperature", "humidity", "wind"),
+        tab="naive-bayes",
+        levels=("sunny", "cool", "high", "strong"),
+    ),
 }
 
 
@@ -37,5 +47,9 @@ def load_sample(name: str) -> Study:
     table = read_table(RESOURCES / "samples" / sample.file)
     features = [table.find(feature) for feature in sample.features] or None
     study = make_study(table, table.find(sample.target), features, sample.regression)
+    if sample.levels:
+        query = dict(zip(sample.features, sample.levels, strict=True))
+        probe = tuple(float(query[f.term.name] == f.level) for f in study.schema.recipe.features)
+        study = replace(study, view=replace(study.view, probe=probe, decimals=6))
     notes = (f"Data: {sample.credit}.", *study.schema.notes)
     return replace(study, schema=replace(study.schema, title=name, notes=notes))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from gauss_desktop.data.recipe import Dummies, Recipe
+from gauss_desktop.data.recipe import Dummies, Recipe, level_dummies, nearest_level
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.numerics.moments import Moments
 
 
 class Category(NamedTuple):
@@ -30,7 +32,7 @@ class Category(NamedTuple):
     def with_level(self, row: Floats, level: int) -> Floats:
         """A row of features (d,), changed to have this level."""
         changed = row.copy()
-        changed[self.dummies] = np.arange(1, len(self.levels)) == level
+        changed[self.dummies] = level_dummies(len(self.levels), level)
         return changed
 
     def counts(self, sizes: Ints, means: Floats) -> Floats:
@@ -63,9 +65,7 @@ def has_lone_level(recipe: Recipe, x: Floats) -> Mask:
 
 def nearest_levels(dummies: Floats) -> Ints:
     """The level of each row of dummies (N, L − 1), or −1 if they are NaN."""
-    first = 1 - dummies.sum(1)
-    others = dummies.argmax(1) + 1
-    return np.where(np.isnan(first), -1, np.where(first >= dummies.max(1), 0, others))
+    return np.where(np.isnan(dummies[:, 0]), -1, nearest_level(dummies))
 
 
 def level_counts(sizes: Ints, means: Floats) -> Floats:
@@ -91,7 +91,8 @@ class CountTable:
     def smoothed(start: int, counts: Floats, alpha: float) -> CountTable:
         """Add `alpha` to the counts (K, L) of the levels that occur, and divide."""
         padded = counts + alpha * counts.any(0)
-        return CountTable(start, padded / padded.sum(1, keepdims=True), counts)
+        totals = padded.sum(1, keepdims=True)
+        return CountTable(start, padded / np.where(totals > 0, totals, 1), counts)
 
     @property
     def dummies(self) -> slice:
@@ -121,3 +122,11 @@ class CountTable:
         cumulative = np.cumsum(self.probabilities[k])
         levels = np.searchsorted(cumulative[:-1], uniform * cumulative[-1], side="right")
         return np.eye(len(cumulative))[levels, 1:]
+
+
+def sample_tables(categories: Iterable[Category], moments: Moments) -> list[CountTable]:
+    """Each category's counts and shares in the rows that `moments` summarise, unsmoothed."""
+    counts = (
+        (c.start, level_counts(moments.counts, moments.means[:, c.dummies])) for c in categories
+    )
+    return [CountTable.smoothed(start, table, 0) for start, table in counts]

@@ -25,8 +25,9 @@ class Scorer(Protocol):
         """Symmetric Q (K, m+1, m+1): at origin + basis @ s, class k scores (s, 1)ᵀ Qₖ (s, 1)."""
 
 
+@np.errstate(invalid="ignore")
 def softmax(scores: Floats) -> Floats:
-    """Posteriors from scores (N, K)."""
+    """Posteriors from scores (N, K). A row that is impossible under every class has NaN."""
     odds = np.exp(scores - scores.max(1, keepdims=True))
     return np.asarray(odds / odds.sum(1, keepdims=True))
 

@@ -224,6 +224,10 @@ class GaussianNaiveBayes(GaussianSpec):
     alpha: float = replace(ALPHA, regulariser=False, own_control=True).field()
 
     @property
+    def smoothing(self) -> float:
+        return self.alpha
+
+    @property
     def fits_partial(self) -> bool:
         return self.partial
 

@@ -68,6 +68,10 @@ class Mixture:
             return np.diag(self.covariances[k])
         return np.asarray(self.covariances[0 if self.structure == "pooled" else k])
 
+    def without_counts(self) -> Mixture:
+        """The distribution alone, which is what a project keeps of a fit."""
+        return replace(self, tables=tuple(replace(table, counts=None) for table in self.tables))
+
     def constrained(self, structure: Structure) -> Mixture:
         """The nearest mixture that has this structure."""
         if structure == self.structure:

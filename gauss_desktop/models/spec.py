@@ -197,6 +197,11 @@ class ModelSpec(ABC):
         return True
 
     @property
+    def smoothing(self) -> float:
+        """What is added to the count of each level, if the family counts them."""
+        return 0.0
+
+    @property
     def scores_partial(self) -> bool:
         """Whether a row that lacks some features is scored on those that it has."""
         return False

@@ -9,6 +9,7 @@ from gauss_desktop.models.registry import families_for
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Plot
 from gauss_desktop.scenes.plots import curved, diagnostics, joint_bell, operating, overlays, surface
+from gauss_desktop.scenes.plots.evidence import evidence_chart
 from gauss_desktop.scenes.plots.learning import learning_chart
 
 Condition = Callable[[Frame], object]
@@ -40,7 +41,9 @@ def offered(layers: Mapping[str, Layer], frame: Frame) -> dict[str, Layer]:
 
 
 def _drawn(name: str, layer: Layer, frame: Frame) -> bool:
-    """A surface on its own draws only some of the plane's layers."""
+    """A surface on its own draws only some of the plane's layers, and the levels none."""
+    if frame.state.mode == "levels":
+        return layer.chart is not None
     if frame.state.mode != "surface" or layer.chart:
         return True
     return name in (joint_bell.LAYERS if frame.state.schema.regression else surface.LAYERS)
@@ -58,6 +61,14 @@ def _no_derived_terms(frame: Frame) -> bool:
 def _straight(frame: Frame) -> bool:
     """Whether the Gaussians are Gaussians over the plot's axes too."""
     return not frame.results.plane.curved
+
+
+def _has_numbers(frame: Frame) -> bool:
+    return frame.state.mode != "levels"
+
+
+def _is_naive(frame: Frame) -> bool:
+    return frame.results.structure == "diagonal"
 
 
 def _has_points(frame: Frame) -> bool:
@@ -176,7 +187,8 @@ CLASSIFIER = {
     "cost-curve": _chart("Cost against threshold", operating.cost_chart, _has_threshold),
     "learning": _chart("Learning curves", learning_chart),
     "calibration": _CALIBRATION,
-    "quantiles": _chart("χ² Q–Q plot", diagnostics.quantile_chart),
+    "quantiles": _chart("χ² Q–Q plot", diagnostics.quantile_chart, _has_numbers),
+    "evidence": _chart("Each feature’s evidence", evidence_chart, _has_numbers, _is_naive),
 }
 WITHOUT_COSTS = {
     name: layer for name, layer in CLASSIFIER.items() if name not in ("roc", "cost-curve")

@@ -150,6 +150,19 @@ class LinkedPoints(NamedTuple):
     rows: Ints
 
 
+class Target(NamedTuple):
+    """A box in which a click makes an edit, as the undo step `name`."""
+
+    box: Box
+    name: str
+    edit: Edit
+    tip: str = ""
+
+    def holds(self, at: Floats) -> bool:
+        left, top, width, height = self.box
+        return bool(left <= at[0] < left + width and top <= at[1] < top + height)
+
+
 Mark: TypeAlias = (
     Image
     | Lines
@@ -163,6 +176,7 @@ Mark: TypeAlias = (
     | Handle
     | RaisedPoints
     | LinkedPoints
+    | Target
 )
 
 

@@ -1,19 +1,23 @@
 """What is said beside the plot: why there is no fit, and what a fit left out."""
 
+import numpy as np
+
 from gauss_desktop.document import edits, manual
+from gauss_desktop.models.categories import categories_of
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.spec import NoFit
 from gauss_desktop.models.wide import SELECT
+from gauss_desktop.scenes.cases import IMPOSSIBLE, name_and_value, probe_evidence, unscored_reason
 from gauss_desktop.scenes.controls import Button, Notice
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections.selection import choose_button
-from gauss_desktop.words import without_flags
+from gauss_desktop.words import quoted, without_flags
 
 
 def classifier_notice(frame: Frame) -> Notice | None:
     fit = frame.results.fit
     if isinstance(fit, FittedModel):
-        return _notes(fit)
+        return _ruled_out(frame, fit) or _notes(fit)
     if fit.too_wide:
         naive = Button("Use naive Bayes", "tab:naive-bayes")
         return Notice(fit.reason, [*_remedies(frame, fit), naive])
@@ -56,6 +60,27 @@ def _remedies(frame: Frame, fit: NoFit) -> list[Button]:
 def _choosing(frame: Frame) -> list[Button]:
     button = choose_button(frame)
     return [] if button.disabled else [button]
+
+
+def _ruled_out(frame: Frame, model: FittedModel) -> Notice | None:
+    """Which levels of the probe rule a class out, as they can without smoothing."""
+    if not model.spec.counts_levels or model.manual or not categories_of(model.recipe):
+        return None
+    if model.has_unmet_level(frame.state.probe[None])[0]:
+        return Notice(unscored_reason(frame))
+    if (found := probe_evidence(frame)) is None:
+        return None
+    sentences = []
+    for k in np.flatnonzero(np.isinf(found.scores))[:2]:
+        name, level = name_and_value(frame, found, found.places[np.isinf(found.logs[k]).argmax()])
+        sentences.append(
+            f"{quoted(model.classes[k])} is ruled out by {name} = {level}, never seen in it."
+        )
+    if not sentences:
+        return None
+    if found.posteriors is None:
+        sentences.insert(0, IMPOSSIBLE)
+    return Notice(" ".join(sentences), [Button("Smooth with α = 1", edits.set_options(alpha=1.0))])
 
 
 def _notes(model: FittedModel) -> Notice | None:

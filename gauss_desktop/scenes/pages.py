@@ -17,7 +17,9 @@ from gauss_desktop.scenes.sections import (
     inference,
     likelihood,
     model,
+    naive_bayes,
     parameters,
+    partial,
     regression,
     results,
     source,
@@ -27,11 +29,12 @@ from gauss_desktop.scenes.sections import (
 )
 from gauss_desktop.scenes.text import sections as text
 
-_DATA = variables.VARIABLES, data.ROWS, source.SOURCE
+_DATA = variables.VARIABLES, data.ROWS, partial.PARTIAL, source.SOURCE
 
 CLASSIFIER_SECTIONS = (
     what_if.COMPARISON,
-    view.VIEW, model.MODEL, model.REGULARISATION, parameters.PARAMETERS, results.PROBE,
+    view.VIEW, model.MODEL, model.REGULARISATION, parameters.PARAMETERS,
+    naive_bayes.TABLES, results.PROBE, naive_bayes.EVIDENCE,
     parameters.BOUNDARY,
     *_DATA, compare.SAMPLE,
     evaluation.CLASSIFIERS, results.FIT, *inference.CLASSIFIER, compare.COMPARE,
@@ -40,7 +43,7 @@ CLASSIFIER_SECTIONS = (
 COST_SECTIONS = (
     what_if.COMPARISON,
     costs.COSTS, decisions.DECISIONS, view.VIEW, model.MODEL, model.REGULARISATION, results.PROBE,
-    parameters.PARAMETERS, parameters.BOUNDARY,
+    naive_bayes.EVIDENCE, parameters.PARAMETERS, naive_bayes.TABLES, parameters.BOUNDARY,
     *_DATA, compare.SAMPLE,
     evaluation.CLASSIFIERS, decisions.RATES, results.FIT, compare.COMPARE,
     compare.VARIANCE,

@@ -104,7 +104,7 @@ class Results:
                 setup = replace(setup, priors=None)
             fit = self.cache.get(live.fit_moments, spec, setup, points)
             pooled = fit.parameters if isinstance(fit, FittedModel) else None
-        arguments = view.axes, view.mode, view.coordinates, view.functions
+        arguments = view.axes, self._state.mode, view.coordinates, view.functions
         return self.cache.get(plane_for, self._state.schema, *arguments, pooled)
 
     # Fits

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from gauss_desktop.data.dragging import Drag
+from gauss_desktop.document.axes import number_places
 from gauss_desktop.document.source import Source, SourceStatus
 from gauss_desktop.document.study import Schema, Settings, Study
 from gauss_desktop.document.view import View
@@ -46,7 +47,9 @@ class ViewState:
 
     @property
     def view(self) -> View:
-        return self.study.view
+        view = self.study.view
+        axes = self.study.axes
+        return view if axes == view.axes else replace(view, axes=axes)
 
     @property
     def costs(self) -> Costs:
@@ -70,11 +73,14 @@ class ViewState:
 
     @property
     def mode(self) -> str:
-        """The view's mode, or "line" for a lone raw feature. Derived terms have no surface."""
+        """The view's mode, or "line" for a lone number, and "levels" for categories alone.
+
+        Derived terms have no surface, and nor has a dummy.
+        """
         recipe = self.schema.recipe
-        if self.study.kind == "classes" and len(recipe.raw.features) == 1:
-            return "line"
-        if recipe.derived and self.view.mode in ("surface", "both"):
+        if self.study.kind == "classes" and len(numbers := number_places(recipe)) < 2:
+            return "line" if numbers else "levels"
+        if self.view.mode in ("surface", "both") and (recipe.derived or self.study.has_dummy_axis):
             return "plane"
         return self.view.mode
 

@@ -12,6 +12,7 @@ from gauss_desktop.scenes.marks import Plot
 from gauss_desktop.scenes.plots.charts import arranged, within
 from gauss_desktop.scenes.plots.classifier import plane_plot
 from gauss_desktop.scenes.plots.joint_bell import joint_bell_plot
+from gauss_desktop.scenes.plots.levels import level_plots
 from gauss_desktop.scenes.plots.line import line_plots
 from gauss_desktop.scenes.plots.regression import regression_plot
 from gauss_desktop.scenes.plots.surface import surface_plot
@@ -58,6 +59,8 @@ def _in_mode(
 
 
 def _classifier_plots(frame: Frame) -> list[Plot]:
+    if frame.state.mode == "levels":
+        return level_plots(frame)
     return (
         line_plots(frame)
         if frame.state.mode == "line"

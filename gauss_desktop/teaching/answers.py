@@ -6,7 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from gauss_desktop.analysis.live import fit_moments
 from gauss_desktop.models.decisions import softmax, two_class_line
+from gauss_desktop.models.evidence import Evidence, evidence_of
+from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
 from gauss_desktop.models.mixture import Mixture, estimate
 from gauss_desktop.models.text import (
@@ -16,6 +19,7 @@ from gauss_desktop.models.text import (
     TextSpec,
 )
 from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.scenes.cases import name_and_value, probe_evidence
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.text.message import scored_message, text_spec
 from gauss_desktop.teaching.gaussian import (
@@ -24,6 +28,7 @@ from gauss_desktop.teaching.gaussian import (
     gaussian_spec,
     log_determinant,
 )
+from gauss_desktop.teaching.naive_bayes import MAX_FACTORS, has_tables
 
 Values = dict[str, Floats | float]
 Mistakes = Iterator[tuple[str, Values]]
@@ -42,6 +47,8 @@ def values(frame: Frame) -> Values:
         return _text(frame, classifier) if classifier else {}
     if frame.state.schema.regression:
         return _regression(frame)
+    if has_tables(frame):
+        return _counted(frame, probe_evidence(frame))
     return _gaussian(frame, frame.results.classifier) if frame.results.classifier else {}
 
 
@@ -52,6 +59,8 @@ def mistakes(frame: Frame) -> Mistakes:
         yield from _text_mistakes(frame)
     elif right and frame.state.schema.regression:
         yield from _regression_mistakes(frame)
+    elif right and has_tables(frame):
+        yield from _counted_mistakes(frame)
     elif right:
         yield from _gaussian_mistakes(frame)
     yield (
@@ -160,6 +169,42 @@ def _gaussian_mistakes(frame: Frame) -> Mistakes:
         yield text, {name: v for name, v in scored.items() if not name.startswith("determinant")}
     for constant in (model.log_peak_densities - model.constants, 0):
         yield UNNORMALISED, _gaussian(frame, model, partial(_raw, constant))
+
+
+def _counted(frame: Frame, evidence: Evidence | None, normalised: bool = True) -> Values:
+    if evidence is None:
+        return {}
+    names = _names(frame)
+    found: Values = {f"prior of {name}": np.exp(evidence.prior[i]) for i, name in names.items()}
+    for place, logs in zip(evidence.places[:MAX_FACTORS], evidence.logs.T, strict=False):
+        case = " = ".join(name_and_value(frame, evidence, int(place)))
+        symbol = "P" if place in evidence.categories else "f"
+        found |= {f"{symbol}({case} | {name})": np.exp(logs[i]) for i, name in names.items()}
+    products = _raw(0, evidence.scores)
+    found |= {f"product of {name}": products[i] for i, name in names.items()}
+    if evidence.posteriors is not None:
+        posteriors = softmax(evidence.scores[None])[0] if normalised else products
+        found |= {f"posterior of {name}": posteriors[i] for i, name in names.items()}
+    return found
+
+
+def _counted_mistakes(frame: Frame) -> Mistakes:
+    results = frame.results
+    evidence = probe_evidence(frame)
+    assert evidence is not None
+    if results.spec.smoothing:
+        text = "Smoothing is left out: add α to each count."
+    else:
+        text = "That adds 1 to each count. This fit has α = 0."
+    spec = results.spec.from_options(
+        {**frame.state.settings.options, "alpha": float(not results.spec.smoothing)}
+    )
+    other = results.cache.get(fit_moments, spec, results.setup, results.points)
+    if isinstance(other, FittedModel):
+        yield text, _counted(frame, evidence_of(other, evidence.x))
+    scored = _counted(frame, replace(evidence, prior=np.zeros_like(evidence.prior)))
+    yield NO_PRIOR, {name: value for name, value in scored.items() if not name.startswith("prior")}
+    yield UNNORMALISED, _counted(frame, evidence, normalised=False)
 
 
 def _raw(constant: Floats | float, scores: Floats) -> Floats:

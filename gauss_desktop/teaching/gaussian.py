@@ -280,6 +280,13 @@ def decision_stages(
         "m is the largest score. Taking it off changes nothing, and avoids overflow.",
         "probe",
     )
+    yield decision_stage(frame, names, listed, posteriors, costs)
+
+
+def decision_stage(
+    frame: Frame, names: list[Node], listed: list[int], posteriors: np.ndarray, costs: np.ndarray
+) -> Stage:
+    show = partial(array, decimals=frame.state.view.decimals)
     chosen = names[int(decide(posteriors[None], costs)[0])]
     if frame.state.costs is None:
         lines = [formula('ŷ = "argmax"_{k} P(k | x) = #', chosen)]
@@ -289,7 +296,7 @@ def decision_stages(
         condition = "R is the expected cost of each decision."
         lines += [formula("R_{#} = #", names[i], show(posteriors @ costs[:, i])) for i in listed]
         lines.append(formula('ŷ = "argmin"_{j} R_{j} = #', chosen))
-    yield Stage("Decision", lines, f"{condition} A tie goes to the later class.", "boundary")
+    return Stage("Decision", lines, f"{condition} A tie goes to the later class.", "boundary")
 
 
 def gaussian_stages(frame: Frame) -> list[Stage]:

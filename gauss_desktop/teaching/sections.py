@@ -18,6 +18,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.teaching.answers import values
 from gauss_desktop.teaching.checker import check
 from gauss_desktop.teaching.gaussian import MAX_CLASSES, MAX_FEATURES, gaussian_stages
+from gauss_desktop.teaching.naive_bayes import has_tables, naive_bayes_stages
 from gauss_desktop.teaching.regression import regression_stages
 from gauss_desktop.teaching.text import text_stages
 
@@ -27,6 +28,8 @@ _DECIMALS = {n: f"{n} decimals" for n in (2, 3, 4, 5, 6, 8, 10)}
 def stages(frame: Frame) -> list[Stage]:
     if frame.state.study.kind == "text":
         return text_stages(frame)
+    if has_tables(frame):
+        return naive_bayes_stages(frame)
     return regression_stages(frame) if frame.state.schema.regression else gaussian_stages(frame)
 
 
@@ -38,7 +41,10 @@ def _working(frame: Frame) -> Iterator[Control]:
     options = _DECIMALS | {decimals: f"{decimals} decimals"}
     yield Choice("Precision", options, decimals, lambda n: edits.set_view(decimals=n))
     yield Derivation(found)
-    if len(frame.state.schema.columns) > MAX_FEATURES or len(frame.results.classes) > MAX_CLASSES:
+    large = (
+        len(frame.state.schema.columns) > MAX_FEATURES or len(frame.results.classes) > MAX_CLASSES
+    )
+    if large and not has_tables(frame):
         yield Note(
             f"Matrices are written out for up to {MAX_FEATURES} columns, "
             f"and all classes for up to {MAX_CLASSES}."

@@ -16,7 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.document import edits
+from gauss_desktop.document.axes import number_places
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.tabs import MODES, TABS
 from gauss_desktop.scenes.typeset import clipped
@@ -172,7 +174,7 @@ class PlotBar(QWidget):
         self.session = session
         self.chips = ClassChips(session, menus)
         self.axes = [Chooser("quiet") for _ in _AXES]
-        self._columns: list[tuple[str, ...]] = []  # For each axis that has a choice.
+        self._columns: list[dict[int, str]] = []  # For each axis that has a choice.
         self._shown: object = None
         self._axis_menu = QMenu(self)
         self._axis_menu.aboutToShow.connect(self._list_columns)
@@ -202,7 +204,7 @@ class PlotBar(QWidget):
         self._columns = columns
         self.chips.present(frame)
         for axis, names in enumerate(columns):
-            self.axes[axis].present(dict(enumerate(names)), axes[axis], f"{_AXES[axis]}: ")
+            self.axes[axis].present(names, axes[axis], f"{_AXES[axis]}: ")
         self._row.setContentsMargins(8 if frame.state.study.kind == "text" else 57, 6, 10, 2)
         self._show_axes()
 
@@ -226,10 +228,10 @@ class PlotBar(QWidget):
             old.deleteLater()
         self._axis_menu.clear()
         for axis, names in enumerate(self._columns):
-            shown = self.session.study.view.axes[axis]
+            shown = self.session.study.axes[axis]
             menu = self._axis_menu.addMenu(f"&{_AXES[axis]}: {literal(clipped(names[shown], 40))}")
             menu.setObjectName("long")
-            for column, name in enumerate(names):
+            for column, name in names.items():
                 action = menu.addAction(literal(clipped(name, 60)))
                 action.setCheckable(True)
                 action.setChecked(column == shown)
@@ -241,10 +243,16 @@ class PlotBar(QWidget):
         self.session.do("Change axis", edits.show_column(axis, column))
 
 
-def _axis_choices(frame: Frame) -> list[tuple[str, ...]]:
-    """The columns that can go on x, and then on y, as far as there is any choice."""
+def _axis_choices(frame: Frame) -> list[dict[int, str]]:
+    """The columns by place that can go on x, and then on y, as far as there is any choice."""
     if frame.state.study.kind == "text" or frame.results.plane.kind == "fisher":
         return []
-    features = frame.state.schema.recipe.raw.names
+    schema = frame.state.schema
+    features = frame.results.cache.get(_axis_names, schema.recipe, schema.regression)
     axes = 1 if frame.state.schema.regression else len(frame.results.plane.labels)
     return [features] * axes if len(features) > axes else []
+
+
+def _axis_names(recipe: Recipe, with_dummies: bool) -> dict[int, str]:
+    names = recipe.raw.names
+    return dict(enumerate(names)) if with_dummies else {j: names[j] for j in number_places(recipe)}

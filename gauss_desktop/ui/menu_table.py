@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from gauss_desktop.document import edits
+from gauss_desktop.document.axes import number_places
 from gauss_desktop.document.generators import GENERATORS
 from gauss_desktop.files.samples import SAMPLES
 from gauss_desktop.locations import MANUAL_PAGES
@@ -341,10 +342,14 @@ def _view(window: Workspace) -> Entries:
             recipe = session.study.schema.recipe
             if recipe.derived and name in ("surface", "both"):
                 return "There is no surface for a model with derived terms."
+            if session.study.has_dummy_axis and name in ("surface", "both"):
+                return "This needs a number on the x axis."
             if session.key == "regression":
                 return "This view is for classifiers." if name == "line" else ""
-            if name != "line" and len(recipe.raw.features) < 2:
-                return "This needs two features."
+            if not number_places(recipe):
+                return "This needs a feature that is a number."
+            if name != "line" and len(number_places(recipe)) < 2:
+                return "This needs two features that are numbers."
             return ""
 
         choose = partial(session.do, f"{text} view", edits.set_view(mode=name))

@@ -142,7 +142,9 @@ class Window(Workspace):
         self.setWindowModified(self.projects.modified)
         self.drawer.setVisible(table_shown)
         self.composer.setVisible(text)
-        self.rail.setVisible(not text and not self.presenting and frame.state.mode != "surface")
+        self.rail.setVisible(
+            not text and not self.presenting and frame.state.mode not in ("surface", "levels")
+        )
         with self._redraw.of(self.hint):
             self.menus.refresh()
             self.top.present()
@@ -154,6 +156,8 @@ class Window(Workspace):
                 "Type a message to see its evidence · double-click a message or class in the "
                 "table to change it"
             )
+        if self.frame.state.mode == "levels":
+            return "Click a level to give it to the probe · or select a row in the table"
         if self.canvas.main.plot.ground:
             return "Drag a point, a mean or the probe · drag elsewhere to turn · wheel enlarges"
         tool = TOOLS[self.session.tool]

@@ -58,5 +58,5 @@ def test_an_encoding_is_chosen_and_never_guessed(tmp_path):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_samples_load_with_their_credit(name):
     study = load_sample(name)
-    assert len(study.points) >= 150
+    assert len(study.points) >= (14 if SAMPLES[name].levels else 150)
     assert SAMPLES[name].credit in study.schema.notes[0]

@@ -98,7 +98,19 @@ def test_the_canonical_plot_does_not_take_a_range_from_axes_with_other_signs(pro
     assert range_key(Frame.at_rest(study, "lda")) not in project.ranges
 
 
-@each_model
+def test_naive_bayes_keeps_its_gaussians_and_counts_the_levels(project):
+    """The row between levels counts for a part of each."""
+    record = record_of(project.studies["classes"], "gaussian-nb")
+    before = RESULTS["models"]["gaussian-nb"]["parameters"]
+    numbers = [0, 3]
+    for key in ("means", "covariances"):
+        now, then = (np.array(each[key])[..., numbers] for each in (record, before))
+        assert now == pytest.approx(then, rel=1e-9)
+    shares = np.array(record["level_counts"]["site"]) / np.array(record["counts"])[:, None]
+    assert shares[:, 1:] == pytest.approx(np.array(before["means"])[:, 1:3])
+
+
+@pytest.mark.parametrize("name", [name for name in RESULTS["models"] if name != "gaussian-nb"])
 def test_the_fit_is_the_same(project, name):
     record = record_of(project.studies[FAMILIES[name].task], name)
     for key, value in RESULTS["models"][name]["parameters"].items():

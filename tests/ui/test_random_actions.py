@@ -44,6 +44,7 @@ def untidy_table(rng, regression):
         TextColumn.of("id", [f"row {i}" for i in range(size)]),
         NumberColumn("a", x[:, 0]),
         CategoryColumn("site", sites.astype(np.int16), ("east", "north", "west")),
+        CategoryColumn("shift", (x[:, 2] > 0).astype(np.int16), ("day", "night")),
         NumberColumn("b", x[:, 1]),
         NumberColumn("unused", x[:, 2]),
         CategoryColumn("kind", labels.astype(np.int16), ("u", "v")),
@@ -52,7 +53,9 @@ def untidy_table(rng, regression):
     if regression:
         schema = Schema("Untidy", Recipe.fit(dataset, ["a", "site"]), "b", named("uv"), "kind")
     else:
-        schema = Schema("Untidy", Recipe.fit(dataset, ["a", "site", "b"]), "kind", named("uv"))
+        choices = ["a", "site", "b"], ["site", "a"], ["site", "shift"]
+        recipe = Recipe.fit(dataset, choices[rng.integers(len(choices))])
+        schema = Schema("Untidy", recipe, "kind", named("uv"))
     return Study.of(replace(schema, row_names="id"), dataset)
 
 

@@ -157,7 +157,10 @@ def test_without_a_fit_export_says_why(user):
     assert "second class" in user.message()
 
 
-@pytest.mark.parametrize("name", [*SAMPLES, *examples.WORKED])
+PLOTTED = [name for name, sample in SAMPLES.items() if not sample.levels]
+
+
+@pytest.mark.parametrize("name", [*PLOTTED, *examples.WORKED])
 def test_every_sample_opens_fitted_and_wholly_in_view(user, name):
     user.menu(f"sample:{name}")
     user.wait()

@@ -16,6 +16,7 @@ from gauss_desktop.document.study import Schema, Study
 from gauss_desktop.document.tabs import TAB_STUDIES
 from gauss_desktop.document.view import TEST_FILE, PinnedBoundary
 from gauss_desktop.limits import MAX_CLASSES, MAX_FEATURES, MAX_MAGNITUDE
+from gauss_desktop.models.categories import CountTable
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.registry import all_options, families_for
 from gauss_desktop.numerics.factor import squares_noise, variances
@@ -188,11 +189,21 @@ def _sound_mixture(mixture: Mixture, k: int, d: int) -> bool:
     ):
         return False
     if mixture.structure == "diagonal":
-        return True
+        return all(_sound_table(table, k, d) for table in mixture.tables)
+    if mixture.tables:
+        return False
     sd = np.sqrt(variances(covariances)) + 1e-150
     correlations = covariances / sd[..., None] / sd[:, None]
     symmetric = np.allclose(correlations, correlations.mT)
     return symmetric and bool(np.linalg.eigvalsh(correlations).min() > -squares_noise(d) / 2)
+
+
+def _sound_table(table: CountTable, k: int, d: int) -> bool:
+    chances = table.probabilities
+    if chances.ndim != 2 or not _numbers(chances, k, chances.shape[1]):
+        return False
+    inside = 0 <= table.start < table.dummies.stop <= d
+    return inside and bool((chances >= 0).all()) and np.allclose(chances.sum(1), 1)
 
 
 def _numbers(values: object, *shape: int, limit: float = _LIMIT) -> bool:

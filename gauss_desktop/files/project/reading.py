@@ -18,6 +18,7 @@ from gauss_desktop.document.view import PinnedBoundary, View
 from gauss_desktop.files.parameters import term_of
 from gauss_desktop.files.project import structs
 from gauss_desktop.files.project.checks import check_data, require
+from gauss_desktop.models.categories import CountTable
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.selection import Selection
 
@@ -67,8 +68,8 @@ def _study(stored: structs.Study) -> Study:
     test = None if stored.test is None else _dataset(stored.test)
     check_data(schema, dataset, test)
     settings = asdict(stored.settings)
-    settings["manual"] = _mixture(stored.settings.manual)
-    settings["truth"] = _mixture(stored.settings.truth)
+    settings["manual"] = stored.settings.manual and _mixture(stored.settings.manual)
+    settings["truth"] = stored.settings.truth and _mixture(stored.settings.truth)
     points = schema.points_of(dataset)
     study = Study(schema, dataset, points, Settings(**settings), _view(stored.view)).with_test(test)
     return replace(study, source=_source(stored.source), test_source=_source(stored.test_source))
@@ -127,8 +128,9 @@ def _column(stored: structs.Column) -> Column:
     return TextColumn(stored.name, stored.values, TextStore(stored.texts))
 
 
-def _mixture(stored: structs.Mixture | None) -> Mixture | None:
-    return None if stored is None else Mixture(**asdict(stored))
+def _mixture(stored: structs.Mixture) -> Mixture:
+    tables = tuple(CountTable(table.start, table.probabilities) for table in stored.tables)
+    return Mixture(stored.priors, stored.means, stored.covariances, tables)
 
 
 def _view(stored: structs.View) -> View:
@@ -136,5 +138,5 @@ def _view(stored: structs.View) -> View:
     values["layers"] = frozenset(stored.layers)
     values["pins"] = frozenset(stored.pins)
     if pinned := stored.pinned_boundary:
-        values["pinned_boundary"] = PinnedBoundary(Mixture(**asdict(pinned.mixture)), pinned.costs)
+        values["pinned_boundary"] = PinnedBoundary(_mixture(pinned.mixture), pinned.costs)
     return View(**values)

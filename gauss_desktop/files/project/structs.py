@@ -86,10 +86,16 @@ class Class(_Struct):
     style: int
 
 
+class CountTable(_Struct):
+    start: int
+    probabilities: np.ndarray
+
+
 class Mixture(_Struct):
     priors: np.ndarray
     means: np.ndarray
     covariances: np.ndarray
+    tables: list[CountTable] = []
 
 
 class Settings(_Struct):

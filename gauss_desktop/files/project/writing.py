@@ -170,7 +170,8 @@ def _compacted(values: Ints, size: int, needed: list[int]) -> tuple[Ints, Ints]:
 
 
 def _mixture(mixture: Mixture) -> structs.Mixture:
-    return structs.Mixture(mixture.priors, mixture.means, mixture.covariances)
+    tables = [structs.CountTable(table.start, table.probabilities) for table in mixture.tables]
+    return structs.Mixture(mixture.priors, mixture.means, mixture.covariances, tables)
 
 
 def _view(view: View) -> structs.View:

@@ -6,7 +6,7 @@ import numpy as np
 
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.geometry import paths
-from gauss_desktop.scenes.marks import Lines, Mark, Markers
+from gauss_desktop.scenes.marks import Lines, Mark, Markers, Target
 
 _REACH = 4  # Pixels beyond a mark's edge.
 
@@ -14,6 +14,8 @@ _REACH = 4  # Pixels beyond a mark's edge.
 def tip_at(marks: Sequence[Mark], at: Floats) -> str:
     """The explanation of the topmost marker at a pixel, or else of the nearest line, if any."""
     for mark in reversed(marks):
+        if isinstance(mark, Target) and mark.holds(at):
+            return mark.tip
         if isinstance(mark, Markers) and mark.marker.tip:
             distances = np.hypot(*(mark.at - at).T)
             if (distances <= mark.marker.size / 2 + _REACH).any():

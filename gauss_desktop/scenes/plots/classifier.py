@@ -6,6 +6,7 @@ import numpy as np
 
 from gauss_desktop.models.decisions import decide, softmax
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.scenes.cases import unscored_reason
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Plot
 from gauss_desktop.scenes.plots import canonical, common, curved, handles, overlays
@@ -70,6 +71,8 @@ def verdict(frame: Frame) -> str:
     results = frame.results
     if results.classifier is None:
         return ""
+    if unscored_reason(frame):
+        return "not scored"
     posteriors = softmax(results.classifier.scores(frame.state.probe[None]))
     k = decide(posteriors, results.costs)[0]
     name = clipped(frame.state.schema.classes[results.classes[k]].name, 18)

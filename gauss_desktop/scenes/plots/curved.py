@@ -106,6 +106,8 @@ def outside_domain(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Ma
 
 def has_ellipses(frame: Frame) -> bool:
     """Whether the classes' Gaussians, or a regression's, have contours over the plot's axes."""
+    if frame.state.study.has_dummy_axis:
+        return False
     plane = frame.results.plane
     if plane.terms is None:
         return True

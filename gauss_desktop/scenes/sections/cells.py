@@ -7,7 +7,7 @@ import numpy as np
 
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.numerics.arrays import Floats, Mask
 from gauss_desktop.numerics.factor import variances
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import (
@@ -188,7 +188,7 @@ def tile_key(size: int) -> list[Note]:
     ]
 
 
-def featured(frame: Frame) -> list[int]:
+def featured(frame: Frame, skipped: Mask | None = None) -> list[int]:
     """The columns that there is room to list: all of them, or the first few and those shown."""
     count = len(frame.state.schema.columns)
     shown = set(frame.state.view.axes)
@@ -196,9 +196,10 @@ def featured(frame: Frame) -> list[int]:
         shown = set(terms.own[: MAX_TILED - 1])
         if frame.state.schema.regression:
             shown.add(count - 1)
-    return sorted(
-        shown.union([j for j in range(count) if j not in shown][: MAX_TILED - len(shown)])
-    )
+    wanted = np.ones(count, bool) if skipped is None else ~skipped
+    shown = {j for j in shown if wanted[j]}
+    others = [j for j in np.flatnonzero(wanted)[:MAX_TILED].tolist() if j not in shown]
+    return sorted(shown.union(others[: MAX_TILED - len(shown)]))
 
 
 def inequality(terms: Sequence[tuple[float, float, str]], start: str = "") -> list[list[Cell]]:

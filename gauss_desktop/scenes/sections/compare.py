@@ -80,7 +80,8 @@ def _compare(frame: Frame) -> Iterator[Control]:
     results = frame.results
     pinned = frame.state.view.pinned_boundary
     pin = edits.set_view(
-        pinned_boundary=results.mixture and PinnedBoundary(results.mixture, results.costs)
+        pinned_boundary=results.mixture
+        and PinnedBoundary(results.mixture.without_counts(), results.costs)
     )
     yield Buttons(
         [
@@ -178,5 +179,5 @@ VARIANCE = Section(
     "working",
     _variance,
     open=False,
-    when=_no_derived_terms,
+    when=lambda frame: _no_derived_terms(frame) and frame.state.mode != "levels",
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gauss_desktop.models.decisions import decide, equal_costs, softmax
+from gauss_desktop.scenes.cases import unscored_reason
 from gauss_desktop.scenes.controls import (
     Cell,
     Control,
@@ -24,6 +25,9 @@ def _controls(frame: Frame) -> Iterator[Control]:
     i = positive(frame)
     if results.classifier is None:
         yield Note("There are no decisions without a fit.")
+        return
+    if reason := unscored_reason(frame):
+        yield Note(reason, warning=True)
         return
     name = clipped(frame.state.schema.classes[results.classes[i]].name, 12)
     spec = results.tuned(frame.state.model)[0]

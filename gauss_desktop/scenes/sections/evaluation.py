@@ -33,7 +33,7 @@ from gauss_desktop.scenes.judging import Outcome, evaluation_of, own_evaluation
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.results import confusion_sheet
 from gauss_desktop.scenes.typeset import number, percent
-from gauss_desktop.words import quoted
+from gauss_desktop.words import count, quoted
 
 _BY_HAND = (
     "The model that you set by hand is not in these figures: folds refit each model to the points. "
@@ -136,6 +136,10 @@ def _comparison(outcomes: Mapping[str, Outcome], with_cost: bool) -> Sheet:
     return Sheet("Held-out comparison", rows, widths)
 
 
+def _unscored(rows: int) -> str:
+    return f"Not scored: {count(rows, 'held-out row')} with a level that the training rows lacked."
+
+
 def _caveats(frame: Frame, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
     for title, found in outcomes.items():
         if isinstance(found, Refusal):
@@ -145,6 +149,13 @@ def _caveats(frame: Frame, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
         held_out = frame.results.held_out(family.name)
         if isinstance(held_out, HeldOut) and held_out.no_maximum:
             yield f"{family.long_title} was lightly penalised where the classes are separable."
+    own = frame.results.held_out(frame.state.model)
+    if isinstance(own, HeldOut):
+        if own.unscored:
+            yield _unscored(own.unscored)
+        if extra := len(own.scored) + own.unscored - len(own.decisions):
+            rows = count(extra, "partly measured row")
+            yield f"The Gaussian models are judged on {rows} too, and the others are not."
     if frame.state.settings.priors is not None:
         yield "Reweighted to the priors that you set."
     if frame.state.study.settings.costs is not None and not frame.state.with_costs:
@@ -195,9 +206,11 @@ def _regression(frame: Frame) -> Iterator[Control]:
         show = partial(number, scale=frame.results.spreads[-1])
         rows = [[heading("held-out rows", "left"), heading("RMSE"), heading("± s.e.", "left")]]
         for i, name in enumerate(("Regression", "The mean alone")):
-            figures = _with_error(found[i], show) if found else [cells.PENDING]
+            figures = _with_error(found[:2][i], show) if found else [cells.PENDING]
             rows.append([label(name), *figures])
         yield Sheet("Held-out comparison", rows, (0.5, 0.28, 0.22))
+        if found and found[2]:
+            yield Note(_unscored(found[2]))
     yield cells.switches(
         frame, {"residual-plot": "Residual plot", "observed": "Observed against fitted"}
     )

@@ -6,6 +6,7 @@ from functools import partial
 
 from gauss_desktop.document import classes, edits, manual
 from gauss_desktop.document.edits import Edit
+from gauss_desktop.models.categories import categories_of
 from gauss_desktop.models.registry import families_for
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import (
@@ -25,6 +26,12 @@ from gauss_desktop.scenes.typeset import number, short
 _NONE = "none"
 
 
+def _only_counts(frame: Frame) -> bool:
+    """Whether the tab's model has count tables alone, and so no variance to divide or pad."""
+    recipe = frame.state.schema.recipe
+    return frame.results.spec.counts_levels and frame.state.mode == "levels" and not recipe.derived
+
+
 def _controls(frame: Frame) -> Iterator[Control]:
     state, results = frame
     if state.with_costs:
@@ -42,9 +49,11 @@ def _controls(frame: Frame) -> Iterator[Control]:
         sources = {False: "Fitted to the points", True: "Set by hand"}
         yield Choice("Source", sources, by_hand, set_source)
     if by_hand:
-        yield Note("Drag a mean or a handle on an ellipse, or type π, μ and Σ under Parameters.")
+        drag = "Drag a mean or a handle on an ellipse, or type π, μ and Σ under Parameters."
+        yield Note("Type the parameters below." if state.mode == "levels" else drag)
         return
-    yield from option_controls(frame, regularisers=False)
+    if not _only_counts(frame):
+        yield from option_controls(frame, regularisers=False)
     yield from prior_controls(frame)
 
 
@@ -55,6 +64,8 @@ def _regularisers_on(frame: Frame) -> str:
         spec.options()[name].automatic if isinstance(value, str) else f"{name} {short(value)}"
         for name, value in spec.regularisers.items()
     ]
+    if spec.smoothing and categories_of(frame.state.schema.recipe):
+        active.append(f"α {short(spec.smoothing)}")
     return ", ".join(active) or _NONE
 
 
@@ -115,6 +126,6 @@ REGULARISATION = Section(
     "model",
     _regularisation,
     open=False,
-    when=lambda frame: frame.state.settings.manual is None,
+    when=lambda frame: frame.state.settings.manual is None and not _only_counts(frame),
     summary=_regularisers_on,
 )

@@ -26,7 +26,7 @@ def option_controls(frame: Frame, regularisers: bool) -> Iterator[Control]:
             choices = dict(zip((False, True), option.choices, strict=True))
             yield Choice(option.label, choices, getattr(spec, name), change)
         elif isinstance(option.default, float):
-            yield from _amount(frame, name, option)
+            yield from amount_controls(frame, name)
 
 
 def whole_number_cells(frame: Frame) -> list[tuple[str, Cell]]:
@@ -48,7 +48,9 @@ def _set(name: str, option: Option, value: OptionValue) -> Edit:
         raise Refusal(f"{option.label} {error}.") from None
 
 
-def _amount(frame: Frame, name: str, option: Option) -> Iterator[Control]:
+def amount_controls(frame: Frame, name: str) -> Iterator[Control]:
+    """A slider for one of the tab's options."""
+    option = frame.results.spec.options()[name]
     tuned, current = frame.results.tuned(frame.state.model)
     amount = getattr(tuned, name)
     change = partial(_set, name, option)

@@ -40,11 +40,14 @@ def _parameters(frame: Frame) -> Iterator[Control]:
     if (mixture := results.mixture) is None:
         yield cells.without_fit(frame, "Parameters appear with the first point.")
         return
-    columns = cells.featured(frame)
-    d = len(frame.state.schema.features)
+    counted = mixture.counted
+    columns = cells.featured(frame, counted)
+    d = int((~counted).sum())
     count = len(results.classes)
     listed = range(count) if count <= _MAX_CLASSES else [frame.results.picked]
     yield _priors_and_means(frame, mixture, listed, columns)
+    if not columns:
+        return
     if not _curved(frame):
         titles = {0: heading("Shared Σ", "left")._replace(tip="One covariance for all classes")}
     else:
@@ -80,15 +83,17 @@ def _priors_and_means(
     rows = [
         [BLANK, *(cells.class_heading(frame, classes[i], "right") for i in listed)],
         [label("Prior π"), *map(prior, listed)],
-        [heading("Mean μ", "left")],
     ]
+    if columns:
+        rows.append([heading("Mean μ", "left")])
     names = [frame.state.schema.features[j] for j in columns]
     for name, j in zip(names, columns, strict=True):
         rows.append([label(name), *(mean(i, j) for i in listed)])
     vectors = [Block(3, place + 1, len(columns), 1) for place in range(len(listed))]
     width = min(cells.NUMBER_WIDTH, 0.72 / len(listed))
-    first = min(cells.label_width(names), 1 - width * len(listed))
-    return Sheet("Parameters", rows, [first, *[width] * len(listed)], () if hand else vectors, 20)
+    first = min(cells.label_width(names) if names else 1, 1 - width * len(listed))
+    bracketed = vectors if columns and not hand else ()
+    return Sheet("Parameters", rows, [first, *[width] * len(listed)], bracketed, 20)
 
 
 def _covariance_title(frame: Frame, k: int) -> Cell:
@@ -130,6 +135,9 @@ def _boundary(frame: Frame) -> Iterator[Control]:
         yield Note("There is no boundary without a fit.")
         return
     columns = cells.featured(frame)
+    if not all(table.probabilities.all() for table in results.classifier.mixture.tables):
+        yield Note("A level with probability 0 has an infinite weight, so there is no equation.")
+        return
     quadrics = results.classifier.quadrics(np.zeros(d), np.equal.outer(range(d), columns) * 1.0)
     pairs = list(combinations(range(len(results.classes)), 2))
     if len(pairs) > 3:

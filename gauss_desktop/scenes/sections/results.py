@@ -6,6 +6,7 @@ import numpy as np
 
 from gauss_desktop.models.decisions import decide, mean_cost, softmax
 from gauss_desktop.numerics.arrays import Ints
+from gauss_desktop.scenes.cases import unscored_reason
 from gauss_desktop.scenes.controls import (
     BLANK,
     Cell,
@@ -38,16 +39,21 @@ def _posteriors(frame: Frame) -> Iterator[Control]:
     if results.classifier is None:
         return
     posteriors = softmax(results.classifier.scores(x))
+    if reason := unscored_reason(frame):
+        yield Note(reason, warning=True)
+        return
     distances = results.classifier.distances(x)[0].tolist()
     chosen = int(decide(posteriors, results.costs)[0])
     risks = (posteriors @ results.costs)[0].tolist()
     titles = ["distance", "exp. cost"] if frame.state.with_costs else ["Mahalanobis"]
+    if not (has_distance := results.classifier.gaussian.any()):
+        titles[0] = ""
     rows = [[BLANK, BLANK, heading("posterior"), *map(heading, titles)]]
     for i in cells.likeliest(posteriors[0]):
         row = cells.posterior_row(
             frame, int(results.classes[i]), float(posteriors[0, i]), i == chosen
         )
-        row.append(cells.figure(distances[i], max(distances[i], 10)))
+        row.append(cells.figure(distances[i], max(distances[i], 10)) if has_distance else BLANK)
         if frame.state.with_costs:
             row.append(cells.figure(risks[i], max(risks[i], 1)))
         rows.append(row)

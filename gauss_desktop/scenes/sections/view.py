@@ -22,6 +22,8 @@ from gauss_desktop.scenes.typeset import number
 
 
 def _wanted(frame: Frame) -> bool:
+    if frame.state.mode == "levels":
+        return False
     if frame.state.schema.regression:
         return not frame.results.plane.complete and frame.state.mode != "surface"
     plane = frame.results.plane

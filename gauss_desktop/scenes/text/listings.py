@@ -8,12 +8,13 @@ from gauss_desktop.data.points import Points
 from gauss_desktop.document.corpus import write_message
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.study import Schema
+from gauss_desktop.models.evidence import log_odds
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.text import TextClassifier
 from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.listing import Listing, ListingColumn, class_column, training_error_rows
-from gauss_desktop.scenes.text.message import log_odds, scored_message
+from gauss_desktop.scenes.text.message import scored_message
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.scenes.typeset import clipped, number
 

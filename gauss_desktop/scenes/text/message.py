@@ -9,6 +9,7 @@ from gauss_desktop.data import tokens
 from gauss_desktop.data.texts import TextStore
 from gauss_desktop.document import edits
 from gauss_desktop.models.decisions import softmax
+from gauss_desktop.models.evidence import compared_pair, log_odds
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.text import Evidence, TextClassifier, TextSpec
 from gauss_desktop.numerics.arrays import Floats, Ints
@@ -37,14 +38,6 @@ class ScoredMessage:
 
     def odds(self, part: Floats) -> Floats:
         return log_odds(part, self.pair)
-
-
-def log_odds(scores: Floats, pair: tuple[int, int]) -> Floats:
-    """The second class's log score less the first's, or zero where both are ruled out."""
-    against = scores[pair[0]]
-    towards = scores[pair[1]]
-    same = against == towards
-    return np.where(same, 0, towards) - np.where(same, 0, against)
 
 
 def text_spec(frame: Frame) -> TextSpec:
@@ -79,7 +72,6 @@ def _score(model: FittedModel, store: TextStore, message: str) -> ScoredMessage:
     if np.isfinite(scores).any():
         posteriors = softmax(scores[None])[0]
         decision = int(model.decide(posteriors[None])[0])
-    second, first = (0, 1) if len(scores) == 2 else np.argsort(scores, kind="stable")[-2:].tolist()
     return ScoredMessage(
         classifier=classifier,
         pieces=pieces,
@@ -90,7 +82,7 @@ def _score(model: FittedModel, store: TextStore, message: str) -> ScoredMessage:
         evidence=evidence,
         posteriors=posteriors,
         decision=decision,
-        pair=(second, first),
+        pair=compared_pair(scores),
     )
 
 

@@ -6,28 +6,25 @@ import numpy as np
 
 from gauss_desktop.analysis.roc import held_out_roc
 from gauss_desktop.analysis.validation import HeldOut
-from gauss_desktop.document.classes import has_threshold
-from gauss_desktop.models.decisions import threshold
 from gauss_desktop.models.text import TextClassifier
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.judging import positive
-from gauss_desktop.scenes.marks import Area, Label, Lines, Mark, Marker, Markers, Plot, Text
+from gauss_desktop.scenes.marks import Label, Lines, Mark, Marker, Markers, Plot, Text
 from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting, within
 from gauss_desktop.scenes.plots.operating import ROC_AXES, operating_point, roc_marks
+from gauss_desktop.scenes.plots.waterfall import Layout, waterfall
 from gauss_desktop.scenes.text.message import (
     ScoredMessage,
     pair_classes,
     scored_message,
 )
 from gauss_desktop.scenes.theme import faded
-from gauss_desktop.scenes.typeset import clipped, fixed
+from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 from gauss_desktop.words import count
 
 _BAR_COUNTS = (9, 7, 5, 3)
-_LEAST_PITCH = 14  # Pixels from bar to bar, for type that can be read.
 _AREA_PER_WORD = 4500  # Square pixels of the plot for each word that is named.
 
 
@@ -58,79 +55,9 @@ def bars(frame: Frame, found: ScoredMessage, most: int = _BAR_COUNTS[0]) -> list
     return parts
 
 
-def _levels(parts: list[tuple[str, float]]) -> Floats:
-    """The running total before each part, and after the last."""
-    values = np.array([value for _, value in parts])
-    return np.append(0, np.cumsum(np.where(np.isinf(values), 0, values)))
-
-
-def _signed(value: float) -> str:
-    return ("−" if value < 0 else "+") + ("∞" if np.isinf(value) else fixed(abs(value), 2))
-
-
 def _waterfall(frame: Frame, found: ScoredMessage) -> Plot:
-    theme = frame.state.theme
-    pair = pair_classes(frame, found)
-    # Fewer bars for a shorter plot. The axis has room for each choice.
     choices = [bars(frame, found, most) for most in _BAR_COUNTS]
-    costs = frame.results.costs
-    cut = float(np.log(threshold(costs) / (1 - threshold(costs)))) if has_threshold(costs) else 0.0
-    reached = np.concatenate([_levels(parts) for parts in choices])
-    low, high = padded(min(reached.min(), cut, -1), max(reached.max(), cut, 1), 0.2)
-    total = sum(value for _, value in choices[0])
-
-    def draw(view: Viewport) -> Iterator[Mark]:
-        fitting = (parts for parts in choices if (len(parts) + 2) * _LEAST_PITCH < view.height)
-        parts = next(fitting, choices[-1])
-        levels = _levels(parts)
-        pitch = min((view.height - 6) / (len(parts) + 2), 26)
-        size = min(12, max(pitch - 3, 8))
-        steps = [(text, value, levels[i]) for i, (text, value) in enumerate(parts)]
-        yield Lines(curve(view, [cut, cut], view.limits[2:]), theme.muted, 1, 3)
-        for i, (text, value, start) in enumerate([*steps, ("log-odds", total, 0.0)]):
-            y = 3 + pitch * (i + 0.5)
-            last = i == len(parts)
-            part = "probe" if last else "evidence" if i else "prior"
-            if part == frame.state.spotlight or (part, frame.state.spotlight) == (
-                "probe",
-                "boundary",
-            ):
-                yield Area(
-                    paths.rectangle(0, y - pitch / 2, view.width, y + pitch / 2),
-                    faded(theme.accent, 0.14),
-                    True,
-                )
-            yield Text((6, y), text, theme.ink, (0, 0.5), size, bold=last)
-            if last and found.posteriors is None:
-                yield Text(
-                    (view.width / 2, y), "impossible under every class", theme.alarm, size=size
-                )
-                return
-            left, right = curve(view, np.clip([start, start + value], low, high), [0, 0])[:, 0]
-            colour = faded(frame.state.colour(pair[value > 0]), 1 if last else 0.7)
-            yield Area(
-                paths.rectangle(left - 0.5, y - pitch * 0.34, right + 0.5, y + pitch * 0.34),
-                colour,
-                True,
-            )
-            if not last and np.isfinite(value):
-                yield Lines(np.array([(right, y), (right, y + pitch)]), theme.muted)
-            yield Text((view.width - 6, y), _signed(value), theme.ink, (1, 0.5), size, bold=last)
-        assert found.posteriors is not None
-        name = clipped(frame.state.schema.classes[frame.results.classes[found.decision]].name, 16)
-        verdict = f"Verdict: {name}, with posterior {fixed(found.posteriors[found.decision], 3)}"
-        yield Text(
-            (6, 3 + pitch * (len(parts) + 1.5)), verdict, theme.ink, (0, 0.5), size, theme.paper
-        )
-
-    names = [clipped(frame.state.schema.classes[k].name, 12) for k in pair]
-    span = high - low
-    return chart(
-        draw,
-        Limits(low - 0.36 * span, high + 0.12 * span, 0, 1),
-        f"← {names[0]} · log-odds · {names[1]} →",
-        "",
-    )
+    return waterfall(frame, choices, found.pair, found.posteriors, Layout())
 
 
 def _word_plot(frame: Frame, found: ScoredMessage) -> Plot:

@@ -17,7 +17,7 @@ from gauss_desktop.document.edits import Edit
 from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
 from gauss_desktop.scenes.axes import SNAP_PIXELS
 from gauss_desktop.scenes.geometry import camera, dots, paths
-from gauss_desktop.scenes.marks import Area, Handle, Lines, LinkedPoints, RaisedPoints
+from gauss_desktop.scenes.marks import Area, Handle, Lines, LinkedPoints, RaisedPoints, Target
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots.row_marks import unfitted_points
 from gauss_desktop.scenes.theme import faded
@@ -97,6 +97,12 @@ class Press:
         """The points in sight, if this is a surface."""
         return next((mark for mark in self.panel.marks if isinstance(mark, RaisedPoints)), None)
 
+    @property
+    def target(self) -> Target | None:
+        """What a click here would choose, if anything."""
+        targets = (mark for mark in self.panel.marks if isinstance(mark, Target))
+        return next((target for target in targets if target.holds(self.start)), None)
+
     def spot(self, pixel: Floats) -> Floats:
         """The place under a pixel: on the grid, or else with no more digits than a pixel holds."""
         port = self.panel.port
@@ -163,6 +169,8 @@ def can_grab(press: Press) -> bool:
 
 def start_tool(press: Press, extend: bool) -> Gesture:
     session = press.session
+    if target := press.target:
+        return _choose(press, target)
     for mark in press.panel.marks:
         if isinstance(mark, LinkedPoints):
             return _select_linked(press, mark, extend)
@@ -181,6 +189,17 @@ def start_tool(press: Press, extend: bool) -> Gesture:
         case int(row):
             return _drag_point(press, row, extend)
     return _box(press, extend) if tool == "select" or extend else _add_or_pan(press)
+
+
+def _choose(press: Press, target: Target) -> Gesture:
+    """As with a button, the release must be on it too."""
+    last = press.start
+    while (at := (yield)) is not None:
+        last = at
+    if not target.holds(last):
+        return None
+    press.session.select(NO_ROWS)
+    return Outcome(target.name, target.edit)
 
 
 def _leave(press: Press) -> Generator[None, Floats | None, Floats | None]:

@@ -273,6 +273,8 @@ class Canvas(pg.GraphicsView):
         self._hover = (panel, at) if panel.plot.plane else None
         if self._grabbed:
             self.session.drive(at)
+        elif gestures.Press(self.session, panel, at).target:
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         elif gestures.can_grab(gestures.Press(self.session, panel, at)):
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         elif panel.plot.plane and self.session.tool != "move":

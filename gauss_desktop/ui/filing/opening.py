@@ -15,7 +15,7 @@ from gauss_desktop.document.generators import generate
 from gauss_desktop.document.source import Source
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.view import TEST_FILE
-from gauss_desktop.files.samples import load_sample
+from gauss_desktop.files.samples import SAMPLES, load_sample
 from gauss_desktop.teaching.problems import new_problem
 from gauss_desktop.ui.dialogs import ask, ask_to_open, message, run
 from gauss_desktop.ui.filing import exporting
@@ -173,7 +173,7 @@ def open_test(window: Workspace) -> None:
 
 
 def open_sample(projects: Projects, name: str) -> None:
-    show = partial(_show, projects)
+    show = partial(_show, projects, tab=SAMPLES[name].tab)
     run(projects.window, "Opening the sample…", lambda: load_sample(name), show)
 
 
