@@ -19,7 +19,7 @@ def with_more_levels(dataset: Dataset, name: str, more: Sequence[str]) -> Datase
 
 def with_named_levels(schema: Schema, dataset: Dataset) -> Dataset:
     """Give each category the levels that the model names, even if no row has them."""
-    named = schema.recipe.coding | {schema.class_column: tuple(schema.class_names)}
+    named = schema.candidates.coding | {schema.class_column: tuple(schema.class_names)}
     for name in named.keys() & dataset.columns.keys():
         dataset = with_more_levels(dataset, name, named[name])
     return dataset

@@ -41,7 +41,7 @@ def renewed(study: Study, dataset: Dataset) -> Renewal:
     found = _differences(study, dataset, matching)
     losses: list[str] = []
     dataset = _with_groups(study, dataset, matching.places)
-    recipe = _surviving_terms(study.schema, dataset, losses)
+    recipe = _surviving_terms(study.schema.candidates, dataset, losses)
     dataset, exclusions, changes = transfer(study.dataset, dataset, matching.places)
     if len(exclusions):
         losses.append(f"Excluded, and no longer in the table: {_rows(study, exclusions)}.")
@@ -52,7 +52,7 @@ def renewed(study: Study, dataset: Dataset) -> Renewal:
     recipe = _with_present_levels(recipe, dataset, rows, losses)
     classes = _classes(study, dataset, rows, losses)
     schema = _with_surviving_roles(study.schema, dataset, losses)
-    schema = replace(schema, recipe=recipe, classes=classes)
+    schema = _with_candidates(replace(schema, classes=classes), recipe)
     dataset = with_named_levels(schema, dataset)
     test = study.test_dataset and with_named_levels(schema, study.test_dataset)
     after = replace(study, test_dataset=test or None).with_data(schema, dataset)
@@ -117,16 +117,28 @@ def _with_surviving_roles(schema: Schema, dataset: Dataset, losses: list[str]) -
     return schema
 
 
-def _surviving_terms(schema: Schema, dataset: Dataset, losses: list[str]) -> Recipe:
-    gone = [name for name in schema.recipe.columns if name not in dataset.columns]
+def _with_candidates(schema: Schema, candidates: Recipe) -> Schema:
+    """A selection keeps the terms that it chose, as far as they are still among the candidates."""
+    if schema.selection is None:
+        return replace(schema, recipe=candidates)
+    by_name = {term.name: term for term in candidates.terms}
+    chosen = Recipe(tuple(by_name[t.name] for t in schema.recipe.terms if t.name in by_name))
+    if not chosen.names:
+        raise Refusal("The table has none of the variables that were selected.")
+    selection = replace(schema.selection, candidates=candidates, keep=len(chosen.terms))
+    return replace(schema, recipe=chosen, selection=selection)
+
+
+def _surviving_terms(recipe: Recipe, dataset: Dataset, losses: list[str]) -> Recipe:
+    gone = [name for name in recipe.columns if name not in dataset.columns]
     if not gone:
-        return schema.recipe
-    kept = tuple(term for term in schema.recipe.terms if set(term.columns).isdisjoint(gone))
+        return recipe
+    kept = tuple(term for term in recipe.terms if set(term.columns).isdisjoint(gone))
     if not kept:
         raise Refusal(f"The table has none of the model’s features: it lacks {listed(gone)}.")
-    dropped = [term.name for term in schema.recipe.terms if term not in kept]
+    dropped = [term.name for term in recipe.terms if term not in kept]
     losses.append(f"The table lacks {listed(gone)}, so the model has lost {listed(dropped)}.")
-    return replace(schema.recipe, terms=kept)
+    return replace(recipe, terms=kept)
 
 
 def _without_removed_classes(

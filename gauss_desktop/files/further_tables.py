@@ -58,14 +58,14 @@ def renewed_from(study: Study, table: Table, keep_unused: bool = True) -> Renewa
     new, differences, losses = renewed(study, dataset)
     schema = new.schema
     notes = list(table.notes)
-    needed = {schema.target, *schema.recipe.columns}
+    needed = {schema.target, *schema.candidates.columns}
     complete_rows(table, [c for name, c in dataset.columns.items() if name in needed], notes)
     if fault := schema.domain_fault(new.dataset.as_measured()):
         place = f"on line {table.lines[fault.ids[0]]:,}"
         losses.append(f"{fault.reason(place)} Such rows are not fitted.")
     if new.points.messages:
         new.points.word_counts()  # Now, while the user is shown progress.
-    schema = replace(schema, title=table.title, notes=tuple(notes))
+    schema = replace(schema, title=table.title, notes=tuple(notes), missing=table.missing)
     return Renewal(replace(new, schema=schema), differences, [*retyped, *losses])
 
 

@@ -108,7 +108,7 @@ def _is_unchanged(source: Source) -> bool:
 
 
 def _wanted(study: Study) -> list[str]:
-    return [study.schema.target, *study.schema.recipe.columns]
+    return [study.schema.target, *study.schema.candidates.columns]
 
 
 def _read(path: Path, reading: Mapping[str, object], wanted: list[str]) -> tuple[Table, Source]:

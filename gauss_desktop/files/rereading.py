@@ -35,7 +35,7 @@ def dataset_like(study: Study, table: Table, notes: list[str], keep_unused: bool
         try:
             column = _column_like(old[name], table, j, name == schema.recipe.text_column)
         except Refusal as refusal:
-            if name in (schema.target, *schema.recipe.columns):
+            if name in (schema.target, *schema.candidates.columns):
                 raise
             column = columns.unused_column(table, j)
             notes.append(f"{quoted(name)} could not keep its type. {refusal}")

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from gauss_desktop.scenes import layers, notices, pages
 from gauss_desktop.scenes.controls import Notice, Section
+from gauss_desktop.scenes.data_listing import data_listing
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.layers import Layer
-from gauss_desktop.scenes.listing import Listing, points_listing
+from gauss_desktop.scenes.listing import Listing
 from gauss_desktop.scenes.marks import Plot
 from gauss_desktop.scenes.plots.charts import arranged, within
 from gauss_desktop.scenes.plots.classifier import plane_plot
@@ -16,7 +17,7 @@ from gauss_desktop.scenes.plots.levels import level_plots
 from gauss_desktop.scenes.plots.line import line_plots
 from gauss_desktop.scenes.plots.regression import regression_plot
 from gauss_desktop.scenes.plots.surface import surface_plot
-from gauss_desktop.scenes.text.listings import message_listing, word_listing
+from gauss_desktop.scenes.text.listings import word_listing
 from gauss_desktop.scenes.text.message import text_notice
 from gauss_desktop.scenes.text.plots import text_plots
 
@@ -33,7 +34,7 @@ class Tab:
     notice: Callable[[Frame], Notice | None]
     layers: Mapping[str, Layer]
     listings: Mapping[str, Callable[[Frame], Listing]] = field(
-        default_factory=lambda: {"Data": points_listing}
+        default_factory=lambda: {"Data": data_listing}
     )
 
     def plots(self, frame: Frame) -> list[Plot]:
@@ -98,7 +99,7 @@ _TEXT = Tab(
     pages.TEXT_SECTIONS,
     text_notice,
     layers.TEXT,
-    {"Messages": message_listing, "Words": word_listing},
+    {"Messages": data_listing, "Words": word_listing},
 )
 TABS = {
     "regression": _REGRESSION,

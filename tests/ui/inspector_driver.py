@@ -93,7 +93,7 @@ class InspectorDriver:
     def column(self, title):
         model = self.window.drawer.model
         j = [c.title for c in model.listing.columns].index(title)
-        return [model.data(model.index(i, j)) for i in range(model.rowCount())]
+        return [model.data(model.index(i, j)) for i in range(len(model.order))]
 
     def click_cell(self, row, title, keys=PLAIN):
         QTest.mouseClick(self.window.drawer.table.viewport(), LEFT, keys, self.cell(row, title))
@@ -101,7 +101,10 @@ class InspectorDriver:
 
     def edit_cell(self, row, title, text):
         self.double_click(self.window.drawer.table.viewport(), self.cell(row, title))
-        self.type_into(self.window.focusWidget(), text)
+        editor = self.window.focusWidget()
+        QTest.keyClicks(editor, text)  # Its text is selected.
+        QTest.keyClick(editor, Qt.Key.Key_Return if text else Qt.Key.Key_Escape)
+        self.settle()
 
     def sort_by(self, title):
         header = self.window.drawer.table.horizontalHeader()

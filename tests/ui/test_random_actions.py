@@ -159,7 +159,7 @@ class Monkey:
         if user.window.drawer.isVisible() and model.rowCount():
             column = self.one_of(model.listing.columns)
             row = self.rng.integers(model.rowCount())
-            if column.change and not column.options:
+            if column.source:
                 user.edit_cell(row, column.title, self.one_of(TYPED))
             else:
                 user.sort_by(column.title)

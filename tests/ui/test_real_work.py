@@ -239,7 +239,7 @@ def test_the_table_copies_and_filters_by_the_one_selection(user):
     user.sort_by("x₂")
     user.keys("Ctrl+C")
     assert [line[:9] for line in QGuiApplication.clipboard().text().splitlines()[1:]] == [
-        "1\t1.0\t1.0"
+        "1.0\t1.0\t1"
     ]
     user.pick_option(user.window.drawer.filter, "Selected")
     assert user.column("x₁") == ["1.000"]

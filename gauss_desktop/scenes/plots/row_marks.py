@@ -172,7 +172,10 @@ def _all_predicted(frame: Frame, points: Points) -> Points | None:
 def _predicted(model: FittedModel, points: Points) -> Points:
     """The points with the model's class or response."""
     if model.classes:
-        return replace(points, labels=model.classify(points.values))
+        with np.errstate(invalid="ignore"):  # Without smoothing, a row can suit no class.
+            places = model.decide_scored(model.posteriors(points.values))
+        scored = np.flatnonzero(places >= 0)
+        return replace(points.take(scored), labels=model.class_numbers[places[scored]])
     raw = points.raw.values.copy("F")
     raw[:, -1] = model.parameters.predict(points.values[:, :-1])
     return points.moved_to(raw)

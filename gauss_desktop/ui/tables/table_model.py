@@ -1,64 +1,78 @@
 """A listing as a Qt table model."""
 
+from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import (
-    QAbstractItemDelegate,
-    QComboBox,
-    QLineEdit,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor
 
+from gauss_desktop.data.dataset import differing
+from gauss_desktop.document import entering
 from gauss_desktop.numerics.arrays import NO_ROWS, Ints, Mask
-from gauss_desktop.scenes.listing import Listing, ListingColumn
+from gauss_desktop.scenes.listing import Columns, Listing, ListingColumn
+from gauss_desktop.scenes.typed import parse
 from gauss_desktop.ui.canvas.painter import marker_icon
 from gauss_desktop.ui.fields import attempt
 from gauss_desktop.ui.session import Session
-from gauss_desktop.ui.style import colour
+from gauss_desktop.ui.style import colour, font
 from gauss_desktop.ui.text import tip
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _PAGE = 32
+_CHANGED = "#e6a700"
 # Plain integers, since Qt passes those and comparing one with an enum member is slow.
 _SHOWN = _Role.DisplayRole.value
 _TYPED = _Role.EditRole.value
 _ICON = _Role.DecorationRole.value
 _ALIGN = _Role.TextAlignmentRole.value
 _FILL = _Role.BackgroundRole.value
+_INK = _Role.ForegroundRole.value
+_FONT = _Role.FontRole.value
 _TIP = _Role.ToolTipRole.value
+_DESCRIBED = _Role.AccessibleDescriptionRole.value
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
 
 
 class ListingModel(QAbstractTableModel):
+    """`order` has the listing's row at each place. An empty row for typing may follow them."""
+
+    appending = Signal()  # Rows are about to be added.
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.session = session
-        self.listing = Listing("", 0, (), {})
+        self.listing = Listing("", 0, Columns.of([]))
         self.order: Ints = NO_ROWS
         self.marked: Mask = np.zeros(0, bool)
+        self.takes_rows = False
         self._pages: dict[int, tuple[Ints, dict[int, Any]]] = {}
+        self._struck = font(12)
+        self._struck.setStrikeOut(True)
 
-    def present(self, listing: Listing, order: Ints) -> bool:
+    def present(self, listing: Listing, order: Ints, takes_rows: bool) -> bool:
         """Show these rows of a listing, and return whether the table has changed shape."""
-        titles = [[column.title for column in each.columns] for each in (listing, self.listing)]
-        if reshaped := titles[0] != titles[1] or len(order) != len(self.order):
+        old = self.listing.columns.titles
+        retitled = listing.columns.titles is not old and listing.columns.titles != old
+        if reshaped := retitled or len(order) + takes_rows != self.rowCount():
             self.beginResetModel()
         self.listing = listing
         self.order = order
+        self.takes_rows = takes_rows
         self._pages = {}
         if reshaped:
             self.endResetModel()
         return reshaped
 
     def column(self, index: Index) -> ListingColumn:
-        return self.listing.columns[index.column()]
+        column: ListingColumn = self.listing.columns[index.column()]
+        return column
 
     def value(self, index: Index) -> Any:
         page, place = divmod(index.row(), _PAGE)
@@ -67,75 +81,106 @@ class ListingModel(QAbstractTableModel):
             columns[j] = self.listing.columns[j].values(rows)
         return columns[j][place]
 
+    def editable_from(self, first: int, most: int) -> list[int]:
+        """The first few columns that can be edited, from this one on."""
+        columns = self.listing.columns
+        return list(islice((j for j in range(first, len(columns)) if columns[j].source), most))
+
+    def enter(self, name: str, corner: Index, lines: Sequence[Sequence[str]]) -> None:
+        """Fill the editable cells from `corner` on with lines of equal length, as one undo step."""
+        places = self.editable_from(corner.column(), len(lines[0]))
+        sources = [self.listing.columns[j].source for j in places]
+        cells = dict(zip(sources, zip(*lines, strict=True), strict=True))
+        rows = self.order[corner.row() : corner.row() + len(lines)]
+        if len(rows) < len(lines):
+            self.appending.emit()
+        attempt(self.session, name, lambda: entering.enter(self.session.study, rows, cells, parse))
+
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.order)
+        return 0 if parent.isValid() else len(self.order) + self.takes_rows
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.listing.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _SHOWN) -> Any:
         if orientation == Qt.Orientation.Vertical:
-            return (
-                f"{self.order[section] + 1} "
-                if role == _SHOWN and section < len(self.order)
-                else None
-            )
-        if role == _ALIGN and section < len(self.listing.columns):
+            if role != _SHOWN:
+                return None
+            return f"{self.order[section] + 1} " if section < len(self.order) else "+ "
+        if section >= len(self.listing.columns):
+            return None
+        if role == _SHOWN:
+            return self.listing.columns.titles[section]
+        if role == _ALIGN:
             return _LEFT if self.listing.columns[section].textual else _RIGHT
-        if role in (_SHOWN, _TIP) and section < len(self.listing.columns):
-            title = self.listing.columns[section].title
-            return title if role == _SHOWN else tip(title)
+        if role == _TIP:
+            column = self.listing.columns[section]
+            return tip(f"{column.title}. {column.tip}" if column.tip else column.title)
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        plain = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return (
-            plain | Qt.ItemFlag.ItemIsEditable
-            if index.isValid() and self.column(index).change
-            else plain
-        )
+        return _EDITABLE if index.isValid() and self.column(index).source else _PLAIN
 
     def data(self, index: Index, role: int = _SHOWN) -> Any:
-        if role == _SHOWN:
-            return self.column(index).show(self.value(index))
         if role == _ALIGN:
             return _LEFT if self.column(index).textual else _RIGHT
-        if (
-            role == _FILL
-            and len(self.marked) == self.listing.size
-            and self.marked[self.order[index.row()]]
-        ):
-            return colour(self.session.theme.tint(self.session.theme.accent, 0.16))
+        if index.row() >= len(self.order):
+            return "" if role in (_SHOWN, _TYPED) else None
+        if role == _SHOWN:
+            return self.column(index).show(self.value(index))
         if role == _ICON and (marker_of := self.column(index).marker):
             return marker_icon(marker) if (marker := marker_of(self.value(index))) else None
-        if role == _TYPED:
-            value = self.value(index)
-            return self.data(index) if self.column(index).marker else str(value)
+        dataset = self.listing.dataset
+        if dataset is None:
+            return None
+        row = self.order[index.row()]
+        if role == _FILL:
+            return self._fill(row, self.column(index).source)
+        if role == _INK and dataset.excluded[row]:
+            return colour(self.session.theme.muted)
+        if role == _FONT and dataset.excluded[row] and self.column(index).source:
+            return self._struck
+        if role == _TYPED and (source := self.column(index).source):
+            return dataset.columns[source].texts(np.array([row]))[0]
+        if role in (_TIP, _DESCRIBED):
+            text = self._description(row, self.column(index).source)
+            return tip(text) if role == _TIP else text
         return None
 
     def setData(self, index: Index, value: Any, role: int = _TYPED) -> bool:
-        change = self.column(index).change
-        row = int(self.order[index.row()])
-        if change and value != self.data(index, _TYPED):
-            attempt(self.session, "Edit cell", lambda: change(row, value))
+        if self.column(index).source and value != self.data(index, _TYPED):
+            self.enter(
+                "Edit cell" if index.row() < len(self.order) else "Add row", index, [[value]]
+            )
         return True
 
+    def _fill(self, row: int, source: str) -> QColor | None:
+        theme = self.session.theme
+        marked = len(self.marked) == self.listing.size and self.marked[row]
+        if self._is_changed(row, source):
+            return colour(theme.tint(_CHANGED, 0.45 if marked else 0.25))
+        return colour(theme.tint(theme.accent, 0.16)) if marked else None
 
-class Editors(QStyledItemDelegate):
-    """Edits a class in a combo box, and anything else in a line of any length."""
+    def _is_changed(self, row: int, source: str) -> bool:
+        dataset = self.listing.dataset
+        if dataset is None or not source or not dataset.measured:
+            return False
+        if row >= dataset.measured:
+            return True
+        if source not in dataset.originals:
+            return False
+        cell = slice(row, row + 1)
+        return bool(
+            differing(dataset.columns[source].values[cell], dataset.originals[source][cell])
+        )
 
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        model = index.model()
-        assert isinstance(model, ListingModel)
-        if not (options := model.column(index).options):
-            line = QLineEdit(parent)
-            line.setMaxLength(2**31 - 1)
-            return line
-        box = QComboBox(parent)
-        box.addItems(list(options))
-        box.activated.connect(lambda: self._choose(box))
-        return box
-
-    def _choose(self, box: QComboBox) -> None:
-        self.commitData.emit(box)
-        self.closeEditor.emit(box, QAbstractItemDelegate.EndEditHint.NoHint)
+    def _description(self, row: int, source: str) -> str:
+        dataset = self.listing.dataset
+        assert dataset is not None
+        parts = ["Excluded from the fit."] if dataset.excluded[row] else []
+        if 0 < dataset.measured <= row:
+            parts.append("A what-if row, which was not measured.")
+        elif self._is_changed(row, source):
+            column = dataset.only([source]).as_measured().columns[source]
+            parts.append(f"Measured: {column.texts(np.array([row]))[0] or 'missing'}")
+        return " ".join(parts)
