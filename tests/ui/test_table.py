@@ -91,6 +91,7 @@ def test_rows_are_excluded_and_included_by_key_and_by_menu(user, table):
     assert (
         len(user.column("name")) == 8 and role(table, 1, "x", Qt.ItemDataRole.FontRole).strikeOut()
     )
+    assert not table.font().strikeOut()
     user.keys("Del")
     assert not user.study.dataset.excluded.any()
     for action, excluded in (("Exclude", [6]), ("Include", [])):

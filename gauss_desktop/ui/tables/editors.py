@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gauss_desktop.ui.tables.header import INDENT
 from gauss_desktop.ui.tables.table_model import Index, ListingModel
 
 _Hint = QAbstractItemDelegate.EndEditHint
@@ -29,6 +30,8 @@ class Editors(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
+        if option.icon.isNull() and self._model.column(index).textual:
+            option.text = INDENT + option.text
         # The model tints the selected rows, and Qt's highlight would hide their changed cells.
         if self._model.listing.dataset is not None:
             option.state &= ~QStyle.StateFlag.State_Selected

@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 
 ARROW_ROOM = 16
+INDENT = "  "  # Keeps text apart from the numbers of the column before it.
 _PADDING = 4
 
 
@@ -38,4 +39,7 @@ class SortingHeader(QHeaderView):
         painter.fillRect(rect, palette.alternateBase())
         painter.setFont(self.font())
         painter.setPen((palette.text() if sorts else palette.placeholderText()).color())
-        painter.drawText(rect.adjusted(_PADDING, 0, -_PADDING, 0), alignment, self.caption(section))
+        left = alignment == Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        indent = self.fontMetrics().horizontalAdvance(INDENT) if left else 0
+        inside = rect.adjusted(_PADDING + indent, 0, -_PADDING, 0)
+        painter.drawText(inside, alignment, self.caption(section))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 
 from gauss_desktop.data.dataset import differing
 from gauss_desktop.document import entering
@@ -53,7 +53,7 @@ class ListingModel(QAbstractTableModel):
         self.marked: Mask = np.zeros(0, bool)
         self.takes_rows = False
         self._pages: dict[int, tuple[Ints, dict[int, Any]]] = {}
-        self._struck = font(12)
+        self._struck = QFont(font(12))  # A copy, since that one is shared.
         self._struck.setStrikeOut(True)
 
     def present(self, listing: Listing, order: Ints, takes_rows: bool) -> bool:
