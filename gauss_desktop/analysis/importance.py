@@ -1,10 +1,12 @@
 """What a model loses without a term, or gains with a column: 1 − Λ, a share from 0 to 1.
 
 Λ is the determinant of the term's covariance given the other features and the target, over that
-given the other features alone. For a regression 1 − Λ is the partial R², and for classes with one
-covariance Λ is the partial Wilks' lambda. Neither depends on any unit.
+given the other features alone. Both are unbiased, so that many levels gain nothing by chance. For a
+regression 1 − Λ is the adjusted partial R², and for classes with one covariance Λ is the partial
+Wilks' lambda over its expected value. Neither depends on any unit.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple, TypeAlias
@@ -55,7 +57,9 @@ def losses(measure: Measure, recipe: Recipe, live: LivePoints) -> Importances:
     spans = _spans(recipe.terms)
     stack = _covariances(measure, live.moments)
     precisions = np.asarray(np.linalg.inv(stack), float)
-    return _shares(measure, live.moments, -_log_determinants(precisions, spans), recipe.terms)
+    logs = -_log_determinants(precisions, spans)
+    others = [len(recipe.features) - feature_count(term) for term in recipe.terms]
+    return _shares(measure, live.moments, logs, recipe.terms, others)
 
 
 def gains(
@@ -130,12 +134,11 @@ def _gains(
 
     parts = (summarise(kept[block]) for block in steps(list(blocks(len(kept), width))))
     moments = reduce(Moments.merge, parts)
-    if moments.n <= given + np.count_nonzero(moments.counts) + measure.regression:
-        return {}
     stack = _covariances(measure, moments)
     across = stack[:, :given, given:]
     left = stack[:, given:, given:] - across.mT @ np.linalg.solve(stack[:, :given, :given], across)
-    return _shares(measure, moments, _log_determinants(left, _spans(terms)), terms)
+    logs = _log_determinants(left, _spans(terms))
+    return _shares(measure, moments, logs, terms, [given] * len(terms))
 
 
 def _spans(terms: Sequence[Term]) -> list[slice]:
@@ -173,12 +176,32 @@ def _log_determinants(stack: Floats, spans: list[slice]) -> Floats:
     return found
 
 
-def _shares(measure: Measure, moments: Moments, logs: Floats, terms: Sequence[Term]) -> Importances:
-    """From log determinants. A term that does not vary in some class is judged as pooled."""
-    within = logs[:, 1]
+def _shares(
+    measure: Measure, moments: Moments, logs: Floats, terms: Sequence[Term], others: list[int]
+) -> Importances:
+    """From log determinants, each given so many `others`. See `_covariances` for their order.
+
+    A term that does not vary in some class is judged as pooled.
+    """
+    counts = moments.counts[moments.counts > 0]
+    sizes = np.array([moments.n, moments.n, *counts])[: logs.shape[1]]
+    means = np.ones(len(sizes), int)
+    means[1] = 2 if measure.regression else len(counts)  # A line has an intercept and a slope.
+    shapes = list(zip(others, map(feature_count, terms), strict=True))
+    corrections = {
+        shape: _unbiasing(sizes, sizes - means - shape[0], shape[1]) for shape in set(shapes)
+    }
+    unbiased = logs + np.array([corrections[shape] for shape in shapes])
+    within = unbiased[:, 1]
     if measure.by_class:
-        own = logs[:, 2:]
-        sound = (own - within[:, None] > _COLLAPSED).all(1)
-        within = np.where(sound, own @ moments.counts[moments.counts > 0] / moments.n, within)
-    shares = -np.expm1(np.minimum(within - logs[:, 0], 0))
-    return dict(zip(terms, np.abs(shares).round(_DECIMALS).tolist(), strict=True))
+        own = unbiased[:, 2:] @ counts / moments.n
+        sound = (logs[:, 2:] - logs[:, 1:2] > _COLLAPSED).all(1) & ~np.isnan(own)
+        within = np.where(sound, own, within)
+    shares = np.abs(np.expm1(np.minimum(within - unbiased[:, 0], 0))).round(_DECIMALS).tolist()
+    return {term: share for term, share in zip(terms, shares, strict=True) if not math.isnan(share)}
+
+
+def _unbiasing(sizes: Ints, df: Ints, features: int) -> Floats:
+    """What dividing by the degrees of freedom adds to a log determinant, or NaN without any."""
+    left = df[:, None] - np.arange(features)
+    return np.asarray(np.log(sizes[:, None] / np.where(left > 0, left, np.nan)).sum(1))

@@ -206,8 +206,15 @@ def _each_dataset(study: Study, change: Callable[[Dataset], Dataset]) -> Study:
 
 
 def _converted(study: Study, name: str, convert: Callable[[Column], Column]) -> Study:
+    own = study.dataset.columns[name]
+
+    def spelled_alike(column: Column) -> Column:
+        if isinstance(column, NumberColumn) and isinstance(own, NumberColumn):
+            return convert(replace(own, values=column.values))
+        return convert(column)
+
     def change(rows: Dataset) -> Dataset:
-        return rows.recoded(name, convert) if name in rows.columns else rows
+        return rows.recoded(name, spelled_alike) if name in rows.columns else rows
 
     return _each_dataset(study, change)
 

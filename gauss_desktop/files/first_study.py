@@ -35,7 +35,10 @@ def first_study(table: Table, target: int, regression: bool) -> Study:
             f"There is no column of numbers or categories besides {quoted(table.names[target])}."
         )
     if len(features) > min(MAX_COVARIANCE_FEATURES, max(len(table) - 1, 2 * _FEW)):
-        notes.append(f"Ticked the first {_FEW} of {len(features):,} possible features.")
+        notes.append(
+            f"Ticked the first {_FEW} of {len(features):,} possible features. To choose among "
+            "all of them, use Tick all, in any column’s menu, and then Choose the best."
+        )
         features = features[:_FEW]
     study = None
     with suppress(Refusal):  # Met again below, unless leaving a column out mends it.
@@ -62,8 +65,9 @@ def _readable(table: Table, features: list[int], notes: list[str]) -> list[int]:
     first = next(iter(refusals.values()))
     if len(refusals) == len(features):
         raise first
+    fault = str(first).split(". ")[0].rstrip(".")  # Without its remedies, which are for a refusal.
     notes.append(
-        f"Kept as text, and not ticked: {listed([table.names[j] for j in refusals])}. {first}"
+        f"Kept as text, and not ticked: {listed([table.names[j] for j in refusals])}. {fault}."
     )
     return [j for j in features if j not in refusals]
 

@@ -36,10 +36,11 @@ def importances(frame, target, features, structure="pooled"):
 
 
 def partial_r_squared(frame, with_it, without):
-    return 1 - smf.ols(with_it, frame).fit().ssr / smf.ols(without, frame).fit().ssr
+    return max(1 - smf.ols(with_it, frame).fit().scale / smf.ols(without, frame).fit().scale, 0)
 
 
-def test_in_a_regression_it_is_the_partial_r_squared(frame):
+def test_in_a_regression_it_is_the_adjusted_partial_r_squared(frame):
+    frame = frame.assign(y=frame.y + frame.gappy.fillna(0) / 2)
     found = importances(frame, "y", ["a", "site"], None)
     for name, rows, larger, smaller in (
         ("a", frame, "a + site", "site"),
@@ -48,10 +49,11 @@ def test_in_a_regression_it_is_the_partial_r_squared(frame):
         ("gappy", frame.dropna(), "a + site + gappy", "a + site"),
     ):
         expected = partial_r_squared(rows, f"y ~ {larger}", f"y ~ {smaller}")
-        assert found[name] == approx(expected, abs=1e-5)
+        assert 0 < found[name] == approx(expected, abs=1e-5)
 
 
 def test_for_lda_it_is_one_less_the_partial_wilks_lambda(frame):
+    frame = frame.assign(site=frame.site.where(frame.index % 9 > 0, "r"))
     frame = frame.assign(q=1.0 * (frame.site == "q"), r=1.0 * (frame.site == "r"))
 
     def wilks(columns):
@@ -59,8 +61,9 @@ def test_for_lda_it_is_one_less_the_partial_wilks_lambda(frame):
         return test.results["kind"]["stat"].loc["Wilks' lambda", "Value"]
 
     found = importances(frame, "kind", ["a", "b", "y"])
-    assert found["b"] == approx(1 - wilks("a + b + y") / wilks("a + y"), abs=1e-5)
-    assert found["site"] == approx(1 - wilks("a + b + y + q + r") / wilks("a + b + y"), abs=1e-5)
+    one = wilks("a + b + y") / wilks("a + y") * (120 - 1 - 2) / (120 - 3 - 2)
+    two = wilks("a + b + y + q + r") / wilks("a + b + y") * 116 * 115 / (114 * 113)
+    assert [found["b"], found["site"]] == approx([1 - one, 1 - two], abs=1e-5)
 
 
 @pytest.mark.parametrize("structure", ["pooled", "full", "diagonal"])
@@ -78,8 +81,8 @@ def test_qda_and_naive_bayes_gain_from_spread_alone(frame):
         for structure in ("pooled", "full", "diagonal")
     )
     assert pooled < 0.05 and full > 0.4
-    own = frame.groupby("kind").spread.var(ddof=0).prod() ** (1 / 3)
-    assert diagonal == approx(1 - own / frame.spread.var(ddof=0), abs=1e-5)
+    own = frame.groupby("kind").spread.var().prod() ** (1 / 3)
+    assert diagonal == approx(1 - own / frame.spread.var(), abs=1e-5)
 
 
 def test_copies_and_constants_add_nothing_and_a_giveaway_everything(frame):
@@ -91,10 +94,16 @@ def test_copies_and_constants_add_nothing_and_a_giveaway_everything(frame):
     assert ticked["a"] == 0 and ticked["b"] == approx(unticked["b"], abs=1e-4)
 
 
+def test_many_levels_gain_little_by_chance(frame):
+    levels = np.random.default_rng(1).permutation(120) // 2
+    found = importances(frame.assign(noise=[f"n{j}" for j in levels]), "y", ["a"], None)
+    assert found["noise"] < 0.15  # Unadjusted, 60 levels would explain half of 120 rows.
+
+
 def test_with_too_few_rows_each_column_is_judged_alone(frame):
-    few = frame.head(4)
+    few = frame.head(4).assign(y=lambda rows: rows.y + 9 * rows.a)
     found = importances(few, "y", ["a", "b", "spread"], None)
-    assert found["a"] == approx(few.a.corr(few.y) ** 2, abs=1e-5)
+    assert found["a"] == approx(smf.ols("y ~ a", few).fit().rsquared_adj, abs=1e-5)
 
 
 def test_a_column_costs_the_rows_that_nothing_else_has_lost():

@@ -21,6 +21,7 @@ from gauss_desktop.scenes.typeset import number, percent
 
 _QUICK_CELLS = 40_000
 _QUICK_COLUMNS = 40
+_ROWS = "It is from the training rows."
 
 
 def variables_of(schema: Schema, dataset: Dataset) -> tuple[Variable, ...]:
@@ -75,12 +76,12 @@ def _importances(frame: Frame, measure: Measure) -> Importances:
 def _explanation(measure: Measure) -> str:
     others = "taken alone" if measure.alone else "beyond the other ticked features"
     if measure.regression:
-        name = "R²" if measure.alone else "Partial R²"
-        return f"{name}: the share of the squared error that it removes, {others}. Training rows."
-    spread = "each class’s own variance" if measure.by_class else "the pooled variance"
+        name = "Adjusted R²" if measure.alone else "Adjusted partial R²"
+        return f"{name}: the share of the residual variance that it removes, {others}. {_ROWS}"
+    spread = "each class’s own unbiased variance" if measure.by_class else "unbiased variances"
     return (
-        f"1 − Wilks’ Λ, with {spread}: the share of its variation that the class explains, "
-        f"{others}. Training rows."
+        f"1 − Wilks’ Λ, with {spread}: the share of its variance that the class explains, "
+        f"{others}. {_ROWS}"
     )
 
 

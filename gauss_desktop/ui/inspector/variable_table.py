@@ -1,5 +1,7 @@
 """The item view of the Variables list: its looks, and its mouse and keys."""
 
+from collections.abc import Container
+
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
@@ -127,6 +129,12 @@ class VariableTable(QTableView):
     def make_room(self, rows: int) -> None:
         """Be as tall as this many rows, or else scroll."""
         self.setFixedHeight(_HEADER_HEIGHT + ROW_HEIGHT * min(rows, _MAX_ROWS))
+
+    def reveal_other_than(self, known: Container[str]) -> None:
+        """Scroll to a term that has just been added."""
+        for i, variable in enumerate(self.variables.rows):
+            if variable.kind == "derived" and variable.name not in known:
+                self.scrollTo(self.variables.index(i, TICK))
 
     def show_gaps(self, shown: bool) -> None:
         self.setColumnHidden(MISSING, not shown)

@@ -101,6 +101,7 @@ class VariablesView(QWidget):
         table = self.table
         if self._identity != study.schema.identity:
             self._identity = study.schema.identity
+            self._shown = (), ""
             self.finder.clear()
             table.variables.rank(False)
             table.show_gaps(False)
@@ -112,8 +113,10 @@ class VariablesView(QWidget):
         if control.gaps is not None:
             table.show_gaps(bool(control.gaps.keys() - {study.schema.target}))
         if self._shown != (control.variables, control.target):
-            self._shown = control.variables, control.target
             table.make_room(len(control.variables))
+            if len(control.variables) == len(self._shown[0]) + 1:
+                table.reveal_other_than({variable.name for variable in self._shown[0]})
+            self._shown = control.variables, control.target
             self._present_target(control)
         self.buttons.present(Buttons(control.buttons))
         self._present_held_out(control.held_out)
