@@ -257,6 +257,24 @@ class Recipe:
     def text_column(self) -> str | None:
         return next((term.column for term in self.terms if isinstance(term, Words)), None)
 
+    @lazy
+    def notes(self) -> tuple[str, ...]:
+        """A note for each product with a category, if the rest of it is not a term itself."""
+        if not self.derived:
+            return ()
+        present = {frozenset(factors_of(term)) for term in self.terms}
+        notes = []
+        for product in (term for term in self.terms if isinstance(term, Product)):
+            for category in (f for f in product.factors if isinstance(f, Dummies) and f.levels):
+                rest = Product(tuple(factor for factor in product.factors if factor != category))
+                if rest.factors and frozenset(rest.factors) not in present:
+                    notes.append(
+                        f"{quoted(product.name)} is zero wherever {quoted(category.column)} is "
+                        f"{quoted(category.levels[0])}. Add {quoted(rest.name)} to give it an "
+                        "effect there too."
+                    )
+        return tuple(notes)
+
     def select(self, used: Mask) -> Recipe:
         """The recipe of just the `used` features."""
         unused = {self.names[j] for j in np.flatnonzero(~used)}

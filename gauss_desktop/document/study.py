@@ -366,6 +366,7 @@ class Study:
             names,
             settings.priors,
             settings.manual,
+            fault=self.points.fault,
         )
         if schema.selection is None:
             return setup

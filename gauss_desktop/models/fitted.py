@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gauss_desktop.data.columns import CategoryColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.domains import DomainFault
 from gauss_desktop.data.gaps import with_gaps
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Inputs, Recipe
@@ -45,6 +46,7 @@ class Setup:
     manual: Mixture | None = None
     selection: Selection | None = None
     dataset: Dataset | None = None
+    fault: DomainFault | None = None  # Rows outside a term's domain, which stop every fit.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -217,6 +219,8 @@ def fit(
 
     `partial` rows lack some features. They are by default those that the points bring.
     """
+    if setup.fault:
+        return NoFit(setup.fault.reason())
     data = training_data(spec, setup, rows, partial)
     if not len(data.classes):
         return NoFit(f"There are no {_noun(spec)} yet.")
@@ -249,7 +253,7 @@ def fit(
         costs=equal_costs(len(data.classes)),
         own_priors=data.priors is not None,
         manual=data.manual is not None,
-        notes=estimate.notes,
+        notes=(*estimate.notes, *setup.recipe.notes),
         no_maximum=estimate.no_maximum,
         unmet=_unmet_levels(data),
         selected_from=len(setup.selection.candidates.terms) if setup.selection else 0,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gauss_desktop.data.domains import DomainFault
 from gauss_desktop.document import edits, manual
 from gauss_desktop.models.categories import categories_of
 from gauss_desktop.models.fitted import FittedModel
@@ -18,6 +19,8 @@ def classifier_notice(frame: Frame) -> Notice | None:
     fit = frame.results.fit
     if isinstance(fit, FittedModel):
         return _ruled_out(frame, fit) or _notes(fit)
+    if fault := frame.results.setup.fault:
+        return _outside_domain(fault)
     if fit.too_wide:
         naive = Button("Use naive Bayes", "tab:naive-bayes")
         return Notice(fit.reason, [*_remedies(frame, fit), naive])
@@ -40,9 +43,16 @@ def regression_notice(frame: Frame) -> Notice | None:
         if notice and fit.n < len(fit.recipe.names):
             return notice._replace(buttons=_choosing(frame))
         return notice
+    if fault := frame.results.setup.fault:
+        return _outside_domain(fault)
     if fit.too_wide:
         return Notice(fit.reason, _remedies(frame, fit))
     return _empty("Click to add points.")
+
+
+def _outside_domain(fault: DomainFault) -> Notice:
+    text = "Exclude the row" if len(fault.ids) == 1 else "Exclude these rows"
+    return Notice(fault.reason(), [Button(text, edits.set_excluded(fault.ids, True))])
 
 
 def _remedies(frame: Frame, fit: NoFit) -> list[Button]:

@@ -107,6 +107,12 @@ def test_a_derived_name_that_clashes_gets_a_suffix():
     assert coefficients(model) == approx(coefficients(fitted("mpg", "wt,hp^2")))
 
 
+def test_a_product_without_its_number_says_which_level_has_no_slope():
+    [note] = fitted("mpg", "am,hp:am").parameters["notes"]
+    assert "zero wherever “am” is “auto”. Add “hp”" in note
+    assert fitted("mpg", "am,hp,am:hp,hp:wt").parameters["notes"] == []
+
+
 def test_only_a_product_contains_other_terms():
     hp, square, wt, product, triple = cars("mpg", "hp,hp^2,wt,wt:hp,hp:am:wt").schema.recipe.terms
     assert contains(product, hp) and contains(product, wt) and contains(triple, product)

@@ -22,6 +22,7 @@ from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
 from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.teaching.player import shipped
+from tests.cars import cars
 from tests.support import clouds, record_of, study_of
 from tests.ui.canvas_driver import LEFT, PLAIN, RIGHT, SHIFT
 from tests.ui.scene_checks import fresh, show_everything
@@ -29,6 +30,7 @@ from tests.ui.scene_checks import fresh, show_everything
 STEPS = int(os.environ.get("GAUSS_STEPS", "150"))
 SEEDS = range(*map(int, os.environ.get("GAUSS_SEEDS", "0 3").split()))
 TYPED = ["0", "1", "2", "0.5", "1/3", "-1", "7", "1e-9", "1e9", "50", "x", ""]
+TERMS = ["log(hp)", "hp,hp^2", "hp:wt", "sqrt(hp),wt^-1,cyl,wt:cyl", "hp,wt,log(wt)"]
 # These leave the window, or would only open a dialog for the next step to close.
 SKIPPED = ("quit", "new", "open", "save", "export", "score", "about", "paste", "present", "theme")
 
@@ -186,10 +188,22 @@ class Monkey:
     def untidy(self):
         self.user.open(untidy_table(self.rng, self.rng.random() < 0.3))
 
+    def derived(self):
+        target = self.one_of(["mpg", "log(mpg)", "am", "am"])
+        self.user.open(cars(target, self.one_of(TERMS)))
+
     def step(self):
         often = [self.click, self.drag, self.command, self.button]
         sometimes = [self.layer, self.undo, self.field, self.choice, self.slider]
-        seldom = [self.wheel, self.key, self.table, self.write, self.rare, self.untidy]
+        seldom = [
+            self.wheel,
+            self.key,
+            self.table,
+            self.write,
+            self.rare,
+            self.untidy,
+            self.derived,
+        ]
         self.one_of(often * 3 + sometimes * 2 + seldom)()
         self.user.settle()
         for dialog in self.user.window.findChildren(QDialog):

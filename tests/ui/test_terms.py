@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from gauss_desktop.data.columns import NumberColumn
 from gauss_desktop.document import edits
 from gauss_desktop.models.decisions import softmax
 from gauss_desktop.scenes.layers import offered
@@ -81,6 +82,7 @@ def test_a_boundary_on_one_raw_column_can_cut_twice(user):
     user.open(cars("am", "hp,hp^2"), "lda")
     assert user.frame.state.mode == "line"
     cuts = user.boundary()[:, :1]
+    assert {f"{cut:.1f}" for cut in cuts[:, 0]} <= set(user.texts())
     assert np.ptp(cuts) > 100 and log_odds(user, cuts) == approx(0, abs=0.01)
 
 
@@ -133,6 +135,17 @@ def test_dragging_a_mean_shifts_the_raw_columns(user):
     moved = (user.study.points.raw.values - before)[user.study.points.labels == 0]
     assert moved == approx(np.tile(moved[0], (19, 1))) and moved[0] == approx([40, 0.5], rel=0.05)
     assert user.values[:, 2] == approx(user.study.points.raw.values.prod(1))
+
+
+def test_a_row_outside_the_domain_stops_the_fit_until_it_is_excluded(user):
+    user.open(cars("mpg", "log(hp)"))
+    row = user.study.dataset.take(np.array([4])).with_columns(NumberColumn("hp", np.zeros(1)))
+    user.session.do("Type", edits.update_rows(row))
+    user.settle()
+    assert user.frame.results.line is None
+    assert user.notice == "“log(hp)” cannot be computed in row 5, where “hp” is 0."
+    user.button("Exclude the row")
+    assert user.frame.results.line.n == 31
 
 
 def test_the_probe_has_a_menu_for_each_category(user):

@@ -8,7 +8,7 @@ from gauss_desktop.models.decisions import decide, softmax
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.scenes.cases import unscored_reason
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Plot
+from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Plot, Text
 from gauss_desktop.scenes.plots import canonical, common, curved, handles, overlays
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, fixed
@@ -90,7 +90,8 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     keys: list[Key] = []
     if field and frame.state.shows("shading"):
         yield field.shading(theme.paper, [theme.tint(colour, 0.22) for colour in colours])
-    yield from curved.outside_domain(frame, view, keys)
+    domain_keys: list[Key] = []
+    yield from curved.outside_domain(frame, view, domain_keys)
     dots = [*common.point_marks(frame, plane, view), *common.error_marks(frame, plane, view)]
     if common.buried(frame):
         yield from dots
@@ -128,7 +129,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         yield from common.probe_marks(
             frame, at, verdict(frame), view, lambda to: plane.place(to, probe)
         )
-    yield Legend(keys)
+    yield Legend([*keys, *domain_keys])
 
 
 def _ellipses(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
@@ -147,3 +148,7 @@ def _ellipses(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
         for distance, width, opacity in common.RINGS[:rings]:
             path = curved.bent_ellipse(terms, shown, i, distance, view)
             yield Lines(path, faded(colour, opacity), width, tip=common.ellipse_tip(distance))
+            seen = path[view.holds(path)]
+            if picked and len(seen) and np.ptp(seen[:, 1]) > 28 * distance:
+                ink = mix(colour, frame.state.theme.ink, 0.35)
+                yield Text(seen[seen[:, 1].argmin()], str(distance), ink, (0.5, 1), 10)

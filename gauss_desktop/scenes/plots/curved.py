@@ -73,7 +73,7 @@ def caption(frame: Frame, terms: ShownTerms) -> str:
         else:
             value = number(probe[places.start], frame.results.raw_spreads[places.start])
         held.append(f"{clipped(term.name, 24)} = {value}")
-    return f"Slice through the probe. It holds {_some(held)}."
+    return f"Slice at {_some(held)}. The probe sets what is held."
 
 
 def _some(texts: list[str]) -> str:

@@ -1,5 +1,6 @@
 """The 1-D view of a classifier whose terms bend along the axis."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,11 +12,14 @@ from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.factor import collapsed
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry.curved_field import CurvedField
-from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Markers, Plot
+from gauss_desktop.scenes.marks import Key, Label, Legend, Lines, Mark, Markers, Plot, Text
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import classifier, common, curved, overlays
 from gauss_desktop.scenes.shown_terms import ShownTerms
+from gauss_desktop.scenes.typeset import fixed
 from gauss_desktop.scenes.viewport import Viewport
+
+_MAX_CUTS = 6  # More values would be a tangle.
 
 
 def curved_line_plots(frame: Frame, terms: ShownTerms) -> list[Plot]:
@@ -101,18 +105,19 @@ def _with_rug(
     yield from curved.outside_domain(frame, view, keys)
     floor = float(view.to_pixels((0, 0))[1])
     yield Lines(np.array([[0, floor], [view.width, floor]]), theme.muted)
-    yield from _cuts(frame, field, view, keys)
+    yield from _cuts(frame, field, view, keys, labelled=True)
+    means = plane.show(results.points.raw.moments.means[results.classes])[:, 0]
+    heights = np.zeros(len(means))
     if has_densities and results.mixture:
         x = _places(view)
-        bells = _densities(terms, plane.marginal(results.mixture), x)
-        for k, bell in zip(results.classes, bells, strict=True):
+        shown = plane.marginal(results.mixture)
+        heights = np.minimum(_densities(terms, shown, means).diagonal(), view.limits.y1 * 0.97)
+        for k, bell in zip(results.classes, _densities(terms, shown, x), strict=True):
             yield Lines(_curve(view, x, bell), state.colour(k), 2, role="ellipses")
     yield from common.point_marks(frame, plane, view)
     yield from common.error_marks(frame, plane, view)
-    assert plane.lanes is not None
-    for k in results.classes.tolist():
-        mean = plane.show(results.points.raw.moments.means[k])[0]
-        yield from common.mean_marks(frame, k, view.to_pixels((mean, plane.lanes[k])), view)
+    for k, mean, height in zip(results.classes.tolist(), means, heights, strict=True):
+        yield from common.mean_marks(frame, k, view.to_pixels((mean, height)), view)
     if field and not has_densities:
         yield from _posteriors(frame, field, view)
     else:
@@ -123,17 +128,32 @@ def _with_rug(
 def _without_rug(frame: Frame, view: Viewport) -> Iterator[Mark]:
     yield from curved.outside_domain(frame, view, [])
     if field := _field(frame, view):
-        yield from _cuts(frame, field, view, [])
+        yield from _cuts(frame, field, view, [], labelled=False)
         yield from _posteriors(frame, field, view)
 
 
 def _cuts(
-    frame: Frame, field: CurvedField | None, view: Viewport, keys: list[Key]
+    frame: Frame, field: CurvedField | None, view: Viewport, keys: list[Key], labelled: bool
 ) -> Iterator[Mark]:
     yield from overlays.boundaries(frame, field, view, keys)
     if field and frame.state.shows("boundary"):
         path = field.boundary(frame.results.costs)
         yield Lines(path, frame.state.theme.ink, 2, role="boundary", tip=classifier.BOUNDARY_TIP)
+        if labelled:
+            yield from _cut_labels(frame, path, view)
+
+
+def _cut_labels(frame: Frame, path: Floats, view: Viewport) -> Iterator[Mark]:
+    """Each cut's value at the head of its line, with the digits that the grid supports."""
+    theme = frame.state.theme
+    pixels = np.unique(path[np.isfinite(path[:, 0]), 0].round(2))
+    if len(pixels) > _MAX_CUTS:
+        return
+    decimals = max(-math.floor(math.log10(view.unit[0])), 0)
+    for pixel in pixels.tolist():
+        at = np.array([pixel, 16])
+        text = fixed(view.to_data(at)[0], decimals)
+        yield Label(Text(at, text, theme.ink, (0.5, 0), 12, theme.paper, theme.rule), theme.ink)
 
 
 def _posteriors(frame: Frame, field: CurvedField, view: Viewport) -> Iterator[Mark]:

@@ -10,7 +10,7 @@ from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.controls import Cell, Choice, Control, Sheet, label
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
-from gauss_desktop.scenes.typeset import clipped, number
+from gauss_desktop.scenes.typeset import number
 
 _BETWEEN = -1  # In place of a level, for a probe that an earlier release left between levels.
 
@@ -66,4 +66,4 @@ def _menu(frame: Frame, probe: Floats, term: Dummies, places: slice) -> Choice:
     def choose(place: int) -> Edit:
         return _set(frame, places, probe[places] if place == _BETWEEN else dummies(place))
 
-    return Choice(clipped(term.column, 22), options, chosen, choose)
+    return Choice(term.column, options, chosen, choose)

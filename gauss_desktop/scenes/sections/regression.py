@@ -21,7 +21,7 @@ from gauss_desktop.scenes.controls import (
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.probe import probe_controls
-from gauss_desktop.scenes.typeset import number, short
+from gauss_desktop.scenes.typeset import clipped, number, short
 
 _NO_POINTS = Note("This appears with the first point.")
 _NO_NOISE = "The fit passes through every point."
@@ -37,7 +37,8 @@ def _line(frame: Frame) -> Iterator[Control]:
     if len(names) == 1:
         slope = float(line.coefficients[0])
         text = f"ŷ = {number(line.intercept, sd[1])} {'−' if slope < 0 else '+'} "
-        text += f"{number(abs(slope), sd[1] / sd[0])} x"
+        symbol = clipped(names[0], 18) if frame.state.schema.recipe.derived else "x"
+        text += f"{number(abs(slope), sd[1] / sd[0])} {symbol}"
         yield Sheet("Equation", [[Cell(text, align="left", style="bold")]], [1])
     errors = line.standard_errors
     places = np.cumsum(line.used)
