@@ -153,7 +153,7 @@ class BoxM:
     withheld: str
 
     def tables(self) -> list[ResultTable]:
-        row = "Equal covariances", self.m, self.chi_squared, self.df, self.p
+        row = "All classes", self.m, self.chi_squared, self.df, self.p
         note = "A small p speaks against one covariance for all classes, or against normality."
         return [ResultTable.of(_BOX, ("", "M", "χ²", "df", "p"), [row], self.withheld or note)]
 

@@ -129,7 +129,7 @@ def plane_for(
     centre = pooled.mixture.mean
     if coordinates == "fisher" and pooled.used.sum() >= count:
         if count == 2:
-            return _canonical_plane(pooled, functions)
+            return canonical_plane(pooled, functions)
         matrix = fisher(pooled)[:1]
         title = ("Discriminant direction",)
         return Plane(matrix, within @ matrix.T, centre, title, kind="fisher", axes=("1",))
@@ -142,7 +142,7 @@ def plane_for(
     return plain
 
 
-def _canonical_plane(pooled: GaussianClassifier, functions: tuple[int, int]) -> Plane:
+def canonical_plane(pooled: GaussianClassifier, functions: tuple[int, int]) -> Plane:
     """Two discriminant functions. With two classes, the second axis separates nothing."""
     known = shares(pooled)
     if max(functions) >= max(len(known), 2):

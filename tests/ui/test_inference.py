@@ -12,7 +12,10 @@ from pytest import approx
 
 from gauss_desktop.analysis.discriminants import discriminants
 from gauss_desktop.document import classes, edits
+from gauss_desktop.files.reading import read_table
 from gauss_desktop.files.samples import load_sample
+from gauss_desktop.files.sources import study_from
+from gauss_desktop.locations import RESOURCES
 from gauss_desktop.scenes.marks import Lines, LinkedPoints, Markers
 from tests.support import clouds, edited, study_of
 from tests.ui.canvas_driver import LEFT
@@ -137,6 +140,17 @@ def test_the_canonical_plot_shows_the_scores_of_any_two_functions(user):
     assert user.study.view.functions == (2, 0)
 
 
+def test_derived_terms_have_their_canonical_plot_as_a_chart(user):
+    table = read_table(RESOURCES / "samples" / "iris.csv")
+    terms = [f"log({name})" for name in table.names[:4]]
+    user.open(study_from(table, "species", terms, "classes", True), "lda")
+    user.button("Canonical plot")
+    found = discriminants(user.frame.results.model, user.study.points.moments)
+    panel = user.canvas.panels[-1]
+    assert panel.port.to_data(linked(panel).at) == approx(found.scores(user.values))
+    assert set(terms) <= set(user.texts())
+
+
 def test_scores_are_exported_beside_the_rows(user, tmp_path):
     user.open(load_sample("Iris"), "lda")
     user.button("Export scores")
@@ -152,4 +166,4 @@ def test_a_row_like_no_class_is_flagged(user):
     user.button("Flag rows")
     table = user.sheet("Least typical rows").source.sheet.source
     assert table.rows[0][0] == "Row 8"
-    assert user.reading("Typicality", "Rows below") == len(table.rows) == 1
+    assert user.reading("Rows like no class", "Rows below") == len(table.rows) == 1

@@ -12,6 +12,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.geometry.conics import ellipse, pixel_axes
 from gauss_desktop.scenes.marks import Key, Label, Lines, Mark, Marker, Text
+from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import common
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, short
@@ -34,15 +35,17 @@ def canonical_marks(
     frame: Frame, shown: Mixture, view: Viewport, keys: list[Key]
 ) -> Iterator[Mark]:
     """Those of the layers that are on. `shown` is the mixture in the plot's coordinates."""
-    if frame.state.shows("coverage") and not frame.results.plane.curved:
-        yield from _coverage(frame, shown, view, keys)
-    if frame.state.shows("rays"):
-        yield from _rays(frame, view)
+    if not frame.results.plane.curved:
+        yield from coverage(frame, shown, view, keys)
+    yield from rays(frame, frame.results.plane, view)
     if frame.state.shows("atypical"):
         yield from _atypical(frame, view, keys)
 
 
-def _coverage(frame: Frame, shown: Mixture, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
+def coverage(frame: Frame, shown: Mixture, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
+    """An ellipse that holds the chosen percentage of each class's Gaussian, if the layer is on."""
+    if not frame.state.shows("coverage"):
+        return
     percentage = frame.state.view.coverage
     distance = coverage_distance(percentage / 100)
     tip = f"This ellipse holds {short(percentage)}% of the class’s Gaussian in this plane."
@@ -53,10 +56,10 @@ def _coverage(frame: Frame, shown: Mixture, view: Viewport, keys: list[Key]) -> 
     keys.append(Key(f"{short(percentage)}% coverage", frame.state.theme.muted, 1.6))
 
 
-def _rays(frame: Frame, view: Viewport) -> Iterator[Mark]:
-    """From the overall mean. The longest are drawn, and the first fills part of the plot."""
-    correlations = frame.results.plane.correlations
-    if correlations is None:
+def rays(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
+    """Arrows from the overall mean for the features most correlated with the axes, if on."""
+    correlations = plane.correlations
+    if correlations is None or not frame.state.shows("rays"):
         return
     theme = frame.state.theme
     lengths = np.hypot(*correlations.T)

@@ -27,7 +27,7 @@ _MAX_NAMED = 3
 _STANDARDISED = "standardised residual"
 
 
-def _sample(frame: Frame) -> tuple[Ints, Points]:
+def sample_rows(frame: Frame) -> tuple[Ints, Points]:
     """The rows that a chart has room for, the same ones throughout a gesture."""
     live = frame.results.points
     count = len(live.resting)
@@ -37,15 +37,15 @@ def _sample(frame: Frame) -> tuple[Ints, Points]:
     return rows, live.take(rows)
 
 
-def _scatter(
+def linked_scatter(
     frame: Frame,
     xy: tuple[Floats, Floats],
     rows: Ints,
     labels: Ints,
-    slope: float,
+    slope: float | None,
     axes: tuple[str, str],
 ) -> Plot:
-    """Points by class, linked to their `rows`, against a dashed line through the origin."""
+    """Points by class, linked to their `rows`, against any dashed line through the origin."""
     state = frame.state
     theme = state.theme
     x, y = xy
@@ -59,7 +59,8 @@ def _scatter(
         ends = np.array(view.limits[:2])
         markers = [state.marker(k, size) for k in range(count)]
         yield from dots.draw(points, plane, view, markers, [marker.fill for marker in markers])
-        yield Lines(curve(view, ends, slope * ends), theme.ink, 1, 4)
+        if slope is not None:
+            yield Lines(curve(view, ends, slope * ends), theme.ink, 1, 4)
         yield Markers(view.to_pixels(selected), halo(theme, size))
         yield LinkedPoints(view.to_pixels(points.values), rows)
 
@@ -72,12 +73,12 @@ def residual_chart(frame: Frame, observed: bool = False) -> Plot:
     axes = "fitted", "observed" if observed else "residual"
     if frame.results.line is None:
         return waiting(frame, *axes, "There is no fit.")
-    rows, some = _sample(frame)
+    rows, some = sample_rows(frame)
     fitted = frame.results.line.predict(some.values[:, :-1])
     y = some.values[:, -1]
     residuals = y - fitted if frame.results.line.sse else np.zeros(len(y))
     xy = fitted, y if observed else residuals
-    return _scatter(frame, xy, rows, some.labels, observed, axes)
+    return linked_scatter(frame, xy, rows, some.labels, observed, axes)
 
 
 def normal_quantile_chart(frame: Frame) -> Plot:
@@ -87,7 +88,7 @@ def normal_quantile_chart(frame: Frame) -> Plot:
         return waiting(frame, *axes, shown)
     order = np.argsort(shown.influence.residuals)
     xy = shown.quantiles, shown.influence.residuals[order]
-    plot = _scatter(frame, xy, shown.rows[order], shown.points.labels[order], 1, axes)
+    plot = linked_scatter(frame, xy, shown.rows[order], shown.points.labels[order], 1, axes)
     return _with_extremes(plot)
 
 
@@ -99,7 +100,7 @@ def leverage_chart(frame: Frame) -> Plot:
         return waiting(frame, *axes, shown)
     theme = frame.state.theme
     leverage, residuals, cook = shown.influence
-    plot = _scatter(frame, (leverage, residuals), shown.rows, shown.points.labels, 0, axes)
+    plot = linked_scatter(frame, (leverage, residuals), shown.rows, shown.points.labels, 0, axes)
     limits = plot.home()._replace(x0=0.0, x1=1.12 * float(leverage.max()))
 
     def draw(view: Viewport) -> Iterator[Mark]:
@@ -115,7 +116,7 @@ def leverage_chart(frame: Frame) -> Plot:
         yield from plot.draw(view)
         for i in np.argsort(-cook, kind="stable")[:_MAX_NAMED]:
             at = view.to_pixels([leverage[i], residuals[i]])
-            yield Label(Text(at, f"D = {number(cook[i])}", theme.muted, size=10), theme.muted, 4)
+            yield Label(Text(at, f"D = {number(cook[i])}", theme.muted, size=10), theme.muted)
 
     return _with_extremes(chart(draw, limits, *axes, plot.caption))
 
@@ -129,14 +130,14 @@ def quantile_chart(frame: Frame) -> Plot:
     model = frame.results.classifier
     if model is None or not frame.results.moments.n or not model.used.any():
         return waiting(frame, "χ² quantile", "Mahalanobis²", "Needs a fit and points.")
-    rows, some = _sample(frame)
+    rows, some = sample_rows(frame)
     degrees = int(model.used.sum())
     own = np.searchsorted(frame.results.classes, some.labels)
     squares = model.distances(some.values)[np.arange(len(some)), own] ** 2
     order = np.argsort(squares)
     expected = frame.results.cache.get(chi_squared_quantiles, degrees, len(some))
     axes = f"χ² quantile, {degrees} d.f.", "Mahalanobis²"
-    return _scatter(frame, (expected, squares[order]), rows[order], some.labels[order], 1, axes)
+    return linked_scatter(frame, (expected, squares[order]), rows[order], some.labels[order], 1, axes)
 
 
 def calibration_chart(frame: Frame) -> Plot:

@@ -19,6 +19,8 @@ from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.controls import Button, Buttons, Choice, Control, Note, Section, Slider
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.influence import ShownInfluence, shown_influence
+from gauss_desktop.scenes.plane import Plane
+from gauss_desktop.scenes.plots.canonical_chart import chart_plane
 from gauss_desktop.scenes.plots.canonical import atypical
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.result_sheets import result_controls
@@ -60,7 +62,7 @@ def _row_names(frame: Frame, points: Points, places: Ints) -> list[str]:
         if point_id == NO_ID:
             return "New point"
         row = dataset.rows_of(np.array([point_id]))
-        return (column and column.texts(row)[0]) or f"Row {row[0] + 1:,}"
+        return (column and column.texts(row)[0]) or f"Row {point_id + 1:,}"
 
     return [name(point_id) for point_id in points.ids[places].tolist()]
 
@@ -93,7 +95,7 @@ def _functions(frame: Frame) -> Iterator[Control]:
     elif isinstance(found, Discriminants):
         yield from result_controls(found.function_tables())
         buttons = [Button("Export scores…", "export-scores")]
-        if len(frame.state.schema.features) > 1 and frame.results.plane.correlations is None:
+        if len(frame.state.schema.features) > 1 and _canonical_plane(frame) is None:
             buttons.insert(0, Button("Canonical plot", edits.derive(_show_canonical_plot)))
         yield Buttons(buttons)
         yield from canonical_controls(frame)
@@ -102,21 +104,31 @@ def _functions(frame: Frame) -> Iterator[Control]:
 
 
 def _show_canonical_plot(study: Study) -> Edit:
+    if study.schema.recipe.derived:
+        return edits.set_view(layers=study.view.layers | {"canonical", "rays", "coverage"})
     layers = study.view.layers - {"ellipses"} | {"rays", "coverage"}
     return edits.set_view(coordinates="fisher", mode="plane", layers=layers)
 
 
+def _canonical_plane(frame: Frame) -> Plane | None:
+    """The coordinates of the canonical plot, if that is on show."""
+    if frame.results.plane.correlations is not None:
+        return frame.results.plane
+    return chart_plane(frame) if frame.state.shows("canonical") else None
+
+
 def canonical_controls(frame: Frame) -> Iterator[Control]:
     """The canonical plot's functions and layers, and the coverage of any plane's ellipses."""
-    plane = frame.results.plane
-    if len(plane.shares) > 2:
+    plane = _canonical_plane(frame)
+    if plane and len(plane.shares) > 2:
         options = {j: f"Discriminant {j + 1} ({share:.1%})" for j, share in enumerate(plane.shares)}
         for axis, title in enumerate(("Across", "Up")):
             change = partial(_set_function, plane.functions, axis)
             yield Choice(title, options, plane.functions[axis], change)
-    if plane.correlations is not None:
+    if plane:
         yield cells.switches(frame, {"rays": "Rays for features", "coverage": "Coverage ellipses"})
-    if frame.state.shows("coverage") and frame.state.mode != "line":
+    flat = frame.state.mode in ("plane", "both") and not frame.results.plane.curved
+    if frame.state.shows("coverage") and (plane or flat):
         yield Slider("Coverage, %", frame.state.view.coverage, _COVERAGES, _set_coverage, 1, 99.99)
 
 
@@ -163,7 +175,7 @@ def _typicality(frame: Frame) -> Iterator[Control]:
         ("Typicality at the probe", at_probe),
     ]
     note = "Typicality is the share of the likeliest class that lies further from its mean."
-    tables = [ResultTable.of("Typicality", ("", "training rows"), summary, note)]
+    tables = [ResultTable.of("Rows like no class", ("", "training rows"), summary, note)]
     if found and len(found.rows):
         places = np.arange(min(len(found.rows), _LISTED))
         names = _row_names(frame, found.points, places)
@@ -199,7 +211,7 @@ REGRESSION = (
     _folded("influence", "Residuals and influence", _influence),
 )
 CLASSIFIER = (
-    _folded("discriminants", "Discriminant functions", _functions, _is_pooled),
+    _folded("discriminants", "Canonical discriminants", _functions, _is_pooled),
     _folded("loadings", "Coefficients and centroids", _loadings, _is_pooled),
     _folded(
         "box-m",
