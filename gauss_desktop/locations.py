@@ -12,6 +12,7 @@ MANUAL_PAGES = (
     "using.md",
     "teaching.md",
     "models.md",
+    "tests.md",
     "formats.md",
     "command.md",
     "python.md",
