@@ -9,6 +9,7 @@ from gauss_desktop.models.registry import families_for
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Plot
 from gauss_desktop.scenes.plots import curved, diagnostics, joint_bell, operating, overlays, surface
+from gauss_desktop.scenes.plots.canonical_chart import canonical_chart
 from gauss_desktop.scenes.plots.evidence import evidence_chart
 from gauss_desktop.scenes.plots.learning import learning_chart
 
@@ -56,6 +57,10 @@ def _plane(frame: Frame) -> bool:
 
 def _no_derived_terms(frame: Frame) -> bool:
     return not frame.state.schema.recipe.derived
+
+
+def _has_derived_terms(frame: Frame) -> bool:
+    return frame.state.schema.recipe.derived
 
 
 def _straight(frame: Frame) -> bool:
@@ -117,7 +122,7 @@ def _has_groups(frame: Frame) -> bool:
 
 
 def _is_canonical(frame: Frame) -> bool:
-    return frame.results.plane.correlations is not None
+    return frame.results.plane.correlations is not None or frame.state.shows("canonical")
 
 
 def _needs_probe(frame: Frame) -> str:
@@ -187,6 +192,7 @@ CLASSIFIER = {
     "cost-curve": _chart("Cost against threshold", operating.cost_chart, _has_threshold),
     "learning": _chart("Learning curves", learning_chart),
     "calibration": _CALIBRATION,
+    "canonical": _chart("Canonical plot", canonical_chart, _has_classifier, _has_derived_terms),
     "quantiles": _chart("χ² Q–Q plot", diagnostics.quantile_chart, _has_numbers),
     "evidence": _chart("Each feature’s evidence", evidence_chart, _has_numbers, _is_naive),
 }

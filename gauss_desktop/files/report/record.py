@@ -22,7 +22,8 @@ def report_record(study: Study, spec: ModelSpec, model: FittedModel, plan: Plan)
         "target": model.target,
         "features": list(model.needed_recipe.names),
         "n": model.n,
-        "rows": study.row_counts._asdict(),
+        "data": study.origin,
+        "rows": study.row_counts.with_fitted(model.n)._asdict(),
     }
     try:
         record["evaluation"] = evaluation_record(study, spec, plan)

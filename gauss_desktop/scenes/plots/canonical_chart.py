@@ -33,7 +33,9 @@ def canonical_chart(frame: Frame) -> Plot:
         return waiting(frame, "Discriminant 1", "Discriminant 2", "Needs an LDA fit.")
     rows, some = sample_rows(frame)
     x, y = plane.show(some.values).T
-    plot = linked_scatter(frame, (x, y), rows, some.labels, None, (plane.labels[0], plane.labels[1]))
+    plot = linked_scatter(
+        frame, (x, y), rows, some.labels, None, (plane.labels[0], plane.labels[1])
+    )
 
     def draw(view: Viewport) -> Iterator[Mark]:
         keys: list[Key] = []

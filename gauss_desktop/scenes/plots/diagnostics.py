@@ -137,7 +137,9 @@ def quantile_chart(frame: Frame) -> Plot:
     order = np.argsort(squares)
     expected = frame.results.cache.get(chi_squared_quantiles, degrees, len(some))
     axes = f"χ² quantile, {degrees} d.f.", "Mahalanobis²"
-    return linked_scatter(frame, (expected, squares[order]), rows[order], some.labels[order], 1, axes)
+    return linked_scatter(
+        frame, (expected, squares[order]), rows[order], some.labels[order], 1, axes
+    )
 
 
 def calibration_chart(frame: Frame) -> Plot:

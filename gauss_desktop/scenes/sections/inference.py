@@ -20,8 +20,8 @@ from gauss_desktop.scenes.controls import Button, Buttons, Choice, Control, Note
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.influence import ShownInfluence, shown_influence
 from gauss_desktop.scenes.plane import Plane
-from gauss_desktop.scenes.plots.canonical_chart import chart_plane
 from gauss_desktop.scenes.plots.canonical import atypical
+from gauss_desktop.scenes.plots.canonical_chart import chart_plane
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.result_sheets import result_controls
 
