@@ -58,7 +58,8 @@ def losses(measure: Measure, recipe: Recipe, live: LivePoints) -> Importances:
     stack = _covariances(measure, live.moments)
     precisions = np.asarray(np.linalg.inv(stack), float)
     logs = -_log_determinants(precisions, spans)
-    others = [len(recipe.features) - feature_count(term) for term in recipe.terms]
+    rank = _rank(precisions[0])
+    others = [max(rank - feature_count(term), 0) for term in recipe.terms]
     return _shares(measure, live.moments, logs, recipe.terms, others)
 
 
@@ -138,7 +139,8 @@ def _gains(
     across = stack[:, :given, given:]
     left = stack[:, given:, given:] - across.mT @ np.linalg.solve(stack[:, :given, :given], across)
     logs = _log_determinants(left, _spans(terms))
-    return _shares(measure, moments, logs, terms, [given] * len(terms))
+    rank = _rank(np.linalg.inv(stack[0, :given, :given]).astype(float))
+    return _shares(measure, moments, logs, terms, [rank] * len(terms))
 
 
 def _spans(terms: Sequence[Term]) -> list[slice]:
@@ -162,6 +164,11 @@ def _covariances(measure: Measure, moments: Moments) -> Floats:
         if measure.by_class:
             stack += [s / n for s, n in zip(scatters, moments.counts, strict=True) if n]
     return np.asarray(stack + _PADDING * np.eye(len(stack[0])))
+
+
+def _rank(precision: Floats) -> int:
+    """Each direction that has only the padding adds its reciprocal to the trace."""
+    return round(len(precision) - _PADDING * float(precision.trace()))
 
 
 def _log_determinants(stack: Floats, spans: list[slice]) -> Floats:
