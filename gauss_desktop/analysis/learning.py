@@ -34,7 +34,10 @@ class LearningCurves(NamedTuple):
 def learning_curves(
     specs: tuple[ModelSpec, ...], setup: Setup, costs: Costs, points: Points, seed: int
 ) -> LearningCurves:
-    """Average over seeded, stratified draws, which are the same for all the models."""
+    """Average over seeded, stratified draws, which are the same for all the models.
+
+    A test row that a fit cannot score, as with a level that it never met, is left out.
+    """
     candidates = with_candidates(setup, points, regression=False)
     members = [np.flatnonzero(points.labels == k) for k in np.flatnonzero(points.moments.counts)]
     takes, tested = _class_sizes(np.array([len(rows) for rows in members]))
@@ -53,9 +56,11 @@ def learning_curves(
                 split = RankedFold.of(setup, False, split.training, test).split()
             for i, spec in enumerate(specs):
                 if isinstance(model := fit(spec, split.setup, split.training), FittedModel):
-                    scores = model.parameters.scores(split.test.values)
-                    judged = judge_scores(scores, setup, costs, points, test)
-                    errors[repeat, i, j] = judged.error.value
+                    scores = model.scores(split.test.values)
+                    known = ~model.has_unmet_level(split.test.values)
+                    if len(rows := np.flatnonzero(known & np.isfinite(scores).any(1))):
+                        judged = judge_scores(scores[rows], setup, costs, points, test.take(rows))
+                        errors[repeat, i, j] = judged.error.value
                     penalised[i] |= model.no_maximum is not None
     fits = np.isfinite(errors).sum(0)
     means = np.where(fits >= 0.8 * _REPEATS, np.nansum(errors, 0) / np.maximum(fits, 1), np.nan)

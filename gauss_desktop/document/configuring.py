@@ -2,9 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import compress
 
-from gauss_desktop.document import classes, edits, selecting
-from gauss_desktop.document.study import Study
+import numpy as np
+
+from gauss_desktop.data.columns import CategoryColumn
+from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.points import Points
+from gauss_desktop.document import classes, edits, selecting, variables
+from gauss_desktop.document.study import Schema, Study
 from gauss_desktop.models.decisions import equal_costs
 from gauss_desktop.models.fitted import FittedModel, fit_or_refuse
 from gauss_desktop.models.spec import ModelSpec, OptionValue
@@ -31,7 +37,7 @@ def configured(
         changes.append(classes.set_costs(matrix))
     study = edits.chain(*changes)(study)[0]
     if select is None:
-        return study
+        return variables.with_partial_rows(study, True) if options.get("partial") else study
     if options.get("partial"):
         raise Refusal(
             "Selection (--select) compares variables on complete rows, so it cannot use partly "
@@ -58,12 +64,25 @@ def fit_study(study: Study, spec: ModelSpec) -> FittedModel:
 
 def partial_notes(study: Study, spec: ModelSpec) -> list[str]:
     """What becomes of the rows that lack some features, if they are used."""
-    if not spec.scores_partial or not study.points.partial:
+    if not spec.scores_partial:
         return []
-    rows = count(len(study.points.partial), "partly measured row")
-    if spec.fits_partial:
-        return [f"Using {rows} all the same (--partial): each column is fitted on those with it."]
-    return [f"{spec.title} is fitted to complete rows, and scores {rows} by its marginals."]
+    notes = []
+    if partial := study.points.partial:
+        rows = count(len(partial), "partly measured row")
+        if spec.fits_partial:
+            notes.append(f"Using {rows} all the same (--partial), in the columns that they have.")
+        else:
+            notes.append(f"{spec.title} is fitted to complete rows, and can score {rows} besides.")
+    if names := classes_without_complete_rows(study.schema, study.dataset, study.points):
+        notes.append(f"A class needs a complete row, so these are left out: {listed(names)}.")
+    return notes
+
+
+def classes_without_complete_rows(schema: Schema, dataset: Dataset, points: Points) -> list[str]:
+    column = dataset.column(schema.class_column, CategoryColumn)
+    fitted = set(compress(schema.class_names, points.counts))
+    present = column.levels_in(np.flatnonzero(~dataset.excluded))
+    return [name for name in present if name not in fitted]
 
 
 def _class(name: str, names: list[str]) -> int:

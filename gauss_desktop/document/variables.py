@@ -130,6 +130,22 @@ def with_reference(study: Study, name: str, level: str) -> Study:
     return _with_roles(study, changed, recipe.terms)
 
 
+def with_partial_rows(study: Study, on: bool) -> Study:
+    """The study that uses the rows which lack some features, with their levels too, or does not."""
+    options = {**study.settings.options, "partial": on}
+    changed = replace(study, settings=replace(study.settings, options=options))
+    schema = study.schema
+    if schema.selection or not schema.recipe.coding or not len(study.points):
+        return changed
+    terms = schema.recipe.terms
+    dataset = study.dataset
+    rows = _labelled_rows(schema, dataset) if on else _complete_rows(schema, dataset, terms)
+    found = Recipe.fit(dataset, terms, rows).coding
+    if all(set(found[name]) == set(levels) for name, levels in schema.recipe.coding.items()):
+        return changed
+    return _with_roles(changed, changed, terms)
+
+
 def with_row_names(study: Study, name: str) -> Study:
     """The study whose rows are named by this column or, for "", by none."""
     return replace(study, schema=replace(study.schema, row_names=name))
@@ -230,7 +246,9 @@ def _with_roles(before: Study, changed: Study, terms: tuple[Term, ...]) -> Study
     if any(schema.target in term.columns for term in terms):
         raise Refusal(f"{quoted(schema.target)} cannot be both the target and a feature.")
     rows = _complete_rows(schema, dataset, terms)
-    recipe = _recipe(terms, dataset, rows, schema.recipe)
+    partial = changed.settings.options.get("partial") and not schema.regression
+    giving_levels = _labelled_rows(schema, dataset) if partial else rows
+    recipe = _recipe(terms, dataset, giving_levels, schema.recipe)
     classes = _classes_in(schema, dataset, rows)
     schema = replace(schema, recipe=recipe, classes=classes, notes=_lasting(schema.notes))
     if fault := schema.domain_fault(dataset):
@@ -254,6 +272,10 @@ def _complete_rows(schema: Schema, dataset: Dataset, terms: Sequence[Term]) -> I
         worst = max(names, key=lambda name: dataset.columns[name].missing().sum())
         raise Refusal(f"No row would be complete: see the gaps in {quoted(worst)}.")
     return np.flatnonzero(~gaps)
+
+
+def _labelled_rows(schema: Schema, dataset: Dataset) -> Ints:
+    return np.flatnonzero(~dataset.columns[schema.target].missing())
 
 
 def _recipe(terms: Sequence[Term], dataset: Dataset, rows: Ints, old: Recipe) -> Recipe:

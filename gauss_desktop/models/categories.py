@@ -68,9 +68,14 @@ def nearest_levels(dummies: Floats) -> Ints:
     return np.where(np.isnan(dummies[:, 0]), -1, nearest_level(dummies))
 
 
+def level_shares(means: Floats) -> Floats:
+    """Every level's share (K, L), from the dummies' means (K, L − 1)."""
+    return np.column_stack([1 - means.sum(1), means])
+
+
 def level_counts(sizes: Ints, means: Floats) -> Floats:
     """Rows by class and level (K, L), from the class sizes and the dummies' means (K, L − 1)."""
-    counts = np.column_stack([1 - means.sum(1), means]) * sizes[:, None]
+    counts = level_shares(means) * sizes[:, None]
     whole = counts.round()
     # Only a version 1 project has rows between levels, which count for a part of each.
     return np.maximum(np.where(np.abs(counts - whole) < 1e-5, whole, counts), 0.0)

@@ -13,7 +13,7 @@ from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.domains import DomainFault
 from gauss_desktop.data.gaps import with_gaps
 from gauss_desktop.data.points import Points
-from gauss_desktop.data.recipe import Inputs, Recipe
+from gauss_desktop.data.recipe import Dummies, Inputs, Product, Recipe
 from gauss_desktop.models.categories import categories_of
 from gauss_desktop.models.decisions import Costs, costs_among, decide, equal_costs, softmax
 from gauss_desktop.models.mixture import Mixture
@@ -25,7 +25,7 @@ from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks
 from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import quoted
+from gauss_desktop.words import listed, quoted
 
 UNSCORED = -1  # In place of a class's number.
 
@@ -121,7 +121,13 @@ class FittedModel:
         return self.recipe.select(self.parameters.used)
 
     def posteriors(self, x: Inputs) -> Floats:
-        """Posteriors (N, K) of rows of features."""
+        """Posteriors (N, K) of rows of features, with NaN in a row that cannot be scored."""
+        found = self._posteriors(x)
+        if self.unmet:
+            found[self.has_unmet_level(x)] = np.nan
+        return found
+
+    def _posteriors(self, x: Inputs) -> Floats:
         if isinstance(x, TextColumn):
             return softmax(self.scores(x))
         result = np.empty((len(x), len(self.classes)), order="F")
@@ -179,7 +185,7 @@ class FittedModel:
     @np.errstate(over="ignore", invalid="ignore")
     def evaluate(self, x: Inputs, unscored: Mask) -> Floats:
         """Posteriors (N, K) or fitted values (N, 1), with NaN in a row that has none."""
-        found = self.posteriors(x) if self.classes else self.parameters.predict(x)[:, None]
+        found = self._posteriors(x) if self.classes else self.parameters.predict(x)[:, None]
         # An overflow and an impossible message both end as a number that is not finite.
         found[unscored | ~np.isfinite(found).all(1)] = np.nan
         return np.asarray(found)
@@ -253,7 +259,7 @@ def fit(
         costs=equal_costs(len(data.classes)),
         own_priors=data.priors is not None,
         manual=data.manual is not None,
-        notes=(*estimate.notes, *setup.recipe.notes),
+        notes=(*estimate.notes, *setup.recipe.notes, *_product_notes(spec, setup.recipe)),
         no_maximum=estimate.no_maximum,
         unmet=_unmet_levels(data),
         selected_from=len(setup.selection.candidates.terms) if setup.selection else 0,
@@ -268,6 +274,16 @@ def fit_or_refuse(
     if isinstance(model, NoFit):
         raise model.refusal()
     return model
+
+
+def _product_notes(spec: ModelSpec, recipe: Recipe) -> list[str]:
+    if not (spec.counts_levels and recipe.derived):
+        return []
+    products = (term for term in recipe.terms if isinstance(term, Product))
+    names = [p.name for p in products if any(isinstance(f, Dummies) for f in p.factors)]
+    if not names:
+        return []
+    return [f"Only plain categories are counted: {listed(names)} has Gaussians over dummies."]
 
 
 def _unmet_levels(data: TrainingData) -> dict[str, tuple[str, ...]]:

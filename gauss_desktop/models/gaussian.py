@@ -9,7 +9,7 @@ import numpy as np
 
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Recipe
-from gauss_desktop.models.categories import Category, CountTable, categories_of
+from gauss_desktop.models.categories import Category, CountTable, categories_of, level_shares
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier, Singular, solve
 from gauss_desktop.models.leave_one_out import gaussian_scores, naive_scores, table_scores
 from gauss_desktop.models.left_out import left_out_notes
@@ -53,6 +53,7 @@ PARTIAL = Option(
 
 # A parameter file with more covariance entries than this holds each of them once.
 _MAX_REPEATED = 100_000
+_LEAST_BY_HAND = 1e-12
 
 
 @dataclass(frozen=True)
@@ -322,8 +323,11 @@ def _solved(mixture: Mixture) -> GaussianClassifier:
 
 
 def _table_by_hand(category: Category, means: Floats) -> CountTable:
-    """In a model that is set by hand, a dummy's mean is the probability of its level."""
-    shares = category.counts(np.full(means.shape, 10**9), means)
+    """In a model that is set by hand, a dummy's mean is the probability of its level.
+
+    None is quite zero, so that the model can score any row.
+    """
+    shares = np.maximum(level_shares(means[:, category.dummies]), _LEAST_BY_HAND)
     return CountTable(category.start, shares / shares.sum(1, keepdims=True))
 
 

@@ -10,6 +10,7 @@ from gauss_desktop.models.gaussian import GaussianSpec
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.spec import NoFit
+from gauss_desktop.scenes.cases import unscored_reason
 from gauss_desktop.scenes.formula import Node, Stage, Word, array, figure, formula, signed
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typeset import clipped
@@ -311,4 +312,6 @@ def gaussian_stages(frame: Frame) -> list[Stage]:
     stages.append(working.inverse(results.classifier))
     if working.shared and len(results.classes) == 2:
         stages.append(working.line(results.classifier))
+    if reason := unscored_reason(frame):
+        return [*stages, Stage("It stops here", [], reason)]
     return [*stages, *working.at_probe(results.classifier)]

@@ -9,7 +9,7 @@ from gauss_desktop.models.categories import CountTable
 from gauss_desktop.models.evidence import Evidence
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats
-from gauss_desktop.scenes.cases import IMPOSSIBLE, name_and_value, probe_evidence
+from gauss_desktop.scenes.cases import name_and_value, probe_evidence, unscored_reason
 from gauss_desktop.scenes.formula import Frac, Node, Stage, Word, array, formula
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typeset import clipped
@@ -39,16 +39,14 @@ class _Derivation:
         self.written = evidence.places[:MAX_FACTORS].tolist()
 
     def priors(self) -> Stage:
-        lines = []
-        for i in self.listed:
-            line = formula("π_{#} = #", self.names[i], self._prior(i))
-            lines.append(line)
+        each = [formula("π_{#} = #     ", self.names[i], self._prior(i)) for i in self.listed]
+        lines: list[list[Node]] = [[*each[start : start + 2]] for start in range(0, len(each), 2)]
         model = self.frame.results.model
         counted = model is not None and not model.own_priors
         condition = "Each class’s share of the rows." if counted else "The priors that you set."
         return Stage("Priors", lines, condition, "prior")
 
-    def levels(self) -> Iterator[Stage]:
+    def levels(self) -> Stage:
         places = [place for place in self.written if place in self.tables]
         by_hand = self.frame.state.settings.manual is not None
         alpha = self.frame.results.spec.smoothing
@@ -69,7 +67,7 @@ class _Derivation:
         condition = "n counts the class’s rows at the level, and L the column’s levels."
         if by_hand:
             condition = "Set by hand, not estimated."
-        yield Stage("The probe’s levels", lines, condition, "evidence")
+        return Stage("The probe’s levels", lines, condition, "evidence")
 
     def densities(self) -> Iterator[Stage]:
         if not (places := [place for place in self.written if place not in self.tables]):
@@ -159,7 +157,7 @@ def naive_bayes_stages(frame: Frame) -> list[Stage]:
     if (evidence := probe_evidence(frame)) is None:
         return [Stage("It stops here", [], "A term cannot be computed at the probe.")]
     working = _Derivation(frame, mixture, evidence)
-    stages = [working.priors(), *working.levels(), *working.densities(), working.products()]
+    stages = [working.priors(), working.levels(), *working.densities(), working.products()]
     if evidence.posteriors is None:
-        return [*stages, Stage("It stops here", [], IMPOSSIBLE)]
+        return [*stages, Stage("It stops here", [], unscored_reason(frame))]
     return [*stages, *working.posterior(evidence.posteriors)]

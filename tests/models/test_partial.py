@@ -80,6 +80,25 @@ def test_naive_bayes_fits_each_column_on_the_rows_that_have_it():
     assert (counts["fitted"], counts["missing"]) == (len(rows), 90 - len(rows))
 
 
+def test_a_level_that_only_partial_rows_have_is_counted():
+    table = with_holes()
+    table["colour"][0] = "amber"
+    model = gauss.fit(table, "gaussian-nb", "y", MIXED, partial=True)
+    place = model.parameters["coding"]["colour"].index("amber")
+    assert np.sum(model.parameters["level_counts"]["colour"], axis=0)[place] == 1
+    new = {"colour": ["amber"], "x": [1], "size": ["small"]}
+    assert model.predict(new)[0] != ""
+    assert gauss.fit(table, "lda", "y", MIXED, partial=True).predict(new)[0] == ""
+
+
+def test_a_class_without_a_complete_row_is_named():
+    table = with_holes()
+    table["y"][0] = "d"
+    table["x"][0] = 1.0
+    with pytest.warns(UserWarning, match="needs a complete row.*“d”"):
+        assert gauss.fit(table, "gaussian-nb", "y", MIXED, partial=True).classes == list("abc")
+
+
 @pytest.mark.parametrize("name", GAUSSIAN)
 def test_partial_rows_are_held_out_like_the_others(name):
     study = study_with(with_holes())

@@ -148,3 +148,10 @@ def test_one_switch_uses_the_partly_measured_rows(user, tmp_path):
     assert load(tmp_path / "p.gauss").studies["classes"].settings.spec("qda").scores_partial
     user.keys("Ctrl+Z")
     assert user.frame.results.model.n == complete
+
+
+def test_learning_curves_leave_out_the_rows_that_a_small_sample_cannot_score(tennis):
+    tennis.session.do("α", edits.set_options(alpha=0.0))
+    tennis.layer("learning")
+    tennis.wait()
+    assert any(text.startswith("Naive Bayes") for text in tennis.texts())

@@ -128,10 +128,10 @@ def _with_extremes(plot: Plot) -> Plot:
 def quantile_chart(frame: Frame) -> Plot:
     """Squared distances from each point's own class mean follow χ² if the classes are Gaussian."""
     model = frame.results.classifier
-    if model is None or not frame.results.moments.n or not model.used.any():
+    if model is None or not frame.results.moments.n or not model.gaussian.any():
         return waiting(frame, "χ² quantile", "Mahalanobis²", "Needs a fit and points.")
     rows, some = sample_rows(frame)
-    degrees = int(model.used.sum())
+    degrees = int(model.gaussian.sum())
     own = np.searchsorted(frame.results.classes, some.labels)
     squares = model.distances(some.values)[np.arange(len(some)), own] ** 2
     order = np.argsort(squares)

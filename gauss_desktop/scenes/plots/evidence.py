@@ -30,12 +30,9 @@ def posterior_chart(frame: Frame) -> Plot:
     title = f"posterior at {case_title(frame)}"
     if (model := frame.results.model) is None:
         return waiting(frame, title, "", "There is no fit.")
-    x = model.recipe.expand(raw_case(frame))[None]
-    if model.has_unmet_level(x)[0]:
-        return waiting(frame, title, "", "No fitted row has one of these levels.")
-    posteriors = model.posteriors(x)[0]
+    posteriors = model.posteriors(model.recipe.expand(raw_case(frame))[None])[0]
     if np.isnan(posteriors).any():
-        return waiting(frame, title, "", "No class can have produced it.")
+        return waiting(frame, title, "", "It cannot be scored.")
     theme = frame.state.theme
 
     def draw(view: Viewport) -> Iterator[Mark]:

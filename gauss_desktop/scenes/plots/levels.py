@@ -137,10 +137,10 @@ def _bars(frame: Frame, table: CountTable, level: int, chosen: bool, box: Box) -
 
 
 def _tip(frame: Frame, category: Category, table: CountTable, level: int) -> str:
-    lines = [f"{category.column} = {category.levels[level]}"]
+    parts = []
     for i, k in enumerate(frame.results.classes[:12].tolist()):
-        line = f"{frame.state.schema.classes[k].name}: {fixed(table.probabilities[i, level], 3)}"
+        part = f"{fixed(table.probabilities[i, level], 3)} in {frame.state.schema.classes[k].name}"
         if table.counts is not None:
-            line += f" ({table.counts[i, level]:,.0f} of {table.counts[i].sum():,.0f} rows)"
-        lines.append(line)
-    return "\n".join(lines)
+            part += f" ({table.counts[i, level]:,.0f} of {table.counts[i].sum():,.0f} rows)"
+        parts.append(part)
+    return f"{category.column} = {category.levels[level]}: {'; '.join(parts)}."

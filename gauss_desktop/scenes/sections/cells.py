@@ -1,5 +1,6 @@
 """Cells and small sheets that several sections use."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
@@ -37,7 +38,7 @@ _LETTER_WIDTH = 0.022
 
 def figure(value: float | None, scale: float = 0.0, missing: str = "") -> Cell:
     """Make a number's cell, or without a number one that gives the reason `missing`."""
-    if value is None:
+    if value is None or math.isnan(value):
         return Cell("none", style="muted", tip=missing)
     return Cell(number(value, scale), value)
 

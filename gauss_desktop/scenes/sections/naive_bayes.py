@@ -50,8 +50,8 @@ def _tables(frame: Frame) -> Iterator[Control]:
     while shown < len(categories) and len(rows) < _MAX_ROWS:
         rows += _table_rows(frame, categories[shown], results.mixture.tables[shown], listed)
         shown += 1
-    width = min(0.32, 0.75 / len(listed))
-    widths = [1 - width * len(listed), *[0.46 * width, 0.54 * width] * len(listed)]
+    width = min(0.32, 0.78 / len(listed))
+    widths = [1 - width * len(listed), *[0.4 * width, 0.6 * width] * len(listed)]
     yield Sheet("Count tables", rows, widths, row_height=20)
     if len(listed) < size:
         yield Note("Pick another class above the plot to see its counts.")

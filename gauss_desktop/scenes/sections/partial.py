@@ -2,39 +2,46 @@
 
 from collections.abc import Iterator
 
-from gauss_desktop.document import edits
+from gauss_desktop.document import edits, variables
+from gauss_desktop.document.configuring import classes_without_complete_rows
 from gauss_desktop.scenes.controls import Button, Buttons, Control, Note, Section
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.words import count
+from gauss_desktop.scenes.measured import row_counts
+from gauss_desktop.words import count, listed
 
 
 def _applies(frame: Frame) -> bool:
-    study = frame.state.study
-    found = study.points.partial or (study.test and study.test.partial)
-    return bool(found) and "partial" in frame.results.spec.options()
+    state, results = frame
+    if "partial" not in results.spec.options():
+        return False
+    test = state.study.test
+    return bool(state.study.points.partial or (test and test.partial) or row_counts(frame).missing)
 
 
 def _controls(frame: Frame) -> Iterator[Control]:
-    spec = frame.results.spec
+    state, results = frame
+    spec = results.spec
     on = spec.scores_partial
-    flip = edits.set_options(partial=not on)
+    flip = edits.derive(lambda study: variables.adopt(variables.with_partial_rows(study, not on)))
     yield Buttons([Button(spec.options()["partial"].label, flip, checked=on)])
-    if partial := frame.state.study.points.partial:
-        rows = count(len(partial), "row")
+    yield Note(_effect(frame))
+    if on:
+        arguments = state.schema, state.study.dataset, state.study.points
+        if names := results.cache.get(classes_without_complete_rows, *arguments):
+            yield Note(f"Left out, for lack of a complete row: {listed(names)}.", warning=True)
+
+
+def _effect(frame: Frame) -> str:
+    spec = frame.results.spec
+    if not spec.scores_partial:
+        return "A row that lacks a feature is left out."
+    rows = count(len(frame.state.study.points.partial or ()), "row")
+    if spec.fits_partial:
+        text = f"Each column is fitted on the rows that have it, which brings in {rows}."
     else:
-        rows = "Some test rows"
-    if not on:
-        yield Note(f"{rows} with some features but not all: left out.")
-    elif spec.fits_partial and partial:
-        yield Note(
-            f"{rows}: fitted in the columns that were measured, and scored on those. "
-            "Nothing is imputed. The plot and the training figures are of complete rows."
-        )
-    else:
-        yield Note(
-            f"{rows}: scored by the marginal on what was measured, in held-out figures and "
-            f"predictions. {spec.title} is fitted to complete rows."
-        )
+        text = f"{spec.title} is fitted to complete rows, and scores {rows} more by its marginals."
+    figures = "training and held-out" if frame.state.schema.selection else "training"
+    return f"{text} Nothing is imputed. The plot and the {figures} figures are of complete rows."
 
 
 PARTIAL = Section("missing-values", "Missing values", "data", _controls, when=_applies)
