@@ -111,7 +111,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     commands = root.add_subparsers(dest="command")
     fit = commands.add_parser("fit", description="Fit a model and write its parameters.")
     _model(fit)
-    _output(fit, ".json, .xlsx, .py, .csv, .npz or .tex (default: JSON on standard output)")
+    _output(fit, ".json, .xlsx, .py, .R, .csv, .npz or .tex (default: JSON on standard output)")
     evaluate = commands.add_parser("evaluate", description="Judge a model on held-out rows.")
     _model(evaluate)
     _holding_out(evaluate)

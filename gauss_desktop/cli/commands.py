@@ -74,9 +74,8 @@ def _predict(args: Namespace) -> None:
     from gauss_desktop.files.predictions import needed_columns, predict
 
     check_output(args, [".csv"])
-    model, record = read_parameters(args.parameters)
-    model = model.scoring_partial(args.partial)
-    table = read(args, args.table, needed_columns(model), record.get("missing_texts"))
+    model = read_parameters(args.parameters)[0].scoring_partial(args.partial)
+    table = read(args, args.table, needed_columns(model), model.notation.missing)
     content, notes = predict(model, table)
     print_notes(notes)
     write_result(args, content)

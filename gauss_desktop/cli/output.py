@@ -28,7 +28,7 @@ def check_output(args: Namespace, suffixes: list[str]) -> None:
         if sys.stdout is None:
             raise Refusal("Standard output is closed. Name a file with -o.")
         return
-    if args.output.suffix and args.output.suffix.lower() not in suffixes:
+    if args.output.suffix and args.output.suffix.lower() not in map(str.lower, suffixes):
         raise Refusal(f"The output file must end in {' or '.join(suffixes)}.")
     disk.check_target(args.output, _inputs(args))
 

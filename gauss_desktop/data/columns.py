@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,6 +16,21 @@ MISSING = -1  # In place of a level's number or a text's position.
 
 # Numbers that the table wrote otherwise than they are printed, as ("007", 7.0) or ("$5", 5.0).
 Spellings: TypeAlias = tuple[tuple[str, float], ...]
+
+
+class Notation(NamedTuple):
+    """How a table wrote its values, which holds for further tables that a model reads.
+
+    `missing` are the texts that meant a gap, if not the usual ones. `dates` names columns.
+    """
+
+    missing: tuple[str, ...] | None = None
+    dates: frozenset[str] = frozenset()
+
+    @staticmethod
+    def of(columns: Iterable[Column], missing: tuple[str, ...] | None) -> Notation:
+        dates = (c.name for c in columns if isinstance(c, NumberColumn) and c.is_date)
+        return Notation(missing, frozenset(dates))
 
 
 def printed(value: float) -> str:

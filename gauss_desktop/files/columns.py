@@ -13,6 +13,7 @@ from gauss_desktop.data.columns import (
     MISSING,
     CategoryColumn,
     Column,
+    Notation,
     NumberColumn,
     Spellings,
     TextColumn,
@@ -96,8 +97,9 @@ def unused_column(table: Table, j: int) -> Column:
     return text_column(table, j)
 
 
-def columns_for(table: Table, terms: Iterable[RawTerm]) -> Dataset:
+def columns_for(table: Table, terms: Iterable[RawTerm], notation: Notation) -> Dataset:
     """What fitted terms need of a new table, under their own names."""
+    table = table.with_missing(notation.missing)
     columns: list[Column] = []
     for term in steps(list(terms)):
         j = table.find(term.column, by_position=False)
@@ -106,8 +108,19 @@ def columns_for(table: Table, terms: Iterable[RawTerm]) -> Dataset:
         elif isinstance(term, Words):
             columns.append(replace(message_column(table, j), name=term.column))
         else:
-            columns.append(NumberColumn(term.column, table.numbers(j)))
+            is_date = term.column in notation.dates
+            _check_dates(table, j, is_date)
+            columns.append(NumberColumn(term.column, table.numbers(j), is_date=is_date))
     return Dataset.of(columns, len(table))
+
+
+def _check_dates(table: Table, j: int, wanted: bool) -> None:
+    """Programs count days from different origins, so a number never stands for a date."""
+    name = quoted(table.names[j])
+    if wanted and table.kinds[j] == "number":
+        raise Refusal(f"{name} holds numbers, but the model needs dates, such as 2026-01-31.")
+    if not wanted and table.kinds[j] == "date":
+        raise Refusal(f"{name} holds dates, but the model needs numbers.")
 
 
 def _known_levels(table: Table, j: int, term: Dummies) -> CategoryColumn:

@@ -10,6 +10,7 @@ FORMATS = {
     ".json": "JSON parameters",
     ".xlsx": "Scoring workbook",
     ".py": "NumPy scorer",
+    ".R": "R scorer",
     ".csv": "CSV parameters",
     ".npz": "NumPy arrays",
     ".tex": "LaTeX tables",
@@ -25,7 +26,7 @@ def formats_for(task: Task) -> dict[str, str]:
 
 def export(record: Record, suffix: str) -> bytes:
     """The content of a file with this suffix."""
-    suffix = suffix.lower()
+    suffix = next((known for known in FORMATS if known.lower() == suffix.lower()), suffix)
     if suffix not in FORMATS:
         raise Refusal(f"There is no format {quoted(suffix)}. Choose from {listed(list(FORMATS))}.")
     if suffix == ".json":
@@ -33,11 +34,11 @@ def export(record: Record, suffix: str) -> bytes:
     model = from_record(record)
     if suffix not in formats_for(model.spec.task):
         raise Refusal("A text model can be exported as JSON or CSV only.")
-    if not record["features"] and suffix in (".xlsx", ".py"):
+    if not record["features"] and suffix in (".xlsx", ".py", ".R"):
         raise Refusal("The model uses no feature, so there is nothing to score.")
 
     # The window imports this module at start-up, which should not wait for the writers.
-    from gauss_desktop.files.formats import flat, latex, scorer, workbook
+    from gauss_desktop.files.formats import flat, latex, r_scorer, scorer, workbook
 
     match suffix:
         case ".csv":
@@ -48,4 +49,6 @@ def export(record: Record, suffix: str) -> bytes:
             return workbook.to_workbook(record, model)
         case ".py":
             return scorer.to_scorer(record, model)
+        case ".R":
+            return r_scorer.to_r_scorer(record, model)
     return latex.to_latex(record, model)

@@ -1,9 +1,11 @@
 """Numbers as people and spreadsheets spell them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import polars as pl
+
+from gauss_desktop.numerics.arrays import Floats
 
 # A label may well be "-" or "None", so labels have fewer ways of being missing.
 LABEL_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "#N/A"]
@@ -56,6 +58,12 @@ def decimal_mark(cells: Iterable[str | None]) -> str:
     points = votes.count(".")
     commas = votes.count(",")
     return "," if commas > points else "." if points else ""
+
+
+def among(texts: Sequence[str], mark: str) -> Floats:
+    """The values of those texts that are numbers."""
+    values = parse(pl.Series(texts, dtype=pl.String), mark)
+    return values.filter(values.is_finite()).to_numpy()
 
 
 def parse(cells: pl.Series, mark: str) -> pl.Series:

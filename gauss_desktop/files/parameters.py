@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from gauss_desktop.data.columns import Notation
 from gauss_desktop.data.recipe import Dummies, Numeric, Product, Recipe, Term, Transformed, Words
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import disk
@@ -44,8 +45,10 @@ def to_record(model: FittedModel, study: Study) -> Record:
     }
     if model.selected:
         record["selected_from"] = model.selected_from
-    if study.schema.missing is not None:
-        record["missing_texts"] = list(study.schema.missing)
+    if model.notation.missing is not None:
+        record["missing_texts"] = list(model.notation.missing)
+    if dates := sorted(model.notation.dates.intersection(recipe.columns) - set(recipe.coding)):
+        record["dates"] = dates
     if model.classes:
         penalised = bool(model.spec.regularisers or model.no_maximum)
         record |= {
@@ -80,7 +83,10 @@ def from_record(record: Record) -> FittedModel:
         raise ValueError("the features are not those of the recipe")
     if msgspec.convert(record["coding"], dict[str, tuple[str, ...]]) != recipe.coding:
         raise ValueError("the coding is not that of the recipe")
-    msgspec.convert(record.get("missing_texts", []), list[str])
+    notation = Notation(
+        msgspec.convert(record.get("missing_texts"), tuple[str, ...] | None),
+        msgspec.convert(record.get("dates", ()), frozenset[str]),
+    )
     classes: tuple[str, ...] = ()
     priors = np.zeros(0)
     costs = np.zeros((0, 0))
@@ -104,6 +110,7 @@ def from_record(record: Record) -> FittedModel:
         priors=priors,
         costs=costs,
         selected_from=msgspec.convert(record.get("selected_from", 0), int),
+        notation=notation,
         unmet=msgspec.convert(record.get("unmet_levels", {}), dict[str, tuple[str, ...]]),
     )
 

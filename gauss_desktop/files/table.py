@@ -223,8 +223,7 @@ class Table:
         """With NaN for those numbers, such as −999, that the user says mean a gap."""
         if not self.missing:
             return values
-        codes = numbers.parse(pl.Series(self.missing), mark).drop_nulls().to_numpy()
-        return np.where(np.isin(values, codes), np.nan, values)
+        return np.where(np.isin(values, numbers.among(self.missing, mark)), np.nan, values)
 
     def _is_gap_text(self, cell: str) -> bool:
         return numbers.is_gap(cell) if self.missing is None else cell in self.missing

@@ -84,7 +84,7 @@ def ask_to_save(
     dialog.selectFile(suggestion.name if "." in suggestion.stem else suggestion.stem)
 
     def chosen(path: Path) -> None:
-        if path.suffix.lower() in formats:
+        if path.suffix.lower() in map(str.lower, formats):
             then(path)
         elif _FILE_TYPE.fullmatch(path.suffix) or QFileInfo.exists(str(path)):
             endings = " or ".join(formats)

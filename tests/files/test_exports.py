@@ -3,11 +3,13 @@
 import csv
 import io
 import json
+import os
 import runpy
 import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from datetime import datetime
 
 import jsonschema
 import numpy as np
@@ -23,7 +25,8 @@ from gauss_desktop.files.exports import FORMATS, export
 from gauss_desktop.files.importing import make_study
 from gauss_desktop.files.parameters import from_record, read_parameters
 from gauss_desktop.files.predictions import data_csv, predict
-from gauss_desktop.files.reading import parse_table, read_table
+from gauss_desktop.files.reading import Dialect, parse_table, read_table
+from gauss_desktop.files.sources import study_from
 from gauss_desktop.files.spreadsheet_text import escaped, to_csv
 from gauss_desktop.locations import RESOURCES
 from gauss_desktop.refusal import Refusal
@@ -85,12 +88,34 @@ def without_a_level():
     return record_of(edited(study, edits.remove_rows(np.array([0]))), "regression")
 
 
+def dated():
+    text = "day,x,site,y\n" + "".join(
+        f"2026-01-{i + 1:02},{i * 7 % 5 + 1},{['007', '1', 'True'][i % 3]},{i * i % 11}\n"
+        for i in range(20)
+    )
+    table = parse_table(text, "t", Dialect(missing=("-999", "lost"))).with_categories(["site"])
+    return record_of(
+        study_from(table, "y", ["day", "log(x)", "x:site"], "regression", True), "regression"
+    )
+
+
 MODELS = ("regression", "lda", "qda", "gaussian-nb", "logistic")
 CASES = {model: (fitted(model), NEW) for model in MODELS}
 CASES["tie"] = tied(), [["x"], [0.1], [0.0999], [0.1001]]
 # A class is ruled out in some of these rows, and both are at (b, c).
 CASES["counts"] = unsmoothed(), [["u", "v"], *([u, v] for u in "ab" for v in "cde")]
 CASES["unmet"] = without_a_level(), [["x", "u"], [1, "a"], [1, "b"], [1, "c"]]
+CASES["dates"] = (
+    dated(),
+    [
+        ["day", "x", "site"],
+        [datetime(2026, 2, 1), 2, "007"],
+        [datetime(2025, 12, 30, 18), 2.5, "True"],
+        [datetime(2026, 2, 1), -999, "1"],
+        [datetime(2026, 2, 1), 0, "1"],
+        ["lost", 2, "1"],
+    ],
+)
 each_case = pytest.mark.parametrize("case", CASES)
 
 
@@ -302,6 +327,71 @@ def test_the_scorer_as_a_script(case, tmp_path):
     (tmp_path / "new.csv").write_bytes(as_text(new).encode())
     command = [sys.executable, "-I", saved(record, ".py", tmp_path), tmp_path / "new.csv"]
     assert_same_predictions(case, as_rows(subprocess.check_output(command)))
+
+
+needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+
+
+@needs_r
+@each_case
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
+def test_the_r_scorer_as_a_script(case, locale, tmp_path):
+    record, new = CASES[case]
+    (tmp_path / "new.csv").write_bytes(as_text(new).encode())
+    command = ["Rscript", "--vanilla", saved(record, ".R", tmp_path), tmp_path / "new.csv"]
+    done = subprocess.run(command, env=os.environ | {"LC_ALL": locale}, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert_same_predictions(case, as_rows(done.stdout))
+    assert [row[: len(new[0])] for row in as_rows(done.stdout)[1:]] == as_rows(
+        as_text(new).encode()
+    )[1:]
+
+
+@needs_r
+def test_the_r_scorer_takes_a_data_frame(tmp_path):
+    saved(dated(), ".R", tmp_path)
+    code = """source("model.R")
+    new <- data.frame(DAY = as.Date("2026-02-01"), x = c(2, NA, 2))
+    new$site <- factor(c("007", "1", "z"))
+    found <- predict_table(new)
+    alone <- nrow(predict_table(new[2, ]))
+    cat(sprintf("%.12g", found$predicted), found$note[2:3], alone, sep = "|")
+    """
+    shown = subprocess.check_output(["Rscript", "-e", code], cwd=tmp_path, text=True).split("|")
+    expected = as_rows(
+        predict(from_record(dated()), parse_table(as_text(CASES["dates"][1]), "t"))[0]
+    )
+    assert float(shown[0]) == pytest.approx(float(expected[1][3]))
+    assert shown[1:] == ["NA", "NA", "Missing value in x: (empty)", "Unknown level in site: z", "1"]
+
+
+@pytest.mark.parametrize("suffix", [".py", pytest.param(".R", marks=needs_r)])
+def test_the_scorers_read_other_spellings_and_refuse_doubtful_ones(suffix, tmp_path):
+    def score(record, text, *options):
+        (tmp_path / "new.csv").write_text(text, "utf-8-sig")
+        program = "Rscript" if suffix == ".R" else sys.executable
+        command = [program, saved(record, suffix, tmp_path), tmp_path / "new.csv", *options]
+        return subprocess.run(command, capture_output=True)
+
+    rows = "".join(f"2026-02-01;2,5;{site}\n" for site in ("1", "1.0", "True", "TRUE", "7"))
+    found = [
+        row[3] for row in as_rows(score(dated(), f"day;x;site\n{rows}", "--decimal", ",").stdout)
+    ]
+    assert found[1] == found[2] != found[3] == found[4] != found[5] == ""
+    assert [row[1] for row in as_rows(score(tied(), "x\n-1\n\n1\n\n").stdout)[1:]] == ["a", "", "b"]
+    for cells, words in [("46054,2,1", b"2026-01-31"), ("2026-02-01,2x,1", b"2x")]:
+        done = score(dated(), f"day,x,site\n{cells}\n")
+        assert done.returncode == 2 and words in done.stderr
+
+
+def test_a_number_never_stands_for_a_date():
+    with pytest.raises(Refusal, match="holds numbers, but the model needs dates"):
+        predict(from_record(dated()), parse_table("day,x,site\n46054,2,1\n", "t"))
+
+
+def test_level_cells_of_the_workbook_keep_their_zeros():
+    sheet = openpyxl.load_workbook(io.BytesIO(export(dated(), ".xlsx")))["Score"]
+    assert [cell.number_format for cell in sheet[5][:3]] == ["yyyy-mm-dd", "General", "@"]
 
 
 def test_the_scorer_as_a_module(tmp_path):

@@ -12,6 +12,7 @@ from xlsxwriter.utility import xl_col_to_name, xl_range_abs
 
 from gauss_desktop.data.recipe import Feature, Part, is_derived
 from gauss_desktop.files.formats.contents import Block
+from gauss_desktop.files.formats.description import missing_codes
 from gauss_desktop.files.predictions import needed_columns
 from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.models.categories import Category, categories_of
@@ -109,10 +110,9 @@ def columns(model: FittedModel, areas: Mapping[str, Area]) -> list[SheetColumn]:
         return f'=IF({condition},{formula},"")'
 
     cells = {name: _span(j) for j, name in enumerate(inputs)}
-    coding = model.recipe.coding
     working = []
     for feature in model.recipe.features:
-        value = _feature(feature, cells, coding, areas)
+        value = _feature(feature, cells, model, areas)
         working.append(SheetColumn(feature.name, "working", value))
     tests = [f"COUNT({x})={d}"]
     for column in (name for name in inputs if name in model.unmet):
@@ -186,7 +186,7 @@ def _column_number(j: int) -> str:
 def _feature(
     feature: Feature,
     cells: Mapping[str, str],
-    coding: Mapping[str, tuple[str, ...]],
+    model: FittedModel,
     areas: Mapping[str, Area],
 ) -> str:
     """The product of the parts, or "" for a gap, an unknown level or a value outside a domain."""
@@ -196,11 +196,14 @@ def _feature(
         cell = cells[part.column]
         if part.level is None:
             tests.append(f"ISNUMBER({cell})")
+            tests += [f"{cell}<>{repr(code).upper()}" for code in missing_codes(model)]
+            if part.column in model.notation.dates:
+                cell = f"({cell}-DATE(1970,1,1))"
             factors.append(_number(part, cell))
             continue
         # EXACT minds letter case, and has none of the wildcards of MATCH and COUNTIF.
         levels = areas[f"levels {part.column}"]
-        own = levels.at(coding[part.column].index(part.level))
+        own = levels.at(model.recipe.coding[part.column].index(part.level))
         tests.append(f"SUMPRODUCT(--EXACT(TRIM({cell}),TRIM({levels.at()})))=1")
         factors.append(f"IF(EXACT(TRIM({cell}),TRIM({own})),1,0)")
     value = "*".join(factors)

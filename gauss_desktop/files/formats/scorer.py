@@ -1,11 +1,9 @@
 """A Python file that scores new rows with NumPy alone."""
 
-from dataclasses import asdict
 from string import Template
 
-import numpy as np
-
-from gauss_desktop.files import numbers, spreadsheet_text, unscored
+from gauss_desktop.files import spreadsheet_text
+from gauss_desktop.files.formats.description import describe
 from gauss_desktop.files.predictions import YIELDING
 from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.models.fitted import FittedModel
@@ -15,7 +13,6 @@ from gauss_desktop.models.formulas import (
     LinearScores,
     QuadraticScores,
 )
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.records import Record
 
 # The user's names reach the source only through repr, so they can never be code.
@@ -31,6 +28,7 @@ A row that lacks a value, or has a level that the model never met, is left unsco
 
 import argparse
 import csv
+import datetime
 import io
 import math
 import re
@@ -50,8 +48,12 @@ $formula
 FEATURES = [
 $features
 ]
-COLUMNS = $columns
-GAPS = $gaps
+COLUMNS = {
+$columns
+}
+GAPS = {
+$gaps
+}
 NOTES = {
 $notes
 }
@@ -79,14 +81,26 @@ def features(table, decimal="."):
 
 
 def _column(table, name, decimal):
-    """Numbers, or for a category each row's place among its levels. NaN where there is none."""
+    """Numbers, days since 1970, or each row's place among the levels. NaN where there is none."""
     cells = [_tidy(cell) for cell in table[_find(name, list(table))]]
-    if name not in PARAMETERS["coding"]:
+    if COLUMNS[name]["kind"] != "category":
         return np.array([_number(cell, name, row, decimal) for row, cell in enumerate(cells, 1)])
-    unmet = PARAMETERS.get("unmet_levels", {}).get(name, ())
-    levels = [(j, each) for j, each in enumerate(PARAMETERS["coding"][name]) if each not in unmet]
-    known = {_cell(each): j for j, each in levels} | {each: j for j, each in levels}
-    return np.array([known.get(cell, np.nan) for cell in cells], float)
+    places = {cell: _place(cell, COLUMNS[name]) for cell in set(cells)}
+    return np.array([places[cell] for cell in cells], float)
+
+
+def _place(cell, column):
+    levels = column["levels"]
+    found = [each for each in levels if each == cell]
+    found = found or [each for each in levels if _cell(each) == cell]
+    if cell not in GAPS["labels"]:
+        found = found or [each for each in levels if _plain(each) == _plain(cell)]
+    return levels.index(found[0]) if len(found) == 1 and found[0] not in column["unmet"] else np.nan
+
+
+def _plain(label):
+    """What labels share if they differ only by letter case, or as 1 and 1.0 do."""
+    return re.sub(r"^(-?\\d+)[.,]00?$$", r"\\1", unicodedata.normalize("NFKC", label).casefold())
 
 
 def _part(raw, column, function, argument):
@@ -115,7 +129,7 @@ def _notes(table, decimal, x, scored):
         found = [
             NOTES["level"].format(name, row[name])
             for name in lacking
-            if name in PARAMETERS["coding"] and cells[name][i] not in NOTES["label gaps"]
+            if name in PARAMETERS["coding"] and cells[name][i] not in GAPS["labels"]
         ]
         for term, parts, value in zip(NOTES["terms"], FEATURES, x[i]):
             columns = dict.fromkeys(part[0] for part in parts)
@@ -141,13 +155,18 @@ def _find(name, names):
 
 
 def _number(cell, column, row, decimal):
-    if cell.lower() in GAPS:
+    if cell.lower() in GAPS["numbers"]:
         return np.nan
+    if COLUMNS[column]["kind"] == "date":
+        if not re.fullmatch(r"\\d{4}-\\d\\d-\\d\\d([ T][\\d:.]+)?", cell):
+            raise ValueError(f"Row {row}, column {column!r}: write {cell!r} as 2026-01-31.")
+        since = datetime.datetime.fromisoformat(cell[:26]) - datetime.datetime(1970, 1, 1)
+        return since.total_seconds() / 86400
     mark = re.escape(decimal)
     if re.fullmatch(rf"[-+]?(\\d+{mark}?\\d*|{mark}\\d+)([eE][-+]?\\d+)?", cell):
         value = float(cell.replace(decimal, "."))
         if np.isfinite(value):
-            return value
+            return np.nan if value in GAPS["codes"] else value
     raise ValueError(
         f"Row {row}, column {column!r}: {cell!r} is no plain number with decimal mark {decimal!r}."
     )
@@ -166,7 +185,9 @@ def _read(path, encoding):
         text = file.read()
     first = text.lstrip().splitlines()[:1]
     separator = max("\\t;,", key=lambda s: len(next(csv.reader(first, delimiter=s), [])))
-    rows = [row for row in csv.reader(io.StringIO(text, ""), delimiter=separator) if row]
+    rows = list(csv.reader(io.StringIO(text.strip("\\r\\n"), ""), delimiter=separator))
+    # In a table of one column, a blank line is a row with a gap.
+    rows = [row or [""] for row in rows if row or len(rows[0]) == 1]
     if not rows or any(len(row) != len(rows[0]) for row in rows):
         raise ValueError("The table needs a header, and rows of the same length below it.")
     return rows[0], rows[1:]
@@ -305,44 +326,19 @@ _SCORE: dict[type, str] = {
 
 
 def to_scorer(record: Record, model: FittedModel) -> bytes:
-    formula = model.parameters.formula()
-    nested = "used", "tables", "interval"
-    arrays = {key: value for key, value in asdict(formula).items() if key not in nested}
-    if isinstance(model.parameters, GaussianClassifier):
-        arrays["df"] = model.parameters.gaussian.sum()
-        if isinstance(formula, LinearScores):  # Its scores need no distances, but typicality does.
-            arrays["means"] = model.parameters.mixture.means
-            arrays["whiteners"] = model.parameters.whiteners
-    if model.classes:
-        arrays["constants"] -= np.log(model.priors)  # So that the priors can be edited.
-    described = ([part.description for part in feature.parts] for feature in model.recipe.features)
-    values = {key: np.asarray(value).tolist() for key, value in arrays.items()}
-    if isinstance(formula, DiagonalScores):
-        values["tables"] = [(each.start, each.probabilities.tolist()) for each in formula.tables]
-    if isinstance(formula, LinearPrediction):
-        parts = asdict(formula.interval) if formula.interval else {}
-        values["interval"] = {key: np.asarray(value).tolist() for key, value in parts.items()}
-    notes = {
-        "level": unscored.UNKNOWN_LEVEL,
-        "domain": unscored.OUTSIDE_DOMAIN,
-        "missing": unscored.MISSING_VALUE,
-        "other": unscored.IMPOSSIBLE if values.get("tables") else "Too large to score",
-        "empty": unscored.EMPTY_CELL,
-        "label gaps": [*numbers.LABEL_GAPS, "None", "<NA>"],
-        "terms": [feature.term.name for feature in model.recipe.features],
-    }
+    found = describe(model)
     return _SOURCE.substitute(
-        notes=_entries(notes),
-        yielding=repr(YIELDING),
         parameters=_entries(record),
-        formula=_entries(values),
-        features="\n".join(f"    {parts!r}," for parts in described),
-        columns=repr([term.column for term in model.recipe.needed_terms]),
+        formula=_entries(found.formula),
+        features="\n".join(f"    {parts!r}," for parts in found.features),
+        columns=_entries({column["name"]: column for column in found.columns}),
+        gaps=_entries(found.gaps),
+        notes=_entries(found.notes),
+        yielding=repr(YIELDING),
         largest=repr(MAX_MAGNITUDE),
-        gaps=repr([*numbers.NUMBER_GAPS, "<na>"]),
         formula_text=repr(spreadsheet_text.FORMULA),
         number_text=repr(spreadsheet_text.NUMBER),
-        score=_SCORE[type(formula)],
+        score=_SCORE[type(model.parameters.formula())],
     ).encode()
 
 

@@ -26,6 +26,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "heading": _HEADING,
     "corner": _HEADING | {"align": "left"},
     "input": _EDITABLE,
+    "level": _EDITABLE | {"num_format": "@"},  # Or 007 would become 7.
+    "date": _EDITABLE | {"num_format": "yyyy-mm-dd"},
     "result": {"bold": True, "align": "right"},
     "figure": {"num_format": "0.0000"},
     "tiny": {"num_format": "0.0000E+00"},
@@ -140,6 +142,10 @@ def _score(sheet: _Sheet, model: FittedModel, areas: dict[str, Area]) -> None:
         cells.set_column(j, j, min(max(len(column.heading) + 3, 14), 30), None, folded)
         sheet.text(_HEADER, j, column.heading, "heading")
         style = sheet.styles[column.role]
+        if column.role == "input" and column.heading in model.recipe.coding:
+            style = sheet.styles["level"]
+        elif column.role == "input" and column.heading in model.notation.dates:
+            style = sheet.styles["date"]
         for i in range(first, last + 1):
             if column.formula:
                 # The saved result is that of an empty row, for viewers that do not calculate.

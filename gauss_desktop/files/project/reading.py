@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import asdict
 
-from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, TextColumn
+from gauss_desktop.data.columns import CategoryColumn, Column, Notation, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.data.texts import TextStore
@@ -48,6 +48,7 @@ def _scene(stored: structs.Scene) -> Scene:
 
 
 def _study(stored: structs.Study) -> Study:
+    dataset = _dataset(stored.dataset)
     schema = Schema(
         title=stored.title,
         recipe=_recipe(stored.terms),
@@ -58,13 +59,12 @@ def _study(stored: structs.Study) -> Study:
         notes=stored.notes,
         row_names=stored.row_names,
         subjects=stored.subjects,
-        missing=stored.missing,
+        notation=Notation.of(dataset.columns.values(), stored.missing),
         target_transform=msgspec.convert(
             stored.target_transform, Transform | None, from_attributes=True
         ),
         identity=stored.id,
     )
-    dataset = _dataset(stored.dataset)
     test = None if stored.test is None else _dataset(stored.test)
     check_data(schema, dataset, test)
     settings = asdict(stored.settings)
