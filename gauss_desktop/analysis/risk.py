@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from gauss_desktop.models.cuts import Regions, regions
-from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.decisions import Scorer, decide, softmax
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.numerics.arrays import Floats, Ints
 
@@ -28,7 +28,7 @@ def _even_normals(d: int) -> Floats:
 
 
 def error_rates(
-    truth: GaussianClassifier, model: GaussianClassifier, classes: Ints, costs: Floats
+    truth: GaussianClassifier, model: Scorer, classes: Ints, costs: Floats
 ) -> tuple[float, float]:
     """The true error rates of `model`, which knows only `classes`, and of the Bayes rule.
 
@@ -37,10 +37,10 @@ def error_rates(
     mixture = truth.mixture
     own_costs = costs[classes][:, classes]
     if mixture.means.shape[1] == 1:
-        ours = regions(model, own_costs)
+        ours = regions(model, own_costs, mixture)
         renumbered = Regions(ours.cuts, classes[ours.choices])
         return float(renumbered.errors(mixture).sum()), float(
-            regions(truth, costs).errors(mixture).sum()
+            regions(truth, costs, mixture).errors(mixture).sum()
         )
     white = _even_normals(mixture.means.shape[1])
     rates = np.zeros(2)

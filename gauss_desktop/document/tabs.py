@@ -2,6 +2,7 @@
 
 from gauss_desktop.document.study import Settings
 from gauss_desktop.models.decisions import Costs
+from gauss_desktop.models.registry import FAMILIES
 from gauss_desktop.models.spec import Task
 
 # The kind of study that each tab shows. Tabs of one kind share it.
@@ -19,6 +20,8 @@ TABS_WITH_COSTS = ("costs", "text")
 def tab_model(tab: str, settings: Settings) -> str:
     """The name of the family that a tab fits."""
     chosen = {"costs": settings.cost_model, "text": settings.text_model}
+    if settings.manual and not FAMILIES[settings.cost_model].accepts_mixture:
+        chosen["costs"] = Settings().cost_model  # Gaussians that are set by hand come first.
     return (chosen | {"naive-bayes": "gaussian-nb"}).get(tab, tab)
 
 

@@ -6,8 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from gauss_desktop.models.decisions import decide, log_odds_offset, softmax
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier
+from gauss_desktop.models.decisions import Scorer, decide, log_odds_offset, softmax
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats, Ints
 
@@ -41,9 +40,10 @@ class Regions:
         return np.asarray(mixture.priors * (masses * elsewhere).sum(1))
 
 
-def regions(model: GaussianClassifier, costs: Floats) -> Regions:
-    centre = model.mixture.mean
-    scale = math.sqrt(model.mixture.within[0, 0])
+def regions(model: Scorer, costs: Floats, mixture: Mixture) -> Regions:
+    """The `mixture` says where the classes lie, which is where cuts are looked for."""
+    centre = mixture.mean
+    scale = math.sqrt(mixture.within[0, 0])
     quadrics = model.quadrics(centre, np.array([[scale]]))
 
     def choose(t: Floats) -> Ints:
@@ -58,10 +58,8 @@ def regions(model: GaussianClassifier, costs: Floats) -> Regions:
         else:
             closed_form = False
     if not closed_form:
-        sd = np.sqrt(model.mixture.variances)
-        grid = np.sort(
-            (model.mixture.means - centre + sd * np.linspace(-9, 9, 145)).ravel() / scale
-        )
+        sd = np.sqrt(mixture.variances)
+        grid = np.sort((mixture.means - centre + sd * np.linspace(-9, 9, 145)).ravel() / scale)
         chosen = choose(grid)
         changes = np.flatnonzero(np.diff(chosen))
         low = grid[changes]

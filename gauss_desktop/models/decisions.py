@@ -37,6 +37,11 @@ def log_softmax(scores: Floats) -> Floats:
     return np.asarray(lowered - np.log(np.exp(lowered).sum(1, keepdims=True)))
 
 
+def with_priors(scores: Floats, old: Floats, new: Floats | Ints) -> Floats:
+    """The scores (N, K) of the same classes under new weights for the priors."""
+    return np.asarray(scores + np.log(new / old))
+
+
 def equal_costs(classes: int) -> Floats:
     return 1 - np.eye(classes)
 

@@ -63,8 +63,10 @@ def own_evaluation(frame: Frame) -> Outcome:
 def shown_evaluation(frame: Frame) -> Outcome:
     """The decisions on the chosen rows."""
     state, results = frame
+    if results.pending:
+        return None
     if results.model is None or not results.moments.n:
-        return None if results.pending else Refusal(_NEEDS)
+        return Refusal(_NEEDS)
     if not shows_held_out(frame):
         return results.training(state.model)
     if state.settings.manual is None:
@@ -75,8 +77,10 @@ def shown_evaluation(frame: Frame) -> Outcome:
 def shown_roc(frame: Frame) -> Roc | Refusal | None:
     """The positive class's curve on the chosen rows. A change of costs does not disturb it."""
     state, results = frame
+    if results.pending:
+        return None
     if results.model is None:
-        return None if results.pending else Refusal(_NEEDS)
+        return Refusal(_NEEDS)
     i = positive(frame)
     if not shows_held_out(frame):
         k = int(results.classes[i])

@@ -8,7 +8,15 @@ from gauss_desktop.document.classes import has_threshold
 from gauss_desktop.models.registry import families_for
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Plot
-from gauss_desktop.scenes.plots import curved, diagnostics, joint_bell, operating, overlays, surface
+from gauss_desktop.scenes.plots import (
+    curved,
+    diagnostics,
+    joint_bell,
+    operating,
+    overlays,
+    pairs,
+    surface,
+)
 from gauss_desktop.scenes.plots.canonical_chart import canonical_chart
 from gauss_desktop.scenes.plots.evidence import evidence_chart
 from gauss_desktop.scenes.plots.learning import learning_chart
@@ -42,9 +50,12 @@ def offered(layers: Mapping[str, Layer], frame: Frame) -> dict[str, Layer]:
 
 
 def _drawn(name: str, layer: Layer, frame: Frame) -> bool:
-    """A surface on its own draws only some of the plane's layers, and the levels none."""
+    """The pairs and a lone surface draw only some of the plane's layers, and the levels none."""
     if frame.state.mode == "levels":
         return layer.chart is not None
+    if frame.state.mode == "pairs" and not layer.chart:
+        regression = frame.state.schema.regression
+        return name in (pairs.REGRESSION_LAYERS if regression else pairs.CLASSIFIER_LAYERS)
     if frame.state.mode != "surface" or layer.chart:
         return True
     return name in (joint_bell.LAYERS if frame.state.schema.regression else surface.LAYERS)
@@ -85,7 +96,15 @@ def _has_gaussians(frame: Frame) -> bool:
 
 
 def _has_classifier(frame: Frame) -> bool:
+    return frame.results.scorer is not None
+
+
+def _has_densities(frame: Frame) -> bool:
     return frame.results.classifier is not None
+
+
+def _has_probe(frame: Frame) -> bool:
+    return _has_gaussians(frame) or _has_classifier(frame)
 
 
 def _has_errors(frame: Frame) -> bool:
@@ -163,10 +182,10 @@ CLASSIFIER = {
     "points": Layer("Data", "Points", (_has_points,)),
     "errors": Layer("Data", "Misclassified points", (_has_errors,), _needs_points),
     "means": Layer("Data", "Means", (_has_gaussians,)),
-    "probe": Layer("Data", "Probe", (_has_gaussians,)),
+    "probe": Layer("Data", "Probe", (_has_probe,)),
     "verdict": Layer("Data", "The probe’s label", (_has_classifier, _labels_probe), _needs_probe),
     "atypical": Layer(
-        "Data", "Points like no class", (_plane, _has_points, _has_classifier), _needs_points
+        "Data", "Points like no class", (_plane, _has_points, _has_densities), _needs_points
     ),
     "shading": Layer("Model", "Posterior shading", (_has_classifier,)),
     "boundary": Layer("Model", "Decision boundary", (_has_classifier,)),
@@ -177,7 +196,7 @@ CLASSIFIER = {
     "coverage": Layer("Model", "Coverage ellipses", (_plane, _has_gaussians, _straight)),
     "rays": Layer("Model", "Rays for the features", (_is_canonical, _has_gaussians)),
     "mixture": Layer(
-        "Model", "Mixture density contours", (_plane, _has_classifier, _no_derived_terms)
+        "Model", "Mixture density contours", (_plane, _has_densities, _no_derived_terms)
     ),
     "decomposition": Layer(
         "Model", "Within, between and total ellipses", (_plane, _has_gaussians, _straight)
@@ -193,7 +212,7 @@ CLASSIFIER = {
     "learning": _chart("Learning curves", learning_chart),
     "calibration": _CALIBRATION,
     "canonical": _chart("Canonical plot", canonical_chart, _has_classifier, _has_derived_terms),
-    "quantiles": _chart("χ² Q–Q plot", diagnostics.quantile_chart, _has_numbers),
+    "quantiles": _chart("χ² Q–Q plot", diagnostics.quantile_chart, _has_numbers, _has_densities),
     "evidence": _chart("Each feature’s evidence", evidence_chart, _has_numbers, _is_naive),
 }
 WITHOUT_COSTS = {

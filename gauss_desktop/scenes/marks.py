@@ -187,7 +187,8 @@ class Plot:
     Plots with one `key` share a range that starts at `home` and that only the user moves. A plot
     without a key always shows `home`. Points can be edited where there is a `plane`.
 
-    A surface stands on the range of another plot, its `ground`.
+    A surface stands on the range of another plot, its `ground`. A `tile` is one of a grid of plots
+    that are equal in size and share their axes, so the user moves none of them.
     """
 
     draw: Callable[[Viewport], Iterable[Mark]]
@@ -202,8 +203,9 @@ class Plot:
     square: bool = False
     log_x: bool = False  # Whether x is the log₁₀ of what its axis shows.
     ground: Plot | None = None
+    tile: bool = False
 
     def keeps_aspect(self, wanted: bool) -> bool:
         """Whether a unit is as long on y as on x, given whether the user has `wanted` that."""
         is_plane = self.key is not None and self.labels is not None and not self.fixed_y
-        return self.square or (wanted and is_plane)
+        return self.square or (wanted and is_plane and not self.tile)

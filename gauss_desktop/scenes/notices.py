@@ -14,9 +14,15 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections.selection import choose_button
 from gauss_desktop.words import quoted, without_flags
 
+_REFITTING = "This is the last fit. The next reads every row, and follows when the points rest."
+
 
 def classifier_notice(frame: Frame) -> Notice | None:
     fit = frame.results.fit
+    if frame.results.pending:
+        return Notice(fit.reason if isinstance(fit, NoFit) else _REFITTING)
+    if isinstance(fit, FittedModel) and fit.no_maximum:
+        return Notice(without_flags(" ".join(fit.notes)), _remedies(frame, fit.no_maximum))
     if isinstance(fit, FittedModel):
         return _ruled_out(frame, fit) or _notes(fit)
     if fault := frame.results.setup.fault:
@@ -24,9 +30,9 @@ def classifier_notice(frame: Frame) -> Notice | None:
     if fit.too_wide:
         naive = Button("Use naive Bayes", "tab:naive-bayes")
         return Notice(fit.reason, [*_remedies(frame, fit), naive])
-    if fit.mixture is None and frame.state.schema.recipe.derived:
-        return _empty("Click to add some.")
-    if fit.mixture is None:
+    if fit.mixture is None and not frame.results.moments.n:
+        if frame.state.schema.recipe.derived:
+            return _empty("Click to add some.")
         by_hand = Button("Set a model by hand", manual.start(frame.state.study, None))
         return _empty("Click to add some.", by_hand)
     if not fit.needs_class:

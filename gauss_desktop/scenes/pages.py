@@ -20,6 +20,7 @@ from gauss_desktop.scenes.sections import (
     naive_bayes,
     parameters,
     partial,
+    rates,
     regression,
     results,
     source,
@@ -45,7 +46,7 @@ COST_SECTIONS = (
     costs.COSTS, decisions.DECISIONS, view.VIEW, model.MODEL, model.REGULARISATION, results.PROBE,
     naive_bayes.EVIDENCE, parameters.PARAMETERS, naive_bayes.TABLES, parameters.BOUNDARY,
     *_DATA, compare.SAMPLE,
-    evaluation.CLASSIFIERS, decisions.RATES, results.FIT, compare.COMPARE,
+    evaluation.CLASSIFIERS, rates.RATES, results.FIT, compare.COMPARE,
     compare.VARIANCE,
 )  # fmt: skip
 REGRESSION_SECTIONS = (

@@ -15,8 +15,9 @@ from gauss_desktop.analysis.metrics import Evaluation
 from gauss_desktop.analysis.validation import HeldOut, Plan
 from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.lazy import lazy
-from gauss_desktop.models.decisions import costs_among
+from gauss_desktop.models.decisions import Scorer, costs_among
 from gauss_desktop.models.fitted import FittedModel, Setup
+from gauss_desktop.models.formulas import LinearScores
 from gauss_desktop.models.gaussian import LDA, GaussianSpec
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture, Structure
@@ -155,6 +156,11 @@ class Results:
         return self._parameters(GaussianClassifier)  # type: ignore[type-abstract]
 
     @property
+    def scorer(self) -> Scorer | None:
+        """The tab's classifier of points, whether or not it has Gaussians."""
+        return self.classifier or self._parameters(LinearScores)
+
+    @property
     def line(self) -> Regression | None:
         return self._parameters(Regression)
 
@@ -196,7 +202,7 @@ class Results:
 
     @lazy
     def training_errors(self) -> live.TrainingErrors | None:
-        if self.model is None or not self.moments.n:
+        if self.model is None or self.pending or not self.moments.n:
             return None
         return self.over_rows(1, live.training_errors, self.model, self.points)
 

@@ -82,6 +82,8 @@ class ViewState:
             return "line" if numbers else "levels"
         if self.view.mode in ("surface", "both") and (recipe.derived or self.study.has_dummy_axis):
             return "plane"
+        if self.view.mode == "pairs" and not has_pairs(self.schema):
+            return "plane"
         return self.view.mode
 
     def shows(self, layer: str) -> bool:
@@ -92,6 +94,11 @@ class ViewState:
 
     def marker(self, k: int, size: float = 9.5) -> Marker:
         return class_marker(self.schema, self.theme, k, size)
+
+
+def has_pairs(schema: Schema) -> bool:
+    """Whether there are enough numeric features for the Pairs view to show more than a plane."""
+    return len(number_places(schema.recipe)) >= 3
 
 
 def class_marker(schema: Schema, theme: Theme, k: int, size: float) -> Marker:

@@ -15,13 +15,14 @@ from gauss_desktop.scenes.plots.classifier import plane_plot
 from gauss_desktop.scenes.plots.joint_bell import joint_bell_plot
 from gauss_desktop.scenes.plots.levels import level_plots
 from gauss_desktop.scenes.plots.line import line_plots
+from gauss_desktop.scenes.plots.pairs import pairs_plots
 from gauss_desktop.scenes.plots.regression import regression_plot
 from gauss_desktop.scenes.plots.surface import surface_plot
 from gauss_desktop.scenes.text.listings import word_listing
 from gauss_desktop.scenes.text.message import text_notice
 from gauss_desktop.scenes.text.plots import text_plots
 
-MODES = {"plane": "Plane", "line": "1-D", "surface": "Surface", "both": "Both"}
+MODES = {"plane": "Plane", "line": "1-D", "surface": "Surface", "both": "Both", "pairs": "Pairs"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,8 @@ class Tab:
 def _in_mode(
     frame: Frame, plane: Callable[[Frame], Plot], surface: Callable[[Frame], Plot]
 ) -> list[Plot]:
+    if frame.state.mode == "pairs":
+        return pairs_plots(frame)
     if frame.state.mode == "surface":
         return [surface(frame)]
     if frame.state.mode == "both":

@@ -91,7 +91,7 @@ def _classifier(frame: Frame) -> Readouts:
                 " and ".join(spoken(cut, frame.state.view.decimals) for cut in axis.regions.cuts)
                 or "none"
             ),
-            "error on this axis": axis.errors.sum,
+            "error on this axis": lambda: None if axis.errors is None else axis.errors.sum(),
         }
     return found
 

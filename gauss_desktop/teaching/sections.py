@@ -23,6 +23,10 @@ from gauss_desktop.teaching.regression import regression_stages
 from gauss_desktop.teaching.text import text_stages
 
 _DECIMALS = {n: f"{n} decimals" for n in (2, 3, 4, 5, 6, 8, 10)}
+_NO_CLOSED_FORM = (
+    "This model has no closed form to work through: Newton’s method finds the coefficients that "
+    "make the observed classes most probable, given x. Choose a Gaussian model for its working."
+)
 
 
 def stages(frame: Frame) -> list[Stage]:
@@ -34,6 +38,9 @@ def stages(frame: Frame) -> list[Stage]:
 
 
 def _working(frame: Frame) -> Iterator[Control]:
+    if frame.results.scorer and not frame.results.classifier:
+        yield Note(_NO_CLOSED_FORM)
+        return
     if not (found := stages(frame)):
         yield Note("The working appears once there is something to fit.")
         return
@@ -70,6 +77,8 @@ def _check(frame: Frame) -> Iterator[Control]:
                 else " Scores, distances and predictions are at the probe."
             )
             yield Note(f"Decimals or fractions, and matrices row by row: 2/3 0; 0 2/9.{at}")
+    elif frame.results.scorer:
+        yield Note(_NO_CLOSED_FORM)
     else:
         yield Note("There is nothing to check without a fit.")
     yield Buttons([Button("New problem", "new-problem")])

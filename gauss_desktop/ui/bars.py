@@ -71,8 +71,10 @@ class Segments(QWidget):
     def __init__(self, actions: Iterable[QAction]) -> None:
         super().__init__()
         row = _row(self, 3)
+        self.buttons: dict[QAction, QWidget] = {}
         for action in actions:
             button = tool_button("", "segment")
+            self.buttons[action] = button
             button.setDefaultAction(action)
             row.addWidget(button)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -97,6 +99,7 @@ class TopBar(QWidget):
         self.tabs.currentChanged.connect(self._change_tab)
 
         self._modes = [menus.actions[f"mode:{mode}"] for mode in MODES]
+        self._pairs = menus.actions["mode:pairs"]
         self.modes = Segments(self._modes)
         menu = QMenu(self)
         menu.addActions(self._modes)
@@ -155,6 +158,7 @@ class TopBar(QWidget):
 
     def _show_modes(self) -> None:
         offered = any(action.isEnabled() for action in self._modes)
+        self.modes.buttons[self._pairs].setVisible(self._pairs.isEnabled())
         fits = self._width_without_modes() + self.modes.sizeHint().width() <= self.width()
         self.modes.setVisible(offered and fits)
         self.folded_modes.setVisible(offered and not fits)
@@ -245,6 +249,8 @@ class PlotBar(QWidget):
 
 def _axis_choices(frame: Frame) -> list[dict[int, str]]:
     """The columns by place that can go on x, and then on y, as far as there is any choice."""
+    if frame.state.mode == "pairs":
+        return []
     if frame.state.study.kind == "text" or frame.results.plane.kind == "fisher":
         return []
     schema = frame.state.schema

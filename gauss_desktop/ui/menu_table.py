@@ -13,6 +13,7 @@ from gauss_desktop.models.logistic import LogisticRegression
 from gauss_desktop.scenes.measured import COMPARE
 from gauss_desktop.scenes.sections.selection import unselectable
 from gauss_desktop.scenes.sections.what_if import COMPARISON
+from gauss_desktop.scenes.state import has_pairs
 from gauss_desktop.scenes.tabs import MODES, TABS
 from gauss_desktop.scenes.theme import DARK, LIGHT, Theme
 from gauss_desktop.teaching.readouts import readouts
@@ -339,6 +340,9 @@ def _view(window: Workspace) -> Entries:
         def disabled_reason() -> str:
             if session.key == "text":
                 return "These views are for points."
+            if name == "pairs":
+                enough = has_pairs(session.study.schema)
+                return "" if enough else "This needs three numeric features."
             recipe = session.study.schema.recipe
             if recipe.derived and name in ("surface", "both"):
                 return "There is no surface for a model with derived terms."

@@ -39,13 +39,13 @@ def normals(priors, means, variances):
     ],
 )
 def test_cuts(model, costs, cuts):
-    assert regions(model, costs).cuts.tolist() == approx(cuts, abs=1e-4)
+    assert regions(model, costs, model.mixture).cuts.tolist() == approx(cuts, abs=1e-4)
 
 
 @pytest.mark.parametrize("half_gap, error", [(1, 0.158655), (9, 1.128588e-19)])
 def test_the_bayes_error(half_gap, error):
     model = normals([0.5, 0.5], [-half_gap, half_gap], [1, 1])
-    assert regions(model, equal_costs(2)).errors(model.mixture).sum() == approx(
+    assert regions(model, equal_costs(2), model.mixture).errors(model.mixture).sum() == approx(
         error, rel=1e-5, abs=0
     )
 
@@ -54,7 +54,7 @@ def test_the_bayes_error(half_gap, error):
 def test_regions_under_any_costs_are_the_model_s_decisions(seed):
     model = fitted(*clouds(seed, 120, 1, 4), "qda")
     costs = np.random.default_rng(seed).uniform(1, 5, (4, 4)) * equal_costs(4)
-    found, x = regions(model, costs), np.linspace(-6, 6, 5001)
+    found, x = regions(model, costs, model.mixture), np.linspace(-6, 6, 5001)
     x = np.concatenate([x, found.cuts - 1e-6, found.cuts + 1e-6])
     assert (
         found.choices[np.searchsorted(found.cuts, x)] == decide(posterior(model, x[:, None]), costs)

@@ -117,8 +117,7 @@ def _checked_study(study: Study) -> Study:
     if settings.costs is not None:
         require(_numbers(settings.costs, k, k), "cost matrix")
         require(not cost_fault(settings.cost_matrix(k)), "cost matrix")
-    drawable = [family.name for family in families_for("classes") if family.accepts_mixture]
-    require(settings.cost_model in drawable, "model")
+    require(settings.cost_model in [family.name for family in families_for("classes")], "model")
     require(settings.text_model in [family.name for family in families_for("text")], "model")
     require(study.kind == "classes" or not settings.manual, "model")
     require(not (study.schema.recipe.derived and (settings.manual or settings.truth)), "model")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.scenes.cases import unscored_reason
 from gauss_desktop.scenes.frame import Frame
@@ -60,7 +61,7 @@ def caption(frame: Frame) -> str:
     else:
         noun = "dimensions" if plane.kind == "fisher" else "features"
         parts.append(
-            f"Marginal on {len(plane.matrix)} of {d} {noun}. Errors, "
+            f"{curved.marginal_words(frame)} {len(plane.matrix)} of {d} {noun}. Errors, "
             f"probe and readouts use all {d}."
         )
     return " ".join(parts)
@@ -69,11 +70,11 @@ def caption(frame: Frame) -> str:
 def verdict(frame: Frame) -> str:
     """The decision at the probe, with that class's posterior."""
     results = frame.results
-    if results.classifier is None:
+    if results.scorer is None:
         return ""
     if unscored_reason(frame):
         return "not scored"
-    posteriors = softmax(results.classifier.scores(frame.state.probe[None]))
+    posteriors = softmax(results.scorer.scores(frame.state.probe[None]))
     k = decide(posteriors, results.costs)[0]
     name = clipped(frame.state.schema.classes[results.classes[k]].name, 18)
     return f"P({name} | x) = {fixed(posteriors[0, k], 3)}"
@@ -83,7 +84,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     results = frame.results
     plane = frame.results.plane
     theme = frame.state.theme
-    model = overlays.shown_model(frame, results.mixture)
+    model = overlays.own_scorer(frame)
     field = overlays.score_field(frame, model, view)
     colours = [frame.state.colour(k) for k in results.classes]
     shown = plane.marginal(results.mixture) if results.mixture else None
@@ -99,7 +100,11 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         for i, colour in enumerate(colours):
             path = np.concatenate([field.contour(i, level) for level in CONTOUR_LEVELS])
             yield Lines(path, faded(mix(colour, theme.ink, 0.3), 0.8), 1, 3)
-    if model and frame.state.shows("mixture") and plane.terms is None:
+    if (
+        isinstance(model, GaussianClassifier)
+        and frame.state.shows("mixture")
+        and plane.terms is None
+    ):
         yield overlays.mixture_contours(frame, model, view, keys)
     if shown and frame.state.shows("ellipses") and curved.has_ellipses(frame):
         yield from _ellipses(frame, shown, view)
@@ -124,6 +129,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
                 yield from handles.ellipse_handles(
                     frame, k, shown.means[i], shown.covariances[i], view
                 )
+    if shown or results.scorer:
         probe = frame.state.raw_probe
         at = view.to_pixels(plane.show(probe))
         yield from common.probe_marks(

@@ -105,18 +105,30 @@ def point_size(frame: Frame) -> float:
     return 6.0 if count > 1500 else 8.0 if count > 400 else 9.5
 
 
-def point_marks(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
+def point_marks(
+    frame: Frame, plane: Plane, view: Viewport, shrink: float = 1, most: int | None = None
+) -> Iterator[Mark]:
+    """`shrink` scales the markers. Of more than `most` resting points, a sample is drawn."""
     if not frame.state.shows("points"):
         return
     theme = frame.state.theme
     held = frame.state.drag
     points = frame.state.study.points
-    size = point_size(frame)
+    size = shrink * point_size(frame)
     markers = [frame.state.marker(k, size) for k in range(points.class_count)]
     specks = [theme.tint(marker.fill, 0.62) for marker in markers]
     halo = [row_marks.halo(theme, size)]
     yield from row_marks.beneath(frame, plane, view, size)
-    if held and len(held.rows):
+    if most and len(points) > most:
+
+        def sampled() -> Iterator[Mark]:
+            rows = np.random.default_rng(0).choice(len(points), most, replace=False)
+            if held:
+                rows = rows[~np.isin(rows, held.rows)]
+            return dots.draw(points.take(rows), plane, view, markers, specks)
+
+        yield CachedMarks("rest", (points, held and held.rest, plane.key, tuple(markers)), sampled)
+    elif held and len(held.rows):
 
         def resting() -> Iterator[Mark]:
             """Only the two columns that are shown are copied."""

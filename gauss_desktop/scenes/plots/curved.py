@@ -29,6 +29,11 @@ def is_marginal(frame: Frame) -> bool:
     return not plane.complete and not sliced and plane.has_marginal
 
 
+def marginal_words(frame: Frame) -> str:
+    """How a caption starts that names the features which are kept."""
+    return "Marginal on" if frame.results.spec.accepts_mixture else "Refitted to"
+
+
 def shown_features(frame: Frame, terms: ShownTerms) -> tuple[int, ...]:
     """The features that change over the plot, of the model that it shows."""
     return terms.own if is_marginal(frame) else terms.varying
@@ -61,7 +66,7 @@ def caption(frame: Frame, terms: ShownTerms) -> str:
     if is_marginal(frame):
         own = _some([clipped(names[j], 24) for j in terms.own])
         d = len(names)
-        title = f"Marginal on {len(terms.own)} of {d} features."
+        title = f"{marginal_words(frame)} {len(terms.own)} of {d} features."
         return f"{title} It keeps {own}. The probe and readouts use all {d}."
     probe = frame.state.raw_probe
     held = []
@@ -109,6 +114,8 @@ def has_ellipses(frame: Frame) -> bool:
     if frame.state.study.has_dummy_axis:
         return False
     plane = frame.results.plane
+    if not (frame.state.schema.regression or frame.results.spec.accepts_mixture):
+        return False
     if plane.terms is None:
         return True
     return plane.terms.straight if frame.state.schema.regression else bool(plane.terms.scales)

@@ -25,7 +25,7 @@ _MAX_CUTS = 6  # More values would be a tangle.
 def curved_line_plots(frame: Frame, terms: ShownTerms) -> list[Plot]:
     """Posteriors over a rug. With one feature, such as log(x), the classes have densities too."""
     count = len(frame.state.schema.classes)
-    has_densities = len(terms.own) == len(terms.scales) == 1
+    has_densities = frame.results.spec.accepts_mixture and len(terms.own) == len(terms.scales) == 1
     top = _top(frame, terms) if has_densities else 1.05
     depth = top * min(0.06 * count + 0.04, 0.42)
     plane = replace(frame.results.plane, lanes=-depth * (np.arange(count) + 0.8) / (count + 0.6))
@@ -78,7 +78,7 @@ def _top(frame: Frame, terms: ShownTerms) -> float:
 
 
 def _field(frame: Frame, view: Viewport) -> CurvedField | None:
-    field = overlays.score_field(frame, overlays.shown_model(frame, frame.results.mixture), view)
+    field = overlays.score_field(frame, overlays.own_scorer(frame), view)
     return field if isinstance(field, CurvedField) else None
 
 

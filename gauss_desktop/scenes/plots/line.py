@@ -9,9 +9,9 @@ import numpy as np
 
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.models.cuts import Regions, regions
-from gauss_desktop.models.decisions import Costs, costs_among, decide, equal_costs, softmax
+from gauss_desktop.models.decisions import Costs, Scorer, costs_among, decide, equal_costs, softmax
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
-from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.mixture import Mixture, estimate
 from gauss_desktop.models.registry import FAMILIES
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.factor import collapsed
@@ -46,12 +46,20 @@ _MAX_CUTS = 6  # More values would be a tangle, and the inspector lists them.
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Along:
-    """The marginal model on the view's axis."""
+    """The marginal model on the view's axis.
 
-    model: GaussianClassifier
+    For a model without densities, the `mixture` only says where the classes' points lie, and
+    there are no `errors`.
+    """
+
+    model: Scorer
+    mixture: Mixture
     regions: Regions
-    errors: Floats
-    scale: float
+    errors: Floats | None
+
+    @property
+    def scale(self) -> float:
+        return float(self.mixture.within[0, 0] ** 0.5)
 
 
 def _on_axis(plane: Plane, mixture: Mixture | None) -> GaussianClassifier | None:
@@ -66,6 +74,8 @@ def along(frame: Frame) -> Along | None:
     results = frame.results
     if results.plane.curved:
         return None
+    if not results.spec.accepts_mixture:
+        return _without_densities(frame)
     classes = tuple(results.classes.tolist())
     return results.cache.get(_along, results.mixture, results.plane, frame.state.costs, classes)
 
@@ -75,14 +85,28 @@ def _along(
 ) -> Along | None:
     if (model := _on_axis(plane, mixture)) is None:
         return None
-    found = regions(model, costs_among(costs, np.array(classes)))
-    return Along(model, found, found.errors(model.mixture), model.mixture.within[0, 0] ** 0.5)
+    found = regions(model, costs_among(costs, np.array(classes)), model.mixture)
+    return Along(model, model.mixture, found, found.errors(model.mixture))
+
+
+def _without_densities(frame: Frame) -> Along | None:
+    results = frame.results
+    if (model := overlays.own_scorer(frame)) is None:
+        return None
+    moments = results.class_moments
+    where = results.plane.marginal(estimate(moments, "diagonal" if moments.diagonal else "full"))
+    spread = where.within + where.between
+    if spread[0, 0] <= 0:
+        return None
+    where = replace(where, covariances=spread[None].repeat(len(where.priors), axis=0))
+    return Along(model, where, regions(model, results.costs, where), None)
 
 
 def line_plots(frame: Frame) -> list[Plot]:
     if (terms := frame.results.plane.terms) and not terms.straight:
         return curved_line_plots(frame, terms)
-    top = _top(frame)
+    has_densities = frame.results.spec.accepts_mixture
+    top = _top(frame) if has_densities else 1.05
     count = len(frame.state.schema.classes)
     depth = top * min(0.06 * count + 0.04, 0.42)
     plane = replace(frame.results.plane, lanes=-depth * (np.arange(count) + 0.8) / (count + 0.6))
@@ -104,10 +128,26 @@ def line_plots(frame: Frame) -> list[Plot]:
         cell=(0, 0.62, 1, 0.38),
         caption=classifier.caption(frame),
     )
-    return [upper, lower]
+    if has_densities:
+        return [upper, lower]
+    draw = partial(_posteriors_over_points, frame, plane)
+    return [replace(lower, draw=draw, plane=plane, fixed_y=(-depth, top), cell=(0, 0, 1, 1))]
 
 
-def _bells(mixture: Mixture, x: Floats) -> Floats:
+def _posteriors_over_points(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
+    """The whole view of a model without densities."""
+    found = along(frame)
+    if found:
+        yield from _shading(frame, found, view)
+    yield Lines(_curve(view, np.array(view.limits[:2]), np.zeros(2)), frame.state.theme.muted)
+    yield from common.point_marks(frame, plane, view)
+    yield from common.error_marks(frame, plane, view)
+    yield from _posteriors(frame, view, named=True)
+    if found and frame.state.shows("boundary"):
+        yield from _cut_labels(frame, found, view)
+
+
+def weighted_densities(mixture: Mixture, x: Floats) -> Floats:
     """πₖfₖ (K, n). A class without spread has no density, and gets zeros."""
     flat = collapsed(mixture.covariances, mixture.means)[0]
     variance = np.where(flat, 1, mixture.covariances[:, 0])
@@ -124,7 +164,9 @@ def _top(frame: Frame) -> float:
         return 1.0
     shown = frame.results.plane.marginal(mixture)
     places = np.linspace(shown.means.min(), shown.means.max(), 50)
-    return 1.25 * float(_bells(shown, np.append(places, shown.means)).sum(0).max()) or 1.0
+    return (
+        1.25 * float(weighted_densities(shown, np.append(places, shown.means)).sum(0).max()) or 1.0
+    )
 
 
 def _places(view: Viewport, mixture: Mixture | None, cuts: Floats | None = None) -> Floats:
@@ -159,14 +201,10 @@ def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
         if FAMILIES[name].accepts_mixture:
             key = Key(FAMILIES[name].title, overlays.model_colour(frame, name), 1.8)
             others.append((key, mixture_of(results.fit_of(name)), rival_costs))
-    if frame.state.shows("equal-cost") and frame.state.costs is not None:
-        others.append(
-            (
-                Key("Equal costs", theme.muted, 1.5, 5),
-                results.mixture,
-                equal_costs(len(results.costs)),
-            )
-        )
+    if found and frame.state.shows("equal-cost") and frame.state.costs is not None:
+        keys.append(key := Key("Equal costs", theme.muted, 1.5, 5))
+        equal = regions(found.model, equal_costs(len(results.costs)), found.mixture)
+        yield Lines(_uprights(view, equal.cuts), key.colour, key.width, key.dash)
     if frame.state.shows("truth") and (truth := frame.state.settings.truth):
         others.append(
             (
@@ -190,7 +228,10 @@ def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
         if model := _on_axis(frame.results.plane, mixture):
             keys.append(key)
             yield Lines(
-                _uprights(view, regions(model, costs).cuts), key.colour, key.width, key.dash
+                _uprights(view, regions(model, costs, model.mixture).cuts),
+                key.colour,
+                key.width,
+                key.dash,
             )
     if found and frame.state.shows("boundary"):
         yield Lines(
@@ -212,7 +253,7 @@ def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     shown = plane.marginal(results.mixture) if results.mixture else None
     x = _places(view, shown, found.regions.cuts if found else None)
     if shown:
-        bells = _bells(shown, x)
+        bells = weighted_densities(shown, x)
         if found:
             yield from _error_regions(frame, found, x, bells, view, labels)
         if len(bells) > 1:
@@ -250,6 +291,17 @@ def _cut_labels(frame: Frame, found: Along, view: Viewport) -> Iterator[Mark]:
             yield Label(box._replace(at=at, text=number(cut, scale)), theme.ink)
 
 
+def _shading(frame: Frame, found: Along, view: Viewport) -> Iterator[Mark]:
+    if frame.state.shows("shading"):
+        theme = frame.state.theme
+        across = np.linspace(*view.limits[:2], round(view.width * view.scale))
+        weights = softmax(found.model.scores(across[:, None])).T[:, None] ** 3
+        tints = [theme.tint(frame.state.colour(k), 0.11) for k in frame.results.classes]
+        yield Image(
+            blend(weights, theme.paper, tints), (0, 0, view.width, view.height), opaque=True
+        )
+
+
 def _error_regions(
     frame: Frame, found: Along, x: Floats, bells: Floats, view: Viewport, labels: list[Mark]
 ) -> Iterator[Mark]:
@@ -257,14 +309,8 @@ def _error_regions(
     classes = frame.results.classes
     edges = [-np.inf, *found.regions.cuts.tolist(), np.inf]
     spans = [(x >= low) & (x <= high) for low, high in pairwise(edges)]
-    if frame.state.shows("shading"):
-        across = np.linspace(*view.limits[:2], round(view.width * view.scale))
-        weights = softmax(found.model.scores(across[:, None])).T[:, None] ** 3
-        strip = blend(
-            weights, theme.paper, [theme.tint(frame.state.colour(k), 0.11) for k in classes]
-        )
-        yield Image(strip, (0, 0, view.width, view.height), opaque=True)
-    if not frame.state.shows("errors"):
+    yield from _shading(frame, found, view)
+    if found.errors is None or not frame.state.shows("errors"):
         return
     for i, (k, bell) in enumerate(zip(classes, bells, strict=True)):
         wrong = [
@@ -293,7 +339,7 @@ def _grips(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
     def stretch(k: int, mean: float, sd: float, to: Floats) -> Edit:
         return handles.reshape(frame, k, np.array([[max(abs(to[0] - mean), view.unit[0]) / sd]]))
 
-    peaks = _bells(shown, shown.means[:, 0]).diagonal()
+    peaks = weighted_densities(shown, shown.means[:, 0]).diagonal()
     for i, k in enumerate(frame.results.classes.tolist()):
         mean = float(shown.means[i, 0])
         sd = float(shown.covariances[i, 0, 0]) ** 0.5
@@ -315,12 +361,13 @@ def _grips(frame: Frame, shown: Mixture, view: Viewport) -> Iterator[Mark]:
     )
 
 
-def _posteriors(frame: Frame, view: Viewport) -> Iterator[Mark]:
+def _posteriors(frame: Frame, view: Viewport, named: bool = False) -> Iterator[Mark]:
+    """If `named`, the legend lists the cuts too, since no other plot does."""
     if (found := along(frame)) is None:
         return
-    x = _places(view, found.model.mixture, found.regions.cuts)
-    keys = []
-    yield from _cut_lines(frame, view, [])
+    x = _places(view, found.mixture, found.regions.cuts)
+    keys: list[Key] = []
+    yield from _cut_lines(frame, view, keys if named else [])
     for k, chances in zip(
         frame.results.classes, softmax(found.model.scores(x[:, None])).T, strict=True
     ):

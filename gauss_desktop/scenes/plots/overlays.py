@@ -86,18 +86,32 @@ def density_field(frame: Frame, model: GaussianClassifier, view: Viewport) -> Sc
 
 
 def shown_fit(frame: Frame, name: str) -> FittedModel | None:
-    """The fit of a family that has no marginal. With features hidden, it is of those shown."""
+    """The fit of a family that has no marginal. With features hidden, it is of those shown.
+
+    While the tab's own is pending, the last one stands in.
+    """
     results = frame.results
-    if is_marginal(frame):
-        arguments = results.tuned(name)[0], results.fitted_setup, results.points, results.plane
-        found = results.over_rows(5, _fit_in_plane, *arguments)
+    own = name == frame.state.model
+    if not is_marginal(frame):
+        found = results.model if own else results.fit_of(name)
     else:
-        found = results.fit_of(name)
+        leading = results.tuned(name)[0], results.plane
+        found = results.over_rows(5, _fit_in_plane, *leading, results.fitted_setup, results.points)
+        if found is None and own:
+            found = results.last_known(_fit_in_plane, *leading)
     return found if isinstance(found, FittedModel) else None
 
 
+def own_scorer(frame: Frame) -> Scorer | None:
+    """The tab's model as the plot shows it: whole, marginal, or refitted to what is shown."""
+    if frame.results.spec.accepts_mixture:
+        return shown_model(frame, frame.results.mixture)
+    model = shown_fit(frame, frame.state.model)
+    return model.parameters if model else None
+
+
 def _fit_in_plane(
-    spec: ModelSpec, setup: Setup, live: LivePoints, plane: Plane
+    spec: ModelSpec, plane: Plane, setup: Setup, live: LivePoints
 ) -> FittedModel | NoFit:
     points = live.all
     if plane.terms:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 import numpy as np
 
-from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.decisions import Scorer, decide, softmax
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.scenes.frame import Frame
@@ -39,6 +40,18 @@ def surface_plot(frame: Frame) -> Plot:
     return surface_over(frame, flat, _draw, notes)
 
 
+def heights(frame: Frame) -> dict[str, str]:
+    """The heights that the tab's model has. Only Gaussians have densities."""
+    if frame.results.spec.accepts_mixture:
+        return HEIGHTS
+    return {kind: HEIGHTS[kind] for kind in ("posterior", "posteriors")}
+
+
+def shown_height(frame: Frame) -> Literal["posterior", "posteriors", "densities", "mixture"]:
+    chosen = frame.state.view.surface
+    return chosen if chosen in heights(frame) else "posterior"
+
+
 def threshold(costs: Floats, k: int) -> float | None:
     """The posterior above which class k is chosen, however the other classes share the rest.
 
@@ -57,9 +70,9 @@ def _draw(space: Space) -> Iterator[Mark]:
     frame = space.frame
     theme = frame.state.theme
     results = frame.results
-    model = overlays.shown_model(frame, results.mixture)
+    model = overlays.own_scorer(frame)
     field = overlays.score_field(frame, model, space.flat)
-    if model is None or field is None or results.mixture is None:
+    if model is None or field is None:
         yield from space.empty("A surface needs a fit. Points are added on the plane.")
         return
     sheet, height = _sheet(space, model, field)
@@ -68,7 +81,7 @@ def _draw(space: Space) -> Iterator[Mark]:
         return
     placer = Placer(space, sheet.relief, sheet.relief)
     level = None
-    if frame.state.view.surface == "posterior" and frame.state.shows("boundary"):
+    if shown_height(frame) == "posterior" and frame.state.shows("boundary"):
         level = threshold(results.costs, frame.results.picked)
     boundary = _boundary(space, field) if frame.state.shows("boundary") else paths.GAP
 
@@ -88,7 +101,8 @@ def _draw(space: Space) -> Iterator[Mark]:
         partial(_misclassified, frame) if frame.state.shows("errors") else None
     )
     plane = frame.results.plane
-    yield from placer.means(results.classes, plane.show(results.mixture.means))
+    if results.mixture:
+        yield from placer.means(results.classes, plane.show(results.mixture.means))
     yield from placer.probe(
         plane.show(frame.state.probe), lambda to: plane.place(to, frame.state.probe)
     )
@@ -96,13 +110,11 @@ def _draw(space: Space) -> Iterator[Mark]:
         yield from placer.readout(classifier.verdict(frame))
 
 
-def _sheet(
-    space: Space, model: GaussianClassifier, field: ScoreField
-) -> tuple[Sheet, surface_axes.Axis]:
+def _sheet(space: Space, model: Scorer, field: ScoreField) -> tuple[Sheet, surface_axes.Axis]:
     """The chosen surface, and the axis of its heights."""
     frame = space.frame
     camera = space.camera
-    kind = frame.state.view.surface
+    kind = shown_height(frame)
     costs = tuple(map(tuple, frame.results.costs.tolist()))
     if kind == "posterior":
         relief = Relief.of(camera, space.on_ground(field.quadrics), frame.results.picked)
@@ -111,6 +123,7 @@ def _sheet(
     if kind == "posteriors":
         relief = Relief.of(camera, space.on_ground(field.quadrics), kind)
         return Sheet(relief), surface_axes.height_axis(camera, 1, "P(class | x)")
+    assert isinstance(model, GaussianClassifier)
     logs = model.log_densities(model.mixture.means)
     peak = logs.max() if kind == "densities" else np.logaddexp.reduce(logs, axis=1).max()
     quadrics = space.on_ground(overlays.density_field(frame, model, space.flat).quadrics)
@@ -150,12 +163,12 @@ def _picked_name(frame: Frame) -> str:
 def _contours(space: Space, field: ScoreField) -> Iterator[tuple[Floats, str, float]]:
     """Paths on the ground, each with its colour and dash."""
     frame = space.frame
-    assert frame.results.mixture is not None
-    shown = frame.results.plane.marginal(frame.results.mixture)
+    mixture = frame.results.mixture
+    shown = frame.results.plane.marginal(mixture) if mixture else None
     rings = 3 if len(frame.results.classes) <= 4 else 1
     for i, k in enumerate(frame.results.classes):
         colour = frame.state.colour(k)
-        if frame.state.shows("ellipses"):
+        if shown and frame.state.shows("ellipses"):
             yield space.ellipses(shown.means[i], shown.covariances[i], rings), colour, 0
         if frame.state.shows("contours"):
             path = np.concatenate([field.contour(i, level) for level in classifier.CONTOUR_LEVELS])
@@ -166,7 +179,7 @@ def _edges(placer: Placer) -> Iterator[Mark]:
     """Each posterior that is shown, as a curve over the two front edges of the ground."""
     frame = placer.space.frame
     camera = placer.space.camera
-    kind = frame.state.view.surface
+    kind = shown_height(frame)
     count = len(frame.results.classes)
     if kind == "posterior":
         outlined = [frame.results.picked]
@@ -204,8 +217,8 @@ def _level(placer: Placer, level: float) -> Iterator[Mark]:
 
 def _misclassified(frame: Frame, values: Floats, labels: Ints) -> Mask:
     results = frame.results
-    if results.classifier is None:
+    if results.scorer is None:
         return np.zeros(len(labels), bool)
     return np.asarray(
-        results.classes[decide(softmax(results.classifier.scores(values)), results.costs)] != labels
+        results.classes[decide(softmax(results.scorer.scores(values)), results.costs)] != labels
     )

@@ -56,6 +56,13 @@ def _row(frame: Frame, name: str) -> list[Cell]:
     ]
 
 
+def _without_gaussians(frame: Frame, without_fit: str) -> str:
+    """Why the tab has no Gaussian classifier, or "" if it has one."""
+    if frame.results.classifier:
+        return ""
+    return "This needs a Gaussian model." if frame.results.scorer else without_fit
+
+
 def _compare(frame: Frame) -> Iterator[Control]:
     others = [family for family in families_for("classes") if family.name != frame.state.model]
     yield cells.switches(frame, {f"vs {family.name}": family.title for family in others})
@@ -85,9 +92,7 @@ def _compare(frame: Frame) -> Iterator[Control]:
     )
     yield Buttons(
         [
-            Button(
-                "Pin boundary", pin, "" if results.classifier else "There is no boundary to pin."
-            ),
+            Button("Pin boundary", pin, _without_gaussians(frame, "There is no boundary to pin.")),
             Button(
                 "Unpin",
                 edits.set_view(pinned_boundary=None),
@@ -108,7 +113,7 @@ def _sample(frame: Frame) -> Iterator[Control]:
             Button(
                 "Draw from this model",
                 "draw-sample",
-                "" if results.classifier else "There is no model to draw from.",
+                _without_gaussians(frame, "There is no model to draw from."),
             ),
             Button("Again", "draw-again", "" if truth else "Draw from a model first."),
             Button("Forget", edits.set_settings(truth=None), "" if truth else "No truth is known."),
@@ -140,7 +145,7 @@ def _sample(frame: Frame) -> Iterator[Control]:
 def _variance(frame: Frame) -> Iterator[Control]:
     whitened = frame.state.view.coordinates == "whitened"
     flip = edits.set_view(coordinates="columns" if whitened else "whitened")
-    flat = "This needs the plane." if frame.state.mode == "line" else ""
+    flat = "This needs the plane." if frame.state.mode in ("line", "pairs") else ""
     drawn = cells.switches(frame, {"decomposition": "Ellipses", "mixture": "Mixture density"}, flat)
     yield Buttons([*drawn.buttons, Button("Whiten", flip, flat, whitened)])
     if frame.results.mixture is None:
@@ -169,6 +174,11 @@ def _no_derived_terms(frame: Frame) -> bool:
     return not frame.state.schema.recipe.derived
 
 
+def _has_variance(frame: Frame) -> bool:
+    gaussian = frame.results.spec.accepts_mixture and frame.state.mode != "levels"
+    return gaussian and _no_derived_terms(frame)
+
+
 COMPARE = Section("compare", "Compare on the plot", "evaluate", _compare, open=False)
 SAMPLE = Section(
     "sample-and-truth", "Sample and truth", "data", _sample, open=False, when=_no_derived_terms
@@ -179,5 +189,5 @@ VARIANCE = Section(
     "working",
     _variance,
     open=False,
-    when=lambda frame: _no_derived_terms(frame) and frame.state.mode != "levels",
+    when=_has_variance,
 )

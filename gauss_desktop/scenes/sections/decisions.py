@@ -1,9 +1,8 @@
 """What the costs and priors do to decisions."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from gauss_desktop.models.decisions import decide, equal_costs, softmax
+from gauss_desktop.models.decisions import decide, equal_costs, softmax, with_priors
 from gauss_desktop.scenes.cases import unscored_reason
 from gauss_desktop.scenes.controls import (
     Cell,
@@ -16,31 +15,32 @@ from gauss_desktop.scenes.controls import (
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.judging import positive
-from gauss_desktop.scenes.sections import cells, rates
+from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.typeset import clipped
 
 
 def _controls(frame: Frame) -> Iterator[Control]:
     results = frame.results
     i = positive(frame)
-    if results.classifier is None:
+    if results.scorer is None or results.model is None:
         yield Note("There are no decisions without a fit.")
         return
     if reason := unscored_reason(frame):
         yield Note(reason, warning=True)
         return
     name = clipped(frame.state.schema.classes[results.classes[i]].name, 12)
-    spec = results.tuned(frame.state.model)[0]
-    plain = results.variant(spec, replace(results.setup, priors=None))
+    model = results.model
+    own = results.scorer.scores(frame.state.probe[None])
+    plain = own if model.manual else with_priors(own, model.priors, model.counts)
     rows: list[list[Cell]] = [
         [heading("at the probe", "left"), heading(f"P({name})"), heading("decision")]
     ]
-    for text, model, costs in (
-        ("Sample’s priors", plain or results.classifier, equal_costs(len(results.costs))),
-        ("then your priors", results.classifier, equal_costs(len(results.costs))),
-        ("then your costs", results.classifier, results.costs),
+    for text, scores, costs in (
+        ("Sample’s priors", plain, equal_costs(len(results.costs))),
+        ("then your priors", own, equal_costs(len(results.costs))),
+        ("then your costs", own, results.costs),
     ):
-        posteriors = softmax(model.scores(frame.state.probe[None]))
+        posteriors = softmax(scores)
         decision = cells.class_label(frame, results.classes[decide(posteriors, costs)[0]])
         rows.append(
             [
@@ -54,4 +54,3 @@ def _controls(frame: Frame) -> Iterator[Control]:
 
 
 DECISIONS = Section("decisions", "Priors against costs", "model", _controls, open=False)
-RATES = rates.RATES

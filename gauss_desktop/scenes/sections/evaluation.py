@@ -184,10 +184,12 @@ def _classifiers(frame: Frame) -> Iterator[Control]:
         counts = own.counts if own else None
         title = f"{own_title}, held out"
         yield confusion_sheet(frame, "Held-out confusion matrix", title, classes, counts)
-    second = (
-        {"roc": "ROC curve"} if frame.state.study.kind == "text" else {"quantiles": "χ² Q–Q plot"}
-    )
-    yield cells.switches(frame, {"calibration": "Calibration plot", **second})
+    charts = {"calibration": "Calibration plot"}
+    if frame.state.study.kind == "text":
+        charts["roc"] = "ROC curve"
+    elif frame.results.spec.accepts_mixture:
+        charts["quantiles"] = "χ² Q–Q plot"
+    yield cells.switches(frame, charts)
     listable = isinstance(own, Evaluation) and not from_file
     missing = "" if listable else "This needs cross-validated results."
     yield Buttons(

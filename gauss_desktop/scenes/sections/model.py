@@ -34,10 +34,11 @@ def _only_counts(frame: Frame) -> bool:
 
 def _controls(frame: Frame) -> Iterator[Control]:
     state, results = frame
-    if state.with_costs:
-        titles = {f.name: f.title for f in families_for("classes") if f.accepts_mixture}
-        yield Choice("Model", titles, state.model, lambda name: edits.set_settings(cost_model=name))
     by_hand = state.settings.manual is not None
+    if state.with_costs:
+        families = (f for f in families_for("classes") if f.accepts_mixture or not by_hand)
+        titles = {family.name: family.title for family in families}
+        yield Choice("Model", titles, state.model, lambda name: edits.set_settings(cost_model=name))
 
     def set_source(by_hand: bool) -> Edit:
         if by_hand:
@@ -45,7 +46,11 @@ def _controls(frame: Frame) -> Iterator[Control]:
         return edits.set_settings(manual=None)
 
     # A model set by hand has a full covariance, and would not keep the ties between terms.
-    if not results.moments.diagonal and not state.schema.recipe.derived:
+    if (
+        results.spec.accepts_mixture
+        and not results.moments.diagonal
+        and not state.schema.recipe.derived
+    ):
         sources = {False: "Fitted to the points", True: "Set by hand"}
         yield Choice("Source", sources, by_hand, set_source)
     if by_hand:

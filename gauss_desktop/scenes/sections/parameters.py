@@ -24,6 +24,7 @@ from gauss_desktop.scenes.controls import (
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
+from gauss_desktop.scenes.sections.odds import odds_ratios
 from gauss_desktop.scenes.typeset import clipped, number, subscript
 
 _MAX_CLASSES = 4  # Beyond this, only the picked class is shown.
@@ -32,11 +33,14 @@ _MAX_QUADRATIC = 3  # With more features, the quadratic terms are not written ou
 
 def _curved(frame: Frame) -> bool:
     """Whether each class has a covariance of its own, which bends the boundaries."""
-    return frame.results.structure != "pooled"
+    return frame.results.structure not in ("pooled", None)
 
 
 def _parameters(frame: Frame) -> Iterator[Control]:
     results = frame.results
+    if not results.spec.accepts_mixture:
+        yield from odds_ratios(frame)
+        return
     if (mixture := results.mixture) is None:
         yield cells.without_fit(frame, "Parameters appear with the first point.")
         return
@@ -131,14 +135,15 @@ def _set_mean(hand: Mixture, k: int, j: int, value: float) -> Edit:
 def _boundary(frame: Frame) -> Iterator[Control]:
     results = frame.results
     d = len(frame.state.schema.features)
-    if results.classifier is None:
+    if results.scorer is None:
         yield Note("There is no boundary without a fit.")
         return
     columns = cells.featured(frame)
-    if not all(table.probabilities.all() for table in results.classifier.mixture.tables):
+    tables = results.mixture.tables if results.mixture else ()
+    if not all(table.probabilities.all() for table in tables):
         yield Note("A level with probability 0 has an infinite weight, so there is no equation.")
         return
-    quadrics = results.classifier.quadrics(np.zeros(d), np.equal.outer(range(d), columns) * 1.0)
+    quadrics = results.scorer.quadrics(np.zeros(d), np.equal.outer(range(d), columns) * 1.0)
     pairs = list(combinations(range(len(results.classes)), 2))
     if len(pairs) > 3:
         picked = frame.results.picked

@@ -36,24 +36,25 @@ def _probe(frame: Frame) -> Iterator[Control]:
 def _posteriors(frame: Frame) -> Iterator[Control]:
     results = frame.results
     x = frame.state.probe[None]
-    if results.classifier is None:
+    if results.scorer is None:
         return
-    posteriors = softmax(results.classifier.scores(x))
+    posteriors = softmax(results.scorer.scores(x))
     if reason := unscored_reason(frame):
         yield Note(reason, warning=True)
         return
-    distances = results.classifier.distances(x)[0].tolist()
+    gaussians = results.classifier
+    distances = gaussians.distances(x)[0].tolist() if gaussians and gaussians.gaussian.any() else []
     chosen = int(decide(posteriors, results.costs)[0])
     risks = (posteriors @ results.costs)[0].tolist()
     titles = ["distance", "exp. cost"] if frame.state.with_costs else ["Mahalanobis"]
-    if not (has_distance := results.classifier.gaussian.any()):
+    if not distances:
         titles[0] = ""
     rows = [[BLANK, BLANK, heading("posterior"), *map(heading, titles)]]
     for i in cells.likeliest(posteriors[0]):
         row = cells.posterior_row(
             frame, int(results.classes[i]), float(posteriors[0, i]), i == chosen
         )
-        row.append(cells.figure(distances[i], max(distances[i], 10)) if has_distance else BLANK)
+        row.append(cells.figure(distances[i], max(distances[i], 10)) if distances else BLANK)
         if frame.state.with_costs:
             row.append(cells.figure(risks[i], max(risks[i], 1)))
         rows.append(row)
@@ -93,7 +94,7 @@ def count_parameters(frame: Frame) -> int | None:
 def _fit(frame: Frame) -> Iterator[Control]:
     results = frame.results
     errors = frame.results.training_errors
-    if results.classifier is None or not frame.results.moments.n:
+    if results.scorer is None or not frame.results.moments.n:
         yield Note(
             "There is no fit yet."
             if frame.results.moments.n
@@ -118,11 +119,11 @@ def _fit(frame: Frame) -> Iterator[Control]:
     if frame.state.with_costs:
         text = "Training cost per case" if priors is None else "Training cost at these priors"
         rows.append((text, average(results.costs, priors, False)))
-    likelihood = results.classifier.log_likelihood(results.class_moments)
+    if results.classifier:
+        likelihood = results.classifier.log_likelihood(results.class_moments)
+        cell = Cell(number(likelihood, 0.1), likelihood, tip="Σ log p(x, y)")
+        rows.append(("Training log-likelihood", cell))
     count = count_parameters(frame)
-    rows.append(
-        ("Training log-likelihood", Cell(number(likelihood, 0.1), likelihood, tip="Σ log p(x, y)"))
-    )
     rows.append(("Free parameters", cells.tally(count or 0)))
     yield facts("Fit", rows)
 

@@ -15,13 +15,15 @@ from gauss_desktop.scenes.controls import (
 )
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.plots.line import along
-from gauss_desktop.scenes.plots.surface import HEIGHTS
+from gauss_desktop.scenes.plots.surface import heights, shown_height
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.inference import canonical_controls
 from gauss_desktop.scenes.typeset import number
 
 
 def _wanted(frame: Frame) -> bool:
+    if frame.state.mode == "pairs":
+        return False
     if frame.state.mode == "levels":
         return False
     if frame.state.schema.regression:
@@ -62,7 +64,9 @@ def _controls(frame: Frame) -> Iterator[Control]:
             "The others", hidden, view.sliced, lambda sliced: edits.set_view(sliced=sliced)
         )
     if frame.state.mode in ("surface", "both") and not frame.state.schema.regression:
-        yield Choice("Height", HEIGHTS, view.surface, lambda kind: edits.set_view(surface=kind))
+        yield Choice(
+            "Height", heights(frame), shown_height(frame), lambda kind: edits.set_view(surface=kind)
+        )
     if flat:
         yield from _cuts(frame)
 
@@ -79,6 +83,8 @@ def _cuts(frame: Frame) -> Iterator[Control]:
         )
         rows.append([label("Cut"), left, right, Cell(number(cut, found.scale / 20), cut)])
     yield Sheet("Cuts", rows or [[label("No cut")]], (0.16, 0.28, 0.28, 0.28))
+    if found.errors is None:
+        return
     errors = found.errors.tolist()
     total = float(found.errors.sum())
     rows = [

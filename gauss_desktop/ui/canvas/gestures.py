@@ -188,7 +188,17 @@ def start_tool(press: Press, extend: bool) -> Gesture:
             return _drag_handle(press, handle)
         case int(row):
             return _drag_point(press, row, extend)
-    return _box(press, extend) if tool == "select" or extend else _add_or_pan(press)
+    if tool == "select" or extend or (tool == "move" and press.panel.plot.tile):
+        return _box(press, extend)
+    return _add_or_pan(press)
+
+
+def open_cell(press: Press) -> Gesture:
+    """On a click anywhere in a tile, do what the button in its corner does."""
+    button = next((mark for mark in press.panel.marks if isinstance(mark, Target)), None)
+    if (yield from _leave(press)) is None and button:
+        return Outcome(button.name, button.edit)
+    return None
 
 
 def _choose(press: Press, target: Target) -> Gesture:
@@ -198,7 +208,8 @@ def _choose(press: Press, target: Target) -> Gesture:
         last = at
     if not target.holds(last):
         return None
-    press.session.select(NO_ROWS)
+    if not press.panel.plot.tile:  # A selection goes with a tile that is opened.
+        press.session.select(NO_ROWS)
     return Outcome(target.name, target.edit)
 
 
@@ -215,7 +226,7 @@ def move_view(session: Session, panel: Panel, limits: Limits) -> None:
     plot = panel.plot
     if plot.ground:
         limits = camera.confined(limits) or panel.port.limits
-    if plot.key is not None:
+    if plot.key is not None and not plot.tile:
         y = session.ranges.get(plot.key, limits)[2:] if plot.fixed_y else limits[2:]
         session.set_range(plot.key, (*limits[:2], *y))
         session.touch()

@@ -11,7 +11,8 @@ from gauss_desktop.document.lesson import Range
 from gauss_desktop.scenes.marks import Box, Plot
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.scenes.viewport import Limits, Viewport
-from gauss_desktop.ui.canvas.panel import Panel
+from gauss_desktop.ui.canvas import axis
+from gauss_desktop.ui.canvas.panel import LEFT_MARGIN, RIGHT_MARGIN, TILE_GAP, Panel
 
 
 class PlotGrid(pg.GraphicsLayout):
@@ -82,12 +83,18 @@ class PlotGrid(pg.GraphicsLayout):
                 self.addItem(panel.item, row, column, *spans)
         for panel, plot in zip(self.panels, plots, strict=True):
             panel.set_axes(plot)
-        for edges, length, fix in (
-            (xs, area.width(), self.layout.setColumnFixedWidth),
-            (ys, area.height(), self.layout.setRowFixedHeight),
-        ):
-            for i, (start, end) in enumerate(pairwise(edges)):
-                fix(i, round(end * length) - round(start * length))
+        widths = _lengths(xs, area.width())
+        heights = _lengths(ys, area.height())
+        if bottoms := [span[1] for span, plot in zip(down, plots, strict=True) if plot.tile]:
+            # Tiles are equal without their axes, which the first column and the last row have.
+            widths = _lengths(xs, area.width() - LEFT_MARGIN - RIGHT_MARGIN + TILE_GAP)
+            widths[0] += LEFT_MARGIN
+            heights = _lengths(ys, area.height() - axis.HEIGHT)
+            heights[ys.index(max(bottoms)) - 1] += axis.HEIGHT
+        for i, width in enumerate(widths):
+            self.layout.setColumnFixedWidth(i, width)
+        for i, height in enumerate(heights):
+            self.layout.setRowFixedHeight(i, height)
         self.setGeometry(area)
         for layout in (self.layout, *(panel.item.layout for panel in self.panels)):
             layout.invalidate()
@@ -97,6 +104,10 @@ class PlotGrid(pg.GraphicsLayout):
 def _ground(plot: Plot, ranges: Mapping[str, Range], square: bool) -> Limits:
     limits = Limits(*ranges.get(plot.key or "") or plot.home())
     return limits.squared() if plot.keeps_aspect(square) else limits
+
+
+def _lengths(edges: Sequence[float], whole: float) -> list[int]:
+    return [round(end * whole) - round(start * whole) for start, end in pairwise(edges)]
 
 
 def _span(start: float, length: float) -> tuple[float, float]:

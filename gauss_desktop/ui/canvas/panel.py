@@ -20,6 +20,7 @@ from gauss_desktop.ui.canvas.painter import text_size
 
 LEFT_MARGIN = 2 + axis.WIDTH
 RIGHT_MARGIN = 14
+TILE_GAP = 7
 
 
 class Panel:
@@ -70,7 +71,11 @@ class Panel:
         self.x_axis.setLogMode(plot.log_x)
         left = 2 if y_title else RIGHT_MARGIN if plot.labels else 6
         bottom = CAPTION_HEIGHT if plot.caption and not plot.labels else 5
-        self.item.layout.setContentsMargins(left, 4, RIGHT_MARGIN, bottom)
+        if plot.tile:
+            left = 0 if plot.cell[0] else 2 if y_title else LEFT_MARGIN
+            self.item.layout.setContentsMargins(left, 4, TILE_GAP, TILE_GAP - 4)
+        else:
+            self.item.layout.setContentsMargins(left, 4, RIGHT_MARGIN, bottom)
 
     def set_range(self, plot: Plot, limits: Limits, square: bool, theme: Theme) -> Limits:
         """Show at least `limits`, and return what is shown. The layout must be settled."""

@@ -99,7 +99,8 @@ class Canvas(pg.GraphicsView):
             self.hint.retire()
         can_drag = session.tool in gestures.DRAGGING_TOOLS
         draggable = self.main.plot.plane and frame.results.moments.n and can_drag
-        self.hint.present(bool(draggable) and magnification == 1, self.strip)
+        has_crosses = not self.main.plot.tile  # The hint speaks of them.
+        self.hint.present(bool(draggable) and has_crosses and magnification == 1, self.strip)
         self._present_card(frame)
 
     def _present_card(self, frame: Frame) -> None:
@@ -257,6 +258,11 @@ class Canvas(pg.GraphicsView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         # Qt reports the second of two quick clicks only here.
         self.mousePressEvent(event)
+        if self._grabbed and self.session.tool in ("move", "select"):
+            panel, button = self._grabbed
+            if panel.plot.tile and button == Qt.MouseButton.LeftButton:
+                press = gestures.Press(self.session, panel, self._pixel(panel, event.position()))
+                self.session.begin(gestures.open_cell(press))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self._grabbed:
