@@ -80,7 +80,7 @@ class Model:
         scores a row with gaps on the features that it has.
         """
         with _python_wording():
-            read = _read(table, needed_columns(self._fitted), self._fitted.notation.missing)
+            read = _read(table, needed_columns(self._fitted), self._fitted.conventions.missing)
             return self._fitted.scoring_partial(partial).predict(inputs_of(self._fitted, read))
 
     def predict_proba(self, table: TableLike, *, partial: bool = False) -> Floats:
@@ -88,7 +88,7 @@ class Model:
         if not self.classes:
             raise Refusal("A regression has no classes, and so no posteriors. Use predict.")
         with _python_wording():
-            read = _read(table, needed_columns(self._fitted), self._fitted.notation.missing)
+            read = _read(table, needed_columns(self._fitted), self._fitted.conventions.missing)
             return self._fitted.scoring_partial(partial).predict_proba(
                 inputs_of(self._fitted, read)
             )

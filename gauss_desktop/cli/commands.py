@@ -75,7 +75,7 @@ def _predict(args: Namespace) -> None:
 
     check_output(args, [".csv"])
     model = read_parameters(args.parameters)[0].scoring_partial(args.partial)
-    table = read(args, args.table, needed_columns(model), model.notation.missing)
+    table = read(args, args.table, needed_columns(model), model.conventions.missing)
     content, notes = predict(model, table)
     print_notes(notes)
     write_result(args, content)

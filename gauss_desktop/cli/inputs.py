@@ -133,7 +133,7 @@ def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
     if args.data:
         schema = study.schema
         wanted = [schema.target, *schema.candidates.columns]
-        study = study_on(study, read(args, args.data, wanted, schema.notation.missing))
+        study = study_on(study, read(args, args.data, wanted, schema.conventions.missing))
         print_notes(study.schema.notes)
     elif changes := what_if.summary(study.schema, study.dataset):
         print_notes([f"The project has what-if changes ({changes}). The measured data are used."])

@@ -18,7 +18,7 @@ MISSING = -1  # In place of a level's number or a text's position.
 Spellings: TypeAlias = tuple[tuple[str, float], ...]
 
 
-class Notation(NamedTuple):
+class Conventions(NamedTuple):
     """How a table wrote its values, which holds for further tables that a model reads.
 
     `missing` are the texts that meant a gap, if not the usual ones. `dates` names columns.
@@ -28,9 +28,9 @@ class Notation(NamedTuple):
     dates: frozenset[str] = frozenset()
 
     @staticmethod
-    def of(columns: Iterable[Column], missing: tuple[str, ...] | None) -> Notation:
+    def of(columns: Iterable[Column], missing: tuple[str, ...] | None) -> Conventions:
         dates = (c.name for c in columns if isinstance(c, NumberColumn) and c.is_date)
-        return Notation(missing, frozenset(dates))
+        return Conventions(missing, frozenset(dates))
 
 
 def printed(value: float) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 
 from gauss_desktop.analysis.subjects import Subjects
 from gauss_desktop.analysis.validation import Plan
-from gauss_desktop.data.columns import CategoryColumn, Notation, NumberColumn, TextColumn
+from gauss_desktop.data.columns import CategoryColumn, Conventions, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.domains import DomainFault, OutsideDomain, find_fault
 from gauss_desktop.data.gaps import with_gaps
@@ -75,7 +75,7 @@ class Schema:
     subjects: str = ""
     target_transform: Transform | None = None
     selection: Selection | None = None
-    notation: Notation = field(default_factory=Notation)
+    conventions: Conventions = field(default_factory=Conventions)
     # Lets the window keep one view range for each set of data, through undo and redo.
     identity: str = field(default_factory=lambda: uuid4().hex)
 
@@ -367,7 +367,7 @@ class Study:
             settings.priors,
             settings.manual,
             fault=self.points.fault,
-            notation=schema.notation,
+            conventions=schema.conventions,
         )
         if schema.selection is None:
             return setup

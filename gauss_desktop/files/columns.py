@@ -13,7 +13,7 @@ from gauss_desktop.data.columns import (
     MISSING,
     CategoryColumn,
     Column,
-    Notation,
+    Conventions,
     NumberColumn,
     Spellings,
     TextColumn,
@@ -97,9 +97,9 @@ def unused_column(table: Table, j: int) -> Column:
     return text_column(table, j)
 
 
-def columns_for(table: Table, terms: Iterable[RawTerm], notation: Notation) -> Dataset:
+def columns_for(table: Table, terms: Iterable[RawTerm], conventions: Conventions) -> Dataset:
     """What fitted terms need of a new table, under their own names."""
-    table = table.with_missing(notation.missing)
+    table = table.with_missing(conventions.missing)
     columns: list[Column] = []
     for term in steps(list(terms)):
         j = table.find(term.column, by_position=False)
@@ -108,7 +108,7 @@ def columns_for(table: Table, terms: Iterable[RawTerm], notation: Notation) -> D
         elif isinstance(term, Words):
             columns.append(replace(message_column(table, j), name=term.column))
         else:
-            is_date = term.column in notation.dates
+            is_date = term.column in conventions.dates
             _check_dates(table, j, is_date)
             columns.append(NumberColumn(term.column, table.numbers(j), is_date=is_date))
     return Dataset.of(columns, len(table))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gauss_desktop.data.columns import Column, Notation
+from gauss_desktop.data.columns import Column, Conventions
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.data.tokens import UNSPACED
 from gauss_desktop.document import drawn, what_if
@@ -62,7 +62,7 @@ def from_table(
         labels.name,
         named(labels.levels),
         notes=tuple(notes),
-        notation=Notation(table.missing),
+        conventions=Conventions(table.missing),
     )
     return _with_words_counted(Study.of(schema, dataset))
 

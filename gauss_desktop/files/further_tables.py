@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gauss_desktop.data.columns import CategoryColumn, Notation, NumberColumn
+from gauss_desktop.data.columns import CategoryColumn, Conventions, NumberColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document import selecting
 from gauss_desktop.document.drawn import with_notes
@@ -22,10 +22,10 @@ from gauss_desktop.words import count, listed, quoted
 def read_test_rows(study: Study, table: Table) -> tuple[Dataset, list[str]]:
     """The table as test rows for the study, and notes for the user."""
     schema = study.schema
-    table = table.with_missing(schema.notation.missing)
+    table = table.with_missing(schema.conventions.missing)
     notes = list(table.notes)
     j = table.find(schema.target, by_position=False)
-    dataset = columns_for(table, schema.recipe.needed_terms, schema.notation)
+    dataset = columns_for(table, schema.recipe.needed_terms, schema.conventions)
     labels = np.zeros(len(table), np.int16)
     if schema.regression:
         dataset = dataset.with_columns(NumberColumn(schema.target, table.numbers(j)))
@@ -65,8 +65,8 @@ def renewed_from(study: Study, table: Table, keep_unused: bool = True) -> Renewa
         losses.append(f"{fault.reason(place)} Such rows are not fitted.")
     if new.points.messages:
         new.points.word_counts()  # Now, while the user is shown progress.
-    notation = Notation.of(dataset.columns.values(), table.missing)
-    schema = replace(schema, title=table.title, notes=tuple(notes), notation=notation)
+    conventions = Conventions.of(dataset.columns.values(), table.missing)
+    schema = replace(schema, title=table.title, notes=tuple(notes), conventions=conventions)
     return Renewal(replace(new, schema=schema), differences, [*retyped, *losses])
 
 

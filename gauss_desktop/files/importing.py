@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from gauss_desktop.data.columns import CategoryColumn, Column, Notation
+from gauss_desktop.data.columns import CategoryColumn, Column, Conventions
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import (
     Numeric,
@@ -88,7 +88,7 @@ def make_study(
         tuple(notes),
         row_names,
         target_transform=target_transform,
-        notation=Notation.of(dataset.columns.values(), table.missing),
+        conventions=Conventions.of(dataset.columns.values(), table.missing),
     )
     if fault := schema.domain_fault(dataset):
         raise Refusal(fault.reason(f"on line {table.lines[fault.ids[0]]:,}"))

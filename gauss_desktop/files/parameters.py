@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from gauss_desktop.data.columns import Notation
+from gauss_desktop.data.columns import Conventions
 from gauss_desktop.data.recipe import Dummies, Numeric, Product, Recipe, Term, Transformed, Words
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import disk
@@ -45,9 +45,9 @@ def to_record(model: FittedModel, study: Study) -> Record:
     }
     if model.selected:
         record["selected_from"] = model.selected_from
-    if model.notation.missing is not None:
-        record["missing_texts"] = list(model.notation.missing)
-    if dates := sorted(model.notation.dates.intersection(recipe.columns) - set(recipe.coding)):
+    if model.conventions.missing is not None:
+        record["missing_texts"] = list(model.conventions.missing)
+    if dates := sorted(model.conventions.dates.intersection(recipe.columns) - set(recipe.coding)):
         record["dates"] = dates
     if model.classes:
         penalised = bool(model.spec.regularisers or model.no_maximum)
@@ -83,7 +83,7 @@ def from_record(record: Record) -> FittedModel:
         raise ValueError("the features are not those of the recipe")
     if msgspec.convert(record["coding"], dict[str, tuple[str, ...]]) != recipe.coding:
         raise ValueError("the coding is not that of the recipe")
-    notation = Notation(
+    conventions = Conventions(
         msgspec.convert(record.get("missing_texts"), tuple[str, ...] | None),
         msgspec.convert(record.get("dates", ()), frozenset[str]),
     )
@@ -110,7 +110,7 @@ def from_record(record: Record) -> FittedModel:
         priors=priors,
         costs=costs,
         selected_from=msgspec.convert(record.get("selected_from", 0), int),
-        notation=notation,
+        conventions=conventions,
         unmet=msgspec.convert(record.get("unmet_levels", {}), dict[str, tuple[str, ...]]),
     )
 

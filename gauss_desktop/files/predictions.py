@@ -37,7 +37,7 @@ def needed_columns(model: FittedModel) -> list[str]:
 
 
 def inputs_of(model: FittedModel, table: Table) -> Dataset:
-    return columns_for(table, model.needed_recipe.needed_terms, model.notation)
+    return columns_for(table, model.needed_recipe.needed_terms, model.conventions)
 
 
 def predict(model: FittedModel, table: Table, fitted_to: str = "") -> tuple[bytes, list[str]]:

@@ -7,6 +7,7 @@ import numpy as np
 from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn
 from gauss_desktop.files import labels
 from gauss_desktop.files.table import Table
+from gauss_desktop.limits import MAX_CLASSES
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.words import listed, quoted, tidy
 
@@ -40,6 +41,18 @@ def on_classes(table: Table, column: CategoryColumn, rows: Ints) -> list[str]:
 def lookalikes(levels: Sequence[str]) -> list[list[str]]:
     """Groups of levels that may be one. They may not: AA and Aa can be two genotypes."""
     return [group for group in labels.grouped(levels, labels.look) if len(group) > 1]
+
+
+def first_lookalikes(table: Table) -> list[str]:
+    """The first labels in any column of text that differ only by letter case or the like."""
+    for j, kind in enumerate(table.kinds):
+        if kind == "text":
+            spellings = table.text(j).drop_nulls().unique()
+            if len(spellings) <= 4 * MAX_CLASSES:
+                levels = labels.levels_of({*map(tidy, spellings)} - {*table.label_gaps}, False)
+                if found := lookalikes(levels):
+                    return found[0]
+    return []
 
 
 def _on_lookalikes(column: CategoryColumn) -> list[str]:

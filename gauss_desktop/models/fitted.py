@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gauss_desktop.data.columns import CategoryColumn, Notation, TextColumn
+from gauss_desktop.data.columns import CategoryColumn, Conventions, TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.domains import DomainFault
 from gauss_desktop.data.gaps import with_gaps
@@ -46,7 +46,7 @@ class Setup:
     manual: Mixture | None = None
     selection: Selection | None = None
     dataset: Dataset | None = None
-    notation: Notation = field(default_factory=Notation)
+    conventions: Conventions = field(default_factory=Conventions)
     fault: DomainFault | None = None  # Rows outside a term's domain, which stop every fit.
 
 
@@ -75,7 +75,7 @@ class FittedModel:
     no_maximum: NoFit | None = None  # Why this is only a penalised stand-in, if it is.
     unmet: dict[str, tuple[str, ...]] = field(default_factory=dict)
     selected_from: int = 0  # The number of candidate terms, if the data chose the recipe's.
-    notation: Notation = field(default_factory=Notation)
+    conventions: Conventions = field(default_factory=Conventions)
 
     @property
     def selected(self) -> bool:
@@ -265,7 +265,7 @@ def fit(
         no_maximum=estimate.no_maximum,
         unmet=_unmet_levels(data),
         selected_from=len(setup.selection.candidates.terms) if setup.selection else 0,
-        notation=setup.notation,
+        conventions=setup.conventions,
     )
 
 

@@ -44,7 +44,7 @@ def describe(model: FittedModel) -> Description:
 
 def missing_codes(model: FittedModel) -> list[float]:
     """The numbers, such as −999, that mean a gap to this model."""
-    return [float(code) for code in numbers.among(model.notation.missing or (), ".")]
+    return [float(code) for code in numbers.among(model.conventions.missing or (), ".")]
 
 
 def _column(model: FittedModel, name: str) -> Record:
@@ -52,12 +52,12 @@ def _column(model: FittedModel, name: str) -> Record:
         levels = list(model.recipe.coding[name])
         unmet = list(model.unmet.get(name, ()))
         return {"name": name, "kind": "category", "levels": levels, "unmet": unmet}
-    return {"name": name, "kind": "date" if name in model.notation.dates else "number"}
+    return {"name": name, "kind": "date" if name in model.conventions.dates else "number"}
 
 
 def _gaps(model: FittedModel) -> Record:
     """The texts for a gap among labels and, in lower case, among numbers, with those of frames."""
-    missing = model.notation.missing
+    missing = model.conventions.missing
     labels = numbers.LABEL_GAPS if missing is None else ["", *missing]
     texts = numbers.NUMBER_GAPS if missing is None else [text.lower() for text in labels]
     return {

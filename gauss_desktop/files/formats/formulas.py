@@ -197,7 +197,7 @@ def _feature(
         if part.level is None:
             tests.append(f"ISNUMBER({cell})")
             tests += [f"{cell}<>{repr(code).upper()}" for code in missing_codes(model)]
-            if part.column in model.notation.dates:
+            if part.column in model.conventions.dates:
                 cell = f"({cell}-DATE(1970,1,1))"
             factors.append(_number(part, cell))
             continue

@@ -144,7 +144,7 @@ def _score(sheet: _Sheet, model: FittedModel, areas: dict[str, Area]) -> None:
         style = sheet.styles[column.role]
         if column.role == "input" and column.heading in model.recipe.coding:
             style = sheet.styles["level"]
-        elif column.role == "input" and column.heading in model.notation.dates:
+        elif column.role == "input" and column.heading in model.conventions.dates:
             style = sheet.styles["date"]
         for i in range(first, last + 1):
             if column.formula:

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import asdict
 
-from gauss_desktop.data.columns import CategoryColumn, Column, Notation, NumberColumn, TextColumn
+from gauss_desktop.data.columns import CategoryColumn, Column, Conventions, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.data.texts import TextStore
@@ -59,7 +59,7 @@ def _study(stored: structs.Study) -> Study:
         notes=stored.notes,
         row_names=stored.row_names,
         subjects=stored.subjects,
-        notation=Notation.of(dataset.columns.values(), stored.missing),
+        conventions=Conventions.of(dataset.columns.values(), stored.missing),
         target_transform=msgspec.convert(
             stored.target_transform, Transform | None, from_attributes=True
         ),

@@ -75,7 +75,7 @@ def _study(study: Study) -> structs.Study:
         groups=schema.groups,
         row_names=schema.row_names,
         subjects=schema.subjects,
-        missing=schema.notation.missing,
+        missing=schema.conventions.missing,
         target_transform=msgspec.convert(
             schema.target_transform, structs.Transform | None, from_attributes=True
         ),

@@ -8,11 +8,13 @@ import polars as pl
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
+    QLineEdit,
     QTableView,
     QVBoxLayout,
     QWidget,
@@ -20,16 +22,18 @@ from PySide6.QtWidgets import (
 
 from gauss_desktop.document.source import Source
 from gauss_desktop.files.delimited import SEPARATORS
-from gauss_desktop.files.file_types import WORKBOOKS
+from gauss_desktop.files.file_types import STORED, WORKBOOKS
 from gauss_desktop.files.reading import Dialect, parse_table
 from gauss_desktop.files.reloading import read_recorded
+from gauss_desktop.files.remarks import first_lookalikes
 from gauss_desktop.files.table import Table
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.placement import size_dialog
-from gauss_desktop.words import count, without_flags
+from gauss_desktop.ui.text import literal
+from gauss_desktop.words import count, line_range, listed, without_flags
 
 _ENCODINGS = (
     "utf-8 windows-1252 utf-16 windows-1250 windows-1251 mac-roman shift-jis gb18030 euc-kr"
@@ -76,6 +80,12 @@ class TableDialog(QDialog):
         self.decimal = combo({"": "Automatic", **_DECIMALS})
         self.header = combo({None: "Automatic", **_HEADERS})
         self.sheet = QComboBox()
+        self.lines = QLineEdit()
+        self.lines.setToolTip("The lines that hold data, such as 4-120, or 4- for all from line 4")
+        self.missing = QLineEdit()
+        self.missing.setPlaceholderText("NA, N/A, ?, …")
+        self.missing.setToolTip("The texts that mean a gap, between commas. Type a comma for none")
+        self.ignore_case = QCheckBox()
         self.preview = QTableView()
         self.message = Label(wrap=True)
         self._cells = QStandardItemModel(self)
@@ -96,16 +106,25 @@ class TableDialog(QDialog):
             fields = {"Separator": self.separator, **fields}
         elif self._source.suffix.lower() in WORKBOOKS:
             fields = {"Sheet": self.sheet, **fields}
+        elif self._source.suffix.lower() in STORED:
+            fields = {}
         else:
             fields = {"Encoding": self.encoding, "Separator": self.separator, **fields}
         top = QGridLayout()
         page = QVBoxLayout(self)
         top.setVerticalSpacing(4)
-        for column, (text, box) in enumerate(fields.items()):
-            box.setAccessibleName(text)
+        typed = {"Lines of data": self.lines, "Missing values": self.missing}
+        for box in fields.values():
             box.activated.connect(self._read)
+        for edit in typed.values():
+            edit.editingFinished.connect(self._read_if_typed)
+        for column, (text, widget) in enumerate([*fields.items(), *typed.items()]):
+            widget.setAccessibleName(text)
             top.addWidget(Label(text, muted=True), 0, column)
-            top.addWidget(box, 1, column)
+            top.addWidget(widget, 1, column)
+            top.setColumnStretch(column, 1)
+        self.ignore_case.clicked.connect(self._read)
+        self.ignore_case.hide()
         self.preview.setModel(self._cells)
         self.preview.setAccessibleName("Preview")
         self.preview.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
@@ -116,6 +135,7 @@ class TableDialog(QDialog):
         page.setSpacing(10)
         page.addLayout(top)
         page.addLayout(self.middle, 1)
+        page.addWidget(self.ignore_case)
         page.addWidget(self.message)
         page.addWidget(buttons)
         self.ok.setDefault(True)
@@ -151,31 +171,60 @@ class TableDialog(QDialog):
             self._task.stop()
         self.deleteLater()
 
-    def _read(self) -> None:
-        encoding = self.encoding.currentText().strip()
-        source = self._source
-        dialect = Dialect(
-            "" if encoding == "utf-8" else encoding, self.separator.currentData(),
-            self.decimal.currentData(), self.header.currentData(), self.sheet.currentText(),
-        )  # fmt: skip
+    def _read_if_typed(self) -> None:
+        if self.lines.isModified() or self.missing.isModified():
+            self._read()
 
-        def work() -> tuple[Table, Source | None]:
+    def _dialect(self) -> Dialect:
+        """Raises ValueError if the lines are not a range."""
+        encoding = self.encoding.currentText().strip()
+        missing = None
+        if typed := self.missing.text().strip():
+            missing = tuple(filter(None, map(str.strip, typed.split(","))))
+        lines = line_range(self.lines.text()) if self.lines.text().strip() else (0, 0)
+        return Dialect(
+            encoding="" if encoding == "utf-8" else encoding,
+            separator=self.separator.currentData(),
+            decimal=self.decimal.currentData(),
+            header=self.header.currentData(),
+            sheet=self.sheet.currentText(),
+            missing=missing,
+            first_line=lines[0],
+            last_line=lines[1],
+            ignore_case=self.ignore_case.isChecked(),
+        )
+
+    def _read(self) -> None:
+        self.table = None
+        self._cells.clear()
+        self.ok.setEnabled(False)
+        self.lines.setModified(False)
+        self.missing.setModified(False)
+        source = self._source
+        try:
+            dialect = self._dialect()
+        except ValueError:
+            self.say("Give the lines of data as 4-120, or as 4- for all from line 4.", warning=True)
+            return
+
+        def work() -> tuple[Table, Source | None, list[str]]:
             record = None
             if isinstance(source, Path):
                 table, record = read_recorded(source, dialect, self._wanted, self._verbatim)
             else:
                 table = parse_table(source, "Pasted table", dialect, self._wanted)
             _ = table.decimal, table.kinds  # Worked out here, off the UI thread.
-            return table, record
+            return table, record, first_lookalikes(table)
 
-        self.table = None
-        self._cells.clear()
-        self.ok.setEnabled(False)
         self._start("Reading the table…", work, self._show)
 
-    def _show(self, read: tuple[Table, Source | None]) -> None:
-        table, self.record = read
+    def _show(self, read: tuple[Table, Source | None, list[str]]) -> None:
+        table, self.record, lookalikes = read
         self.table = table
+        self.lines.setPlaceholderText(f"{table.lines[0]}-{table.lines[-1]}")
+        question = f"Read {listed(lookalikes, 3)} as one label, and others like them"
+        self.ignore_case.setText(literal(question))
+        self.ignore_case.setVisible(bool(lookalikes))
         first = not self._shown_once
         self._shown_once = True
         for box, found in (
