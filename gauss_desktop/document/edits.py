@@ -176,6 +176,20 @@ def put(rows: Ints, new: Points) -> Edit:
     return derive(lambda study: update_rows(study.schema.rows_with(new, rows_of(study, rows))))
 
 
+def move_unfitted(new: Points) -> Edit:
+    """Move the rows with the ids of `new`. They keep their labels, and any gap in the response."""
+
+    def make(study: Study) -> Edit:
+        schema = study.schema
+        rows = study.dataset.take(study.dataset.rows_of(new.ids))
+        kept = [rows.columns[schema.class_column]]
+        if rows.columns[schema.target].missing().any():
+            kept.append(rows.columns[schema.target])
+        return update_rows(schema.rows_with(new, rows).with_columns(*kept))
+
+    return derive(make)
+
+
 def relabel(rows: Ints, label: int) -> Edit:
     """Give the points in `rows` this class."""
     return derive(lambda study: relabel_rows(study.points.ids[rows], label))

@@ -54,6 +54,14 @@ class Buttons(NamedTuple):
     label: str = ""
 
 
+class Tally(NamedTuple):
+    """A count of rows, and the window's command that lists them."""
+
+    label: str
+    size: int
+    command: str
+
+
 class Note(NamedTuple):
     text: str
     warning: bool = False
@@ -147,7 +155,9 @@ class VariableList(NamedTuple):
     buttons: Sequence[Button] = ()
 
 
-Control: TypeAlias = VariableList | Choice | Slider | Buttons | Note | Sheet | Entry | Derivation
+Control: TypeAlias = (
+    VariableList | Choice | Slider | Buttons | Note | Sheet | Entry | Derivation | Tally
+)
 
 
 class Notice(NamedTuple):

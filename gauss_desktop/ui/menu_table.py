@@ -11,6 +11,7 @@ from gauss_desktop.files.samples import SAMPLES
 from gauss_desktop.locations import MANUAL_PAGES
 from gauss_desktop.models.logistic import LogisticRegression
 from gauss_desktop.scenes.measured import COMPARE
+from gauss_desktop.scenes.row_filters import CHANGED, STATES
 from gauss_desktop.scenes.sections.selection import unselectable
 from gauss_desktop.scenes.sections.what_if import COMPARISON
 from gauss_desktop.scenes.state import has_pairs
@@ -313,6 +314,7 @@ def _data(window: Workspace) -> Entries:
 def _what_if(window: Workspace) -> Entries:
     session = window.session
     changed = _unless(lambda: session.study.dataset.has_changes, "There are no what-if changes.")
+    measured = _unless(lambda: session.study.measured, "These data did not come from a table.")
     excluded = _unless(lambda: session.study.dataset.excluded.any(), "No row is excluded.")
 
     def comparing() -> bool:
@@ -323,9 +325,15 @@ def _what_if(window: Workspace) -> Entries:
         if comparing():
             window.inspector.reveal(COMPARISON.id)
 
+    def listed(name: str, title: str) -> Item:
+        show = partial(window.drawer.show_rows, title)
+        return Item(f"show-rows:{name}", title, show, disabled_reason=measured)
+
+    kinds = {state.name.lower(): title for state, title in STATES.items()} | {"changed": CHANGED}
     revert = partial(editing.revert, session)
     include = partial(editing.include_all, session)
     return [
+        Menu("&Show rows", [listed(name, title) for name, title in kinds.items()]),
         Item("compare-measured", "Compare with the &measured fit", compare, "", comparing, changed),
         Item("revert", "Re&vert what-if changes", revert, disabled_reason=changed),
         Item("include-all", "&Include all excluded rows", include, disabled_reason=excluded),

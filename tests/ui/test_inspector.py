@@ -5,7 +5,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible, QContextMenuEvent, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
-from pytest import approx
 
 from gauss_desktop.document import examples
 from gauss_desktop.files.project import load, save
@@ -13,7 +12,7 @@ from gauss_desktop.files.samples import load_sample
 from gauss_desktop.scenes.controls import PAGES
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.ui.inspector.derivation import DerivationView
-from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
+from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow, TallyRow
 from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.teaching.player import shipped
 from tests.ui.canvas_driver import LEFT
@@ -168,7 +167,7 @@ def test_a_whole_table_copies_with_its_labels_in_line(user):
 
 def test_the_data_page_describes_the_table(user):
     user.open(load_sample("Iris"))
-    assert user.numbers("Rows") == approx([150, *[50, 1 / 3] * 3])
+    assert user.seek(TallyRow, lambda row: row.control.label == "Fitted").count.text() == "150"
     assert user.session.page == "data"
 
 

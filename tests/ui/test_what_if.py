@@ -10,9 +10,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 from pytest import approx
 
+from gauss_desktop.document import edits
 from gauss_desktop.scenes.marks import Lines, LinkedPoints, Markers
 from gauss_desktop.scenes.plots.overlays import measured_key
 from gauss_desktop.ui.filing.figure_dialog import FigureDialog
+from gauss_desktop.ui.inspector.rows import TallyRow
 from tests.support import clouds, imported, model_of
 from tests.ui.canvas_driver import LEFT, RIGHT
 
@@ -227,6 +229,27 @@ def test_a_chart_names_its_rows_too(user):
     (linked,) = user.marks(LinkedPoints)
     user.move(user.pixel(linked.at[0], panel))
     assert user.canvas.card.title.text() == "Ann"
+
+
+def test_an_unlabelled_row_can_be_moved_and_stays_unlabelled(user):
+    user.drag(UNLABELLED, (-5, -4))
+    assert user.study.row_counts == (63, 61, 1, 1, 0, 1)
+    assert ghosts(user) == approx(np.array([UNLABELLED]))
+    assert card(user, (-5, -4))[-1] == "Classified as u"
+
+
+def test_the_data_page_counts_each_kind_of_row_and_shows_it(user):
+    choose(user, OUTLIER, "Exclude")
+    user.session.do("Relabel", edits.relabel(np.array([0]), 1))
+    names = {"Unlabelled": "Bo", "Excluded": "Ann", "With a missing": "Cy", "Changed": "r0"}
+    for kind, name in names.items():
+        row = user.seek(TallyRow, lambda row, kind=kind: row.control.label.startswith(kind))
+        assert row.count.text() == "1"
+        QTest.mouseClick(row.link, LEFT)
+        user.wait()
+        assert user.column("name") == [name]
+    user.menu("sample:Three classes")
+    assert user.numbers("Rows") == approx([100, 40, 0.4, 36, 0.36, 24, 0.24])
 
 
 def export(user, command, data):

@@ -17,9 +17,17 @@ from gauss_desktop.document.edits import Edit
 from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
 from gauss_desktop.scenes.axes import SNAP_PIXELS
 from gauss_desktop.scenes.geometry import camera, dots, paths
-from gauss_desktop.scenes.marks import Area, Handle, Lines, LinkedPoints, RaisedPoints, Target
+from gauss_desktop.scenes.marks import (
+    Area,
+    Handle,
+    Lines,
+    LinkedPoints,
+    Markers,
+    RaisedPoints,
+    Target,
+)
 from gauss_desktop.scenes.plane import Plane
-from gauss_desktop.scenes.plots.row_marks import unfitted_points
+from gauss_desktop.scenes.plots.row_marks import halo, unfitted_points
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.viewport import Limits, to_multiple
 from gauss_desktop.ui.canvas.panel import Panel
@@ -72,6 +80,7 @@ DRAGGING_TOOLS = ("move", "add", "select")
 QUICK_SEARCH = 50_000  # Up to this many rows, the one under the pointer is found at every move.
 BRUSHES = {"spray": 30, "erase": 16, "label": 16}  # Radii in pixels.
 _REACH = 9
+_MAX_LIVE_CELLS = 200_000  # An edit reads every row, so with more it waits for the release.
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +158,15 @@ class Press:
                 distances = np.append(distances, more)
         return int(ids[::-1][distances[::-1].argmin()]) if len(ids) else None
 
+    def unfitted(self) -> Points | None:
+        """The row under the press, if it is an excluded or unlabelled one."""
+        drawn = unfitted_points(self.session.frame()) if self.panel.plot.plane else []
+        if any(drawn) and (row_id := self.row_id()) is not None:
+            for points in drawn:
+                if len(rows := np.flatnonzero(points.ids == row_id)):
+                    return points.take(rows)
+        return None
+
     def fresh(self, pixels: Floats) -> Points:
         """New points of the picked class, at its mean in whatever the plot hides."""
         recipe = self.session.study.schema.recipe
@@ -164,7 +182,9 @@ class Press:
 def can_grab(press: Press) -> bool:
     tool = press.session.tool if press.panel.plot.plane else "add"
     quick = len(press.points) <= QUICK_SEARCH
-    return tool in DRAGGING_TOOLS and quick and press.nearest() is not None
+    return (
+        tool in DRAGGING_TOOLS and quick and (press.nearest() is not None or bool(press.unfitted()))
+    )
 
 
 def start_tool(press: Press, extend: bool) -> Gesture:
@@ -186,6 +206,8 @@ def start_tool(press: Press, extend: bool) -> Gesture:
     match press.nearest():
         case Handle() as handle:
             return _drag_handle(press, handle)
+        case _ if point := press.unfitted():
+            return _drag_unfitted(press, point)
         case int(row):
             return _drag_point(press, row, extend)
     if tool == "select" or extend or (tool == "move" and press.panel.plot.tile):
@@ -289,6 +311,27 @@ def _drag_point(press: Press, row: int, extend: bool) -> Gesture:
     if raised:
         destination = _locating(press, raised.at[raised.rows == row][0], raised.locate)
     return (yield from _carry(press, name, rows, press.points.raw.values[row], at, destination))
+
+
+def _drag_unfitted(press: Press, point: Points) -> Gesture:
+    """The fit does not change, so among very many rows a ring stands in until the release."""
+    session = press.session
+    schema = session.study.schema
+    anchor = point.raw.values[0]
+    shown = np.resize(press.plane.show(anchor), 2)
+    live = len(session.study.dataset) * len(schema.columns) <= _MAX_LIVE_CELLS
+    outcome = None
+    at = yield from _leave(press)
+    while at is not None:
+        moved = point.moved_to(press.plane.place(_following(press)(shown, at), anchor)[None])
+        if not any(schema.undefined(moved)):
+            outcome = Outcome("Move point", edits.move_unfitted(moved))
+            if live:
+                session.preview(outcome.edit)
+            else:
+                session.set_overlay([Markers(at[None], halo(session.theme, 6))])
+        at = yield
+    return outcome
 
 
 def _following(press: Press) -> Callable[[Floats, Floats], Floats]:
@@ -476,7 +519,7 @@ def _brush(press: Press, name: str, make: Callable[[Ints], Edit]) -> Gesture:
     rows = NO_ROWS
     last = press.start
     trail = [press.start]
-    live = press.points.values.size <= 200_000  # Refitting reads every row, so may have to wait.
+    live = press.points.values.size <= _MAX_LIVE_CELLS
     at: Floats | None = press.start
     while at is not None:
         # All that the brush swept over since the last event, however fast the pointer.

@@ -18,12 +18,20 @@ from gauss_desktop.scenes.controls import (
     Section,
     Sheet,
     Slider,
+    Tally,
     VariableList,
 )
 from gauss_desktop.scenes.pages import pin_name, toggle_pin
 from gauss_desktop.ui.fields import tool_button
 from gauss_desktop.ui.inspector.derivation import DerivationView
-from gauss_desktop.ui.inspector.rows import ButtonsRow, ChoiceRow, EntryRow, NoteRow, SliderRow
+from gauss_desktop.ui.inspector.rows import (
+    ButtonsRow,
+    ChoiceRow,
+    EntryRow,
+    NoteRow,
+    SliderRow,
+    TallyRow,
+)
 from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.inspector.variables import VariablesView
 from gauss_desktop.ui.session import Session
@@ -35,6 +43,7 @@ _WIDGETS: dict[type, Any] = {
     Slider: SliderRow,
     Buttons: ButtonsRow,
     Note: NoteRow,
+    Tally: TallyRow,
     Sheet: SheetView,
     Entry: EntryRow,
     Derivation: DerivationView,

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gauss_desktop.scenes.controls import Button, Buttons, Choice, Entry, Note, Slider
+from gauss_desktop.scenes.controls import Button, Buttons, Choice, Entry, Note, Slider, Tally
 from gauss_desktop.scenes.typeset import short
-from gauss_desktop.ui.fields import Chooser, Label, NumberField, attempt
+from gauss_desktop.ui.fields import Chooser, Label, NumberField, attempt, tool_button
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import font
 from gauss_desktop.ui.text import literal, tip
@@ -171,6 +171,29 @@ class ButtonsRow(_Row):
             self.session.commanded.emit(action)
         else:
             attempt(self.session, button.label, lambda: action)
+
+
+class TallyRow(_Row):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.label.setFixedWidth(2 * _LABEL_WIDTH)
+        self.count = Label()
+        self.link = tool_button("Show", "link")
+        self.link.setFixedHeight(20)
+        self.link.clicked.connect(lambda: session.commanded.emit(self.control.command))
+        policy = self.link.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.link.setSizePolicy(policy)
+        self.line.addStretch()
+        self.line.addWidget(self.count)
+        self.line.addWidget(self.link)
+
+    def present(self, control: Tally) -> None:
+        self.control = control
+        self.set_label(control.label)
+        self.count.setText(f"{control.size:,}")
+        self.link.setAccessibleName(f"{control.label}: show {control.size:,}")
+        self.link.setVisible(control.size > 0)
 
 
 class NoteRow(Label):
