@@ -11,6 +11,7 @@ from gauss_desktop.models.wide import SELECT
 from gauss_desktop.scenes.cases import IMPOSSIBLE, name_and_value, probe_evidence, unscored_reason
 from gauss_desktop.scenes.controls import Button, Notice
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.measured import row_counts
 from gauss_desktop.scenes.sections.selection import choose_button
 from gauss_desktop.words import quoted, without_flags
 
@@ -30,6 +31,8 @@ def classifier_notice(frame: Frame) -> Notice | None:
     if fit.too_wide:
         naive = Button("Use naive Bayes", "tab:naive-bayes")
         return Notice(fit.reason, [*_remedies(frame, fit), naive])
+    if notice := _all_excluded(frame):
+        return notice
     if fit.mixture is None and not frame.results.moments.n:
         if frame.state.schema.recipe.derived:
             return _empty("Click to add some.")
@@ -53,7 +56,7 @@ def regression_notice(frame: Frame) -> Notice | None:
         return _outside_domain(fault)
     if fit.too_wide:
         return Notice(fit.reason, _remedies(frame, fit))
-    return _empty("Click to add points.")
+    return _all_excluded(frame) or _empty("Click to add points.")
 
 
 def _outside_domain(fault: DomainFault) -> Notice:
@@ -101,6 +104,13 @@ def _ruled_out(frame: Frame, model: FittedModel) -> Notice | None:
 
 def _notes(model: FittedModel) -> Notice | None:
     return Notice(without_flags(" ".join(model.notes))) if model.notes else None
+
+
+def _all_excluded(frame: Frame) -> Notice | None:
+    if frame.results.moments.n or not row_counts(frame).excluded:
+        return None
+    include = Button("Include all", "include-all")
+    return Notice("Every row that could be fitted is excluded.", [include])
 
 
 def _empty(advice: str, *more: Button) -> Notice:

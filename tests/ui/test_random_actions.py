@@ -237,6 +237,14 @@ def check_export(user):
         assert record["means"] == model.mixture.means[:, model.used].tolist()
 
 
+def check_measurements(study, known):
+    """No action alters or loses a measured number. `known` has those seen so far."""
+    for name, column in study.dataset.as_measured().columns.items():
+        if study.measured and isinstance(column, NumberColumn):
+            first = known.setdefault((study.schema.identity, name), column.values)
+            assert np.array_equal(column.values, first, equal_nan=True)
+
+
 def check_saving(session, path):
     """The user's work, and the scene of any lesson that is playing, reopen as they are."""
     project = replace(session.project(), lesson=with_scene(session.lesson, session.scene()))
@@ -297,10 +305,12 @@ def test_random_actions(user, scenes, seed, tmp_path):
     monkey = Monkey(user, seed)
     session = user.session
     start = undoable(session)
+    measurements = {}
     for step in range(STEPS):
         if seed % 2 and step % 20 == 0:  # New data and lessons close most of it again.
             show_everything(user)
         monkey.step()
+        check_measurements(user.study, measurements)
         check_saving(session, tmp_path / "work.gauss")
         if user.study.view.folds == 0 and len(user.values) > 1000:
             continue  # Leaving out each of so many rows would take minutes.

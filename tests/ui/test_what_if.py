@@ -169,7 +169,8 @@ def test_the_menu_of_a_selected_row_acts_on_the_selection(user):
     user.keys("Ctrl+A")
     choose(user, OUTLIER, "Exclude 61 rows")
     assert user.study.row_counts.excluded == 61
-    user.menu("include-all")
+    assert user.notice == "Every row that could be fitted is excluded."
+    user.button("Include all")
     assert len(user.values) == 61
 
 
