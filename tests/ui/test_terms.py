@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from gauss_desktop.data.columns import NumberColumn
-from gauss_desktop.document import edits
+from gauss_desktop.document import classes, edits
 from gauss_desktop.models.decisions import softmax
 from gauss_desktop.scenes.layers import offered
 from gauss_desktop.scenes.marks import Lines
@@ -76,6 +76,20 @@ def test_a_curved_boundary_is_where_the_classes_tie(user, tab):
     pixel = np.abs(user.canvas.main.port.unit)
     around = [log_odds(user, path + pixel * step) for step in ((1, 0), (-1, 0), (0, 1), (0, -1))]
     assert len(path) > 50 and (np.min(around, 0) < 0).all() and (np.max(around, 0) > 0).all()
+
+
+def test_many_classes_have_a_boundary_wherever_the_decision_changes(user):
+    user.open(cars("cyl", "hp,wt,hp^2,hp:wt"), "costs")
+    user.session.do("Costs", classes.set_costs(np.array([[0, 1, 4], [2, 0, 1], [1, 3, 0.0]])))
+    user.settle()
+    port = user.canvas.main.port
+    x, y = np.meshgrid(np.arange(0, port.width, 4), np.arange(0, port.height, 50))
+    pixels = np.column_stack([x.ravel(), y.ravel()])
+    rows = user.study.schema.recipe.expand(port.to_data(pixels))
+    chosen = user.frame.results.model.classify(rows).reshape(x.shape)
+    changes = pixels[(np.diff(chosen, append=chosen[:, -1:]) != 0).ravel()]
+    distances = np.linalg.norm(changes[:, None] - port.to_pixels(user.boundary()), axis=2)
+    assert len(changes) > 10 and distances.min(1).max() < 8
 
 
 def test_a_boundary_on_one_raw_column_can_cut_twice(user):
@@ -173,6 +187,8 @@ def test_what_would_be_wrong_is_not_offered(user):
         ("sqrt(mpg)", "hp", "regression"),
         ("mpg", "hp,log(wt)", "regression"),
         ("am", "hp:wt", "lda"),
+        ("mpg", "am,cyl,am:cyl", "regression"),
+        ("am", "hp:cyl", "qda"),
         ("am", "log(hp)", "costs"),
         ("am", "hp,wt,log(mpg)", "qda"),
         ("cyl", "log(hp),wt^2,am,wt:mpg", "naive-bayes"),

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
-from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.models.decisions import decide
+from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.geometry import paths
-from gauss_desktop.scenes.geometry.score_field import ScoreField
+from gauss_desktop.scenes.geometry.score_field import ScoreField, odds
 
 _STEP = 6  # Of the grid on screen, in pixels.
+_MARGIN = 4  # In cells, for the tip of a region that is narrower than one.
 _MAX_SCORE = 1e30  # So that differences of scores fit in float32.
 
 
@@ -49,10 +52,19 @@ class CurvedField(ScoreField):
         return np.asarray(scores.reshape(len(scores), *features.shape[1:]))
 
     def boundary(self, costs: Floats) -> Floats:
-        """The path between the regions of least expected cost."""
+        """The path between the regions of least expected cost, traced only where they meet."""
         x, y = self._nodes()
         scores = self.scores(x[None], y[:, None])
-        return self._borders(costs, lambda weights: self._zeros(weights, x, y, scores))
+        weights = odds(_tied_outside(scores.astype(np.float32))).reshape(len(costs), -1)
+        choices = decide(weights.T, costs.astype(np.float32)).reshape(len(y), len(x))
+        boxes = _meetings(choices)
+        if not boxes:
+            return paths.GAP
+        curves = [
+            self._zeros(costs[:, j] - costs[:, i], x[across], y[down], scores[:, down, across])
+            for (i, j), (down, across) in boxes.items()
+        ]
+        return self._borders(costs, list(boxes), curves)
 
     def _balance(self, weights: Floats) -> Floats:
         x, y = self._nodes()
@@ -73,6 +85,22 @@ class CurvedField(ScoreField):
         lines = contourpy.contour_generator(x, y, gaps, line_type="ChunkCombinedNan").lines(0)
         path = lines[0][0]
         return paths.GAP if path is None else np.concatenate([path, paths.GAP])
+
+
+def _meetings(choices: Ints) -> dict[tuple[int, int], tuple[slice, slice]]:
+    """For each pair of classes that share a cell of the grid, a box around all such cells."""
+    corners = np.array([choices[:-1, :-1], choices[:-1, 1:], choices[1:, :-1], choices[1:, 1:]])
+    mixed = (corners != corners[0]).any(0)
+    cells: dict[tuple[int, int], list[list[int]]] = {}
+    for cell, own in zip(np.argwhere(mixed).tolist(), corners[:, mixed].T.tolist(), strict=True):
+        for pair in combinations(sorted(set(own)), 2):
+            cells.setdefault(pair, []).append(cell)
+    boxes = {}
+    for pair, found in cells.items():
+        top, left = np.maximum(np.min(found, 0) - _MARGIN, 0)
+        bottom, right = np.max(found, 0) + _MARGIN + 2
+        boxes[pair] = slice(top, bottom), slice(left, right)
+    return boxes
 
 
 def _gap(weights: Floats, scores: Floats) -> Floats:

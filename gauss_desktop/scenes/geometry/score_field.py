@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -79,14 +79,14 @@ class ScoreField:
 
     def boundary(self, costs: Floats) -> Floats:
         """The path between the regions of least expected cost."""
-        return self._borders(costs, self._balance)
-
-    def _borders(self, costs: Floats, balance: Callable[[Floats], Floats]) -> Floats:
-        """The path on which two classes `balance`, for each pair, where no third is cheaper."""
         pairs = list(combinations(range(len(costs)), 2))
-        curves = [balance(costs[:, j] - costs[:, i]) for i, j in pairs]
+        curves = [self._balance(costs[:, j] - costs[:, i]) for i, j in pairs]
+        return self._borders(costs, pairs, curves)
+
+    def _borders(self, costs: Floats, pairs: list[tuple[int, int]], curves: list[Floats]) -> Floats:
+        """The curve on which each pair of classes ties, where no third is cheaper."""
         path = np.concatenate(curves)
-        if len(pairs) > 1:
+        if len(costs) > 2:
             owners = np.repeat(pairs, [len(curve) for curve in curves], axis=0).T
 
             def is_border(points: Floats, rows: Ints) -> Mask:
