@@ -15,7 +15,7 @@ from gauss_desktop.scenes.plots.classifier import plane_plot
 from gauss_desktop.scenes.plots.joint_bell import joint_bell_plot
 from gauss_desktop.scenes.plots.levels import level_plots
 from gauss_desktop.scenes.plots.line import line_plots
-from gauss_desktop.scenes.plots.pairs import pairs_plots
+from gauss_desktop.scenes.plots.pairs import beside_pairs, pairs_plots
 from gauss_desktop.scenes.plots.regression import regression_plot
 from gauss_desktop.scenes.plots.surface import surface_plot
 from gauss_desktop.scenes.text.listings import word_listing
@@ -44,7 +44,10 @@ class Tab:
             for name, layer in self.layers.items()
             if layer.chart and frame.state.shows(name)
         ]
-        return arranged(self.main(frame), charts)
+        main = list(self.main(frame))
+        if frame.state.mode == "pairs" and charts:
+            main.append(beside_pairs(frame, charts.pop(0)))
+        return arranged(main, charts)
 
 
 def _in_mode(

@@ -117,6 +117,8 @@ def point_marks(
     size = shrink * point_size(frame)
     markers = [frame.state.marker(k, size) for k in range(points.class_count)]
     specks = [theme.tint(marker.fill, 0.62) for marker in markers]
+    if size < 5:  # An edge would leave little of the fill.
+        markers = [m._replace(size=size - 1, fill=faded(m.fill, 0.7), edge="") for m in markers]
     halo = [row_marks.halo(theme, size)]
     yield from row_marks.beneath(frame, plane, view, size)
     if most and len(points) > most:

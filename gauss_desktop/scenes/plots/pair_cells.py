@@ -8,7 +8,7 @@ from gauss_desktop.models import regression
 from gauss_desktop.models.mixture import Mixture, estimate
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
-from gauss_desktop.scenes.marks import Area, Lines, Mark, Text
+from gauss_desktop.scenes.marks import Area, Lines, Mark, Markers, Readouts, Text
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import common, overlays
 from gauss_desktop.scenes.plots.charts import curve
@@ -41,12 +41,21 @@ def marks(frame: Frame, diagonal: bool, view: Viewport) -> Iterator[Mark]:
     else:
         yield from _regions(frame, plane, view)
     at = view.to_pixels(plane.show(probe))
-    yield from common.probe_marks(frame, at, "", view, lambda to: plane.place(to, probe)[:d])
+    for mark in common.probe_marks(frame, at, "", view, lambda to: plane.place(to, probe)[:d]):
+        if isinstance(mark, Markers):
+            size = mark.marker.size * _shrink(view)
+            yield Markers(mark.at, mark.marker._replace(size=size, edge_width=1.4))
+        else:
+            yield mark
+
+
+def _shrink(view: Viewport) -> float:
+    """The size of a cell's markers, as a share of the plane's."""
+    return 0.75 if min(view.size) > 130 else 0.6
 
 
 def _points(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
-    shrink = 0.75 if min(view.size) > 130 else 0.6
-    return common.point_marks(frame, plane, view, shrink, MAX_POINTS)
+    return common.point_marks(frame, plane, view, _shrink(view), MAX_POINTS)
 
 
 def _sample_gaussians(frame: Frame, columns: tuple[int, ...]) -> Mixture | None:
@@ -100,10 +109,8 @@ def _line(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
         yield Lines(path, theme.ink, 1.5, role="boundary")
     if line.r_squared is not None and line.used.all():
         r = np.copysign(max(line.r_squared, 0) ** 0.5, line.coefficients[0])
-        # A rising cloud leaves the top left free, and a falling one the bottom left.
-        down = int(r < 0)
-        at = 3, 3 + down * (view.height - 6)
-        yield Text(at, f"r = {fixed(r, 3)}", theme.ink, (0, down), 11, faded(theme.paper, 0.8))
+        text = Text((3, 3), f"r = {fixed(r, 3)}", theme.ink, (0, 0), 11, faded(theme.paper, 0.8))
+        yield Readouts((text,))
 
 
 def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:

@@ -1,5 +1,6 @@
 """The Pairs view: each pair of the most useful features, and each alone on the diagonal."""
 
+import math
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,8 +15,9 @@ from gauss_desktop.document.axes import number_places
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
-from gauss_desktop.scenes.marks import Lines, Mark, Plot, Target, Text
+from gauss_desktop.scenes.marks import Lines, Mark, Marker, Markers, Plot, Target, Text
 from gauss_desktop.scenes.plots import pair_cells
+from gauss_desktop.scenes.plots.charts import within
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 
@@ -23,8 +25,9 @@ MAX_FEATURES = 4
 # The layers that act on this view.
 CLASSIFIER_LAYERS = frozenset({"points", "probe", "shading", "boundary", "ellipses"})
 REGRESSION_LAYERS = frozenset({"points", "probe", "line", "ellipses"})
-_LETTER_WIDTH = 6.6  # Of the explanation, in pixels: a little over the average.
+_LETTER_WIDTH = 6.0  # Of the explanation, in pixels: a little over the average.
 _LINE_HEIGHT = 16
+_EXPLANATION_HEIGHT = 0.15  # As a share of the view.
 _BUTTON = 19
 _OPEN_TIP = "Open this cell on its own. A double click does too."
 
@@ -50,10 +53,17 @@ def pairs_plots(frame: Frame) -> list[Plot]:
         partial(_explanation, frame, _sentences(frame, method)),
         lambda: Limits(0, 1, 0, 1),
         None,
-        cell=(1 / size, 0, 1 - 1 / size, 1 / size),
+        cell=(1 / size, 0, 1 - 1 / size, _EXPLANATION_HEIGHT),
     )
     cells = (_cell(frame, columns, i, j) for i in range(size) for j in range(i + 1))
     return [explanation, *cells]
+
+
+def beside_pairs(frame: Frame, chart: Plot) -> Plot:
+    """A chart in the corner that the cells leave free."""
+    size = len(shown_columns(frame)[0])
+    taken = math.ceil(size / 2) / size
+    return within(chart, (taken, _EXPLANATION_HEIGHT, 1 - taken, taken - _EXPLANATION_HEIGHT))
 
 
 def _cell(frame: Frame, columns: tuple[int, ...], row: int, column: int) -> Plot:
@@ -68,7 +78,7 @@ def _cell(frame: Frame, columns: tuple[int, ...], row: int, column: int) -> Plot
     def draw(view: Viewport) -> Iterator[Mark]:
         yield from pair_cells.marks(own, x == y, view)
         if opens and not view.exported:
-            yield _open_icon(frame, view)
+            yield from _open_icon(frame, view)
             yield Target((view.width - _BUTTON, 0, _BUTTON, _BUTTON), "Open cell", opens, _OPEN_TIP)
 
     # The cells get their ranges together, so that those of a row or a column always agree.
@@ -115,11 +125,13 @@ def _extent(frame: Frame, column: int) -> tuple[float, float]:
     return padded(values.min(), values.max(), 0.1)
 
 
-def _open_icon(frame: Frame, view: Viewport) -> Lines:
+def _open_icon(frame: Frame, view: Viewport) -> Iterator[Mark]:
     """A double arrow in the top right corner."""
+    paper = frame.state.theme.paper
     strokes = [(0, 8), (8, 0)], [(4, 0), (8, 0), (8, 4)], [(0, 4), (0, 8), (4, 8)]
     path = paths.joined(np.add(stroke, (view.width - 14.5, 6.5)) for stroke in strokes)
-    return Lines(path, faded(frame.state.theme.ink, 0.55))
+    yield Markers(np.array([[view.width - 10.5, 10.5]]), Marker("circle", 16, faded(paper, 0.7)))
+    yield Lines(path, faded(frame.state.theme.ink, 0.55))
 
 
 def _sentences(frame: Frame, method: str) -> list[str]:
@@ -127,15 +139,14 @@ def _sentences(frame: Frame, method: str) -> list[str]:
     state, results = frame
     schema = state.schema
     d = len(schema.features)
-    numeric = len(number_places(schema.recipe))
     if schema.regression:
-        sentences = [f"Each line is marginal: least squares on one column, not the fit on all {d}."]
+        sentences = [f"Each line is marginal: the fit on one column, not on all {d}."]
     elif results.spec.accepts_mixture:
-        sentences = [f"Each cell is the marginal model on its pair, not the model on all {d}."]
+        sentences = [f"Each cell is the marginal model on its pair, not on all {d:,}."]
     else:
-        sentences = [f"Each cell is refitted to its pair alone, and is not the model on all {d}."]
+        sentences = [f"Each cell is a fit to its pair alone, not to all {d:,}."]
     if method:
-        sentences.append(f"These {MAX_FEATURES} of {numeric:,} were chosen by {method}.")
+        sentences.append(f"These {MAX_FEATURES} were chosen by {method}.")
     if schema.recipe.coding:
         sentences.append("Categories are not shown.")
     if results.moments.n > pair_cells.MAX_POINTS:

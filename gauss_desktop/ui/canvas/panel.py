@@ -83,10 +83,11 @@ class Panel:
         self.box.setRange(xRange=limits[:2], yRange=plot.fixed_y or limits[2:], padding=0)
         self.box.updateMatrix()
         x_title, y_title = plot.labels or ("", "")
+        share = 0.8 if plot.tile else 1  # A title must stay clear of its neighbour's.
         if x_title:
-            self.x_axis.present(x_title, theme, share=0.5 if plot.caption else 1)
+            self.x_axis.present(x_title, theme, share=0.5 if plot.caption else share)
         if y_title:
-            self.y_axis.present(y_title, theme, signed=not plot.fixed_y)
+            self.y_axis.present(y_title, theme, signed=not plot.fixed_y, share=share)
         self.captions.present(plot, self.box.geometry(), self.x_axis.title, theme)
         x, y = self.box.viewRange()
         return Limits(*map(float, (*x, *y)))
