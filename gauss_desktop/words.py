@@ -41,8 +41,9 @@ def unique_name(name: str, taken: Container[str]) -> str:
 
 def matches(name: str, names: Sequence[str]) -> list[int]:
     """Where `name` stands in `names`: as written if it does, otherwise in any letter case."""
-    exact = [i for i, other in enumerate(names) if other == tidy(name)]
-    folded = tidy(name).casefold().split()
+    name = tidy(name)
+    exact = [i for i, other in enumerate(names) if other == name]
+    folded = name.casefold().split()
     return exact or [i for i, other in enumerate(names) if other.casefold().split() == folded]
 
 

@@ -33,6 +33,12 @@ def parse_term(text: str, find: Finder) -> Numeric | Transformed | Product | Non
     return Product(spelled[0]) if 0 in spelled else None
 
 
+def are_among(texts: Sequence[str], names: Sequence[str]) -> bool:
+    """Whether every text `is_among` the names. There may be thousands of each."""
+    exact = set(names)
+    return all(text in exact or is_among(text, names) for text in texts)
+
+
 def is_among(text: str, names: Sequence[str]) -> bool:
     """Whether `text` is one of these columns, or a term of them."""
     return parse_term(text, lambda name: name if matches(name, names) else None) is not None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gauss_desktop.data.spelling import is_among
+from gauss_desktop.data.spelling import are_among
 from gauss_desktop.files import numbers
 from gauss_desktop.lazy import lazy
 from gauss_desktop.words import tidy
@@ -40,7 +40,7 @@ class Head:
         names = [name for name in wanted if not name.strip().isdigit()]
         if names and header is not False:
             cells = ([tidy(cell or "") for cell in row] for row in rows)
-            found = [i for i, row in enumerate(cells) if all(is_among(n, row) for n in names)]
+            found = [i for i, row in enumerate(cells) if are_among(names, row)]
             if found:  # Export details may mention a column too.
                 return next((i for i in found if not self._is_title(i)), found[0]), True
         if not any(self.numeric):

@@ -20,12 +20,17 @@ _POINT_NUMBER = rf"[-+]?(?:(?:{_GROUPED}|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _SWAP = str.maketrans(",.", ".,")
 _bare = re.compile(rf"^[-+−({_ORNAMENTS}\s]+|[)%{_ORNAMENTS}\s]+$").sub
 _is_point_number = re.compile(_POINT_NUMBER).fullmatch
+# The commonest spellings, which a wide table has millions of. The group reads under either mark.
+_plain = re.compile(r"-?(?:(\d+|[1-9]\d{0,2}\.\d{3})|\d+\.\d+)", re.ASCII).fullmatch
+_GAPS = frozenset(NUMBER_GAPS)
 
 
 def marks(cell: str) -> str:
     """The decimal marks under which the cell is a number: none, one or both of ".,"."""
     if len(cell) > 400:
         return ""
+    if plain := _plain(cell):
+        return ".," if plain[1] else "."
     bare = _bare("", cell.translate(WIDE_DIGITS))
     point = _is_point_number(bare)
     comma = _is_point_number(bare.translate(_SWAP))
@@ -44,11 +49,14 @@ def has_unit(cell: str) -> bool:
 
 
 def is_gap(cell: str | None) -> bool:
-    return cell is None or cell.lower() in NUMBER_GAPS
+    return cell is None or cell.lower() in _GAPS
 
 
 def mostly_numbers(cells: Iterable[str | None]) -> bool:
-    votes = [bool(marks(cell)) for cell in cells if cell and not is_gap(cell)]
+    filled = list(filter(None, cells))
+    if filled and all(map(_plain, filled)):
+        return True
+    votes = [bool(marks(cell)) for cell in filled if not is_gap(cell)]
     return 2 * sum(votes) >= len(votes) > 0
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from gauss_desktop.data.spelling import is_among
+from gauss_desktop.data.spelling import are_among
 from gauss_desktop.files import delimited, disk, file_types, footers, numbers
 from gauss_desktop.files.bulk import read_bulk
 from gauss_desktop.files.delimited import Grid
@@ -194,7 +194,7 @@ def _header_above(
     names = [name for name in wanted if not name.strip().isdigit()]
     for i in reversed(range(start)):
         row = [tidy(cell or "") for cell in head.rows[i]]
-        if names and all(is_among(name, row) for name in names):
+        if names and are_among(names, row):
             return i, True
     if guess[1] and guess[0] < start:
         return guess

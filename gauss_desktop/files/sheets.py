@@ -19,7 +19,7 @@ from python_calamine import (
 )
 from xlsxwriter.utility import xl_col_to_name
 
-from gauss_desktop.data.spelling import is_among
+from gauss_desktop.data.spelling import are_among
 from gauss_desktop.files import disk, numbers
 from gauss_desktop.files.delimited import Grid, check_size, trimmed
 from gauss_desktop.files.xlsx_parts import Places, Xlsx
@@ -142,7 +142,7 @@ def _likely(book: CalamineWorkbook, names: list[str], wanted: Sequence[str]) -> 
     for sheet in (_load(book, name) for name in names):
         if sheet.height > 1:
             head = [tidy(_spelled(cell, ".")) for row in sheet.to_python(nrows=60) for cell in row]
-            named = all(is_among(name, head) for name in wanted if not name.strip().isdigit())
+            named = are_among([name for name in wanted if not name.strip().isdigit()], head)
             if named and sheet.width > 1:
                 return sheet
             fallback = sheet if named or fallback is None else fallback

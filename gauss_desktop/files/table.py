@@ -86,18 +86,29 @@ class Table:
         """Filled cells from all the way down each column."""
 
         def sample(cells: pl.Series) -> list[str]:
-            filled = cells.drop_nulls()
-            spread = filled.gather_every(len(filled) // _SAMPLE + 1)
             if cells.dtype == pl.Float64:  # Spelled so as to say nothing of the decimal mark.
                 return ["0"]
-            if found := [cell for cell in spread if not self._is_gap_text(cell)]:
+            filled = cells.drop_nulls()
+            spread = filled  # Thinning runs a query, which adds up over thousands of columns.
+            if len(filled) >= _SAMPLE:
+                spread = filled.gather_every(len(filled) // _SAMPLE + 1)
+            if found := [cell for cell in spread.to_list() if not self._is_gap_text(cell)]:
                 return found
             return filled.filter(~self._is_gap(filled)).head(_SAMPLE).to_list()
 
         return [sample(cells) for cells in self.cells]
 
+    @lazy
+    def _places_by_heading(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for j, heading in enumerate(self.headings):
+            places.setdefault(heading, []).append(j)
+        return places
+
     def places(self, name: str) -> list[int]:
         """The columns that a name could mean, ignoring case and outer spaces."""
+        if exact := self._places_by_heading.get(tidy(name)):
+            return list(exact)
         found = matches(name, self.headings) or matches(name, self.names)
         return found or matches(escaped(name), self.headings)  # As an export spells it.
 
@@ -197,9 +208,11 @@ class Table:
 
     def unit_note(self, j: int) -> str:
         """Says so if column j is text only because its numbers have a unit."""
+        if self.kinds[j] != "text":
+            return ""
         cells = self._samples[j]
         measured = [cell for cell in cells if numbers.has_unit(cell)]
-        if self.kinds[j] != "text" or 2 * len(measured) <= len(cells) or len(set(measured)) < 5:
+        if 2 * len(measured) <= len(cells) or len(set(measured)) < 5:
             return ""
         return (
             f"{quoted(self.names[j])} is text, since its numbers have a unit, as in "
