@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.data.points import Points
+from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.leave_one_out import MIN_REMAINING
 from gauss_desktop.models.regression import Regression, from_moments
@@ -95,3 +97,19 @@ def atypical_rows(classifier: GaussianClassifier, live: LivePoints) -> AtypicalR
     rows = np.flatnonzero(found < ATYPICAL)
     rows = rows[np.argsort(found[rows], kind="stable")]
     return AtypicalRows(rows, points.take(rows), found[rows])
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def typicality_of(model: FittedModel, dataset: Dataset) -> Floats:
+    """Each row's typicality from its raw columns, fitted or not, or NaN if it has none."""
+    if not isinstance(model.parameters, GaussianClassifier):
+        return np.full(len(dataset), np.nan)
+    x, unscored = model.features_of(dataset)
+    posteriors = model.evaluate(x, unscored)
+    found = typicality(model.parameters, np.asarray(x), posteriors.argmax(1))
+    return np.where(np.isnan(posteriors[:, 0]), np.nan, found)
+
+
+def atypical_in(model: FittedModel, dataset: Dataset) -> Ints:
+    """The rows of a dataset that are like no class."""
+    return np.flatnonzero(typicality_of(model, dataset) < ATYPICAL)

@@ -77,7 +77,8 @@ class Regression:
             return None
         at_origin = self.leverage(np.zeros((1, len(self.used))))
         slopes = (self.whitening**2).sum(0) / self.n
-        return np.sqrt(self.unbiased_variance * np.concatenate([at_origin, slopes]))
+        factors: Floats = np.sqrt(np.concatenate([at_origin, slopes]))
+        return math.sqrt(self.unbiased_variance) * factors
 
     def leverage(self, x: Floats) -> Floats:
         """The hat value at each row of x (N, d). Without a ridge it is Var(ŷ) / σ²."""

@@ -14,9 +14,11 @@ from gauss_desktop.data.recipe import Recipe, Term, is_derived
 from gauss_desktop.document.entering import OTHER_LEVEL
 from gauss_desktop.document.study import Schema
 from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.typicality import ATYPICAL
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.listing import Columns, Listing, ListingColumn, class_column
+from gauss_desktop.scenes.marks import Marker
 from gauss_desktop.scenes.row_filters import row_filters
 from gauss_desktop.scenes.row_results import RowResults
 from gauss_desktop.scenes.state import class_marker
@@ -105,14 +107,14 @@ def _derived(schema: Schema) -> Iterator[_Derived]:
 def _result_titles(schema: Schema, dataset: Dataset) -> list[str]:
     """They do not depend on there being a fit, so the table holds still while it is keyed in."""
     if schema.regression:
-        return ["fitted", "residual", "Mahalanobis"]
+        return ["fitted", "residual", "Mahalanobis", "Cook’s D"]
     if schema.recipe.text_column:
         return ["predicted"]
     titles = ["predicted", "P(own class)"]
     if dataset.measured and dataset.columns[schema.target].missing().any():
         titles.insert(1, "P(predicted)")
     if len(schema.recipe.coding) < len(schema.recipe.raw_terms):
-        titles.append("Mahalanobis")
+        titles += ["Mahalanobis", "typicality"]
     return titles
 
 
@@ -208,7 +210,18 @@ def _result_column(title: str, results: RowResults, theme: Theme) -> ListingColu
         return ListingColumn(
             title, results.fitted if title == "fitted" else results.residuals, show
         )
+    if title == "typicality":
+        flag = Marker("diamond", 9, "", theme.ink, 1.2)
+        return ListingColumn(
+            title,
+            results.typicalities,
+            partial(_figure, 0),
+            marker=lambda value: flag if value < ATYPICAL else None,
+            width=104,
+            tip=f"Below {ATYPICAL:g}, the row is like no class.",
+        )
     values, scale = {
+        "Cook’s D": (results.cooks_distances, 0),
         "P(predicted)": (results.predicted_posteriors, 0),
         "P(own class)": (results.own_posteriors, 0),
         "Mahalanobis": (results.distances, 10),

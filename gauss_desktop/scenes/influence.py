@@ -6,8 +6,10 @@ import numpy as np
 
 from gauss_desktop.analysis import unusual_rows
 from gauss_desktop.analysis.unusual_rows import Influence, Survey
+from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.data.points import Points
-from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.models.regression import Regression
+from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
 from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.frame import Frame
 
@@ -37,16 +39,26 @@ def shown_influence(frame: Frame) -> ShownInfluence | str | None:
         return "There is no noise to judge residuals by."
     live = results.points
     if len(live.resting) <= MAX_POINTS:
-        points = live.all
-        rows: Ints = np.arange(len(points))
-        quantiles = results.cache.get(unusual_rows.normal_quantiles, len(points))
-    else:
-        survey = results.cache.request(Effort.SLOW, unusual_rows.survey, live.resting, line.ridge)
-        if not isinstance(survey, Survey):
-            return None
-        rows = np.union1d(survey.rows, state.selection[:_MAX_SELECTED])
-        if state.drag:
-            rows = np.union1d(rows, state.drag.rows[:_MAX_SELECTED])
-        points = live.take(rows)
-        quantiles = np.sort(survey.quantiles[rows])
-    return ShownInfluence(rows, points, unusual_rows.influence(line, points.values), quantiles)
+        return results.cache.get(_of_all_rows, line, live)
+    survey = results.cache.request(Effort.SLOW, unusual_rows.survey, live.resting, line.ridge)
+    if not isinstance(survey, Survey):
+        return None
+    held = state.drag.rows if state.drag else NO_ROWS
+    wanted = np.union1d(state.selection[:_MAX_SELECTED], held[:_MAX_SELECTED])
+    return results.cache.get(_of_some_rows, line, live, survey, tuple(wanted.tolist()))
+
+
+def _of_all_rows(line: Regression, live: LivePoints) -> ShownInfluence:
+    points = live.all
+    influence = unusual_rows.influence(line, points.values)
+    quantiles = unusual_rows.normal_quantiles(len(points))
+    return ShownInfluence(np.arange(len(points)), points, influence, quantiles)
+
+
+def _of_some_rows(
+    line: Regression, live: LivePoints, survey: Survey, wanted: tuple[int, ...]
+) -> ShownInfluence:
+    rows = np.union1d(survey.rows, np.array(wanted, np.intp))
+    points = live.take(rows)
+    influence = unusual_rows.influence(line, points.values)
+    return ShownInfluence(rows, points, influence, np.sort(survey.quantiles[rows]))

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from gauss_desktop.analysis.unusual_rows import atypical_in
 from gauss_desktop.analysis.validation import HeldOut
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.points import Points
@@ -55,6 +56,8 @@ def row_filters(schema: Schema, dataset: Dataset, points: Points) -> dict[str, F
         filters[CHANGED] = lambda frame: _requested(frame, _changed_rows, frame.state.study.dataset)
     if not schema.regression:
         filters |= {"Training errors": _training_errors, HELD_OUT: _held_out_errors}
+    if not schema.regression and not schema.recipe.text_column:
+        filters["Like no class"] = _atypical
     return filters
 
 
@@ -101,6 +104,12 @@ def _rows_in_state(schema: Schema, dataset: Dataset, state: RowState) -> Ints:
 
 def _changed_rows(dataset: Dataset) -> Ints:
     return np.flatnonzero(dataset.changed)
+
+
+def _atypical(frame: Frame) -> Ints | str | None:
+    if frame.results.classifier is None:
+        return "Typicality needs a fitted Gaussian classifier."
+    return _requested(frame, atypical_in, frame.results.model, frame.state.study.dataset)
 
 
 def _training_errors(frame: Frame) -> Ints | None:

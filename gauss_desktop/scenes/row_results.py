@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from gauss_desktop.analysis.unusual_rows import has_influence, influence, typicality_of
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.document.study import Schema
 from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
+from gauss_desktop.models.typicality import typicality
 from gauss_desktop.numerics.arrays import Floats, Ints, complement
 from gauss_desktop.scenes.row_filters import point_places
 
@@ -71,6 +74,25 @@ class RowResults:
         elif distances := getattr(parameters, "distances", None):
             places = np.searchsorted(self._model.class_numbers, points.labels)
             found[fitted] = distances(points.values)[np.arange(len(points)), places]
+        return found
+
+    def typicalities(self, rows: Ints) -> Floats:
+        model = self._model
+        if model is None or not isinstance(model.parameters, GaussianClassifier):
+            return np.full(len(rows), np.nan)
+        found = np.empty(len(rows))
+        fitted, points = self._points(rows)
+        found[fitted] = typicality(model.parameters, points.values)
+        if len(others := np.flatnonzero(complement(len(rows), fitted))):
+            taken = self.dataset.only(self.schema.recipe.columns).take(rows[others])
+            found[others] = typicality_of(model, taken)
+        return found
+
+    def cooks_distances(self, rows: Ints) -> Floats:
+        found = np.full(len(rows), np.nan)
+        fitted, points = self._points(rows)
+        if self._model and has_influence(self._model.parameters):
+            found[fitted] = influence(self._model.parameters, points.values).cook
         return found
 
     def _posteriors_of(self, rows: Ints, classes: Ints) -> Floats:

@@ -17,7 +17,7 @@ from gauss_desktop.files.samples import load_sample
 from gauss_desktop.files.sources import study_from
 from gauss_desktop.locations import RESOURCES
 from gauss_desktop.scenes.marks import Lines, LinkedPoints, Markers
-from tests.support import clouds, edited, study_of
+from tests.support import clouds, edited, imported, study_of
 from tests.ui.canvas_driver import LEFT
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -167,3 +167,15 @@ def test_a_row_like_no_class_is_flagged(user):
     table = user.sheet("Least typical rows").source.sheet.source
     assert table.rows[0][0] == "Row 8"
     assert user.reading("Rows like no class", "Rows below") == len(table.rows) == 1
+    user.keys("Ctrl+T")
+    user.pick_option(user.window.drawer.filter, "Like no class")
+    user.wait()
+    (shown,) = user.column("typicality")
+    assert float(shown.replace("−", "-")) == approx(table.rows[0][1], rel=0.01)
+
+
+def test_an_unlabelled_row_is_flagged_too(user):
+    rows = ["0,0,a", "1,1,a", "0,1,a", "4,4,b", "5,4,b", "4,5,b", "0,0.5,", "2,9,"]
+    user.open(imported("\n".join(["u,v,c", *rows]), "c", ["u", "v"]), "lda")
+    user.layer("atypical")
+    assert "Like no class (1)" in user.texts()

@@ -5,15 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from gauss_desktop.analysis.unusual_rows import AtypicalRows, atypical_rows
+from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.models.directions import coverage_distance
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.typicality import ATYPICAL
+from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.geometry.conics import ellipse, pixel_axes
 from gauss_desktop.scenes.marks import Key, Label, Lines, Mark, Marker, Text
 from gauss_desktop.scenes.plane import Plane
-from gauss_desktop.scenes.plots import common
+from gauss_desktop.scenes.plots import common, row_marks
+from gauss_desktop.scenes.results import LIVE_WORK
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, short
 from gauss_desktop.scenes.viewport import Viewport
@@ -29,6 +32,17 @@ def atypical(frame: Frame) -> AtypicalRows | None:
     if results.classifier is None or not results.moments.n:
         return None
     return results.over_rows(2, atypical_rows, results.classifier, results.points)
+
+
+def _atypical_unlabelled(frame: Frame) -> AtypicalRows | None:
+    marked = row_marks.marked(frame)
+    classifier = frame.results.classifier
+    if marked is None or not len(marked.unlabelled) or classifier is None:
+        return None
+    effort = Effort.CHEAP if marked.unlabelled.values.size <= LIVE_WORK else Effort.SLOW
+    points = LivePoints(marked.unlabelled)
+    found = frame.results.cache.request(effort, atypical_rows, classifier, points)
+    return found if isinstance(found, AtypicalRows) else None
 
 
 def canonical_marks(
@@ -88,5 +102,10 @@ def _atypical(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
     size = 13 if common.crowded(frame) else 23
     flag = Marker("diamond", size, "", ink, 1.2, _ATYPICAL_TIP)
     specks = [ink] * found.points.class_count
-    yield from common.cloud("atypical", found.points, frame.results.plane, view, [flag], specks)
-    keys.append(Key(f"Like no class ({len(found.rows):,})", marker=flag._replace(size=12)))
+    flagged = {"atypical": found.points}
+    if unlabelled := _atypical_unlabelled(frame):
+        flagged["atypical unlabelled"] = unlabelled.points
+    for name, points in flagged.items():
+        yield from common.cloud(name, points, frame.results.plane, view, [flag], specks)
+    total = sum(map(len, flagged.values()))
+    keys.append(Key(f"Like no class ({total:,})", marker=flag._replace(size=12)))
