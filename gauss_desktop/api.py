@@ -111,6 +111,7 @@ def fit(
     priors: Mapping[Any, float] | None = None,
     costs: Mapping[tuple[Any, Any], float] | None = None,
     select: int | None = None,
+    groups: str | None = None,
     **options: OptionValue,
 ) -> Model:
     """Fit a model, as the `fit` command does. The options are its own, such as `ridge=0.1`.
@@ -131,7 +132,7 @@ def fit(
         raise Refusal("The option “select” needs a whole number, 1 or more.")
     with _python_wording():
         study = configured(
-            _study(table, target, features, categorical, family.task, False, missing),
+            _study(table, target, features, categorical, family.task, False, missing, groups),
             _checked(family, options),
             [(str(name), weight) for name, weight in (priors or {}).items()],
             [((str(true), str(chosen)), cost) for (true, chosen), cost in (costs or {}).items()],
@@ -157,6 +158,7 @@ def show(
     tab: str | None = None,
     *,
     categorical: Sequence[str] = (),
+    groups: str | None = None,
 ) -> None:
     """Open the window on a table.
 
@@ -166,7 +168,13 @@ def show(
         raise Refusal(f"There is no tab {quoted(tab)}. Choose from {listed(list(TAB_STUDIES))}.")
     with _python_wording():
         study = _study(
-            table, target, features, categorical, TAB_STUDIES.get(tab or ""), keep_unused=True
+            table,
+            target,
+            features,
+            categorical,
+            TAB_STUDIES.get(tab or ""),
+            keep_unused=True,
+            groups=groups,
         )
     if reason := system.unavailable_reason():
         raise Refusal(reason)
@@ -194,9 +202,12 @@ def _study(
     task: Task | None,
     keep_unused: bool,
     missing: Sequence[str] | None = None,
+    groups: str | None = None,
 ) -> Study:
     path = _path(table)
     if path and path.is_dir() and task in ("text", None):
+        if groups:
+            raise Refusal("Groups need a table. A folder has no columns.")
         return corpus.from_folders(path)
     if isinstance(features, str):
         features = [features]
@@ -212,7 +223,8 @@ def _study(
     else:
         read = _read(table, wanted, gaps)
     read = read.with_categories(categorical)
-    return replace(study_from(read, target, features, task, keep_unused), source=source)
+    study = study_from(read, target, features, task, keep_unused, groups=groups)
+    return replace(study, source=source)
 
 
 def _checked(family: type[ModelSpec], options: Mapping[str, object]) -> dict[str, OptionValue]:

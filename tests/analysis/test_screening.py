@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from statsmodels.stats.proportion import proportion_confint
 
+import gauss_desktop
 from gauss_desktop.analysis import screening, validation
 from gauss_desktop.analysis.roc import roc
 from gauss_desktop.cli import main
@@ -119,3 +120,8 @@ def test_test_rows_of_one_class_give_only_its_rate(evaluate):
     found = evaluate("--model lda --target y --test healthy.csv")
     assert found["specificity"] == approx(1 - found["error_rate"])
     assert [found[key] for key in ("auc", "auc_interval", "sensitivity", "ppv")] == [None] * 4
+
+
+def test_python_takes_groups_too():
+    table = {"a": X[:, 0], "patient": PATIENT, "y": Y}
+    assert gauss_desktop.fit(table, "lda", "y", groups="patient").features == ["a"]

@@ -36,9 +36,10 @@ def test_the_boundary_is_at_the_threshold_of_a_fit_to_the_features_shown(user, d
 def test_odds_ratios_and_the_probe_are_those_of_statsmodels(user):
     choose_logistic(user, X)
     oracle = logit(X)
-    shown = np.array(user.numbers("Log-odds of “c1” against “c0”"))
-    for expected in np.exp([oracle.params, *oracle.conf_int().T])[:, 1:].ravel():
-        assert np.isclose(shown, expected).any()
+    ratios = np.exp(np.column_stack([oracle.params, oracle.conf_int()]))[1:]
+    assert user.numbers("Odds of “c1” against “c0”, per unit") == approx(ratios.ravel())
+    tests = np.column_stack([oracle.params, oracle.bse, oracle.tvalues, oracle.pvalues])
+    assert user.numbers("Log-odds of “c1” against “c0”") == approx(tests.ravel())
     chance = oracle.predict([[1, *user.study.view.probe]])[0]
     assert f"= {max(chance, 1 - chance):.3f}" in " ".join(user.texts())
 

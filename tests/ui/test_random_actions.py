@@ -192,6 +192,18 @@ class Monkey:
         target = self.one_of(["mpg", "log(mpg)", "am", "am"])
         self.user.open(cars(target, self.one_of(TERMS)))
 
+    def decide(self):
+        """Go where the choices of model, groups and judged rows are, or to the pairs."""
+        user = self.user
+        if self.rng.random() < 0.4:
+            user.open(study_of(*clouds(self.rng.integers(99), self.one_of([6, 40, 9000]), 5, 2)))
+            user.menu("mode:pairs")
+        user.menu("tab:costs")
+        user.page(self.one_of(["model", "evaluate"]))
+        for row in user.window.findChildren(ChoiceRow):
+            if row.isVisible() and row.control.label in ("Model", "Grouped by", "Judged on"):
+                row.chooser.chosen.emit(self.one_of(list(row.control.options)))
+
     def step(self):
         often = [self.click, self.drag, self.command, self.button]
         sometimes = [self.layer, self.undo, self.field, self.choice, self.slider]
@@ -203,6 +215,7 @@ class Monkey:
             self.rare,
             self.untidy,
             self.derived,
+            self.decide,
         ]
         self.one_of(often * 3 + sometimes * 2 + seldom)()
         self.user.settle()
@@ -228,11 +241,15 @@ def check_export(user):
     if user.session.key != "classes":
         return
     frame = fresh(user.frame)
-    model = user.frame.results.classifier
+    results = user.frame.results
+    model = results.classifier
     try:
         record = record_of(frame.state.study, frame.state.model)
     except Refusal:
-        assert model is None
+        assert results.model is None or results.model.no_maximum
+        return
+    if model is None:
+        assert record["weights"] == results.scorer.weights[:, results.scorer.used].tolist()
     else:
         assert record["means"] == model.mixture.means[:, model.used].tolist()
 

@@ -1,21 +1,49 @@
 """The coefficients and odds ratios of a classifier that has no Gaussians to list."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gauss_desktop.analysis.coefficients import LogisticTests, logistic_tests
+from gauss_desktop.analysis.result_table import ResultTable
 from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.models.fitted import FittedModel
-from gauss_desktop.scenes.controls import Control, Note
+from gauss_desktop.scenes.controls import Cell, Control, Note, Sheet
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.result_sheets import result_controls
+from gauss_desktop.scenes.typeset import fixed
 
 _MAX_TABLES = 3  # Beyond this, only the picked class's is shown.
+_MAX_DECIMALS = 7
 _PENDING = Note("Pending…")
 
 
 def _tests(model: FittedModel, live: LivePoints) -> LogisticTests:
     return logistic_tests(model, live.all)
+
+
+def _with_digits(cell: Cell) -> Cell:
+    """A ratio for a small unit is close to 1, and its digits come after that."""
+    if cell.value is None or not 0 < abs(cell.value - 1) < 0.1:
+        return cell
+    decimals = min(2 - math.floor(math.log10(abs(cell.value - 1))), _MAX_DECIMALS)
+    return cell._replace(text=fixed(cell.value, decimals))
+
+
+def _odds_first(table: ResultTable) -> Iterator[Control]:
+    """The features' odds ratios, and then the log-odds with their tests."""
+    split = table.headings.index("odds ratio")
+    ratios = ResultTable(
+        "Odds" + table.title.removeprefix("Log-odds") + ", per unit",
+        ("", *table.headings[split:]),
+        tuple((row[0], *row[split:]) for row in table.rows[1:]),
+    )
+    for control in result_controls([ratios]):
+        if isinstance(control, Sheet):
+            yield control._replace(rows=[list(map(_with_digits, row)) for row in control.rows])
+    rows = tuple(row[:split] for row in table.rows)
+    yield from result_controls([replace(table, headings=table.headings[:split], rows=rows)])
 
 
 def odds_ratios(frame: Frame) -> Iterator[Control]:
@@ -26,10 +54,10 @@ def odds_ratios(frame: Frame) -> Iterator[Control]:
         yield cells.without_fit(frame, "Parameters appear with the first points.")
     elif found := results.over_rows(4, _tests, results.model, results.points):
         tables = found.tables()
-        if len(tables) <= _MAX_TABLES:
-            yield from result_controls(tables)
-        else:
-            yield from result_controls([tables[max(results.picked - 1, 0)]])
+        shown = tables if len(tables) <= _MAX_TABLES else [tables[max(results.picked - 1, 0)]]
+        for table in shown:
+            yield from _odds_first(table)
+        if len(shown) < len(tables):
             yield Note("Pick another class above the plot to see its odds ratios.")
     else:
         yield _PENDING

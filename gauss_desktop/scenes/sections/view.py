@@ -60,6 +60,8 @@ def _controls(frame: Frame) -> Iterator[Control]:
         yield Note("The others are held at the probe, since a product ties an axis to them.")
     elif not plane.complete and not flat:
         hidden = {False: "Integrated out (marginal)", True: "Held at the probe (slice)"}
+        if not (frame.state.schema.regression or frame.results.spec.accepts_mixture):
+            hidden[False] = "Left out (refitted)"
         yield Choice(
             "The others", hidden, view.sliced, lambda sliced: edits.set_view(sliced=sliced)
         )

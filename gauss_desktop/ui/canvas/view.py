@@ -99,7 +99,8 @@ class Canvas(pg.GraphicsView):
             self.hint.retire()
         can_drag = session.tool in gestures.DRAGGING_TOOLS
         draggable = self.main.plot.plane and frame.results.moments.n and can_drag
-        has_crosses = not self.main.plot.tile  # The hint speaks of them.
+        has_means = frame.results.mixture or frame.state.schema.regression
+        has_crosses = bool(has_means) and not self.main.plot.tile  # The hint speaks of them.
         self.hint.present(bool(draggable) and has_crosses and magnification == 1, self.strip)
         self._present_card(frame)
 
