@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gauss_desktop.models.categories import categories_of
 from gauss_desktop.models.evidence import Evidence, evidence_of, log_odds
+from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typeset import clipped, short
@@ -30,12 +30,12 @@ def raw_case(frame: Frame) -> Floats:
 
 def unscored_reason(frame: Frame) -> str:
     """Why the tab's fit has no posteriors at the probe, if it has none."""
-    if (model := frame.results.model) is None or not categories_of(model.recipe):
+    if (model := frame.results.model) is None:
         return ""
-    x = frame.state.probe[None]
-    if model.has_unmet_level(x)[0]:
+    if model.unmet and model.has_unmet_level(frame.state.probe[None])[0]:
         return "The probe has a level that no fitted row has, so it is not scored."
-    return "" if np.isfinite(model.scores(x)).any() else IMPOSSIBLE
+    found = probe_evidence(frame)
+    return IMPOSSIBLE if found and found.posteriors is None else ""
 
 
 def probe_evidence(frame: Frame) -> Evidence | None:
@@ -50,7 +50,11 @@ def case_evidence(frame: Frame) -> Evidence | None:
 def _evidence(frame: Frame, raw: Floats) -> Evidence | None:
     if (model := frame.results.model) is None:
         return None
-    x = model.recipe.expand(raw)
+    return frame.results.cache.get(_evidence_at, model, raw.astype(float).tobytes())
+
+
+def _evidence_at(model: FittedModel, raw: bytes) -> Evidence | None:
+    x = model.recipe.expand(np.frombuffer(raw))
     return evidence_of(model, x) if np.isfinite(x).all() else None
 
 
