@@ -135,6 +135,9 @@ def with_partial_rows(study: Study, on: bool) -> Study:
     options = {**study.settings.options, "partial": on}
     changed = replace(study, settings=replace(study.settings, options=options))
     schema = study.schema
+    if on:
+        notes = tuple(note for note in schema.notes if not note.startswith("Skipped"))
+        changed = replace(changed, schema=replace(schema, notes=notes))
     if schema.selection or not schema.recipe.coding or not len(study.points):
         return changed
     terms = schema.recipe.terms

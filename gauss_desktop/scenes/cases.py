@@ -65,20 +65,14 @@ def name_and_value(frame: Frame, evidence: Evidence, place: int) -> tuple[str, s
     return frame.state.schema.features[place], short(float(evidence.x[place]))
 
 
-def odds_parts(
-    frame: Frame, evidence: Evidence, most: int, letters: int
-) -> list[tuple[str, float]]:
-    """The parts of the log-odds, each named in about so many `letters`.
-
-    If there are more than `most` features, the weakest share one part.
-    """
+def odds_parts(frame: Frame, evidence: Evidence, most: int) -> list[tuple[str, float]]:
+    """The named parts of the log-odds. Of more than `most` features, the weakest share one."""
     odds = log_odds(evidence.logs, evidence.pair)
     own = np.argsort(-np.abs(odds), kind="stable")[: most if len(odds) <= most else most - 1]
     parts = [("prior", float(log_odds(evidence.prior, evidence.pair)))]
     for j in np.sort(own):
         name, value = name_and_value(frame, evidence, int(evidence.places[j]))
-        value = clipped(value, max(letters - len(name), letters // 2))
-        parts.append((f"{clipped(name, letters - len(value))} = {value}", float(odds[j])))
+        parts.append((f"{name} = {clipped(value, 16)}", float(odds[j])))
     if len(own) < len(odds):
         rest = log_odds(np.delete(evidence.logs, own, axis=1).sum(1), evidence.pair)
         parts.append((count(len(odds) - len(own), "other feature"), float(rest)))

@@ -67,3 +67,12 @@ def superscript(n: int) -> str:
 def clipped(text: str, most: int) -> str:
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def abridged(text: str, most: int) -> str:
+    """As `clipped`, but from the middle, since long names often differ only at their ends."""
+    line = " ".join(text.split())
+    if len(line) <= most:
+        return line
+    head = most // 3
+    return f"{line[:head]}…{line[len(line) - max(most - head - 1, 0) :]}"

@@ -10,6 +10,7 @@ from gauss_desktop.models.conditional import Conditional
 from gauss_desktop.models.decisions import decide, softmax, two_class_line
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.logistic import LogisticRegression
+from gauss_desktop.scenes.cases import unscored_reason
 from gauss_desktop.scenes.formula import exact
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Text
@@ -85,6 +86,8 @@ def _classifier(frame: Frame) -> Readouts:
             "between": lambda: model.mixture.between,
             "total": lambda: model.mixture.within + model.mixture.between,
         }
+    if unscored_reason(frame):
+        found["decision"] = _constant("none")
     if frame.state.mode == "line" and (axis := along(frame)):
         found |= {
             "cuts": lambda: (

@@ -22,7 +22,7 @@ _PITCH = 54  # Pixels from one class's posterior to the next, at most.
 def evidence_chart(frame: Frame) -> Plot:
     if (found := case_evidence(frame)) is None:
         return waiting(frame, "log-odds", "", "The evidence needs a naive Bayes fit.")
-    choices = [odds_parts(frame, found, most, 18) for most in _BAR_COUNTS]
+    choices = [odds_parts(frame, found, most) for most in _BAR_COUNTS]
     return waterfall(frame, choices, found.pair, found.posteriors, _LAYOUT)
 
 

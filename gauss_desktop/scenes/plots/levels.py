@@ -14,7 +14,7 @@ from gauss_desktop.scenes.marks import Area, Box, Lines, Mark, Markers, Plot, Ta
 from gauss_desktop.scenes.plots.charts import UNIT, within
 from gauss_desktop.scenes.plots.evidence import case_charts
 from gauss_desktop.scenes.theme import faded
-from gauss_desktop.scenes.typeset import clipped, fixed, short
+from gauss_desktop.scenes.typeset import abridged, clipped, fixed, short
 from gauss_desktop.scenes.viewport import Viewport
 from gauss_desktop.words import count
 
@@ -26,6 +26,7 @@ _TALLEST = 230
 _GAP = 14
 _LINE = 18
 _LETTER = 6.6
+_BOLD_LETTER = 7.6
 
 
 def level_plots(frame: Frame) -> list[Plot]:
@@ -91,24 +92,29 @@ def _panel(
     left, top, width, height = box
     chosen = int(category.levels_of(case[None])[0])
     step = width / len(category.levels)
-    letters = int(step / _LETTER)
-    named = letters >= min(4, max(map(len, category.levels)))
-    title = category.column if named else f"{category.column} = {category.levels[chosen]}"
-    title = clipped(title, int(width / _LETTER) - 1)
+    letters = int(step / _LETTER) - 1
+    named = letters >= min(5, max(map(len, category.levels)))  # Or else only the chosen one is.
+    title = abridged(category.column, int(width / _BOLD_LETTER))
     yield Text((left, top + _LINE / 2), title, theme.ink, (0, 0.5), bold=True)
     bottom = top + height
-    floor = bottom - (_LINE if named else 3)
+    floor = bottom - _LINE
     probe = frame.state.raw_probe
     for j, level in enumerate(category.levels):
         x = left + j * step
         cell = x, top + _LINE, step, height - _LINE
         if j == chosen:
-            outline = paths.rectangle(x + 0.5, top + _LINE, x + step - 0.5, bottom)
+            outline = paths.rectangle(
+                x + 0.5, top + _LINE, x + step - 0.5, bottom if named else floor
+            )
             yield Area(outline, faded(theme.accent, 0.1), True)
         yield from _bars(frame, table, j, j == chosen, (x, top + _LINE, step, floor - top - _LINE))
         if named:
             ink = theme.ink if j == chosen else theme.muted
             yield Text((x + step / 2, floor + _LINE / 2), clipped(level, letters), ink)
+        elif j == chosen:
+            share = (j + 0.5) / len(category.levels)  # As an anchor, it keeps the name inside.
+            name = clipped(level, int(width / _LETTER))
+            yield Text((x + step / 2, floor + _LINE / 2), name, theme.ink, (share, 0.5))
         edit = edits.set_view(probe=tuple(category.with_level(probe, j).tolist()))
         yield Target(cell, "Move probe", edit, _tip(frame, category, table, j))
     yield Lines(np.array([(left, floor), (left + width, floor)]), theme.rule)
@@ -119,21 +125,23 @@ def _bars(frame: Frame, table: CountTable, level: int, chosen: bool, box: Box) -
     left, top, width, height = box
     classes = frame.results.classes.tolist()
     step = min(width * 0.8 / len(classes), 46)
-    texts = [] if table.counts is None else [f"{n:,.0f}" for n in table.counts[:, level]]
-    labelled = bool(texts) and height > 50 and step > _LETTER * max(map(len, texts)) + 1
-    tallest = height - (_LINE + 2 if height > 50 else 3)
+    counts = table.counts
+    labelled = (
+        counts is not None and height > 50 and step > _BOLD_LETTER * len(f"{counts.max():,.0f}")
+    )
+    scale = (height - (_LINE + 2 if labelled else 4)) / (table.probabilities.max() or 1)
     floor = top + height
     for i, k in enumerate(classes):
         x = left + width / 2 + (i - (len(classes) - 1) / 2) * step
-        y = floor - tallest * table.probabilities[i, level]
+        y = floor - scale * table.probabilities[i, level]
         colour = faded(frame.state.colour(k), 1 if chosen else 0.55)
         yield Area(paths.rectangle(x - step * 0.44, y, x + step * 0.44, floor), colour, True)
         if step > 14 and floor - y > 16:
             paper = frame.state.theme.paper
             marker = frame.state.marker(k, 8)._replace(fill=paper, edge="")
             yield Markers(np.array([[x, floor - 8]]), marker)
-        if labelled:
-            yield Text((x, y - 1), texts[i], frame.state.theme.ink, (0.5, 1), 11)
+        if labelled and counts is not None:
+            yield Text((x, y - 1), f"{counts[i, level]:,.0f}", frame.state.theme.ink, (0.5, 1), 11)
 
 
 def _tip(frame: Frame, category: Category, table: CountTable, level: int) -> str:

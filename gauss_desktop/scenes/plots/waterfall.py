@@ -13,7 +13,7 @@ from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.marks import Area, Lines, Mark, Plot, Text
 from gauss_desktop.scenes.plots.charts import chart, curve
 from gauss_desktop.scenes.theme import faded
-from gauss_desktop.scenes.typeset import clipped, fixed
+from gauss_desktop.scenes.typeset import abridged, clipped, fixed
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 
 Parts = list[tuple[str, float]]
@@ -58,6 +58,7 @@ def waterfall(
         pitch = min((view.height - 6) / (len(parts) + 2), layout.pitch)
         size = min(12, max(pitch - 3, 8))
         half = min(pitch * 0.34, 13)
+        letters = max(int(curve(view, [reached.min()], [0])[0, 0] / (0.58 * size)) - 1, 9)
         steps = [(text, value, levels[i]) for i, (text, value) in enumerate(parts)]
         yield Lines(curve(view, [cut, cut], view.limits[2:]), theme.muted, 1, 3)
         for i, (text, value, start) in enumerate([*steps, ("log-odds", total, 0.0)]):
@@ -67,7 +68,7 @@ def waterfall(
             if frame.state.spotlight in lit:
                 band = paths.rectangle(0, y - pitch / 2, view.width, y + pitch / 2)
                 yield Area(band, faded(theme.accent, 0.14), True)
-            yield Text((6, y), text, theme.ink, (0, 0.5), size, bold=last)
+            yield Text((6, y), abridged(text, letters), theme.ink, (0, 0.5), size, bold=last)
             if last and posteriors is None:
                 reason = "impossible under every class"
                 yield Text((view.width - 6, y), reason, theme.alarm, (1, 0.5), size, theme.paper)

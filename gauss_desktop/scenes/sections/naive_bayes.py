@@ -14,7 +14,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.plots.waterfall import signed
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.options import amount_controls
-from gauss_desktop.scenes.typeset import clipped, number, short
+from gauss_desktop.scenes.typeset import abridged, clipped, number, short
 from gauss_desktop.words import count
 
 _MAX_CLASSES = 3  # Beyond this, only the picked class is shown.
@@ -88,7 +88,7 @@ def _evidence(frame: Frame) -> Iterator[Control]:
         return
     classes = frame.results.classes[list(found.pair)].tolist()
     against, towards = (clipped(frame.state.schema.classes[k].name, 12) for k in classes)
-    parts = odds_parts(frame, found, _MAX_PARTS, 24)
+    parts = odds_parts(frame, found, _MAX_PARTS)
     total = float(log_odds(found.scores, found.pair))
     sizes = np.abs([total, *(value for _, value in parts)])
     largest = sizes[np.isfinite(sizes)].max(initial=1)
@@ -100,7 +100,7 @@ def _evidence(frame: Frame) -> Iterator[Control]:
         return [name, bar, Cell(signed(value, 3), value, tip=tip)]
 
     rows = [[heading(f"log-odds of {towards} against {against}", "left", 3)]]
-    rows += [row(label(text), value) for text, value in parts]
+    rows += [row(label(abridged(text, 27))._replace(tip=text), value) for text, value in parts]
     if found.posteriors is not None:
         rows.append(row(Cell("total", align="left", style="bold"), total))
     yield Sheet("Evidence", rows, (0.56, 0.25, 0.19))

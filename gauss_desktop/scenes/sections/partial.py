@@ -41,7 +41,7 @@ def _effect(frame: Frame) -> str:
     else:
         text = f"{spec.title} is fitted to complete rows, and scores {rows} more by its marginals."
     figures = "training and held-out" if frame.state.schema.selection else "training"
-    return f"{text} Nothing is imputed. The plot and the {figures} figures are of complete rows."
+    return f"{text} Nothing is imputed. Points and {figures} figures are complete rows only."
 
 
 PARTIAL = Section("missing-values", "Missing values", "data", _controls, when=_applies)
