@@ -60,6 +60,8 @@ def as_category(column: Column) -> CategoryColumn:
         spelled = {value: printed_date(value) for value in distinct.tolist()}
         spellings = tuple((text, value) for value, text in spelled.items())
     levels = tuple(spelled.get(value) or printed(value) for value in distinct.tolist())
+    if len(set(levels)) < len(levels):  # As with times less than a millisecond apart.
+        levels = tuple(map(printed, distinct.tolist()))
     values = np.where(column.missing(), MISSING, np.searchsorted(distinct, column.values))
     return CategoryColumn(column.name, values.astype(np.int16), levels, None, spellings)
 

@@ -1,17 +1,18 @@
 """Further tables for a study that exists: rows to test on, or to fit in place of its own."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from gauss_desktop.data.columns import CategoryColumn, Conventions, NumberColumn
+from gauss_desktop.data.columns import CategoryColumn, Column, Conventions, NumberColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document import selecting
 from gauss_desktop.document.drawn import with_notes
 from gauss_desktop.document.renewal import Renewal, renewed
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.view import TEST_FILE, View
-from gauss_desktop.files.columns import columns_for
+from gauss_desktop.files.columns import columns_for, unused_column
 from gauss_desktop.files.importing import complete_rows
 from gauss_desktop.files.rereading import dataset_like
 from gauss_desktop.files.table import UNKNOWN, Table
@@ -48,7 +49,13 @@ def read_test_rows(study: Study, table: Table) -> tuple[Dataset, list[str]]:
             f"Skipped {count(int(gaps.sum()), 'test row')} with a gap or an unknown level, "
             f"the first on line {table.lines[rows[gaps.argmax()]]:,}."
         )
-    return dataset, notes
+    return dataset.with_columns(*_spare_columns(study, table, dataset)), notes
+
+
+def _spare_columns(study: Study, table: Table, needed: Dataset) -> Iterator[Column]:
+    """The table's columns that the study has too, so that they can be ticked later."""
+    wanted = study.dataset.columns.keys() - needed.columns.keys() - {*study.schema.recipe.columns}
+    return (unused_column(table, j) for j, name in enumerate(table.names) if name in wanted)
 
 
 def renewed_from(study: Study, table: Table, keep_unused: bool = True) -> Renewal:

@@ -9,7 +9,11 @@ from gauss_desktop.data.conversion import as_category, as_number, with_levels
 from gauss_desktop.data.recipe import Dummies, Numeric, Product, Transformed
 from gauss_desktop.data.transforms import LOG, power
 from gauss_desktop.document import classes, edits, variables
+from gauss_desktop.document.lesson import Project
 from gauss_desktop.document.view import TEST_FILE, PinnedBoundary
+from gauss_desktop.files.further_tables import read_test_rows
+from gauss_desktop.files.project import load, save
+from gauss_desktop.files.reading import parse_table
 from gauss_desktop.refusal import Refusal
 from tests.support import edited, imported, model_of
 
@@ -163,6 +167,25 @@ def test_measured_values_follow_a_change_of_type():
     coded = variables.with_type(study, "site", "category").dataset
     assert coded.columns["site"].texts()[0] == "010"
     assert coded.as_measured().columns["site"].texts()[0] == "007"
+
+
+def test_a_test_file_has_the_columns_that_are_ticked_later_and_the_same_spelling():
+    study = table("a", "site")
+    rows, _ = read_test_rows(study, parse_table("a,site,b,shade,kind\n1,10,2,pale,u\n", "test"))
+    study = edited(study, edits.set_test(rows))
+    coded = variables.with_columns(variables.with_type(study, "site", "category"), ["b", "shade"])
+    assert coded.test.values.tolist() == [[1, 1, 0, 2, 0, 1]]
+
+
+def test_spellings_are_saved_for_just_the_rows_that_are(tmp_path):
+    study = table("a", "site")
+    study = study.with_data(study.schema, study.dataset.take(np.array([0, 2, 5, 6])))
+    save(tmp_path / "p.gauss", Project({"classes": study}))
+    opened = load(tmp_path / "p.gauss").studies["classes"]
+    assert opened.dataset.columns["site"].spellings == (("007", 7),)
+    assert variables.with_type(opened, "site", "category").schema.recipe.coding == {
+        "site": ("007", "120")
+    }
 
 
 def test_the_edit_has_an_exact_inverse():

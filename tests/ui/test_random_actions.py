@@ -20,6 +20,8 @@ from gauss_desktop.files.project import load, save
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
 from gauss_desktop.ui.inspector.sheet import SheetView
+from gauss_desktop.ui.inspector.variable_model import MENU, TICK, TYPE
+from gauss_desktop.ui.inspector.variable_table import VariableTable
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.teaching.player import shipped
 from tests.cars import cars
@@ -37,7 +39,7 @@ SKIPPED = ("quit", "new", "open", "save", "export", "score", "about", "paste", "
 
 def untidy_table(rng, regression):
     """A study with a category among its features, gaps, row names and an unused column."""
-    size = rng.choice([12, 60, 9000], p=[0.3, 0.6, 0.1])
+    size = int(rng.choice([12, 60, 9000], p=[0.3, 0.6, 0.1]))
     x, y = clouds(rng.integers(99), size, 3, 2)
     x[rng.random(x.shape) < 0.08] = np.nan
     sites = np.where(rng.random(size) < 0.08, -1, rng.integers(3, size=size))
@@ -204,8 +206,25 @@ class Monkey:
             if row.isVisible() and row.control.label in ("Model", "Grouped by", "Judged on"):
                 row.chooser.chosen.emit(self.one_of(list(row.control.options)))
 
+    def variable(self):
+        """Tick a variable, or take an item from its menu."""
+        if self.rng.random() < 0.3:
+            self.untidy()
+        self.user.page("data")
+        if not (table := self.showing(VariableTable)) or not table.variables.rows:
+            return
+        row = self.rng.integers(len(table.variables.rows))
+        index = table.variables.index(row, self.one_of([TICK, TYPE, MENU, MENU]))
+        QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(index).center())
+        if menu := QApplication.activePopupWidget():
+            action = self.one_of([each for each in menu.actions() if each.text()])
+            if submenu := action.menu():
+                action = self.one_of(submenu.actions())
+            action.trigger()
+            menu.close()
+
     def step(self):
-        often = [self.click, self.drag, self.command, self.button]
+        often = [self.variable, self.click, self.drag, self.command, self.button]
         sometimes = [self.layer, self.undo, self.field, self.choice, self.slider]
         seldom = [
             self.wheel,

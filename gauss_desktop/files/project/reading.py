@@ -6,7 +6,14 @@ import msgspec
 import numpy as np
 from msgspec.structs import asdict
 
-from gauss_desktop.data.columns import CategoryColumn, Column, Conventions, NumberColumn, TextColumn
+from gauss_desktop.data.columns import (
+    CategoryColumn,
+    Column,
+    Conventions,
+    NumberColumn,
+    Spellings,
+    TextColumn,
+)
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.data.texts import TextStore
@@ -18,6 +25,7 @@ from gauss_desktop.document.view import PinnedBoundary, View
 from gauss_desktop.files.parameters import term_of
 from gauss_desktop.files.project import structs
 from gauss_desktop.files.project.checks import check_data, require
+from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.models.categories import CountTable
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.selection import Selection
@@ -120,12 +128,18 @@ def _are_places(rows: np.ndarray, size: int) -> bool:
 
 def _column(stored: structs.Column) -> Column:
     if isinstance(stored, structs.NumberColumn):
-        return NumberColumn(
-            stored.name, np.ascontiguousarray(stored.values), is_date=stored.is_date
-        )
+        values = np.ascontiguousarray(stored.values)
+        return NumberColumn(stored.name, values, _spellings(stored), stored.is_date)
     if isinstance(stored, structs.CategoryColumn):
-        return CategoryColumn(stored.name, stored.values, stored.levels, stored.blends)
+        return CategoryColumn(
+            stored.name, stored.values, stored.levels, stored.blends, _spellings(stored)
+        )
     return TextColumn(stored.name, stored.values, TextStore(stored.texts))
+
+
+def _spellings(stored: structs.NumberColumn | structs.CategoryColumn) -> Spellings:
+    require(all(abs(value) < MAX_MAGNITUDE for _, value in stored.spellings), "table")
+    return stored.spellings
 
 
 def _mixture(stored: structs.Mixture) -> Mixture:

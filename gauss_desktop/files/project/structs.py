@@ -27,6 +27,7 @@ class NumberColumn(_Struct, tag="number"):
     name: str
     values: np.ndarray
     is_date: bool = False
+    spellings: tuple[tuple[str, float], ...] = ()
 
 
 class CategoryColumn(_Struct, tag="category"):
@@ -34,6 +35,7 @@ class CategoryColumn(_Struct, tag="category"):
     values: np.ndarray
     levels: tuple[str, ...]
     blends: np.ndarray | None = None
+    spellings: tuple[tuple[str, float], ...] = ()
 
 
 class TextColumn(_Struct, tag="text"):

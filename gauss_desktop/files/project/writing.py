@@ -44,7 +44,8 @@ def _scene(scene: Scene) -> structs.Scene:
     study = scene.study
     shown = study.dataset.only(study.schema.used_columns)
     shown = shown.without(_hidden_rows(study))
-    stored = _study(replace(study, dataset=shown, source=None, test_source=None))
+    test = study.test_dataset and study.test_dataset.only(study.schema.used_columns)
+    stored = _study(replace(study, test_dataset=test, dataset=shown, source=None, test_source=None))
     return structs.Scene(scene.tab, stored, scene.page, scene.sections, scene.ranges)
 
 
@@ -142,7 +143,9 @@ def _dataset(dataset: Dataset, named: dict[str, tuple[str, ...]]) -> structs.Dat
 def _column(column: Column, named: tuple[str, ...]) -> structs.Column:
     """Undo needs the levels and texts of removed rows, but a file must not give them away."""
     if isinstance(column, NumberColumn):
-        return structs.NumberColumn(column.name, column.values, is_date=column.is_date)
+        occurring = set(np.unique(column.values).tolist()) if column.spellings else set()
+        spellings = tuple(pair for pair in column.spellings if pair[1] in occurring)
+        return structs.NumberColumn(column.name, column.values, column.is_date, spellings)
     if not isinstance(column, CategoryColumn):
         texts = column.store.texts
         values, kept = _compacted(column.values, len(texts), [])
@@ -151,7 +154,9 @@ def _column(column: Column, named: tuple[str, ...]) -> structs.Column:
     if column.blends is None:
         needed = [j for j, level in enumerate(column.levels) if level in named]
         values, kept = _compacted(column.values, count, needed)
-        return structs.CategoryColumn(column.name, values, tuple(column.levels[j] for j in kept))
+        levels = tuple(column.levels[j] for j in kept)
+        spellings = tuple(pair for pair in column.spellings if pair[0] in levels)
+        return structs.CategoryColumn(column.name, values, levels, spellings=spellings)
     values, kept = _compacted(column.values, count + len(column.blends), list(range(count)))
     blends = column.blends[kept[count:] - count]
     return structs.CategoryColumn(column.name, values, column.levels, blends)

@@ -126,6 +126,8 @@ def _import(projects: Projects, source: Path | str) -> None:
         if isinstance(source, Path) and dialog.record:
             remember(source)
         _adopt(projects, replace(study, source=dialog.record))
+        if study.kind != "text":
+            projects.window.inspector.reveal("variables")
 
     dialog = ImportDialog(projects.window, source, projects.session.key)
     dialog.opened.connect(use)
