@@ -40,7 +40,10 @@ class Evidence:
 
 
 def evidence_of(model: FittedModel, x: Floats) -> Evidence | None:
-    """For a row of features (d,). None unless the model takes them to be independent."""
+    """For a row of features (d,), in which NaN is a gap.
+
+    None unless the model takes features to be independent, and can score a row with those gaps.
+    """
     classifier = model.parameters
     if not isinstance(classifier, DiagonalClassifier):
         return None
@@ -48,8 +51,11 @@ def evidence_of(model: FittedModel, x: Floats) -> Evidence | None:
     categories = {category.start: category for category in counted}
     listed = classifier.gaussian.copy()
     listed[list(categories)] = True
-    places = np.flatnonzero(listed)
-    scores = classifier.scores(x[None])
+    gaps = listed & np.isnan(x)
+    places = np.flatnonzero(listed & ~gaps)
+    if gaps.any() and not (model.spec.scores_partial and len(places)):
+        return None
+    scores = model.scores(np.where(classifier.used, x, 0)[None])
     posteriors = softmax(scores)[0] if np.isfinite(scores).any() else None
     logs = classifier.evidence(x[None])[0][:, places]
     return Evidence(x, np.log(classifier.mixture.priors), places, logs, categories, posteriors)

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.gaps import with_gaps
+from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.models.evidence import Evidence, evidence_of, log_odds
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.numerics.arrays import Floats
@@ -12,20 +15,40 @@ from gauss_desktop.words import count
 IMPOSSIBLE = "The probe is impossible under every class."
 
 
-def selected_row(frame: Frame) -> int | None:
-    selection = frame.state.selection
-    return int(selection[0]) if len(selection) == 1 else None
+def _selected_row(frame: Frame) -> Floats | None:
+    """The raw features of the one selected row, if there is one, with NaN for its gaps."""
+    state, results = frame
+    if len(state.selection) == 1:
+        return np.asarray(results.points.take(state.selection).raw.values[0])
+    if state.other_row is None:
+        return None
+    return results.cache.get(_raw_row, state.schema.recipe, state.study.dataset, state.other_row)
+
+
+def _raw_row(recipe: Recipe, dataset: Dataset, row_id: int) -> Floats | None:
+    """A row that cannot be scored even in part is all NaN."""
+    rows = np.flatnonzero(dataset.ids == row_id)
+    if not len(rows):
+        return None
+    row = dataset.only(recipe.columns).take(rows)
+    values, usable = with_gaps(recipe.raw, row)
+    return np.where(usable & with_gaps(recipe, row)[1], values[0], np.nan)
 
 
 def case_title(frame: Frame) -> str:
-    return "the probe" if selected_row(frame) is None else "the selected row"
+    return "the probe" if _selected_row(frame) is None else "the selected row"
 
 
 def raw_case(frame: Frame) -> Floats:
     """The case's raw features."""
-    if selected_row(frame) is None:
-        return frame.state.raw_probe
-    return np.asarray(frame.results.points.take(frame.state.selection).raw.values[0])
+    row = _selected_row(frame)
+    return frame.state.raw_probe if row is None else row
+
+
+def no_evidence_reason(frame: Frame) -> str:
+    if frame.results.model is None or frame.results.structure != "diagonal":
+        return "This needs a naive Bayes fit."
+    return "This row has a gap or an unknown level."
 
 
 def unscored_reason(frame: Frame) -> str:
@@ -39,7 +62,7 @@ def unscored_reason(frame: Frame) -> str:
 
 
 def probe_evidence(frame: Frame) -> Evidence | None:
-    """None unless the tab has a naive Bayes fit, and the probe has all its features."""
+    """None unless the tab has a naive Bayes fit."""
     return _evidence(frame, frame.state.raw_probe)
 
 
@@ -54,8 +77,7 @@ def _evidence(frame: Frame, raw: Floats) -> Evidence | None:
 
 
 def _evidence_at(model: FittedModel, raw: bytes) -> Evidence | None:
-    x = model.recipe.expand(np.frombuffer(raw))
-    return evidence_of(model, x) if np.isfinite(x).all() else None
+    return evidence_of(model, model.recipe.expand(np.frombuffer(raw)))
 
 
 def name_and_value(frame: Frame, evidence: Evidence, place: int) -> tuple[str, str]:

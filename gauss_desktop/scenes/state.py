@@ -32,6 +32,7 @@ class ViewState:
     with_costs: bool = False
     drag: Drag | None = None
     selection: Ints = field(default_factory=lambda: NO_ROWS)
+    other_row: int | None = None  # The id of a lone selected row that is not a point.
     active: int = 0  # The picked class.
     spotlight: str = ""  # The object that a step of the working is about.
     theme: Theme = LIGHT

@@ -192,6 +192,7 @@ class Session(QObject):
             with_costs=self._tab in TABS_WITH_COSTS,
             drag=self._drag,
             selection=selection,
+            other_row=self._other_rows[self.key],
             active=self.active,
             spotlight=self._spotlight,
             theme=self._theme,
@@ -234,6 +235,7 @@ class Session(QObject):
         self._ranges = dict(project.ranges)
         self._active = dict.fromkeys(studies, 0)
         self._selection = dict.fromkeys(studies, NO_ROWS)
+        self._other_rows: dict[str, int | None] = dict.fromkeys(studies)
 
     def project(self) -> Project:
         """The user's own work, even while a lesson has the screen."""
@@ -329,10 +331,12 @@ class Session(QObject):
             self._active[self.key] = k
             self.touch()
 
-    def select(self, rows: Ints) -> None:
+    def select(self, rows: Ints, other_row: int | None = None) -> None:
+        """Select these points, or else the one row with the id `other_row`, which is no point."""
         if self._drag:  # The gesture's rows were chosen from the old selection.
             self.cancel()
         self._selection[self.key] = rows
+        self._other_rows[self.key] = other_row
         self.touch()
 
     def light(self, spotlight: str) -> None:
@@ -386,7 +390,10 @@ class Session(QObject):
         """Drop the selection if rows have come or gone, since it holds row numbers."""
         same_data = before.schema.identity == self.study.schema.identity
         same_rows = same_data and np.array_equal(before.points.ids, self.study.points.ids)
-        self.select(self.selection if same_rows else NO_ROWS)
+        if same_rows:
+            self.select(self.selection, self._other_rows[self.key])
+        else:
+            self.select(NO_ROWS)
 
     # Gestures
 

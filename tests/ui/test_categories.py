@@ -155,3 +155,19 @@ def test_learning_curves_leave_out_the_rows_that_a_small_sample_cannot_score(ten
     tennis.layer("learning")
     tennis.wait()
     assert any(text.startswith("Naive Bayes") for text in tennis.texts())
+
+
+def test_a_row_without_a_class_or_with_a_gap_has_evidence_too(user):
+    text = "u,v,y\na,c,p\na,d,p\nb,d,q\nb,d,q\nb,c,\n,c,\n"
+    user.open(imported(text, "y", ["u", "v"]), "naive-bayes")
+    user.menu("layer:table")
+    user.wait()
+    user.click_cell(4, "v")
+    assert {"u = b", "v = c", "Verdict: q, with posterior 0.600"} <= set(user.texts())
+    user.click_cell(5, "v")
+    assert "This row has a gap or an unknown level." in user.texts()
+    user.button("Use partly measured rows")
+    assert "Verdict: p, with posterior 0.667" in user.texts()
+    assert not any(text.startswith("u =") for text in user.texts())
+    click_level(user, "v = d")
+    assert {"u = a", "v = d"} <= set(user.texts())

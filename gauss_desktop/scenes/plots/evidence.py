@@ -4,7 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gauss_desktop.scenes.cases import case_evidence, case_title, odds_parts, raw_case
+from gauss_desktop.scenes.cases import (
+    case_evidence,
+    case_title,
+    no_evidence_reason,
+    odds_parts,
+    raw_case,
+)
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.marks import Area, Mark, Markers, Plot, Text
@@ -21,7 +27,7 @@ _PITCH = 54  # Pixels from one class's posterior to the next, at most.
 
 def evidence_chart(frame: Frame) -> Plot:
     if (found := case_evidence(frame)) is None:
-        return waiting(frame, "log-odds", "", "The evidence needs a naive Bayes fit.")
+        return waiting(frame, "log-odds", "", no_evidence_reason(frame))
     choices = [odds_parts(frame, found, most) for most in _BAR_COUNTS]
     return waterfall(frame, choices, found.pair, found.posteriors, _LAYOUT)
 

@@ -8,7 +8,7 @@ import numpy as np
 from gauss_desktop.document import manual
 from gauss_desktop.models.categories import Category, CountTable, categories_of
 from gauss_desktop.models.evidence import log_odds
-from gauss_desktop.scenes.cases import case_evidence, case_title, odds_parts
+from gauss_desktop.scenes.cases import case_evidence, case_title, no_evidence_reason, odds_parts
 from gauss_desktop.scenes.controls import BLANK, Cell, Control, Note, Section, Sheet, heading, label
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.plots.waterfall import signed
@@ -84,7 +84,7 @@ def _table_rows(
 
 def _evidence(frame: Frame) -> Iterator[Control]:
     if (found := case_evidence(frame)) is None:
-        yield Note("There is no evidence without a fit, and a case that has its features.")
+        yield Note(no_evidence_reason(frame))
         return
     classes = frame.results.classes[list(found.pair)].tolist()
     against, towards = (clipped(frame.state.schema.classes[k].name, 12) for k in classes)

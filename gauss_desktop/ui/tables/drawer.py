@@ -232,7 +232,8 @@ class Drawer(QWidget):
         places = point_places(study.dataset, study.points, rows)
         self._own_ids = study.dataset.ids[rows]
         self._own_selection = places[places >= 0]
-        self.session.select(self._own_selection)
+        other_row = int(self._own_ids[0]) if len(places) == 1 and places[0] < 0 else None
+        self.session.select(self._own_selection, other_row)
 
     def _marked_rows(self) -> Ints:
         self.session.flush()
