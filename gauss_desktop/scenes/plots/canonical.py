@@ -22,6 +22,7 @@ from gauss_desktop.scenes.typeset import clipped, short
 from gauss_desktop.scenes.viewport import Viewport
 
 _MAX_RAYS = 8
+_RAY_REACH = 0.33  # Of the longest, as a share of the plot.
 _RAY_TIP = "A feature’s pooled within-class correlations with the two functions."
 _ATYPICAL_TIP = f"Like no class: its typicality is below {ATYPICAL:g}."
 
@@ -79,7 +80,8 @@ def rays(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     lengths = np.hypot(*correlations.T)
     longest = np.argsort(-lengths, kind="stable")[: min(_MAX_RAYS, np.count_nonzero(lengths))]
     start = view.to_pixels(np.zeros(2))
-    ends = start + correlations[longest] * (1, -1) * (0.36 * view.size.min() / lengths.max())
+    pixels = correlations[longest] / view.unit
+    ends = start + pixels * _RAY_REACH / (np.abs(pixels) / view.size).max()
     colour = faded(theme.ink, 0.65)
     for j, end in zip(longest.tolist(), ends, strict=True):
         along = (end - start) / np.hypot(*(end - start))

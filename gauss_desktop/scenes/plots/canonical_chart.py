@@ -44,4 +44,4 @@ def canonical_chart(frame: Frame) -> Plot:
         yield from canonical.rays(frame, plane, view)
         yield Legend(keys)
 
-    return replace(plot, draw=draw, square=True)
+    return replace(plot, draw=draw)

@@ -24,6 +24,7 @@ from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 
 _COOK_CONTOURS = (0.5, 1.0)
 _MAX_NAMED = 3
+_MAX_OUTLINED = 100  # The outlines of more points would hide their colours.
 _STANDARDISED = "standardised residual"
 
 
@@ -58,6 +59,8 @@ def linked_scatter(
     def draw(view: Viewport) -> Iterator[Mark]:
         ends = np.array(view.limits[:2])
         markers = [state.marker(k, size) for k in range(count)]
+        if len(x) > _MAX_OUTLINED:
+            markers = [marker._replace(size=size - 2, edge="") for marker in markers]
         yield from dots.draw(points, plane, view, markers, [marker.fill for marker in markers])
         if slope is not None:
             yield Lines(curve(view, ends, slope * ends), theme.ink, 1, 4)

@@ -93,12 +93,12 @@ def _functions(frame: Frame) -> Iterator[Control]:
     if isinstance(found, Note):
         yield found
     elif isinstance(found, Discriminants):
-        yield from result_controls(found.function_tables())
         buttons = [Button("Export scores…", "export-scores")]
         if len(frame.state.schema.features) > 1 and _canonical_plane(frame) is None:
             buttons.insert(0, Button("Canonical plot", edits.derive(_show_canonical_plot)))
         yield Buttons(buttons)
         yield from canonical_controls(frame)
+        yield from result_controls(found.function_tables())
     else:
         yield from result_controls(found.tables())
 

@@ -7,11 +7,12 @@ from gauss_desktop.scenes.controls import BLANK, Cell, Control, Note, Sheet, hea
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.typeset import number
 
-_ACROSS = 4
 _MAX_ROWS = 30
 _MAX_COLUMNS = 8
-_NAME_WIDTH = 0.31
-_NUMBER_WIDTH = 0.2
+# Shares of a sheet's width.
+_LETTER_WIDTH = 0.019
+_NARROW_NUMBER = 0.172
+_WIDE_NUMBER = 0.23
 
 
 def result_controls(tables: Iterable[ResultTable]) -> Iterator[Control]:
@@ -28,13 +29,17 @@ def result_controls(tables: Iterable[ResultTable]) -> Iterator[Control]:
 
 def result_sheet(table: ResultTable) -> Sheet:
     count = min(len(table.headings) - 1, _MAX_COLUMNS)
-    across = min(count, _ACROSS)
+    shown = table.rows[:_MAX_ROWS]
+    name_width = _LETTER_WIDTH * max(len(str(row[0])) for row in shown)
+    across = min(count, 4, max(int((1 - name_width) / _NARROW_NUMBER), 2))
+    if across > 2 and count % across == 1:  # No column is left on its own.
+        across -= 1
     rows = [[Cell(table.title, align="left", span=across + 1, tip=table.title)]]
-    for start in range(1, count + 1, _ACROSS):
-        band = slice(start, start + _ACROSS)
+    for start in range(1, count + 1, across):
+        band = slice(start, min(start + across, count + 1))
         rows.append([heading(table.headings[0], "left"), *map(heading, table.headings[band])])
-        rows += [[label(str(row[0])), *map(_cell, row[band])] for row in table.rows[:_MAX_ROWS]]
-    width = min((1 - _NAME_WIDTH) / across, _NUMBER_WIDTH + 0.1 / across)
+        rows += [[label(str(row[0])), *map(_cell, row[band])] for row in shown]
+    width = min(max((1 - max(name_width, 0.2)) / across, _NARROW_NUMBER), _WIDE_NUMBER)
     return Sheet(table.title, rows, [1 - across * width, *[width] * across], (), 20, table)
 
 
