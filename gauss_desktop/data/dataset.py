@@ -150,7 +150,9 @@ class Dataset:
         """The table without its what-if changes, at no cost for each row. Exclusions stay."""
         if not self.has_changes:
             return self
-        rows = self.take(slice(self.measured))
+        rows = replace(self, originals={})
+        if self.measured < len(self):
+            rows = self.take(slice(self.measured))
         restored = (_holding(rows.columns[name], values) for name, values in self.originals.items())
         return replace(rows.with_columns(*restored), measured=self.measured)
 

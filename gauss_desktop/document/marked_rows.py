@@ -39,12 +39,14 @@ def marked_rows(schema: Schema, dataset: Dataset) -> MarkedRows:
     if schema.regression:
         moved &= ~dataset.columns[schema.target].missing()
         moved[: len(measured)] &= ~measured.columns[schema.target].missing()
+    changed = dataset.changed & fitted
+    outlined = _placed(schema, dataset, changed)
     return MarkedRows(
         excluded=_placed(schema, dataset, excluded & labelled),
         classless=_placed(schema, dataset, excluded & ~labelled),
         unlabelled=_placed(schema, dataset, states == RowState.UNLABELLED.value),
-        changed=_placed(schema, dataset, dataset.changed & fitted),
-        moved=_placed(schema, dataset, moved),
+        changed=outlined,
+        moved=outlined if np.array_equal(moved, changed) else _placed(schema, dataset, moved),
         ghosts=_placed(schema, measured, moved),
     )
 

@@ -41,7 +41,8 @@ def measured_frame(frame: Frame) -> Frame | None:
     if found is None:
         return None
     study = replace(state.study, dataset=found[0], points=found[1])
-    still = replace(state, study=study, committed=study, drag=None, selection=NO_ROWS)
+    # With the same committed study, the axes and decimals are those of `frame`.
+    still = replace(state, study=study, drag=None, selection=NO_ROWS)
     return Frame.of(still, results.cache)
 
 

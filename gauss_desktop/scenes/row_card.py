@@ -7,54 +7,78 @@ import numpy as np
 
 from gauss_desktop.data.columns import Column, NumberColumn
 from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.document.study import Schema
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.measured import measured_frame
 from gauss_desktop.scenes.typeset import clipped, fixed, number
 
 _NAME = 28  # The most characters of a name.
+# A model, and a dataset of one row.
+_Case = tuple[FittedModel, Dataset]
 
 
-def row_card(frame: Frame, row_id: int) -> list[str]:
-    """A title, and then lines: the row's measured values, and what the model makes of it."""
-    study = frame.state.study
-    schema = study.schema
-    dataset = study.dataset.only(schema.used_columns)
+def row_card(frame: Frame, row_id: int, axes: tuple[str, ...]) -> list[str]:
+    """A title, and then lines: the row's measured values, and what the model makes of it.
+
+    `axes` are the titles of the plot that the row is being pointed at in.
+    """
+    state, results = frame
+    dataset = state.study.dataset
+    changed = dataset.changed[dataset.rows_of(np.array([row_id]))].any()
+    measured = measured_frame(frame) if changed else None
+    models = results.model, measured.results.model if measured else None
+    return results.cache.get(_card, state.schema, dataset, row_id, axes, *models)
+
+
+def _card(
+    schema: Schema,
+    dataset: Dataset,
+    row_id: int,
+    axes: tuple[str, ...],
+    model: FittedModel | None,
+    measured_model: FittedModel | None,
+) -> list[str]:
+    dataset = dataset.only(schema.used_columns)
     rows = dataset.rows_of(np.array([row_id]))
     now = dataset.take(rows)
     added = rows[0] >= dataset.measured
-    measured = None if added else dataset.as_measured().take(rows)
-    title = [_name(frame, now, added)]
+    title = [_name(schema, now, added)]
     label = now.columns[schema.class_column].texts()[0]
     if not schema.regression or len(schema.classes) > 1:
         title.append(clipped(label, _NAME) or "no label")
     if now.excluded[0]:
         title.append("excluded")
     lines = [" · ".join(title)]
-    if measured is None:
-        lines.append(f"What if {_values(frame, now)}")
+    cases = [(model, now)] if model else []
+    if added:
+        lines.append(f"What if {_values(schema, now, axes)}")
     else:
-        lines.append(f"Measured {_values(frame, measured)}")
+        restored = dataset.as_measured().only(dataset.originals).take(rows)
+        measured = now.with_columns(*restored.columns.values())
+        lines.append(f"Measured {_values(schema, measured, axes)}")
         if (was := measured.columns[schema.class_column].texts()[0]) != label:
             lines.append(f"Measured as {clipped(was, _NAME)}" if was else "Measured with no label")
-    before = measured if study.dataset.changed[rows[0]] else None
-    return [*lines, *_verdict(frame, now, before)]
+        if model and measured_model:
+            cases.insert(0, (measured_model, measured))
+    if cases:
+        lines += _predictions(cases) if schema.regression else _posteriors(cases)
+    return lines
 
 
-def _name(frame: Frame, row: Dataset, added: bool) -> str:
-    column = frame.state.schema.row_names
-    if column and (name := row.columns[column].texts()[0]):
+def _name(schema: Schema, row: Dataset, added: bool) -> str:
+    if schema.row_names and (name := row.columns[schema.row_names].texts()[0]):
         return clipped(name, _NAME)
     return "Added row" if added else f"Row {row.ids[0] + 1:,}"
 
 
-def _values(frame: Frame, row: Dataset) -> str:
+def _values(schema: Schema, row: Dataset, axes: tuple[str, ...]) -> str:
     """Those on the plot's axes or, if these are no columns, the first few with their names."""
-    axes = frame.results.plane.labels
-    if all(name in row.columns for name in axes):
+    if axes and all(name in row.columns for name in axes):
         return ", ".join(_text(row.columns[name]) for name in axes)
-    schema = frame.state.schema
-    names = [n for n in schema.used_columns if n not in (schema.row_names, schema.class_column)]
+    names = schema.recipe.columns
+    if schema.regression:
+        names = [schema.target, *names]
     shown = [f"{clipped(name, 16)} {_text(row.columns[name])}" for name in names[:3]]
     return ", ".join([*shown, "…"] if len(names) > 3 else shown)
 
@@ -62,37 +86,28 @@ def _values(frame: Frame, row: Dataset) -> str:
 def _text(column: Column) -> str:
     if column.missing()[0]:
         return "none"
-    if isinstance(column, NumberColumn):
+    if isinstance(column, NumberColumn) and not column.is_date:
         return f"{column.values[0]:.7g}".replace("-", "−")
     return clipped(column.texts()[0], _NAME)
 
 
-def _verdict(frame: Frame, now: Dataset, before: Dataset | None) -> Iterator[str]:
-    """For a changed row, the measured model on the measured row comes first."""
-    if (model := frame.results.model) is None:
-        return
-    cases = [(model, now)]
-    if before is not None and (measured := measured_frame(frame)) and measured.results.model:
-        cases.insert(0, (measured.results.model, before))
-    if not model.classes:
-        yield f"Predicted {' → '.join(_prediction(*case) for case in cases)}"
-        return
+def _predictions(cases: list[_Case]) -> Iterator[str]:
+    values = (float(model.predict(row)[0]) for model, row in cases)
+    yield "Predicted " + " → ".join("none" if math.isnan(v) else number(v) for v in values)
+
+
+def _posteriors(cases: list[_Case]) -> Iterator[str]:
+    """Those of the row's measured class, or else of its present one, or of the model's choice."""
+    found = [model.predict_proba(row) for model, row in cases]
+    model = cases[-1][0]
     labels = [row.columns[model.target].texts()[0] for _, row in cases]
-    predicted = str(model.predict(now)[0])
+    predicted = [*model.classes, ""][model.decide_scored(found[-1])[0]]
     if name := next((label for label in labels if label in model.classes), predicted):
-        chances = " → ".join(_posterior(*case, name) for case in cases)
-        yield f"P({clipped(name, _NAME)}) {chances}"
+        values = (
+            dict(zip(each.classes, chances[0].tolist(), strict=True)).get(name, math.nan)
+            for (each, _), chances in zip(cases, found, strict=True)
+        )
+        texts = ("none" if math.isnan(value) else fixed(value, 3) for value in values)
+        yield f"P({clipped(name, _NAME)}) {' → '.join(texts)}"
     if predicted and predicted != labels[-1]:
         yield f"Classified as {clipped(predicted, _NAME)}"
-
-
-def _prediction(model: FittedModel, row: Dataset) -> str:
-    value = float(model.predict(row)[0])
-    return "none" if math.isnan(value) else number(value)
-
-
-def _posterior(model: FittedModel, row: Dataset, name: str) -> str:
-    if name not in model.classes:
-        return "none"
-    value = float(model.predict_proba(row)[0, model.classes.index(name)])
-    return "none" if math.isnan(value) else fixed(value, 3)

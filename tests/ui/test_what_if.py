@@ -136,6 +136,22 @@ def test_the_card_gives_the_posterior_before_and_after(user):
     ]  # fmt: skip
 
 
+@pytest.mark.parametrize("mode", ["plane", "line"])
+def test_compare_shows_logistic_regressions_measured_boundary(user, mode):
+    user.session.do("Logistic", edits.set_settings(cost_model="logistic"))
+    user.session.do("Ridge", edits.set_options(ridge=1.0))
+    user.tab("costs")
+    user.menu(f"mode:{mode}")
+    boundary = user.boundary()
+    user.session.do("Relabel", edits.relabel(np.arange(1, 20, 2), 1))
+    user.settle()
+    user.button("Compare")
+    (line,) = [m for m in user.marks(Lines) if m.colour == measured_key(user.frame).colour]
+    drawn = line.path[np.isfinite(line.path[:, 0])]
+    assert user.canvas.main.port.to_data(drawn) == approx(boundary)
+    assert user.boundary()[0] != approx(boundary[0])
+
+
 def test_compare_shows_the_measured_boundary_and_numbers(user):
     boundary = user.boundary()
     mean = user.study.points.moments.means[0, 0]

@@ -213,9 +213,9 @@ def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
                 frame.state.settings.cost_matrix(len(truth.priors)),
             )
         )
-    if measured := compared_frame(frame):
-        key = overlays.measured_key(frame)
-        others.append((key, measured.results.mixture, measured.results.costs))
+    if (measured := compared_frame(frame)) and (before := along(measured)):
+        keys.append(key := overlays.measured_key(frame))
+        yield Lines(_uprights(view, before.regions.cuts), key.colour, key.width, key.dash)
     if pinned_boundary := frame.state.view.pinned_boundary:
         others.append(
             (

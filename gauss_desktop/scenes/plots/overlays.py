@@ -170,14 +170,20 @@ def boundaries(
         bayes = score_field(frame, shown_model(frame, truth), view)
         key = Key("Bayes boundary", theme.accent, 2, 7)
         yield from line(key, bayes, frame.state.settings.cost_matrix(len(truth.priors)))
-    if measured := compared_frame(frame):
-        before = score_field(frame, shown_model(frame, measured.results.mixture), view)
-        yield from line(measured_key(frame), before, measured.results.costs)
+    yield from measured_boundary(frame, view, keys)
     if pinned_boundary := frame.state.view.pinned_boundary:
         pinned = score_field(frame, shown_model(frame, pinned_boundary.mixture), view)
         yield from line(
             Key("Pinned", theme.tint(theme.ink, 0.35), 3), pinned, pinned_boundary.costs
         )
+
+
+def measured_boundary(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
+    """The boundary of the fit to the measured data, while that is being compared."""
+    measured = compared_frame(frame)
+    if measured and (field := score_field(frame, own_scorer(measured), view)):
+        keys.append(key := measured_key(frame))
+        yield Lines(field.boundary(measured.results.costs), key.colour, key.width, key.dash)
 
 
 def _disagreement(frame: Frame, main: ScoreField, others: list[tuple[ScoreField, Ints]]) -> Mark:

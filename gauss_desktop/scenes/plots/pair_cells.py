@@ -6,11 +6,13 @@ import numpy as np
 
 from gauss_desktop.models import regression
 from gauss_desktop.models.mixture import Mixture, estimate
+from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.marks import Area, Lines, Mark, Markers, Readouts, Text
+from gauss_desktop.scenes.measured import compared_frame
 from gauss_desktop.scenes.plane import Plane
-from gauss_desktop.scenes.plots import common, overlays
+from gauss_desktop.scenes.plots import common, overlays, row_marks
 from gauss_desktop.scenes.plots.charts import curve
 from gauss_desktop.scenes.plots.line import weighted_densities
 from gauss_desktop.scenes.theme import faded
@@ -35,6 +37,7 @@ def marks(frame: Frame, diagonal: bool, view: Viewport) -> Iterator[Mark]:
     d = len(probe)
     if state.schema.regression:
         yield from _line(frame, plane, view)
+        yield from row_marks.unlabelled(frame, plane, view, 0.75 * common.point_size(frame))
         if results.line is None:
             return
         probe = np.append(probe, results.line.predict(state.probe))
@@ -91,8 +94,15 @@ def _regions(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     yield from _points(frame, plane, view)
     if results.mixture and not plane.curved:
         yield from _ellipses(frame, plane.marginal(results.mixture), view)
+    if plane.has_marginal:
+        yield from overlays.measured_boundary(frame, view, [])
     if field and state.shows("boundary"):
         yield Lines(field.boundary(results.costs), theme.ink, 1.5, 0, "boundary", _BOUNDARY_TIP)
+
+
+def _path(line: regression.Regression, view: Viewport) -> Floats:
+    ends = np.array(view.limits[:2])
+    return paths.cropped(curve(view, ends, line.predict(ends[:, None])), view.size)
 
 
 def _line(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
@@ -103,10 +113,12 @@ def _line(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     if not moments.n or moments.diagonal:
         return
     line = regression.from_moments(moments)
+    if (measured := compared_frame(frame)) and measured.results.moments.n:
+        before = measured.results.points.raw.moments.marginal(np.array(plane.columns))
+        key = overlays.measured_key(frame)
+        yield Lines(_path(regression.from_moments(before), view), key.colour, key.width, key.dash)
     if frame.state.shows("line"):
-        ends = np.array(view.limits[:2])
-        path = paths.cropped(curve(view, ends, line.predict(ends[:, None])), view.size)
-        yield Lines(path, theme.ink, 1.5, role="boundary")
+        yield Lines(_path(line, view), theme.ink, 1.5, role="boundary")
     if line.r_squared is not None and line.used.all():
         r = np.copysign(max(line.r_squared, 0) ** 0.5, line.coefficients[0])
         text = Text((3, 3), f"r = {fixed(r, 3)}", theme.ink, (0, 0), 11, faded(theme.paper, 0.8))

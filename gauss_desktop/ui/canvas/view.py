@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -45,7 +46,16 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, 1),
 }
 _REST = 120  # Milliseconds for which the pointer must rest before very many rows are searched.
+_WIDE = 300  # With more features than this, a row's card takes a noticeable time.
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
+
+
+class _NamedRow(NamedTuple):
+    """The row that the card is for, and the titles of the axes where it was pointed at."""
+
+    dataset: Dataset
+    id: int
+    axes: tuple[str, ...]
 
 
 class Canvas(pg.GraphicsView):
@@ -67,7 +77,7 @@ class Canvas(pg.GraphicsView):
         self.card = Card(self)
         self._reserved = 0
         self._pointer: QPointF | None = None
-        self._named: tuple[Dataset, int] | None = None  # The id of the row that the card is for.
+        self._named: _NamedRow | None = None
         self._rested = timer(self, _REST, self._find_row)
         self._grid = PlotGrid()
         self.addItem(self._grid)
@@ -106,17 +116,21 @@ class Canvas(pg.GraphicsView):
 
     def _present_card(self, frame: Frame) -> None:
         """The card goes when the data change, since its row may then be elsewhere."""
-        if self._named and (self.session.live or self._named[0] is not frame.state.study.dataset):
+        dataset = frame.state.study.dataset
+        if self._named and (self.session.live or self._named.dataset is not dataset):
             self._named = None
         if self._named and self._pointer is not None:
-            self.card.present(row_card(frame, self._named[1]), self._pointer.toPoint())
+            lines = row_card(frame, self._named.id, self._named.axes)
+            self.card.present(lines, self._pointer.toPoint())
         else:
             self.card.hide()
 
     def _point_at(self, position: QPointF | None) -> None:
-        """Name the table's row there: at once, or among very many when the pointer has rested."""
+        """Name the table's row there: at once or, in a large table, when the pointer has rested."""
         self._pointer = position
-        if position is not None and len(self.session.study.dataset) <= gestures.QUICK_SEARCH:
+        study = self.session.study
+        quick = len(study.dataset) <= gestures.QUICK_SEARCH and len(study.schema.features) <= _WIDE
+        if position is not None and quick:
             self._find_row()
             return
         self._name_row(None)
@@ -124,17 +138,19 @@ class Canvas(pg.GraphicsView):
 
     def _find_row(self) -> None:
         session = self.session
-        row_id = None
+        named = None
         wanted = session.study.measured and session.tool in gestures.DRAGGING_TOOLS
         if wanted and self._pointer is not None and (panel := self._idle_under(self._pointer)):
             row_id = gestures.Press(session, panel, self._pixel(panel, self._pointer)).row_id()
-        self._name_row(row_id)
+            if row_id is not None:
+                plane = panel.plot.plane
+                named = _NamedRow(session.study.dataset, row_id, plane.labels if plane else ())
+        self._name_row(named)
 
-    def _name_row(self, row_id: int | None) -> None:
-        named = None if row_id is None else (self.session.study.dataset, row_id)
+    def _name_row(self, named: _NamedRow | None) -> None:
         if named != self._named:
             self._named = named
-            self.session.touch()
+            self._present_card(self.session.frame())
 
     def _open_row_menu(self, at: QPoint, ids: Ints) -> None:
         self._point_at(None)
