@@ -24,6 +24,8 @@ def dataset_like(study: Study, table: Table, notes: list[str], keep_unused: bool
     old = {name: c for name, c in study.dataset.columns.items() if name != schema.groups}
     names = _names(table, list(old), schema.used_columns)
     used = set(schema.used_columns)
+    needed = {schema.target, *schema.candidates.columns}
+    messages = schema.recipe.text_column
     read: list[Column] = []
     for j, name in enumerate(steps(names)):
         if name not in used and not keep_unused:
@@ -33,9 +35,9 @@ def dataset_like(study: Study, table: Table, notes: list[str], keep_unused: bool
             read.append(replace(columns.unused_column(table, j), name=name))
             continue
         try:
-            column = _column_like(old[name], table, j, name == schema.recipe.text_column)
+            column = _column_like(old[name], table, j, name == messages)
         except Refusal as refusal:
-            if name in (schema.target, *schema.candidates.columns):
+            if name in needed:
                 raise
             column = columns.unused_column(table, j)
             notes.append(f"{quoted(name)} could not keep its type. {refusal}")

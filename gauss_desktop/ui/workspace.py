@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from gauss_desktop.document import edits
 from gauss_desktop.document.study import Study
+from gauss_desktop.numerics.arrays import Ints
+from gauss_desktop.scenes.row_filters import point_places
 from gauss_desktop.scenes.tabs import TABS, Tab
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.ui import style
@@ -37,6 +39,7 @@ class Workspace(QMainWindow):
         self.composer = Composer(session)
         self.player = Player(session)
         self.banner = Banner(session, self.canvas)
+        self.drawer.model.entered.connect(self._bring_into_view)
         self.what_if_bar = WhatIfBar(session, self.canvas)
 
     @property
@@ -81,6 +84,20 @@ class Workspace(QMainWindow):
         while not widget.isVisible() and (parent := widget.parentWidget()):
             widget = parent  # A cell's editor has closed, so its table takes the focus.
         widget.setFocus()
+
+    def _bring_into_view(self, rows: Ints) -> None:
+        """Fit the plot to data that are being keyed in, if one of these rows is off it."""
+        study = self.session.study
+        if study.measured or study.kind == "text" or study.view.coordinates != "columns":
+            return
+        self.session.flush()
+        limits = self.session.ranges.get(self.canvas.main.plot.key or "")
+        places = point_places(study.dataset, study.points, rows)
+        values = study.points.raw.values[places[places >= 0]]
+        shown = study.view.axes[:1] if self.frame.state.mode == "line" else study.view.axes
+        for j, (low, high) in zip(shown, [limits[:2], limits[2:]] if limits else [], strict=False):
+            if ((values[:, j] < low) | (values[:, j] > high)).any():
+                self.canvas.fit_to_data()
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(f"  {text}", 5000)

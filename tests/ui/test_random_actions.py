@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import fields, is_dataclass, replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,16 +14,19 @@ from pytest import approx
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.document import headings
 from gauss_desktop.document.lesson import LessonStep
 from gauss_desktop.document.marked_rows import marked_rows
 from gauss_desktop.document.study import Schema, Study, named
 from gauss_desktop.files.project import load, save
 from gauss_desktop.refusal import Refusal
+from gauss_desktop.ui.fields import attempt
 from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
 from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.inspector.variable_model import MENU, TICK, TYPE
 from gauss_desktop.ui.inspector.variable_table import VariableTable
 from gauss_desktop.ui.jobs import Task
+from gauss_desktop.ui.tables import menus
 from gauss_desktop.ui.teaching.player import shipped
 from tests.cars import cars
 from tests.support import clouds, record_of, study_of
@@ -34,7 +38,19 @@ SEEDS = range(*map(int, os.environ.get("GAUSS_SEEDS", "0 3").split()))
 TYPED = ["0", "1", "2", "0.5", "1/3", "-1", "7", "1e-9", "1e9", "50", "x", ""]
 TERMS = ["log(hp)", "hp,hp^2", "hp:wt", "sqrt(hp),wt^-1,cyl,wt:cyl", "hp,wt,log(wt)"]
 # These leave the window, or would only open a dialog for the next step to close.
-SKIPPED = ("quit", "new", "open", "save", "export", "score", "about", "paste", "present", "theme")
+SKIPPED = (
+    "quit",
+    "new",
+    "open",
+    "save",
+    "export",
+    "score",
+    "about",
+    "paste",
+    "present",
+    "theme",
+    "locate",
+)
 
 
 def untidy_table(rng, regression):
@@ -169,6 +185,37 @@ class Monkey:
                 user.sort_by(column.title)
             user.window.drawer.show_only(self.one_of(list(user.window.drawer.filter.options)))
 
+    def key_in(self):
+        """Paste rows, exclude or include one, or change a column of drawn data."""
+        user = self.user
+        drawer = user.window.drawer
+        if not drawer.isVisible():
+            user.menu("layer:table")
+        drawer.show_only("All rows")
+        user.wait()
+        model = drawer.model
+        if model.listing.dataset is None:
+            return
+        column = model.listing.columns[self.one_of(model.editable_from(0, 9))]
+        user.click_cell(self.one_of([0, model.rowCount() - 1]), column.title)
+        luck = self.rng.random()
+        if luck < 0.6:
+            width = len(model.editable_from(drawer.table.currentIndex().column(), 3))
+            words = ["1", "2", "0.5", "7", "", *self.one_of([[], ["red", "blue"]])]
+            lines = ("\t".join(self.rng.choice(words, width)) for _ in range(3))
+            QApplication.clipboard().setText("\n".join(lines))
+            user.keys("Ctrl+V")
+        elif luck < 0.8 or not menus.takes_columns(user.session):
+            user.keys("Del")
+        else:
+            name = f"c{self.rng.integers(9)}"
+            changes = (
+                partial(headings.add_column, user.study, name),
+                partial(headings.rename_column, user.study, column.source, name),
+                partial(headings.remove_column, user.study, column.source),
+            )
+            attempt(user.session, "Column", self.one_of(changes))
+
     def write(self):
         if self.user.window.composer.isVisible():
             QTest.keyClicks(
@@ -230,6 +277,7 @@ class Monkey:
             self.wheel,
             self.key,
             self.table,
+            self.key_in,
             self.write,
             self.rare,
             self.untidy,

@@ -135,6 +135,7 @@ def test_numbers_are_keyed_in_and_pasted(user):
     user.keys("Ctrl+V")
     assert user.study.schema.class_names == ["low", "high", "mid"]
     assert user.study.points.labels.tolist() == [0, 1, 0, 1, 2]
+    assert user.session.ranges[user.canvas.main.plot.key][3] > 6
     user.keys("Ctrl+Z")
     assert len(user.study.dataset) == 2
     QGuiApplication.clipboard().setText("0\t1\tlow\nmany\t5\thigh\n")

@@ -199,7 +199,7 @@ class Drawer(QWidget):
     def _selected_rows(self, study: Study, selection: Ints) -> Ints:
         """The session's selection is of points. One that was made here may have other rows too."""
         if selection is self._own_selection:
-            return np.flatnonzero(np.isin(study.dataset.ids, self._own_ids))
+            return _rows_with(study, self._own_ids)
         return rows_behind(study, selection)
 
     def _mark(self, listing: Listing, study: Study, selection: Ints) -> None:
@@ -224,11 +224,11 @@ class Drawer(QWidget):
     def _select(self) -> None:
         dataset = self.model.listing.dataset
         if dataset is not None:
-            self._select_ids(dataset.ids[np.unique(self.table.chosen())])
+            self._select_ids(dataset.ids[self.table.chosen()])
 
     def _select_ids(self, ids: Ints) -> None:
         study = self.session.study
-        rows = np.flatnonzero(np.isin(study.dataset.ids, ids))
+        rows = _rows_with(study, ids)
         places = point_places(study.dataset, study.points, rows)
         self._own_ids = study.dataset.ids[rows]
         self._own_selection = places[places >= 0]
@@ -270,6 +270,11 @@ class Drawer(QWidget):
         self.search.clear()
         self._stop_sorting()
         self.session.touch()
+
+
+def _rows_with(study: Study, ids: Ints) -> Ints:
+    """The rows that have any of these ids, some of which may have gone."""
+    return np.flatnonzero(np.isin(study.dataset.ids, ids))
 
 
 def _in_order(size: int) -> Ints:

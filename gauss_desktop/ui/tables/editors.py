@@ -1,7 +1,7 @@
 """The editors of the table's cells."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QComboBox,
@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gauss_desktop.ui.tables.header import INDENT
+from gauss_desktop.ui.style import colour
 from gauss_desktop.ui.tables.table_model import Index, ListingModel
 
 _Hint = QAbstractItemDelegate.EndEditHint
@@ -31,10 +31,17 @@ class Editors(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         if option.icon.isNull() and self._model.column(index).textual:
-            option.text = INDENT + option.text
+            option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration  # An indent.
+            option.decorationSize = QSize(1, 1)
         # The model tints the selected rows, and Qt's highlight would hide their changed cells.
         if self._model.listing.dataset is not None:
             option.state &= ~QStyle.StateFlag.State_Selected
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if option.state & QStyle.StateFlag.State_HasFocus:  # It shows where typing will go.
+            painter.setPen(colour(self._model.session.theme.accent))
+            painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         column = self._model.column(index)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 
 ARROW_ROOM = 16
-INDENT = "  "  # Keeps text apart from the numbers of the column before it.
+_INDENT = 6  # Keeps text apart from the numbers of the column before it.
 _PADDING = 4
 
 
@@ -40,6 +40,6 @@ class SortingHeader(QHeaderView):
         painter.setFont(self.font())
         painter.setPen((palette.text() if sorts else palette.placeholderText()).color())
         left = alignment == Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-        indent = self.fontMetrics().horizontalAdvance(INDENT) if left else 0
+        indent = _INDENT if left else 0
         inside = rect.adjusted(_PADDING + indent, 0, -_PADDING, 0)
         painter.drawText(inside, alignment, self.caption(section))

@@ -44,6 +44,7 @@ class ListingModel(QAbstractTableModel):
     """`order` has the listing's row at each place. An empty row for typing may follow them."""
 
     appending = Signal()  # Rows are about to be added.
+    entered = Signal(object)  # These rows of the dataset have been typed into.
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -94,7 +95,11 @@ class ListingModel(QAbstractTableModel):
         rows = self.order[corner.row() : corner.row() + len(lines)]
         if len(rows) < len(lines):
             self.appending.emit()
-        attempt(self.session, name, lambda: entering.enter(self.session.study, rows, cells, parse))
+        before = self.session.study
+        attempt(self.session, name, lambda: entering.enter(before, rows, cells, parse))
+        if self.session.study is not before:
+            added = np.arange(len(before.dataset), len(self.session.study.dataset))
+            self.entered.emit(np.concatenate([rows, added]))
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.order) + self.takes_rows
@@ -125,6 +130,10 @@ class ListingModel(QAbstractTableModel):
         if role == _ALIGN:
             return _LEFT if self.column(index).textual else _RIGHT
         if index.row() >= len(self.order):
+            if role == _FILL and self.column(index).source:  # Shaded, as all that takes typing is.
+                return colour(self.session.theme.wash)
+            if role in (_TIP, _DESCRIBED):
+                return "Type or paste new rows here."
             return "" if role in (_SHOWN, _TYPED) else None
         if role == _SHOWN:
             return self.column(index).show(self.value(index))
