@@ -101,6 +101,8 @@ def draw_sample(study: Study, mixture: Mixture, seed: int) -> Edit:
     """Replace the points by a sample from the model, which is kept as the truth, and fit them."""
     size = study.view.sample_size
     count = len(study.schema.classes)
+    if study.schema.recipe.derived:
+        raise Refusal("A sample cannot be drawn from a model with derived terms.")
     if len(study.schema.features) > MAX_COVARIANCE_FEATURES:
         raise Refusal(f"A sample is limited to {MAX_COVARIANCE_FEATURES:,} features.")
     if size * len(study.schema.features) > MAX_CELLS:

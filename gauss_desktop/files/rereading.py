@@ -26,6 +26,8 @@ def dataset_like(study: Study, table: Table, notes: list[str], keep_unused: bool
     used = set(schema.used_columns)
     needed = {schema.target, *schema.candidates.columns}
     messages = schema.recipe.text_column
+    numeric = [j for j, n in enumerate(names) if n in needed and isinstance(old[n], NumberColumn)]
+    numbers = dict(zip(numeric, columns.number_columns(table, numeric), strict=True))
     read: list[Column] = []
     for j, name in enumerate(steps(names)):
         if name not in used and not keep_unused:
@@ -35,7 +37,7 @@ def dataset_like(study: Study, table: Table, notes: list[str], keep_unused: bool
             read.append(replace(columns.unused_column(table, j), name=name))
             continue
         try:
-            column = _column_like(old[name], table, j, name == messages)
+            column = numbers.get(j) or _column_like(old[name], table, j, name == messages)
         except Refusal as refusal:
             if name in needed:
                 raise
@@ -59,7 +61,8 @@ def _names(table: Table, known: list[str], used: list[str]) -> list[str]:
 
 def _column_like(old: Column, table: Table, j: int, messages: bool) -> Column:
     if isinstance(old, NumberColumn):
-        return columns.number_columns(table, [j])[0]
+        found = columns.unused_column(table, j)
+        return found if isinstance(found, NumberColumn) else columns.number_columns(table, [j])[0]
     if not isinstance(old, CategoryColumn):
         return columns.message_column(table, j) if messages else columns.text_column(table, j)
     column = columns.category_column(table, j)

@@ -90,7 +90,6 @@ class Workspace(QMainWindow):
         study = self.session.study
         if study.measured or study.kind == "text" or study.view.coordinates != "columns":
             return
-        self.session.flush()
         limits = self.session.ranges.get(self.canvas.main.plot.key or "")
         places = point_places(study.dataset, study.points, rows)
         values = study.points.raw.values[places[places >= 0]]

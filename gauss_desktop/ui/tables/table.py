@@ -81,7 +81,8 @@ class Table(QTableView):
         row = self.currentIndex().row()
         column = self.currentIndex().column()
         super().closeEditor(editor, _Hint.NoHint)
-        if hint not in (_Hint.EditNextItem, _Hint.EditPreviousItem, _Hint.SubmitModelCache):
+        moving = hint in (_Hint.EditNextItem, _Hint.EditPreviousItem, _Hint.SubmitModelCache)
+        if not moving or column < 0:
             self._end_run()
             return
         model = self.source
