@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -80,6 +80,16 @@ def with_levels(column: CategoryColumn, first: Sequence[str]) -> CategoryColumn:
         blended = len(levels) + np.arange(len(blends))
     by_value = np.concatenate([places, blended, [MISSING]]).astype(column.values.dtype)
     return replace(column, values=by_value[column.values], levels=levels, blends=blends)
+
+
+def merged(column: CategoryColumn, into: Mapping[str, str]) -> CategoryColumn:
+    """The column with each level that is a key of `into` turned into the level that it maps to."""
+    if column.blends is not None:
+        raise Refusal(f"{quoted(column.name)} has rows between its levels, which cannot be merged.")
+    names = [into.get(level, level) for level in column.levels]
+    levels = tuple(dict.fromkeys(names))
+    by_value = np.append(_places(names, levels), MISSING).astype(column.values.dtype)
+    return replace(column, values=by_value[column.values], levels=levels)
 
 
 def _texts_in(column: CategoryColumn | TextColumn) -> dict[int, str]:

@@ -14,7 +14,7 @@ from uuid import uuid4
 import numpy as np
 
 from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, TextColumn
-from gauss_desktop.data.conversion import as_category, as_number, with_levels
+from gauss_desktop.data.conversion import as_category, as_number, merged, with_levels
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import (
     Dummies,
@@ -128,6 +128,21 @@ def with_reference(study: Study, name: str, level: str) -> Study:
     recipe = study.schema.recipe.with_levels(name, (level,))
     changed = replace(changed, schema=replace(study.schema, recipe=recipe))
     return _with_roles(study, changed, recipe.terms)
+
+
+def with_merged(study: Study, name: str, levels: Sequence[str]) -> Study:
+    """The study in which these levels of a category are all the first of them. A note says so."""
+    into = dict.fromkeys(levels, levels[0])
+    changed = _converted(study, name, lambda column: merged(as_category(column), into))
+    schema = study.schema
+    classes = schema.classes
+    if name == schema.class_column:
+        classes = tuple(each for each in classes if each.name not in levels[1:])
+    notes = (*schema.notes, f"In {quoted(name)}, {listed(levels)} are read as one label.")
+    apart = f"In {quoted(name)}, {listed(levels)} are spelled differently"
+    notes = tuple(note for note in notes if not note.startswith(apart))
+    changed = replace(changed, schema=replace(schema, classes=classes, notes=notes))
+    return _with_roles(study, changed, schema.recipe.terms)
 
 
 def with_partial_rows(study: Study, on: bool) -> Study:

@@ -42,6 +42,11 @@ def levels_of(spellings: Iterable[str], ignore_case: bool) -> list[str]:
     return natural_order(group[0] for group in groups)
 
 
+def lookalikes(levels: Sequence[str]) -> list[list[str]]:
+    """Groups of levels that may be one. They may not: AA and Aa can be two genotypes."""
+    return [group for group in grouped(levels, look) if len(group) > 1]
+
+
 def matcher(levels: Sequence[str]) -> Callable[[str], int | None]:
     """A function that gives a cell's place among `levels`, if just one of them can be meant."""
     exact = {escaped(level): k for k, level in enumerate(levels)}  # As an export spells it.

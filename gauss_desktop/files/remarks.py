@@ -1,7 +1,5 @@
 """Notes on the chosen columns of a table, where what was read may not be what was meant."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn
@@ -38,11 +36,6 @@ def on_classes(table: Table, column: CategoryColumn, rows: Ints) -> list[str]:
     return [f"The classes {names} have just one row each, from line {first} (--lines)."]
 
 
-def lookalikes(levels: Sequence[str]) -> list[list[str]]:
-    """Groups of levels that may be one. They may not: AA and Aa can be two genotypes."""
-    return [group for group in labels.grouped(levels, labels.look) if len(group) > 1]
-
-
 def first_lookalikes(table: Table) -> list[str]:
     """The first labels in any column of text that differ only by letter case or the like."""
     for j, kind in enumerate(table.kinds):
@@ -50,7 +43,7 @@ def first_lookalikes(table: Table) -> list[str]:
             spellings = table.text(j).drop_nulls().unique()
             if len(spellings) <= 4 * MAX_CLASSES:
                 levels = labels.levels_of({*map(tidy, spellings)} - {*table.label_gaps}, False)
-                if found := lookalikes(levels):
+                if found := labels.lookalikes(levels):
                     return found[0]
     return []
 
@@ -59,7 +52,7 @@ def _on_lookalikes(column: CategoryColumn) -> list[str]:
     return [
         f"In {quoted(column.name)}, {listed(group)} are spelled differently and so are kept "
         "apart (--ignore-case)."
-        for group in lookalikes(column.levels)
+        for group in labels.lookalikes(column.levels)
     ]
 
 

@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn
-from gauss_desktop.data.conversion import as_category, with_levels
+from gauss_desktop.data.conversion import as_category, merged, with_levels
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.matching import GONE, match_rows
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import columns
+from gauss_desktop.files.labels import matcher
 from gauss_desktop.files.table import Table
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import quoted, unique_name
+from gauss_desktop.words import listed, quoted, unique_name
 
 
 def dataset_like(study: Study, table: Table, notes: list[str], keep_unused: bool = True) -> Dataset:
@@ -37,7 +38,7 @@ def dataset_like(study: Study, table: Table, notes: list[str], keep_unused: bool
             read.append(replace(columns.unused_column(table, j), name=name))
             continue
         try:
-            column = numbers.get(j) or _column_like(old[name], table, j, name == messages)
+            column = numbers.get(j) or _column_like(old[name], table, j, name == messages, notes)
         except Refusal as refusal:
             if name in needed:
                 raise
@@ -59,7 +60,7 @@ def _names(table: Table, known: list[str], used: list[str]) -> list[str]:
     return names
 
 
-def _column_like(old: Column, table: Table, j: int, messages: bool) -> Column:
+def _column_like(old: Column, table: Table, j: int, messages: bool, notes: list[str]) -> Column:
     if isinstance(old, NumberColumn):
         found = columns.unused_column(table, j)
         return found if isinstance(found, NumberColumn) else columns.number_columns(table, [j])[0]
@@ -71,6 +72,12 @@ def _column_like(old: Column, table: Table, j: int, messages: bool) -> Column:
             switched = as_category(columns.number_columns(table, [j])[0])
             if _mismatch(switched, old) <= _mismatch(column, old):
                 column = switched
+    place = matcher(old.levels)
+    into = {level: old.levels[k] for level in column.levels if (k := place(level)) is not None}
+    if respelled := [level for level, known in into.items() if level != known]:
+        known = listed([into[level] for level in respelled])
+        notes.append(f"In {quoted(old.name)}, read {listed(respelled)} as {known}.")
+        column = merged(column, into)
     return with_levels(column, [level for level in old.levels if level in column.levels])
 
 

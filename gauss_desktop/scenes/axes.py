@@ -13,6 +13,8 @@ from gauss_desktop.scenes.typeset import fixed, superscript
 from gauss_desktop.scenes.viewport import Viewport, multiples, round_step, to_multiple
 
 SNAP_PIXELS = 26
+# NumPy's unit, how many of it, and that in days.
+_DATE_STEPS = [("D", n, n) for n in (1, 2, 7, 14)] + [("M", n, 30 * n) for n in (1, 2, 3, 6)]
 
 
 class Notation(NamedTuple):
@@ -47,6 +49,26 @@ def notation(low: float, high: float, count: float) -> Notation:
     if step < 1e-3 or np.abs(multiples(low, high, step) - offset).max(initial=0) >= 1e5:
         power = 3 * math.floor(math.log10(step) / 3 + 1e-9)
     return Notation(step, offset, power)
+
+
+def date_ticks(low: float, high: float, count: float) -> dict[float, str]:
+    """At most about `count` round dates with their labels, on an axis of days since 1970.
+
+    There are none for a range of under two days, or one that leaves the calendar.
+    """
+    if not -700_000 < low < high - 2 < 2_900_000:
+        return {}
+    days = (high - low) / max(count * 0.8, 2)  # Dates are wider than numbers.
+    unit, step = next(
+        ((unit, step) for unit, step, length in _DATE_STEPS if length >= days),
+        ("Y", int(round_step(max(days / 365, 1)))),
+    )
+    first, last = np.array([low, high], "int64").astype("M8[D]").astype(f"M8[{unit}]").astype(int)
+    origin = -1970 if unit == "Y" else 0  # So that years are round.
+    numbers = np.arange(first - (first - origin) % step, last + 1, step)
+    dates = numbers.astype(f"M8[{unit}]")
+    places = dates.astype("M8[D]").astype(float).tolist()
+    return {x: str(date) for x, date in zip(places, dates, strict=True) if low <= x <= high}
 
 
 def ticks(low: float, high: float, count: float, title: str) -> tuple[Floats, list[str], str]:

@@ -203,6 +203,7 @@ class Plot:
     square: bool = False
     log_x: bool = False  # Whether x is the log₁₀ of what its axis shows.
     ground: Plot | None = None
+    dates: frozenset[str] = frozenset()  # An axis with one of these titles counts days.
     tile: bool = False
 
     def keeps_aspect(self, wanted: bool) -> bool:

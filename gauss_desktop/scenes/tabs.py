@@ -45,6 +45,8 @@ class Tab:
             if layer.chart and frame.state.shows(name)
         ]
         main = list(self.main(frame))
+        if dates := frame.state.schema.conventions.dates:
+            main = [replace(plot, dates=dates) for plot in main]
         if frame.state.mode == "pairs" and charts:
             main.append(beside_pairs(frame, charts.pop(0)))
         return arranged(main, charts)

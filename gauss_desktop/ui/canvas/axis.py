@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from gauss_desktop.scenes.axes import Notation, notation
+from gauss_desktop.scenes.axes import Notation, date_ticks, notation
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.scenes.viewport import multiples
 from gauss_desktop.ui.canvas.painter import elided, metrics
@@ -25,6 +25,7 @@ class Axis(pg.AxisItem):
         self._notation = Notation(1, 0, 0)
         self._count = 2.0
         self._floor = -math.inf
+        self._named: dict[float, str] = {}
         self.title = ""
         super().__init__(orientation, maxTickLength=0)
         self.enableAutoSIPrefix(False)
@@ -35,10 +36,12 @@ class Axis(pg.AxisItem):
         else:
             self.setHeight(HEIGHT)
 
-    def present(self, title: str, theme: Theme, signed: bool = True, share: float = 1) -> None:
+    def present(
+        self, title: str, theme: Theme, signed: bool = True, share: float = 1, dates: bool = False
+    ) -> None:
         """Follow the view's range. Unless `signed`, values below zero get no label.
 
-        The title takes at most this `share` of the axis's length.
+        The title takes at most this `share` of the axis's length. With `dates`, values count days.
         """
         upright = self.orientation == "left"
         length = self.height() if upright else self.width()
@@ -49,7 +52,13 @@ class Axis(pg.AxisItem):
             self._count *= 1.25
             self._notation = notation(low, high, self._count)
         self._floor = -math.inf if signed else -self._notation.step / 2
-        suffix = "" if self.logMode else self._notation.suffix
+        named = date_ticks(low, high, self._count) if dates else {}
+        if upright:  # There is no room for a century.
+            named = {y: text[2:] if len(text) > 7 else text for y, text in named.items()}
+        if named != self._named:
+            self._named = named
+            self.setTicks([list(named.items())] if named else None)
+        suffix = "" if self.logMode or named else self._notation.suffix
         size = 12 if metrics(12).horizontalAdvance(title + suffix) <= share * length + 10 else 10
         room = share * length + 20 - metrics(size).horizontalAdvance(suffix)
         title = elided(title, size, room) + suffix
@@ -61,7 +70,8 @@ class Axis(pg.AxisItem):
             self.setLabel(html.escape(title))
         self.resizeEvent()  # It centres the title.
         ends = (self._notation.label(value) for value in (max(low, self._floor), high))
-        crowded = upright and max(map(metrics(12).horizontalAdvance, ends)) > WIDTH - _TITLE
+        widest = max(map(metrics(12).horizontalAdvance, list(named.values()) or ends))
+        crowded = upright and widest > WIDTH - _TITLE
         self.setTickFont(font(10 if crowded else 12))
 
     def tickSpacing(self, *_: float) -> list[tuple[float, float]]:

@@ -98,7 +98,8 @@ def _titled(plots: list[Plot], options: Options) -> list[Plot]:
                 x = options.x_title
             if y and options.y_title and i == 0:
                 y = options.y_title
-            titled.append(replace(plot, labels=(x, y)))
+            dates = {new for new, old in zip((x, y), plot.labels, strict=True) if old in plot.dates}
+            titled.append(replace(plot, labels=(x, y), dates=frozenset(dates)))
         else:
             titled.append(plot)
     return titled

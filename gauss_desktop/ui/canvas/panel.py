@@ -85,9 +85,10 @@ class Panel:
         x_title, y_title = plot.labels or ("", "")
         share = 0.8 if plot.tile else 1  # A title must stay clear of its neighbour's.
         if x_title:
-            self.x_axis.present(x_title, theme, share=0.5 if plot.caption else share)
+            x_share = 0.5 if plot.caption else share
+            self.x_axis.present(x_title, theme, True, x_share, x_title in plot.dates)
         if y_title:
-            self.y_axis.present(y_title, theme, signed=not plot.fixed_y, share=share)
+            self.y_axis.present(y_title, theme, not plot.fixed_y, share, y_title in plot.dates)
         self.captions.present(plot, self.box.geometry(), self.x_axis.title, theme)
         x, y = self.box.viewRange()
         return Limits(*map(float, (*x, *y)))

@@ -117,12 +117,13 @@ class TableDialog(QDialog):
         for box in fields.values():
             box.activated.connect(self._read)
         for edit in typed.values():
+            edit.setMinimumHeight(self.header.sizeHint().height())
             edit.editingFinished.connect(self._read_if_typed)
         for column, (text, widget) in enumerate([*fields.items(), *typed.items()]):
             widget.setAccessibleName(text)
             top.addWidget(Label(text, muted=True), 0, column)
             top.addWidget(widget, 1, column)
-            top.setColumnStretch(column, 1)
+            top.setColumnStretch(column, 4 if text in fields else 3)
         self.ignore_case.clicked.connect(self._read)
         self.ignore_case.hide()
         self.preview.setModel(self._cells)

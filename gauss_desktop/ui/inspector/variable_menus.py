@@ -19,7 +19,7 @@ from gauss_desktop.ui.changes import Change, Changes
 from gauss_desktop.ui.inspector.variable_model import VariableModel
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.text import literal
-from gauss_desktop.words import matches, quoted
+from gauss_desktop.words import listed, matches, quoted
 
 _FUNCTIONS = {"Logarithm": LOG, "Square root": SQRT, "Square": power(2)}
 _POWERS = {"Cube": power(3), "Reciprocal": power(-1)}
@@ -63,6 +63,7 @@ class VariableMenus:
             self._add_products(menu, variables.plain_term(column))
         if isinstance(column, CategoryColumn):
             self._add_references(menu, column)
+            self._add_merges(menu, column)
         menu.addSeparator()
         self._add_types(menu, variable)
         menu.addSeparator()
@@ -86,6 +87,10 @@ class VariableMenus:
         for text, regression in (("Number (regression)", True), ("Category (classes)", False)):
             change = partial(variables.with_target, name=schema.target, regression=regression)
             self._add(menu, text, "Target’s type", change, regression == schema.regression, True)
+        if not schema.regression:
+            self._add_merges(
+                menu, self._session.study.dataset.column(schema.target, CategoryColumn)
+            )
         return menu
 
     def _menu(self) -> QMenu:
@@ -123,6 +128,13 @@ class VariableMenus:
         for level in levels:
             change = partial(variables.with_reference, name=column.name, level=level)
             self._add(submenu, level, "Reference level", change, level == levels[0], True)
+
+    def _add_merges(self, menu: QMenu, column: CategoryColumn) -> None:
+        from gauss_desktop.files.labels import lookalikes  # It would import Polars at start-up.
+
+        for group in lookalikes(column.levels):
+            change = partial(variables.with_merged, name=column.name, levels=group)
+            self._add(menu, f"Merge {listed(group, 3)}", "Merge levels", change)
 
     def _add_functions(self, menu: QMenu, use: Callable[[Transform], None]) -> None:
         for text, transform in _FUNCTIONS.items():
