@@ -84,6 +84,7 @@ class HeldOutErrors(NamedTuple):
 
     residuals: Floats
     baseline: Floats
+    ids: Ints  # Of the rows that have residuals.
     unscored: int = 0
 
     @property
@@ -183,7 +184,8 @@ def evaluate_regression(spec: ModelSpec, setup: Setup, points: Points, plan: Pla
 
     def scored(errors: Floats) -> HeldOutErrors:
         rows = _scored_rows(errors[0])
-        return HeldOutErrors(errors[0, rows], errors[1, rows], errors.shape[1] - len(rows))
+        ids = (points if plan.test is None else plan.test).ids[rows]
+        return HeldOutErrors(errors[0, rows], errors[1, rows], ids, errors.shape[1] - len(rows))
 
     if plan.test is not None:
         return scored(held_out_residuals(spec, Split(setup, points, plan.test)))

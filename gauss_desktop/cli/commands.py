@@ -54,12 +54,14 @@ def _fit(args: Namespace) -> None:
 
 def _evaluate(args: Namespace) -> None:
     from gauss_desktop.cli.inputs import plan_for, study_and_spec
-    from gauss_desktop.files.evaluation import evaluation_record
+    from gauss_desktop.files.evaluation import evaluation_record, unscored_notes
     from gauss_desktop.files.parameters import to_json
 
     check_output(args, [".json"])
     study, spec = study_and_spec(args)
-    write_result(args, to_json(evaluation_record(study, spec, plan_for(args, study))))
+    record = evaluation_record(study, spec, plan_for(args, study))
+    print_notes(unscored_notes(record))
+    write_result(args, to_json(record))
 
 
 def _report(args: Namespace) -> None:

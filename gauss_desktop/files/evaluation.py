@@ -9,10 +9,13 @@ from gauss_desktop.analysis import screening, validation
 from gauss_desktop.analysis.metrics import Evaluation, MeanAndError
 from gauss_desktop.analysis.roc import held_out_roc
 from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, Plan
+from gauss_desktop.data.columns import CategoryColumn
 from gauss_desktop.document.study import Study
 from gauss_desktop.models.fitted import fit_or_refuse
 from gauss_desktop.models.records import Record
 from gauss_desktop.models.spec import ModelSpec
+from gauss_desktop.numerics.arrays import Ints
+from gauss_desktop.words import count, listed, quoted
 
 
 def evaluation_record(study: Study, spec: ModelSpec, plan: Plan) -> Record:
@@ -34,11 +37,38 @@ def evaluation_record(study: Study, spec: ModelSpec, plan: Plan) -> Record:
     return record | {"features": list(whole.needed_recipe.names)} | figures
 
 
+def unscored_notes(record: Record) -> list[str]:
+    """What a record's figures leave out, if anything."""
+    if not record["unscored"]:
+        return []
+    note = (
+        f"Not scored: {count(record['unscored'], 'held-out row')} with a level that the fold lacked"
+    )
+    named = [
+        f"{listed(each)} in {quoted(name)}" for name, each in record["unscored_levels"].items()
+    ]
+    return [f"{note}: {'; '.join(named)}." if named else f"{note}."]
+
+
+def _unscored(study: Study, plan: Plan, rows: int, scored: Ints) -> Record:
+    """The number of held-out rows that were not scored, and the levels that only those have."""
+    levels = {}
+    if rows and plan.test is None:
+        dataset = study.dataset
+        for name in study.schema.candidates.coding:
+            column = dataset.column(name, CategoryColumn)
+            met = column.levels_in(dataset.rows_of(scored))
+            fitted = column.levels_in(dataset.rows_of(study.points.ids))
+            if unmet := [level for level in fitted if level not in met]:
+                levels[name] = unmet
+    return {"unscored": rows, "unscored_levels": levels}
+
+
 def _regression(study: Study, spec: ModelSpec, plan: Plan) -> Record:
     errors = validation.evaluate_regression(spec, study.setup, study.points, plan)
     return {
         "n": len(errors.residuals),
-        "unscored": errors.unscored,
+        **_unscored(study, plan, errors.unscored, errors.ids),
         **_figures(rmse=errors.rmse),
         "baseline": _figures(rmse=errors.baseline_rmse),
     }
@@ -54,7 +84,7 @@ def _classification(study: Study, spec: ModelSpec, plan: Plan) -> Record:
     sizes = zip(study.schema.class_names, study.points.moments.counts, strict=True)
     return {
         "n": len(found.labels),
-        "unscored": held_out.unscored,
+        **_unscored(study, plan, held_out.unscored, held_out.scored.ids),
         "errors": int((found.predicted != found.labels).sum()),
         "classes": [name for name, size in sizes if size],
         "confusion": found.counts.tolist(),

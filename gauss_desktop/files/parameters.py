@@ -37,7 +37,7 @@ def to_record(model: FittedModel, study: Study) -> Record:
         "target": model.target,
         "n": model.n,
         "data": study.origin,
-        "rows": study.row_counts.with_fitted(model.n)._asdict(),
+        "rows": rows_record(model, study),
         "recipe": [term_record(term) for term in recipe.terms],
         "features": list(recipe.names),
         "left_out": [name for name in model.recipe.names if name in recipe.left_out],
@@ -67,6 +67,14 @@ def to_record(model: FittedModel, study: Study) -> Record:
     if model.manual:
         record["maximum_likelihood"] = False
     return record | {"notes": list(model.notes)}
+
+
+def rows_record(model: FittedModel, study: Study) -> Record:
+    """The counts of rows. A response is a value, so a row without one is `missing`."""
+    rows = study.row_counts.with_fitted(model.n)
+    if study.schema.regression:
+        rows = rows._replace(missing=rows.missing + rows.unlabelled, unlabelled=0)
+    return rows._asdict()
 
 
 def from_record(record: Record) -> FittedModel:

@@ -123,3 +123,12 @@ def test_the_lines_on_the_command_line(run):
     assert [json.loads(run(fit + lines, t=table))["n"] for lines in ("3-", "3-5")] == [4, 3]
     for lines in ("0-", "5-3", "x", "70-"):
         run(fit + lines, status=2)
+
+
+def test_a_level_that_a_fold_lacks_is_named_and_a_gap_in_the_response_is_missing(run):
+    table = "g,x,y\na,1,2\na,2,4\na,3,7\nb,1,9\nb,2,8\nb,4,5\nlone,2,3\nb,3,NA\n"
+    options = "t.csv --model regression --target y --features x,g"
+    found = json.loads(run(f"evaluate {options} --folds loo", t=table))
+    assert (found["n"], found["unscored_levels"]) == (6, {"g": ["lone"]})
+    rows = json.loads(run(f"fit {options}"))["rows"]
+    assert (rows["missing"], rows["unlabelled"]) == (1, 0)

@@ -4,7 +4,8 @@ from gauss_desktop.analysis.inference import findings
 from gauss_desktop.analysis.result_table import Unavailable
 from gauss_desktop.analysis.validation import Plan
 from gauss_desktop.document.study import Study
-from gauss_desktop.files.evaluation import evaluation_record
+from gauss_desktop.files.evaluation import evaluation_record, unscored_notes
+from gauss_desktop.files.parameters import rows_record
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.records import Record
 from gauss_desktop.models.spec import ModelSpec
@@ -23,10 +24,11 @@ def report_record(study: Study, spec: ModelSpec, model: FittedModel, plan: Plan)
         "features": list(model.needed_recipe.names),
         "n": model.n,
         "data": study.origin,
-        "rows": study.row_counts.with_fitted(model.n)._asdict(),
+        "rows": rows_record(model, study),
     }
     try:
         record["evaluation"] = evaluation_record(study, spec, plan)
+        notes += unscored_notes(record["evaluation"])
     except Refusal as refusal:
         record["evaluation"] = None
         notes.append(f"There are no held-out results. {refusal}")
