@@ -21,6 +21,7 @@ from gauss_desktop.scenes.viewport import Viewport
 
 HEADROOM = 1.35  # The height of a diagonal cell, whose tallest density has a height of 1.
 MAX_POINTS = 40_000  # A cell has fewer pixels than this.
+_MAX_LIVE_CLASSES = 8
 _BINS = 24
 _HISTOGRAM_ROWS = 4000
 _BOUNDARY_TIP = "The decision boundary of the model on these two features alone."
@@ -96,7 +97,9 @@ def _regions(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
         yield from _ellipses(frame, plane.marginal(results.mixture), view)
     if plane.has_marginal:
         yield from overlays.measured_boundary(frame, view, [])
-    if field and state.shows("boundary"):
+    # Each pair of classes has a curve to trace, so with many the shading alone follows a drag.
+    too_slow = state.drag and len(results.classes) > _MAX_LIVE_CLASSES and state.shows("shading")
+    if field and state.shows("boundary") and not too_slow:
         yield Lines(field.boundary(results.costs), theme.ink, 1.5, 0, "boundary", _BOUNDARY_TIP)
 
 

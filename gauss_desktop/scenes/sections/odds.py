@@ -1,7 +1,7 @@
 """The coefficients and odds ratios of a classifier that has no Gaussians to list."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gauss_desktop.analysis.coefficients import LogisticTests, logistic_tests
@@ -23,12 +23,13 @@ def _tests(model: FittedModel, live: LivePoints) -> LogisticTests:
     return logistic_tests(model, live.all)
 
 
-def _with_digits(cell: Cell) -> Cell:
-    """A ratio for a small unit is close to 1, and its digits come after that."""
-    if cell.value is None or not 0 < abs(cell.value - 1) < 0.1:
-        return cell
-    decimals = min(2 - math.floor(math.log10(abs(cell.value - 1))), _MAX_DECIMALS)
-    return cell._replace(text=fixed(cell.value, decimals))
+def _with_digits(row: Sequence[Cell]) -> Sequence[Cell]:
+    """The ratios for a small unit are close to 1, and their digits come after that."""
+    reach = max((abs(cell.value - 1) for cell in row if cell.value is not None), default=0)
+    if not 0 < reach < 0.1:
+        return row
+    decimals = min(2 - math.floor(math.log10(reach)), _MAX_DECIMALS)
+    return [c if c.value is None else c._replace(text=fixed(c.value, decimals)) for c in row]
 
 
 def _odds_first(table: ResultTable) -> Iterator[Control]:
@@ -41,7 +42,7 @@ def _odds_first(table: ResultTable) -> Iterator[Control]:
     )
     for control in result_controls([ratios]):
         if isinstance(control, Sheet):
-            yield control._replace(rows=[list(map(_with_digits, row)) for row in control.rows])
+            yield control._replace(rows=list(map(_with_digits, control.rows)))
     rows = tuple(row[:split] for row in table.rows)
     yield from result_controls([replace(table, headings=table.headings[:split], rows=rows)])
 
