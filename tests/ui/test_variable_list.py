@@ -159,9 +159,10 @@ def test_sorting_and_ticking_what_was_found(user):
     click(user, view, first, MENU)
     choose(user, "Sort by importance")
     assert names(view)[0].lower().startswith("petal")
+    ranked = names(view)
     click(user, view, first, MENU)
     choose(user, "Tick only this")
-    assert user.study.schema.features == (first,)
+    assert user.study.schema.features == (first,) and names(view) == ranked
     click(user, view, first, MENU)
     choose(user, "Tick all")
     assert len(user.study.schema.features) == 4

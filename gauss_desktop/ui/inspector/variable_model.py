@@ -40,6 +40,7 @@ class VariableModel(QAbstractTableModel):
         self.control: VariableList | None = None
         self.rows: Sequence[Variable] = ()
         self.ranked = False
+        self._ranks: dict[str, float] = {}
         self._wanted = ""
         self._largest = 0.0
         self._asked: dict[tuple[str, str], bool] = {}
@@ -50,7 +51,7 @@ class VariableModel(QAbstractTableModel):
         reweighed = old is None or old.importances != control.importances
         if reweighed:
             self._largest = max(control.importances.values(), default=0.0)
-        if old is None or old.variables != control.variables or (reweighed and self.ranked):
+        if old is None or old.variables != control.variables:
             self._arrange()
         elif reweighed or old.gaps != control.gaps:
             self._refresh()
@@ -61,8 +62,13 @@ class VariableModel(QAbstractTableModel):
         self._arrange()
 
     def rank(self, on: bool) -> None:
-        """List the most important first, or else in the table's order."""
+        """List the most important first, or else in the table's order.
+
+        The order stays until it is asked for again, so that no row moves from under the pointer.
+        """
         self.ranked = on
+        listed = self.control.variables if on and self.control else ()
+        self._ranks = {variable.name: self.bar(variable) for variable in listed}
         self._arrange()
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, IMPORTANCE, IMPORTANCE)
 
@@ -88,7 +94,7 @@ class VariableModel(QAbstractTableModel):
         if self._wanted:
             rows = [row for row in rows if self._wanted in row.name.casefold()]
         if self.ranked:
-            rows = sorted(rows, key=self.bar, reverse=True)
+            rows = sorted(rows, key=self._rank_of, reverse=True)
         # Rows come and go at the end, as a reset would lose the view's place.
         before = len(self.rows)
         if len(rows) > before:
@@ -101,6 +107,11 @@ class VariableModel(QAbstractTableModel):
             self.endRemoveRows()
         self.rows = rows
         self._refresh()
+
+    def _rank_of(self, variable: Variable) -> float:
+        """A term that was added since stands with its column."""
+        column = variable.term.columns[0] if variable.term else variable.name
+        return self._ranks.get(variable.name, self._ranks.get(column, 0.0))
 
     def _refresh(self) -> None:
         if self.rows:
