@@ -19,7 +19,7 @@ from gauss_desktop.data.gaps import with_gaps
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Numeric, Recipe, Term, Transformed
 from gauss_desktop.data.transforms import Transform
-from gauss_desktop.document.axes import without_dummies
+from gauss_desktop.document.axes import number_places, without_dummies
 from gauss_desktop.document.source import Source
 from gauss_desktop.document.view import DEFAULT_LAYERS, TEST_FILE, View
 from gauss_desktop.models.decisions import Costs, costs_among
@@ -343,17 +343,13 @@ class Study:
 
     @property
     def axes(self) -> tuple[int, int]:
-        """The view's axes, but with no dummy on a classifier's."""
-        if self.kind != "classes":
-            return self.view.axes
-        return without_dummies(self.schema.recipe, self.view.axes)
+        """The view's axes, with numbers in place of dummies as far as there are any."""
+        return without_dummies(self.schema.recipe, self.view.axes, self.schema.regression)
 
     @property
     def has_dummy_axis(self) -> bool:
-        """Whether a regression is drawn over a dummy, on which no Gaussian makes sense."""
-        if not self.schema.regression:
-            return False
-        return self.schema.recipe.raw.features[self.view.axes[0]].level is not None
+        """Whether this is a regression on categories alone, which is drawn over a dummy."""
+        return self.schema.regression and not number_places(self.schema.recipe)
 
     @property
     def setup(self) -> Setup:

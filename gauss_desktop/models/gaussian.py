@@ -1,4 +1,4 @@
-"""LDA, QDA and Gaussian naive Bayes: one model, with three structures of covariance."""
+"""LDA and QDA, and what naive Bayes shares with them: a Gaussian for each class."""
 
 from __future__ import annotations
 
@@ -8,12 +8,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from gauss_desktop.data.points import Points
-from gauss_desktop.data.recipe import Recipe
-from gauss_desktop.models.categories import Category, CountTable, categories_of, level_shares
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier, Singular, solve
-from gauss_desktop.models.leave_one_out import gaussian_scores, naive_scores, table_scores
+from gauss_desktop.models.leave_one_out import gaussian_scores
 from gauss_desktop.models.left_out import left_out_notes
-from gauss_desktop.models.mixture import Mixture, Structure, estimate, estimate_diagonal
+from gauss_desktop.models.mixture import Mixture, Structure, estimate
 from gauss_desktop.models.records import Record, line_record, numbers
 from gauss_desktop.models.shrinkage import ledoit_wolf
 from gauss_desktop.models.spec import (
@@ -25,7 +23,6 @@ from gauss_desktop.models.spec import (
     Remedy,
     TrainingData,
 )
-from gauss_desktop.models.text import ALPHA
 from gauss_desktop.numerics.arrays import EPS, Floats, Mask
 from gauss_desktop.numerics.factor import is_constant
 from gauss_desktop.words import count, quoted
@@ -53,7 +50,6 @@ PARTIAL = Option(
 
 # A parameter file with more covariance entries than this holds each of them once.
 _MAX_REPEATED = 100_000
-_LEAST_BY_HAND = 1e-12
 
 
 @dataclass(frozen=True)
@@ -136,7 +132,7 @@ class GaussianSpec(ModelSpec):
 
     @classmethod
     def from_record(cls, record: Record, classes: int, d: int) -> GaussianClassifier:
-        return _solved(_recorded_mixture(record, classes, d).constrained(cls.structure))
+        return solved(recorded_mixture(record, classes, d).constrained(cls.structure))
 
     def _reason(self, data: TrainingData, mixture: Mixture, singular: Singular) -> str:
         """Name the column and the class that have no spread."""
@@ -208,94 +204,8 @@ class QDA(GaussianSpec):
     ridge: float = RIDGE.field()
 
 
-@dataclass(frozen=True)
-class GaussianNaiveBayes(GaussianSpec):
-    """Within a class the features are independent: numbers are Gaussian, and levels are counted."""
-
-    name = "gaussian-nb"
-    title = "Naive Bayes"
-    long_title = "Gaussian naive Bayes"
-    structure = "diagonal"
-    full_covariance = False
-    counts_levels = True
-
-    pooling: float = POOLING.field()
-    ridge: float = RIDGE.field()
-    # It regularises only where there are categories, and is labelled there.
-    alpha: float = replace(ALPHA, regulariser=False, own_control=True).field()
-
-    @property
-    def smoothing(self) -> float:
-        return self.alpha
-
-    @property
-    def fits_partial(self) -> bool:
-        return self.partial
-
-    def mixture(self, data: TrainingData) -> Mixture:
-        if data.manual:
-            means = data.manual.means
-            tables = tuple(_table_by_hand(category, means) for category in data.categories)
-            return data.manual.constrained("diagonal").with_tables(tables)
-        columns = data.columns
-        weights = data.counts if data.priors is None else data.priors
-        tables = tuple(
-            CountTable.smoothed(each.start, each.counts(columns.sizes, columns.means), self.alpha)
-            for each in data.categories
-        )
-        mixture = estimate_diagonal(columns, weights, self.unbiased, self.pooling, self.ridge)
-        return mixture.with_tables(tables) if tables else mixture
-
-    def leave_one_out(self, data: TrainingData, parameters: Any) -> tuple[Floats, Mask] | None:
-        if self.regularisers:
-            return None
-        rows = data.rows
-        if data.partial:
-            known = np.isin(data.partial.labels, data.classes)
-            rows = rows.joined(data.partial.take(np.flatnonzero(known)))
-        labels = np.searchsorted(data.classes, rows.labels)
-        scores, risky = naive_scores(parameters, data.columns, self.unbiased, rows.values, labels)
-        for table in parameters.mixture.tables:
-            logs, doubtful = table_scores(table, self.alpha, rows.values, labels)
-            scores += logs
-            risky |= doubtful
-        if data.priors is not None:
-            return scores + np.log(data.priors), risky
-        others = np.log(data.counts - np.eye(len(data.classes)))
-        return scores + others[labels], risky
-
-    def write(self, parameters: GaussianClassifier, recipe: Recipe) -> Record:
-        record = self.to_record(parameters)
-        if not parameters.mixture.tables:
-            return record
-        columns = (category.column for category in categories_of(recipe))
-        tables = dict(zip(columns, parameters.mixture.tables, strict=True))
-        return record | {
-            "alpha": self.alpha,
-            "maximum_likelihood": record["maximum_likelihood"] and not self.alpha,
-            "level_counts": {
-                name: table.counts.tolist()
-                for name, table in tables.items()
-                if table.counts is not None
-            },
-            "level_probabilities": {
-                name: table.probabilities.tolist() for name, table in tables.items()
-            },
-        }
-
-    @classmethod
-    def read(cls, record: Record, classes: int, recipe: Recipe) -> GaussianClassifier:
-        """A record without tables is from version 1, which gave the dummies Gaussians."""
-        if "level_probabilities" not in record:
-            return cls.from_record(record, classes, len(recipe.names))
-        tables = tuple(
-            _recorded_table(record, category, classes) for category in categories_of(recipe)
-        )
-        mixture = _recorded_mixture(record, classes, len(recipe.names))
-        return _solved(mixture.constrained("diagonal").with_tables(tables))
-
-
-def _recorded_mixture(record: Record, classes: int, d: int) -> Mixture:
+def recorded_mixture(record: Record, classes: int, d: int) -> Mixture:
+    """The Gaussians in a parameter file."""
     if "covariance" in record:
         covariances = numbers(record, "covariance", d, d)[None]
     elif "variances" in record:
@@ -306,29 +216,14 @@ def _recorded_mixture(record: Record, classes: int, d: int) -> Mixture:
     return Mixture(priors, numbers(record, "means", classes, d), covariances)
 
 
-def _recorded_table(record: Record, category: Category, classes: int) -> CountTable:
-    chances = numbers(record["level_probabilities"], category.column, classes, len(category.levels))
-    if (chances < 0).any() or not np.allclose(chances.sum(1), 1):
-        raise ValueError(f"the probabilities of {quoted(category.column)} do not sum to one")
-    return CountTable(category.start, chances)
-
-
-def _solved(mixture: Mixture) -> GaussianClassifier:
+def solved(mixture: Mixture) -> GaussianClassifier:
+    """The classifier of a recorded mixture. Raises ValueError if it has no density."""
     if (mixture.variances[:, ~mixture.counted] <= 0).any():
         raise ValueError("a variance is not positive")
     classifier = solve(mixture)
     if isinstance(classifier, Singular):
         raise ValueError("a covariance is singular")
     return classifier
-
-
-def _table_by_hand(category: Category, means: Floats) -> CountTable:
-    """In a model that is set by hand, a dummy's mean is the probability of its level.
-
-    None is quite zero, so that the model can score any row.
-    """
-    shares = np.maximum(level_shares(means[:, category.dummies]), _LEAST_BY_HAND)
-    return CountTable(category.start, shares / shares.sum(1, keepdims=True))
 
 
 def _equal_means_notes(mixture: Mixture) -> tuple[str, ...]:

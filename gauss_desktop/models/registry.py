@@ -1,13 +1,13 @@
 """Every family of models. A new one needs its module, and a line here."""
 
-from gauss_desktop.models import gaussian, logistic, regression, text
+from gauss_desktop.models import gaussian, logistic, naive_bayes, regression, text
 from gauss_desktop.models.spec import ModelSpec, Option, Task
 
 _FAMILIES: tuple[type[ModelSpec], ...] = (
     regression.LinearRegression,
     gaussian.LDA,
     gaussian.QDA,
-    gaussian.GaussianNaiveBayes,
+    naive_bayes.GaussianNaiveBayes,
     logistic.LogisticRegression,
     text.BernoulliNaiveBayes,
     text.MultinomialNaiveBayes,

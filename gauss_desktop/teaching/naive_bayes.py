@@ -79,7 +79,7 @@ class _Derivation:
             for i in self.listed:
                 mean = self.show(self.mixture.means[i, place])
                 sd = self.show(self.mixture.variances[i, place] ** 0.5)
-                lines.append(formula("   μ = #,  σ = #", mean, sd))
+                lines.append(formula("   μ_{#} = #,  σ = #", self.names[i], mean, sd))
                 density = self._factor(i, place)
                 lines.append(formula("   f(# | #) = #", value, self.names[i], density))
         condition = "A number has a Gaussian in each class, and its density is its factor."

@@ -254,7 +254,7 @@ def _axis_choices(frame: Frame) -> list[dict[int, str]]:
     if frame.state.study.kind == "text" or frame.results.plane.kind == "fisher":
         return []
     schema = frame.state.schema
-    features = frame.results.cache.get(_axis_names, schema.recipe, schema.regression)
+    features = frame.results.cache.get(_axis_names, schema.recipe, frame.state.study.has_dummy_axis)
     axes = 1 if frame.state.schema.regression else len(frame.results.plane.labels)
     return [features] * axes if len(features) > axes else []
 

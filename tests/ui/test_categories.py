@@ -82,10 +82,10 @@ def test_a_dummy_is_never_an_axis(user, tab):
 
 def test_a_regression_draws_no_ellipses_over_a_dummy(user):
     text = "u,x,y\na,1,1\na,2,3\nb,3,2\nb,4,7\nb,6,9\n"
-    user.open(imported(text, "y", ["u", "x"], regression=True))
+    user.open(imported(text, "y", ["u"], regression=True))
     assert not has_ellipses(user)
-    user.session.do("Axis", edits.show_column(0, 1))
-    user.settle()
+    user.open(imported(text, "y", ["u", "x"], regression=True))
+    assert user.frame.results.plane.labels == ("x", "y")
     assert has_ellipses(user)
 
 

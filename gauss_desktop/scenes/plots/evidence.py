@@ -16,7 +16,7 @@ from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.marks import Area, Mark, Markers, Plot, Text
 from gauss_desktop.scenes.plots.charts import chart, curve, waiting, within
 from gauss_desktop.scenes.plots.waterfall import Layout, waterfall
-from gauss_desktop.scenes.typeset import clipped, fixed
+from gauss_desktop.scenes.typeset import clipped, number
 from gauss_desktop.scenes.viewport import Limits, Viewport
 
 _BAR_COUNTS = (24, 16, 10, 7, 5, 3)
@@ -50,7 +50,7 @@ def posterior_chart(frame: Frame) -> Plot:
             left, right, end = curve(view, [0, posteriors[i], 1], [0, 0, 0])[:, 0]
             yield Markers(np.array([[left + 5, y]]), frame.state.marker(k))
             yield Text((left + 15, y), clipped(model.classes[i], 24), theme.ink, (0, 0.5))
-            yield Text((end, y), fixed(posteriors[i], 3), theme.ink, (1, 0.5))
+            yield Text((end, y), number(float(posteriors[i])), theme.ink, (1, 0.5))
             yield Area(paths.rectangle(left, y + 10, end, y + 22), theme.wash, True)
             yield Area(paths.rectangle(left, y + 10, right, y + 22), frame.state.colour(k), True)
 
@@ -60,7 +60,8 @@ def posterior_chart(frame: Frame) -> Plot:
 def case_charts(frame: Frame) -> list[Plot]:
     """The evidence over the posteriors, or those alone if the model is no sum of evidence."""
     if not frame.results.spec.counts_levels:
-        return [posterior_chart(frame)]
+        height = min(0.1 * (len(frame.results.classes) + 1), 1)
+        return [within(posterior_chart(frame), (0, 0, 1, height))]
     return [
         within(evidence_chart(frame), (0, 0, 1, _SHARE)),
         within(posterior_chart(frame), (0, _SHARE, 1, 1 - _SHARE)),
