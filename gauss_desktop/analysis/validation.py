@@ -25,6 +25,7 @@ from gauss_desktop.models.decisions import Costs, costs_among
 from gauss_desktop.models.fitted import UNSCORED, FittedModel, Setup, fit_or_refuse, training_data
 from gauss_desktop.models.leave_one_out import MIN_REMAINING
 from gauss_desktop.models.spec import ModelSpec, NoFit
+from gauss_desktop.models.wide import too_wide
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
@@ -102,6 +103,7 @@ def evaluate_classifier(
     """Raises a refusal if any fold has no fit. A mixture that is set by hand plays no part."""
     setup = replace(setup, manual=None)
     _check_classes(setup, points, plan)
+    _check_width(spec, setup, points)
     if plan.test is not None:
         model = fit_or_refuse(spec, setup, points)
         judged = with_partial(spec, plan.test, points)
@@ -229,6 +231,12 @@ def _class_folds(setup: Setup, points: Points, plan: Plan) -> Folds:
     if plan.subjects:
         _check_spread(setup, points, folds, plan.subjects)
     return folds
+
+
+def _check_width(spec: ModelSpec, setup: Setup, points: Points) -> None:
+    """Too many features are no fault of any one fold."""
+    if missing := too_wide(spec, training_data(spec, setup, points)):
+        raise missing.refusal()
 
 
 def _check_classes(setup: Setup, points: Points, plan: Plan) -> None:

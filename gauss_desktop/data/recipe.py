@@ -277,6 +277,8 @@ class Recipe:
 
     def select(self, used: Mask) -> Recipe:
         """The recipe of just the `used` features."""
+        if used.all():
+            return self
         unused = {self.names[j] for j in np.flatnonzero(~used)}
         return replace(self, left_out=self.left_out | unused)
 

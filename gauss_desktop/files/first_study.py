@@ -12,20 +12,17 @@ from gauss_desktop.document.study import Study
 from gauss_desktop.files import guesses
 from gauss_desktop.files.importing import make_study
 from gauss_desktop.files.table import Table
-from gauss_desktop.limits import MAX_COVARIANCE_FEATURES
+from gauss_desktop.limits import MAX_COVARIANCE_FEATURES, MAX_FEATURES
 from gauss_desktop.numerics.arrays import Mask
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import listed, quoted
 
-_FEW = 10  # The features that a wide table starts with.
-
 
 def first_study(table: Table, target: int, regression: bool) -> Study:
     """The numeric columns are ticked, or without any, the categories.
 
-    Left unticked are those with a cell that is no number, those that would cost half the rows, and
-    in a wide table all but the first few.
+    Left unticked are those with a cell that is no number, and those that would cost half the rows.
     """
     notes: list[str] = []
     names = guesses.likely_row_names(table, target)
@@ -34,12 +31,11 @@ def first_study(table: Table, target: int, regression: bool) -> Study:
         raise Refusal(
             f"There is no column of numbers or categories besides {quoted(table.names[target])}."
         )
-    if len(features) > min(MAX_COVARIANCE_FEATURES, max(len(table) - 1, 2 * _FEW)):
+    if len(features) > MAX_FEATURES:
         notes.append(
-            f"Ticked the first {_FEW} of {len(features):,} possible features. To choose among "
-            "all of them, use Tick all, in any column’s menu, and then Choose the best."
+            f"Ticked the first {MAX_FEATURES:,} of {len(features):,} features, which is the limit."
         )
-        features = features[:_FEW]
+        features = features[:MAX_FEATURES]
     study = None
     with suppress(Refusal):  # Met again below, unless leaving a column out mends it.
         study = make_study(table, target, features, regression, names)
@@ -49,6 +45,23 @@ def first_study(table: Table, target: int, regression: bool) -> Study:
     listed_anyway = ("Not used",)  # The Variables list shows which are.
     own = [note for note in study.schema.notes if not note.startswith(listed_anyway)]
     return with_notes(study, *notes, *own)
+
+
+def width_warning(table: Table, target: int, regression: bool) -> str:
+    """What the preview says of a table that is too wide for a full covariance, or ""."""
+    features = len(guesses.default_features(table, target))
+    if features > MAX_COVARIANCE_FEATURES:
+        limit = f"{features:,} features are more than the {MAX_COVARIANCE_FEATURES:,} that"
+        if regression:
+            return f"{limit} regression takes. Choose the best few of them."
+        return f"{limit} LDA and QDA take. Choose the best few, or open them all in naive Bayes."
+    if features > len(table):
+        remedy = "a ridge" if regression else "shrinkage"
+        return (
+            f"There are fewer rows than features ({features:,}). "
+            f"Choose the best few, or open them all and use {remedy}."
+        )
+    return ""
 
 
 def _readable(table: Table, features: list[int], notes: list[str]) -> list[int]:

@@ -9,10 +9,12 @@ from gauss_desktop.data.columns import Column, NumberColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document.study import Schema
 from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.measured import measured_frame
 from gauss_desktop.scenes.typeset import clipped, fixed, number
 
+_QUICK_COLUMNS = 1000
 _NAME = 28  # The most characters of a name.
 # A model, and a dataset of one row.
 _Case = tuple[FittedModel, Dataset]
@@ -28,7 +30,9 @@ def row_card(frame: Frame, row_id: int, axes: tuple[str, ...]) -> list[str]:
     changed = dataset.changed[dataset.rows_of(np.array([row_id]))].any()
     measured = measured_frame(frame) if changed else None
     models = results.model, measured.results.model if measured else None
-    return results.cache.get(_card, state.schema, dataset, row_id, axes, *models)
+    effort = Effort.SLOW if len(dataset.columns) > _QUICK_COLUMNS else Effort.CHEAP
+    card = results.cache.request(effort, _card, state.schema, dataset, row_id, axes, *models)
+    return card if isinstance(card, list) else ["…"]
 
 
 def _card(

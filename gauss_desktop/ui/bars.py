@@ -31,6 +31,7 @@ from gauss_desktop.ui.text import literal
 
 _TABS = [name for name in TABS if name != "text"]
 _AXES = "xy"
+_MAX_IN_MENU = 200  # More columns are listed in runs, each filled when it opens.
 
 
 def tool_rail(actions: Iterable[QAction]) -> QWidget:
@@ -235,13 +236,27 @@ class PlotBar(QWidget):
             shown = self.session.study.axes[axis]
             menu = self._axis_menu.addMenu(f"&{_AXES[axis]}: {literal(clipped(names[shown], 40))}")
             menu.setObjectName("long")
-            for column, name in names.items():
-                action = menu.addAction(literal(clipped(name, 60)))
-                action.setCheckable(True)
-                action.setChecked(column == shown)
-                if column != shown:
-                    choose = partial(self._choose_column, axis, column)
-                    action.triggered.connect(lambda _=False, choose=choose: choose())
+            columns = list(names.items())
+            if len(columns) <= _MAX_IN_MENU:
+                self._fill(menu, axis, columns)
+                continue
+            for start in range(0, len(columns), _MAX_IN_MENU):
+                run = columns[start : start + _MAX_IN_MENU]
+                ends = (literal(clipped(name, 28)) for _, name in (run[0], run[-1]))
+                part = menu.addMenu(" … ".join(ends))
+                part.setObjectName("long")
+                part.aboutToShow.connect(partial(self._fill, part, axis, run))
+
+    def _fill(self, menu: QMenu, axis: int, columns: list[tuple[int, str]]) -> None:
+        shown = self.session.study.axes[axis]
+        menu.clear()
+        for column, name in columns:
+            action = menu.addAction(literal(clipped(name, 60)))
+            action.setCheckable(True)
+            action.setChecked(column == shown)
+            if column != shown:
+                choose = partial(self._choose_column, axis, column)
+                action.triggered.connect(lambda _=False, choose=choose: choose())
 
     def _choose_column(self, axis: int, column: int) -> None:
         self.session.do("Change axis", edits.show_column(axis, column))

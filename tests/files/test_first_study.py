@@ -38,8 +38,8 @@ def test_a_stray_cell_or_many_gaps_leave_a_column_unticked_with_a_note():
         opened({"typo": ["2..0", *FULL[1:]], "kind": KIND})
 
 
-def test_a_table_wider_than_it_is_long_starts_with_its_first_columns():
+def test_a_table_wider_than_it_is_long_starts_with_all_its_columns():
     values = np.random.default_rng(0).normal(size=(300, 12)).round(3)
     study = opened({f"g{j}": column for j, column in enumerate(values)} | {"kind": KIND})
-    assert study.schema.features == tuple(f"g{j}" for j in range(10))
-    assert len(study.dataset.columns) == 301 and "first 10 of 300" in study.schema.notes[0]
+    assert study.schema.features == tuple(f"g{j}" for j in range(300))
+    assert len(study.dataset.columns) == 301

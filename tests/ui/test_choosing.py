@@ -20,6 +20,7 @@ from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.controls import PAGES
 from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.ui import choosing
+from gauss_desktop.ui.filing.import_dialog import ImportDialog
 from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.selection_dialog import SelectionDialog
@@ -119,6 +120,29 @@ def test_the_data_page_lists_the_choice_and_ends_it(user):
     assert len(user.study.schema.features) == 9 and user.study.schema.selection is None
 
 
+@pytest.mark.parametrize(("d", "said"), [(1100, "more than the 1,000"), (50, "fewer rows")])
+def test_the_preview_says_that_a_table_is_wide_and_offers_the_choice(user, tmp_path, d, said):
+    (tmp_path / "genes.csv").write_bytes(csv(*noise(30, d)).encode())
+    user.menu("open")
+    user.give_file(tmp_path / "genes.csv")
+    preview = user.find(ImportDialog)
+    assert said in preview.message.text()
+    QTest.mouseClick(preview.choose, LEFT)
+    QTest.mouseClick(chooser(user).ok, LEFT)
+    user.wait()
+    assert len(user.study.schema.candidates.terms) == d > len(user.study.schema.features)
+
+
+def test_a_long_axis_menu_is_listed_in_runs(user):
+    user.open(table(20, 450), "naive-bayes")
+    menu = user.window.bar.folded_axes.menu()
+    menu.aboutToShow.emit()
+    runs = menu.actions()[0].menu().actions()
+    assert [run.text() for run in runs] == ["g0 … g199", "g200 … g399", "g400 … g449"]
+    user.pick_from(runs[2].menu(), "g403")
+    assert user.study.view.axes == (403, 1)
+
+
 def test_cancel_stops_the_curve_and_changes_nothing(user, monkeypatch):
     stopped = threading.Event()
 
@@ -157,6 +181,15 @@ def test_shrinkage_is_offered_when_rows_are_few(user, tab):
     assert user.frame.results.classifier is not None
 
 
+@pytest.mark.parametrize("mode", ["Plane", "Surface", "Both"])
+def test_a_regression_that_is_too_wide_is_a_missing_fit_in_every_view(user, mode):
+    user.open(table(20, 1100, regression=True))
+    user.button(mode)
+    user.wait()
+    assert user.frame.results.line is None
+    assert "takes up to 1,000" in user.window.banner.label.text()
+
+
 def test_a_wide_table_is_dragged_and_shown_without_a_square_matrix(user):
     d = 2500
     user.open(table(30, d, 2), "lda")
@@ -166,7 +199,7 @@ def test_a_wide_table_is_dragged_and_shown_without_a_square_matrix(user):
     try:
         user.session.set_tool("select")
         user.drag(user.values[0, :2], user.values[0, :2] + [0.6, 0])
-        for tab in ("naive-bayes", "lda", "costs"):
+        for tab in ("naive-bayes", "lda"):
             user.tab(tab)
             user.session.set_opened(s.id for s in with_teaching(user.window.tab.sections))
             for page in PAGES:

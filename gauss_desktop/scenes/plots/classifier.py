@@ -40,6 +40,8 @@ def caption(frame: Frame) -> str:
         return curved.caption(frame, plane.terms)
     view = frame.state.view
     d = len(frame.state.schema.features)
+    if frame.results.moments.diagonal and frame.results.mixture is None:
+        return f"The points on {len(plane.matrix)} of {d:,} features."
     parts = []
     if plane.kind == "whitened":
         parts.append("Whitened. Pooled Mahalanobis distance is ordinary distance.")
@@ -55,14 +57,14 @@ def caption(frame: Frame) -> str:
         and len(frame.results.classes) <= len(plane.matrix) + 1
     )
     if view.sliced and frame.state.mode != "line":
-        parts.append(f"Slice through the probe. The model uses all {d} features.")
+        parts.append(f"Slice through the probe. The model uses all {d:,} features.")
     elif exact:
-        parts.append(f"Exactly the model on all {d} features.")
+        parts.append(f"Exactly the model on all {d:,} features.")
     else:
         noun = "dimensions" if plane.kind == "fisher" else "features"
         parts.append(
-            f"{curved.marginal_words(frame)} {len(plane.matrix)} of {d} {noun}. Errors, "
-            f"probe and readouts use all {d}."
+            f"{curved.marginal_words(frame)} {len(plane.matrix)} of {d:,} {noun}. Errors, "
+            f"probe and readouts use all {d:,}."
         )
     return " ".join(parts)
 

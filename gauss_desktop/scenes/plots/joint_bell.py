@@ -46,6 +46,9 @@ def _draw(space: Space) -> Iterator[Mark]:
     frame = space.frame
     theme = frame.state.theme
     camera = space.camera
+    if frame.results.moments.diagonal:
+        yield from space.empty("There is no joint Gaussian of so many features.")
+        return
     model = solve(_joint(frame)) if frame.results.moments.n > 2 else None
     if not isinstance(model, GaussianClassifier) or not model.used.all():
         each = " in each group" if bells.groups(frame) else ""

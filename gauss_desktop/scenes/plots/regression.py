@@ -31,6 +31,8 @@ def regression_plot(frame: Frame) -> Plot:
     captions = []
     if plane.terms:
         captions.append(curved.caption(frame, plane.terms))
+    elif frame.results.moments.diagonal:
+        captions.append(f"The points on 1 of {d:,} features.")
     elif d > 1 and frame.state.view.sliced:
         captions.append(f"Slice through the probe. The model uses all {d} features.")
     elif d > 1:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QDialogButtonBox, QHBoxLayout, QWidget
 
 from gauss_desktop.files import corpus, guesses
-from gauss_desktop.files.first_study import first_study
+from gauss_desktop.files.first_study import first_study, width_warning
 from gauss_desktop.files.table import Table
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.fields import Label
@@ -23,7 +23,10 @@ _KINDS = {
 
 
 class ImportDialog(TableDialog):
-    """`kind` is that of the study on screen, which settles doubtful cases."""
+    """`kind` is that of the study on screen, which settles doubtful cases.
+
+    Once the table is opened, `sequel` names any command of the window that should follow.
+    """
 
     def __init__(self, parent: QWidget, source: Path | str, kind: str) -> None:
         super().__init__(parent, source, self._make)
@@ -44,6 +47,12 @@ class ImportDialog(TableDialog):
         page = self.layout()
         assert isinstance(page, QBoxLayout)
         page.insertLayout(0, question)
+        self.sequel = ""
+        self.choose = self.buttons.addButton(
+            "Open and choose the best…", QDialogButtonBox.ButtonRole.ActionRole
+        )
+        self.choose.setAutoDefault(False)
+        self.choose.clicked.connect(self._open_and_choose)
         self.target.activated.connect(self._guess_kind)
         self.kind.activated.connect(self._describe)
         self.preview.horizontalHeader().sectionClicked.connect(self._pick)
@@ -92,15 +101,25 @@ class ImportDialog(TableDialog):
         is_text = self.kind.currentData() == "text"
         self._messages_label.setVisible(is_text)
         self.messages.setVisible(is_text)
+        self.choose.hide()
         if (table := self.table) is None:
             return
         summary = f"{count(len(table), 'row')}, {count(len(table.names), 'column')}."
+        warning = ""
         if not is_text:
-            summary += " All are kept, and the Data page chooses the features."
-        self.say(" ".join([summary, *table.notes]))
+            regression = self.kind.currentData() == "regression"
+            warning = width_warning(table, self.target.currentIndex(), regression)
+            summary += f" {warning or 'All are kept, and the Data page chooses the features.'}"
+        self.say(" ".join([summary, *table.notes]), warning=bool(warning))
+        self.choose.setVisible(bool(warning))
         self.ok.setEnabled(True)
 
+    def _open_and_choose(self) -> None:
+        self._open()
+        self.sequel = "choose-best"
+
     def _make(self, table: Table) -> Callable[[], object]:
+        self.sequel = ""
         target = self.target.currentIndex()
         kind = self.kind.currentData()
         if kind == "text":

@@ -126,6 +126,8 @@ def _import(projects: Projects, source: Path | str) -> None:
         if isinstance(source, Path) and dialog.record:
             remember(source)
         _adopt(projects, replace(study, source=dialog.record))
+        if dialog.sequel and projects.session.study.schema is study.schema:
+            projects.session.commanded.emit(dialog.sequel)
         if study.kind != "text":
             projects.window.inspector.reveal("variables")
 

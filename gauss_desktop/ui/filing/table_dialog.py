@@ -94,6 +94,7 @@ class TableDialog(QDialog):
         )
         self.ok = buttons.button(QDialogButtonBox.StandardButton.Open)
         self.middle = QHBoxLayout()
+        self.buttons = buttons
         self._lay_out(buttons)
         buttons.accepted.connect(self._open)
         buttons.rejected.connect(self.reject)
