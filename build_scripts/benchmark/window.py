@@ -25,8 +25,11 @@ from build_scripts.benchmark.common import (
     study_of,
 )
 from build_scripts.benchmark.stock import Stock
+from gauss_desktop.data.recipe import Numeric, Product, Transformed
+from gauss_desktop.data.transforms import power
 from gauss_desktop.document import edits, manual
 from gauss_desktop.document.study import Study
+from gauss_desktop.document.variables import with_terms
 from gauss_desktop.scenes.pages import page_to_show
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.teaching.sections import with_teaching
@@ -182,6 +185,11 @@ def gestures() -> None:
 
         return measure
 
+    def quadratic(study: Study) -> float:
+        a, b = (Numeric(name) for name in study.schema.features)
+        squares = (Transformed(term.column, power(2)) for term in (a, b))
+        return on("qda", rig.drag)(with_terms(study, [a, b, *squares, Product((a, b))]))
+
     def by_hand() -> float:
         rig.session.do("By hand", manual.start(rig.session.study, rig.window.frame.results.mixture))
         rig.settle()
@@ -219,6 +227,7 @@ def gestures() -> None:
     both("Turning the surface", on("qda", partial(rig.drag, "corner"), mode="surface"))
     both("Class drag on the surface", on("qda", partial(rig.drag, "Move class"), mode="surface"))
     both("Drag beside the surface", on("qda", rig.drag, mode="both"))
+    both("Squares and a product", quadratic)
     both("11 classes", reshaped(2, 11))
     both("50 features", reshaped(50, 3))
     overlays = layers | {"vs lda", "vs gaussian-nb", "vs logistic", "disagreement"}

@@ -151,6 +151,13 @@ def test_dragging_a_mean_shifts_the_raw_columns(user):
     assert user.values[:, 2] == approx(user.study.points.raw.values.prod(1))
 
 
+def test_a_typed_cell_changes_the_terms_of_its_column(user):
+    user.open(cars("mpg", "log(hp),hp:wt"))
+    user.button("Table")
+    user.edit_cell(0, "hp", "200")
+    assert user.values[0] == approx([np.log(200), 200 * WT[0], MPG[0]])
+
+
 def test_a_row_outside_the_domain_stops_the_fit_until_it_is_excluded(user):
     user.open(cars("mpg", "log(hp)"))
     row = user.study.dataset.take(np.array([4])).with_columns(NumberColumn("hp", np.zeros(1)))
@@ -198,7 +205,8 @@ def test_what_would_be_wrong_is_not_offered(user):
 def test_every_layer_section_and_view_draws(user, target, features, tab):
     user.open(cars(target, features), tab)
     show_everything(user)
-    for mode in ("plane", "line", "surface") if tab != "regression" else ("plane", "surface"):
+    modes = ["plane", "surface", "pairs"] + ([] if tab == "regression" else ["line"])
+    for mode in modes:
         for sliced in (False, True):
             user.session.do("View", edits.set_view(mode=mode, sliced=sliced, coordinates="fisher"))
             user.settle()
