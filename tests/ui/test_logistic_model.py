@@ -8,7 +8,7 @@ from pytest import approx
 from gauss_desktop.cli import main
 from gauss_desktop.files import project
 from gauss_desktop.scenes.layers import offered
-from tests.support import clouds, study_of
+from tests.support import clouds, imported, study_of
 
 X, Y = clouds(5, 90, d=3, classes=2, apart=0.6)
 
@@ -97,3 +97,22 @@ def test_a_model_set_by_hand_takes_its_place(user):
     assert user.frame.results.model.manual
     user.choose("Source", "Fitted")
     assert user.frame.results.model.spec.name == "logistic"
+
+
+def test_one_class_and_separable_classes_are_explained(user):
+    choose_logistic(user, X, np.zeros(90, int))
+    assert "second class" in user.notice
+    choose_logistic(user, X + 20 * Y[:, None])
+    assert "separable" in user.notice
+    user.button("Add ridge")
+    assert user.frame.results.model.no_maximum is None
+    assert user.numbers("Odds of “c1” against “c0”, per unit") == approx(
+        np.exp(user.frame.results.scorer.weights[1])
+    )
+
+
+def test_categories_alone_have_their_odds_ratios(user):
+    rows = ["u,no"] * 6 + ["u,yes"] * 2 + ["v,no"] * 3 + ["v,yes"] * 9
+    user.open(imported("\n".join(["kind,y", *rows]), "y", ["kind"]), "costs")
+    user.choose("Model", "Logistic")
+    assert user.numbers("Odds of “yes” against “no”, per unit")[0] == approx(9)

@@ -137,3 +137,12 @@ def test_it_exports_as_a_figure_with_its_explanation(user):
         user.window.tab, user.frame, user.session.ranges, size, False, figure.Options()
     )
     assert "marginal model" in figure.render(made, ".svg", size)().decode()
+
+
+@pytest.mark.parametrize("tab", ["qda", "regression"])
+def test_it_stands_with_one_row_and_with_none(user, tab):
+    show(user, study_of(X[:1]) if tab == "regression" else study_of(X[:1], Y[:1]), tab)
+    user.menu("select-all")
+    user.menu("delete")
+    assert len(cells(user)) == 6
+    assert "no points" in user.notice

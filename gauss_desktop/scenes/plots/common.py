@@ -119,7 +119,8 @@ def point_marks(
     specks = [theme.tint(marker.fill, 0.62) for marker in markers]
     if size < 5:  # An edge would leave little of the fill.
         markers = [m._replace(size=size - 1, fill=faded(m.fill, 0.7), edge="") for m in markers]
-    halo = [row_marks.halo(theme, size)]
+    ring = row_marks.halo(theme, size)
+    halo = [ring._replace(size=shrink * ring.size)]
     yield from row_marks.beneath(frame, plane, view, size)
     if most and len(points) > most:
 

@@ -96,7 +96,7 @@ def shown_fit(frame: Frame, name: str) -> FittedModel | None:
         found = results.model if own else results.fit_of(name)
     else:
         leading = results.tuned(name)[0], results.plane
-        found = results.over_rows(5, _fit_in_plane, *leading, results.fitted_setup, results.points)
+        found = results.over_rows(4, _fit_in_plane, *leading, results.fitted_setup, results.points)
         if found is None and own:
             found = results.last_known(_fit_in_plane, *leading)
     return found if isinstance(found, FittedModel) else None
