@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from pytest import approx
 
 from gauss_desktop.document import edits
+from gauss_desktop.files.reading import parse_table
+from gauss_desktop.files.sources import study_from
 from gauss_desktop.scenes.marks import Lines, LinkedPoints, Markers
 from gauss_desktop.scenes.plots.overlays import measured_key
 from gauss_desktop.ui.filing.figure_dialog import FigureDialog
@@ -267,6 +269,18 @@ def test_the_data_page_counts_each_kind_of_row_and_shows_it(user):
         assert user.column("name") == [name]
     user.menu("sample:Three classes")
     assert user.numbers("Rows") == approx([100, 40, 0.4, 36, 0.36, 24, 0.24])
+
+
+def test_a_message_written_into_an_opened_corpus_is_a_what_if(user):
+    corpus = parse_table("text,kind\nbuy it now,spam\nsee you soon,ham\nbuy more,spam\n", "t")
+    user.open(study_from(corpus, "kind", None, "text", True))
+    QTest.keyClicks(user.window.composer.box, "see it")
+    user.menu("add")
+    assert bar(user) == "What if: 1 row added"
+    user.button("Compare")
+    assert user.numbers("Measured and what if")[:2] == [3, 4]
+    user.button("Revert")
+    assert len(user.study.dataset) == 3
 
 
 def export(user, command, data):

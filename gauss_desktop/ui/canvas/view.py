@@ -22,7 +22,7 @@ from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes import axes
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry.hover import tip_at
-from gauss_desktop.scenes.marks import Mark, Marker, Markers, Plot, Readouts
+from gauss_desktop.scenes.marks import Handle, Mark, Marker, Markers, Plot, Readouts
 from gauss_desktop.scenes.plots.spotlight import glow
 from gauss_desktop.scenes.row_card import row_card
 from gauss_desktop.teaching.readouts import chosen_marks
@@ -141,8 +141,9 @@ class Canvas(pg.GraphicsView):
         named = None
         wanted = session.study.measured and session.tool in gestures.DRAGGING_TOOLS
         if wanted and self._pointer is not None and (panel := self._idle_under(self._pointer)):
-            row_id = gestures.Press(session, panel, self._pixel(panel, self._pointer)).row_id()
-            if row_id is not None:
+            press = gestures.Press(session, panel, self._pixel(panel, self._pointer))
+            # A mean or the probe lies over the rows, and has its own tip.
+            if not isinstance(press.nearest(), Handle) and (row_id := press.row_id()) is not None:
                 plane = panel.plot.plane
                 named = _NamedRow(session.study.dataset, row_id, plane.labels if plane else ())
         self._name_row(named)
