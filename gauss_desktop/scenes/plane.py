@@ -121,7 +121,7 @@ def plane_for(
     count = 1 if len(names) == 1 or (mode == "line" and not schema.regression) else 2
     plain = Plane.of_columns(names, axes[:count])
     if schema.recipe.derived:
-        features = plain.columns[:1] if schema.regression else plain.columns
+        features = tuple(j for j in plain.columns if j < len(schema.recipe.raw.features))
         return replace(plain, terms=ShownTerms.of(schema.recipe, features))
     if pooled is None or len(names) == 1:
         return plain

@@ -193,6 +193,7 @@ def test_what_would_be_wrong_is_not_offered(user):
         ("log(mpg)", "hp^-1,sqrt(hp),hp:cyl,wt", "regression"),
         ("sqrt(mpg)", "hp", "regression"),
         ("mpg", "hp,log(wt)", "regression"),
+        ("mpg", "hp,log(wt),hp:rank", "regression"),
         ("am", "hp:wt", "lda"),
         ("mpg", "am,cyl,am:cyl", "regression"),
         ("am", "hp:cyl", "qda"),
@@ -203,7 +204,7 @@ def test_what_would_be_wrong_is_not_offered(user):
     ],
 )
 def test_every_layer_section_and_view_draws(user, target, features, tab):
-    user.open(cars(target, features), tab)
+    user.open(cars(target, features, rank=list(range(1, 33))), tab)
     show_everything(user)
     modes = ["plane", "surface", "pairs"] + ([] if tab == "regression" else ["line"])
     for mode in modes:
