@@ -14,15 +14,22 @@ from gauss_desktop.ui.style import font
 from gauss_desktop.words import without_flags
 
 
-class Banner(QFrame):
-    """A text too long for the strip shows its start, and unfolds when the user asks."""
+class StripFrame(QFrame):
+    """A tinted box over the canvas, which keeps its mouse events from the plots."""
 
-    def __init__(self, session: Session, canvas: Canvas) -> None:
+    def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._canvas = canvas
         self.setObjectName("banner")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
+
+
+class Banner(StripFrame):
+    """A text too long for the strip shows its start, and unfolds when the user asks."""
+
+    def __init__(self, session: Session, canvas: Canvas) -> None:
+        super().__init__(canvas)
         self.label = Label(wrap=True)
         self.label.setFont(font(12))
         self.label.setAlignment(Qt.AlignmentFlag.AlignTop)

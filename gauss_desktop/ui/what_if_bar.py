@@ -1,10 +1,10 @@
 """The bar that counts the what-if changes, and offers Compare and Revert."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout
+from PySide6.QtWidgets import QHBoxLayout
 
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.measured import change_summary, is_comparing
+from gauss_desktop.ui.banner import StripFrame
 from gauss_desktop.ui.canvas.view import Canvas
 from gauss_desktop.ui.fields import Label, tool_button
 from gauss_desktop.ui.session import Session
@@ -13,15 +13,11 @@ _HEIGHT = 28
 _GAP = 6
 
 
-class WhatIfBar(QFrame):
+class WhatIfBar(StripFrame):
     """It takes the right end of the strip above the plots, so that nothing has to move for it."""
 
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(canvas)
-        self._canvas = canvas
-        self.setObjectName("banner")
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.setCursor(Qt.CursorShape.ArrowCursor)
         self.label = Label()
         self.compare = tool_button("Compare", "link")
         self.compare.setCheckable(True)

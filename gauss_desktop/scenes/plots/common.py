@@ -122,6 +122,12 @@ def point_marks(
     ring = row_marks.halo(theme, size)
     halo = [ring._replace(size=shrink * ring.size)]
     yield from row_marks.beneath(frame, plane, view, size)
+    # A regression's unlabelled rows lie on its line, so its plot draws them after that.
+    regression = frame.state.schema.regression
+    unlabelled = [] if regression else list(row_marks.unlabelled(frame, plane, view, size))
+    underneath = row_marks.unlabelled_would_hide(frame)
+    if underneath:
+        yield from unlabelled
     if most and len(points) > most:
 
         def sampled() -> Iterator[Mark]:
@@ -142,8 +148,8 @@ def point_marks(
     else:
         yield from cloud("rest", points, plane, view, markers, specks)
     yield from row_marks.above(frame, plane, view, size)
-    if not frame.state.schema.regression:  # There they lie on the line, so are drawn after it.
-        yield from row_marks.unlabelled(frame, plane, view, size)
+    if not underneath:
+        yield from unlabelled
     if held:
         carried = row_marks.outlined(frame, size) if frame.state.study.measured else markers
         yield from cloud("held", held.points, plane, view, carried, specks, held.shift)

@@ -104,6 +104,12 @@ def are_changed(frame: Frame, rows: Ints) -> Mask:
     return found
 
 
+def unlabelled_would_hide(frame: Frame) -> bool:
+    """Whether there are so many unlabelled rows that they would cover the fitted ones."""
+    rows = marked(frame)
+    return rows is not None and len(rows.unlabelled) > dots.MAX_MARKERS
+
+
 def unlabelled_extent(frame: Frame, plane: Plane) -> list[tuple[float, float]]:
     """The least and greatest place of the unlabelled rows, on each axis where they have one."""
     if (rows := marked(frame)) is None or not len(rows.unlabelled):
