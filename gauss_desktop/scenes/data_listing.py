@@ -60,6 +60,7 @@ class _Layout:
 
     entries: list[_Column | _Derived | _Result]
     titles: tuple[str, ...]
+    sources: tuple[str, ...]
 
 
 def data_listing(frame: Frame) -> Listing:
@@ -91,7 +92,9 @@ def _layout(schema: Schema, dataset: Dataset) -> _Layout:
         if schema.recipe.text_column
         else {}
     )
-    return _Layout(entries, tuple(roles.get(entry.title, entry.title) for entry in entries))
+    titles = tuple(roles.get(entry.title, entry.title) for entry in entries)
+    sources = tuple(entry.title if isinstance(entry, _Column) else "" for entry in entries)
+    return _Layout(entries, titles, sources)
 
 
 def _derived(schema: Schema) -> Iterator[_Derived]:
@@ -143,7 +146,7 @@ def _listing(
     named = text or schema.row_names
     searched = dataset.columns[named].texts if named else None
     filters = row_filters(schema, dataset, live.resting)
-    columns = Columns(layout.titles, make)
+    columns = Columns(layout.titles, layout.sources, make)
     name = "Messages" if text else "Data"
     return Listing(name, len(dataset), columns, filters, searched, dataset)
 

@@ -39,16 +39,23 @@ class ListingColumn(NamedTuple):
 
 
 class Columns(Sequence[ListingColumn]):
-    """Columns that are each made when they are first asked for."""
+    """Columns that are each made when they are first asked for.
 
-    def __init__(self, titles: Sequence[str], make: Callable[[int], ListingColumn]) -> None:
+    Their `titles` and `sources` are known beforehand, since a view asks those of every column.
+    """
+
+    def __init__(
+        self, titles: Sequence[str], sources: Sequence[str], make: Callable[[int], ListingColumn]
+    ) -> None:
         self.titles = titles
+        self.sources = sources
         self._make = make
         self._made: dict[int, ListingColumn] = {}
 
     @staticmethod
     def of(columns: Sequence[ListingColumn]) -> "Columns":
-        return Columns(tuple(column.title for column in columns), columns.__getitem__)
+        titles = tuple(column.title for column in columns)
+        return Columns(titles, [column.source for column in columns], columns.__getitem__)
 
     def __len__(self) -> int:
         return len(self.titles)
@@ -64,7 +71,8 @@ class Columns(Sequence[ListingColumn]):
         def make(j: int) -> ListingColumn:
             return column if j == place else self[j if j < place else j - 1]
 
-        return Columns((*self.titles[:place], column.title, *self.titles[place:]), make)
+        titles = (*self.titles[:place], column.title, *self.titles[place:])
+        return Columns(titles, (*self.sources[:place], column.source, *self.sources[place:]), make)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

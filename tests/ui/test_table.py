@@ -184,6 +184,7 @@ def test_only_the_columns_on_screen_are_made(user):
     rng = np.random.default_rng(1)
     user.open(study_of(rng.normal(size=(40, 900)), np.arange(40) % 2), "naive-bayes")
     user.keys("Ctrl+T")
-    user.window.drawer.table.viewport().repaint()
+    user.click_cell(3, "f0")
+    user.window.drawer.table.repaint()
     columns = user.window.drawer.model.listing.columns
     assert len(columns) > 900 > 150 > len(columns._made)

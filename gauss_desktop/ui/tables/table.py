@@ -89,7 +89,7 @@ class Table(QTableView):
         source = model.listing.columns[column].source
         model.session.flush()  # A row that was just added must be there to move on in.
         places = model.editable_from(0, model.columnCount())
-        sources = [model.listing.columns[j].source for j in places]
+        sources = [model.listing.columns.sources[j] for j in places]
         if source not in sources or not model.rowCount():
             return
         at = sources.index(source)

@@ -84,13 +84,13 @@ class ListingModel(QAbstractTableModel):
 
     def editable_from(self, first: int, most: int) -> list[int]:
         """The first few columns that can be edited, from this one on."""
-        columns = self.listing.columns
-        return list(islice((j for j in range(first, len(columns)) if columns[j].source), most))
+        sources = self.listing.columns.sources
+        return list(islice((j for j in range(first, len(sources)) if sources[j]), most))
 
     def enter(self, name: str, corner: Index, lines: Sequence[Sequence[str]]) -> None:
         """Fill the editable cells from `corner` on with lines of equal length, as one undo step."""
         places = self.editable_from(corner.column(), len(lines[0]))
-        sources = [self.listing.columns[j].source for j in places]
+        sources = [self.listing.columns.sources[j] for j in places]
         cells = dict(zip(sources, zip(*lines, strict=True), strict=True))
         rows = self.order[corner.row() : corner.row() + len(lines)]
         if len(rows) < len(lines):
@@ -124,7 +124,8 @@ class ListingModel(QAbstractTableModel):
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _EDITABLE if index.isValid() and self.column(index).source else _PLAIN
+        j = index.column()
+        return _EDITABLE if j >= 0 and self.listing.columns.sources[j] else _PLAIN
 
     def data(self, index: Index, role: int = _SHOWN) -> Any:
         if role == _ALIGN:
