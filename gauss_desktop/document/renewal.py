@@ -178,6 +178,8 @@ def _with_present_levels(recipe: Recipe, dataset: Dataset, rows: Ints, losses: l
         recipe = recipe.with_levels(name, levels)
         if gone := [level for level in old if level not in present]:
             losses.append(f"{quoted(name)} no longer has {listed(gone)}.")
+        if added := [level for level in levels if level not in old]:
+            losses.append(f"{quoted(name)} now also has {listed(added)}.")
         if levels[0] != old[0]:
             losses.append(f"Its reference level is now {quoted(levels[0])}.")
     if not recipe.names:
@@ -215,6 +217,8 @@ def _text_settings(study: Study, schema: Schema) -> Settings:
 def _lost_settings(before: Study, after: Study) -> list[str]:
     losses = []
     added = [name for name in after.schema.class_names if name not in before.schema.class_names]
+    if added and not (before.settings.priors or after.settings.costs):
+        losses.append(f"The class {listed(added)} is new.")
     if added and before.settings.priors:
         losses.append(f"The new class {listed(added)} has no prior, so takes the others’ mean.")
     if added and after.settings.costs:

@@ -12,6 +12,7 @@ from gauss_desktop.document.drawn import with_notes
 from gauss_desktop.document.renewal import Renewal, renewed
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.view import TEST_FILE, View
+from gauss_desktop.files import remarks
 from gauss_desktop.files.columns import columns_for, unused_column
 from gauss_desktop.files.importing import complete_rows
 from gauss_desktop.files.rereading import dataset_like
@@ -67,6 +68,9 @@ def renewed_from(study: Study, table: Table, keep_unused: bool = True) -> Renewa
     notes = list(table.notes)
     needed = {schema.target, *schema.candidates.columns}
     complete_rows(table, [c for name, c in dataset.columns.items() if name in needed], notes)
+    for name, column in dataset.columns.items():
+        if name in needed and isinstance(column, CategoryColumn):
+            notes += remarks.on_column(table, table.find(name, by_position=False), column)
     if fault := schema.domain_fault(new.dataset.as_measured()):
         place = f"on line {table.lines[fault.ids[0]]:,}"
         losses.append(f"{fault.reason(place)} Such rows are not fitted.")

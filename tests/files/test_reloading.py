@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gauss_desktop.document import classes, edits, variables
+from gauss_desktop.document import classes, edits, selecting, variables
 from gauss_desktop.files import source_files
 from gauss_desktop.files.further_tables import read_test_rows, study_on
 from gauss_desktop.files.reading import Dialect, read_table
@@ -122,6 +122,22 @@ def test_what_cannot_be_kept_is_named(path):
     ]
     assert new.schema.features == ("x", "site=west")
     assert new.settings.priors == (0.3, 0.7, 0.5)
+
+
+def test_a_new_level_or_class_is_named_since_it_may_be_a_slip(path):
+    study = opened(path, features=["x", "site"])
+    write(path, [*ROWS, "70,1,South,1,c", "71,1,south,1,c"])
+    new, report = reload_study(study)
+    assert report[1:] == ["“site” now also has “South” and “south”.", "The class “c” is new."]
+    assert "spelled differently" in new.schema.notes[0]
+
+
+def test_a_selection_keeps_what_it_chose_and_all_its_candidates(path):
+    study = selecting.with_best(opened(path, features=["x", "y", "batch"]), 1)
+    write(path, [*ROWS, "70,1,east,1,a"])
+    new = reload_study(study).study
+    assert (new.schema.features, new.schema.selection.keep) == (("batch",), 1)
+    assert new.schema.candidates.names == ("x", "y", "batch") and len(new.points) == 25
 
 
 def test_a_renamed_class_keeps_its_name_and_a_removed_one_stays_out(path):

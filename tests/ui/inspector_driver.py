@@ -84,15 +84,13 @@ class InspectorDriver:
     def cell(self, row, title):
         """Where a cell of the table under the canvas is."""
         table = self.window.drawer.table
-        index = table.model().index(
-            row, [c.title for c in table.model().listing.columns].index(title)
-        )
+        index = table.model().index(row, table.model().listing.columns.titles.index(title))
         table.scrollTo(index)
         return table.visualRect(index).center()
 
     def column(self, title):
         model = self.window.drawer.model
-        j = [c.title for c in model.listing.columns].index(title)
+        j = model.listing.columns.titles.index(title)
         return [model.data(model.index(i, j)) for i in range(len(model.order))]
 
     def click_cell(self, row, title, keys=PLAIN):

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtWidgets import QLabel, QMessageBox
 
 from gauss_desktop.document import classes
-from gauss_desktop.files import source_files
+from gauss_desktop.files import reloading, source_files
 
 ROWS = [f"{i},{i * i % 7},{'ab'[i % 2]}\n" for i in range(12)]
 
@@ -94,6 +94,24 @@ def test_a_moved_project_finds_its_table_and_a_lone_one_offers_to_locate_it(user
     user.button("Locate")
     user.give_file(elsewhere)
     assert (len(user.values), user.study.source.name) == (14, "u.csv")
+
+
+def test_a_cancelled_reload_changes_nothing(user, table, monkeypatch):
+    release = Event()
+    read = reloading.reload_study
+
+    def slowly(*arguments):
+        release.wait(60)
+        return read(*arguments)
+
+    monkeypatch.setattr(reloading, "reload_study", slowly)
+    grow(table)
+    user.keys("Ctrl+Shift+R")
+    says(user, "Reloading…")
+    user.button("Cancel")
+    release.set()
+    user.wait()
+    assert len(user.values) == 12 and not user.window.projects.modified
 
 
 def test_the_window_works_while_the_drive_hangs(user, table, monkeypatch):
