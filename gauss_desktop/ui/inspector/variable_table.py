@@ -49,13 +49,16 @@ class _Painter(QStyledItemDelegate):
             painter.fillRect(box, colour(theme.tint(theme.accent, 0.12)))
         elif index.row() == table.pointed:
             painter.fillRect(box, colour(theme.wash))
+        if column in (NAME, MISSING):
+            painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
+            self._name(painter, index.row(), variable, ticked)
         if column == TICK:
             self._tick(painter, box, ticked)
         elif column == IMPORTANCE:
             if variable.kind != "text":
                 self._bar(painter, box, model.bar(variable), ticked)
-        else:
-            self._text(painter, box, index, variable, ticked)
+        elif column != NAME:
+            self._text(painter, box, index)
         painter.restore()
 
     def _tick(self, painter: QPainter, box: QRect, ticked: bool) -> None:
@@ -75,21 +78,26 @@ class _Painter(QStyledItemDelegate):
         track.setWidth(track.width() * share)
         painter.fillRect(track, colour(theme.accent if ticked else theme.tint(theme.muted, 0.5)))
 
-    def _text(
-        self, painter: QPainter, box: QRect, index: Index, variable: Variable, ticked: bool
-    ) -> None:
-        theme = self._table.theme
-        column = index.column()
-        text = " ".join(index.data().split())
-        side = _Align.AlignRight if column in (MISSING, LOST) else _Align.AlignHCenter
-        painter.setFont(font(13 if column in (NAME, MENU) else 12))
-        painter.setPen(colour(theme.ink if column == NAME and ticked else theme.muted))
-        if column == NAME:
-            side = _Align.AlignLeft
-            box = box.adjusted(2 + (_INDENT if variable.kind == "derived" else 0), 0, 0, 0)
-            # Names that share a start often differ at the end.
-            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
-        painter.drawText(box, side | _Align.AlignVCenter, text)
+    def _name(self, painter: QPainter, row: int, variable: Variable, ticked: bool) -> None:
+        """A long name runs on into the room that the count of gaps leaves."""
+        table = self._table
+        box = table.visualRect(table.variables.index(row, NAME))
+        box.adjust(2 + (_INDENT if variable.kind == "derived" else 0), 0, 0, 0)
+        painter.setFont(font(13))
+        painter.setPen(colour(table.theme.ink if ticked else table.theme.muted))
+        metrics = painter.fontMetrics()
+        taken = metrics.horizontalAdvance(f" {table.variables.index(row, MISSING).data()} ")
+        box.setWidth(box.width() + max(table.columnWidth(MISSING) - taken, 0))
+        name = " ".join(variable.name.split())
+        # Names that share a start often differ at the end.
+        text = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, box.width())
+        painter.drawText(box, _Align.AlignVCenter, text)
+
+    def _text(self, painter: QPainter, box: QRect, index: Index) -> None:
+        side = _Align.AlignRight if index.column() in (MISSING, LOST) else _Align.AlignHCenter
+        painter.setFont(font(13 if index.column() == MENU else 12))
+        painter.setPen(colour(self._table.theme.muted))
+        painter.drawText(box, side | _Align.AlignVCenter, index.data())
 
 
 class VariableTable(QTableView):
