@@ -60,13 +60,15 @@ def selection_curve(
     regression = spec.task == "regression"
     folds = checked_folds(spec, setup, points, plan)
     candidates = with_candidates(setup, points, regression)
+    parts = steps(range(1 + len(folds)))  # The ranking on all rows is the first.
+    next(parts)
     ranking = rank(setup.selection, candidates, regression)
     most = len(ranking.steps)
     losses = np.empty((most, len(points)))
     cut_short = ""
     needs_rows = spec.needs_rows and not regression  # Moments give a curve all its digits.
     ranked = ranked_folds(setup, regression, candidates, folds, needs_rows)
-    for rows, fold in zip(steps(folds), ranked, strict=True):
+    for _, rows, fold in zip(parts, folds, ranked, strict=True):
         for keep in steps(range(1, most + 1)):
             try:
                 losses[keep - 1, rows] = _losses(spec, costs, fold.split(keep))

@@ -54,7 +54,7 @@ def width_warning(table: Table, target: int, regression: bool) -> str:
         limit = f"{features:,} features are more than the {MAX_COVARIANCE_FEATURES:,} that"
         if regression:
             return f"{limit} regression takes. Choose the best few of them."
-        return f"{limit} LDA and QDA take. Choose the best few, or open them all in naive Bayes."
+        return f"{limit} LDA and QDA take. Choose the best, or use naive Bayes."
     if features > len(table):
         remedy = "a ridge" if regression else "shrinkage"
         return (

@@ -35,9 +35,10 @@ class Selection:
 
 
 class Ranking(NamedTuple):
-    """Terms of the `candidates` in their order of entry."""
+    """Terms of the `candidates` in their order of entry. `widths` are all their feature counts."""
 
     candidates: Recipe
+    widths: Ints
     steps: tuple[Step, ...]
 
     def first(self, keep: int | None) -> Ranking:
@@ -50,7 +51,7 @@ class Ranking(NamedTuple):
 
     def columns(self, regression: bool) -> Ints:
         """Where the features of `recipe`, and then any response, are in the candidates' points."""
-        starts = np.cumsum([0, *_widths(self.candidates)])
+        starts = np.append(0, self.widths.cumsum())
         found = [np.arange(starts[step.term], starts[step.term + 1]) for step in self.steps]
         return np.concatenate([*found, starts[-1:]] if regression else found)
 
@@ -73,7 +74,7 @@ def rank(selection: Selection, rows: Points | Moments, regression: bool) -> Rank
     steps = forward(moments, widths, selection.keep, regression=regression, residuals=residuals)
     if not steps:
         raise Refusal("There is nothing to choose from: no variable varies.")
-    return Ranking(selection.candidates, tuple(steps))
+    return Ranking(selection.candidates, widths, tuple(steps))
 
 
 def candidate_points(
@@ -89,7 +90,7 @@ def candidate_points(
     return Points(values, like.labels, like.ids, like.class_count)
 
 
-def _widths(recipe: Recipe) -> list[int]:
+def _widths(recipe: Recipe) -> Ints:
     """How many features each term has."""
     counts = Counter(feature.term for feature in recipe.features)
-    return [counts[term] for term in recipe.terms]
+    return np.array([counts[term] for term in recipe.terms])

@@ -7,7 +7,6 @@ needs one column of W and T for each feature that enters, so no d×d matrix is e
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +88,7 @@ class _Remainder:
 
 def forward(
     moments: Moments,
-    widths: Sequence[int],
+    widths: Ints,
     keep: int,
     *,
     regression: bool,
@@ -111,10 +110,9 @@ def forward(
     else:
         base = _Rows(np.multiply(residuals, scale, out=residuals))
 
-    sizes = np.array(widths)
-    starts = np.cumsum(sizes) - sizes
-    groups = [np.flatnonzero(sizes == size) for size in np.unique(sizes[sizes > 0])]
-    runs = [starts[terms, None] + np.arange(sizes[terms[0]]) for terms in groups]
+    starts = np.cumsum(widths) - widths
+    groups = [np.flatnonzero(widths == size) for size in np.unique(widths[widths > 0])]
+    runs = [starts[terms, None] + np.arange(widths[terms[0]]) for terms in groups]
     blocks = [base.blocks(columns) for columns in runs]
     summing = squares_noise(min(moments.n, len(scale)))
     storing = moments.n * (rounding(magnitude) * scale) ** 2
@@ -133,8 +131,8 @@ def forward(
 
     path: list[Step] = []
     unexplained = 1.0
-    for _ in steps(range(min(keep, len(sizes)))):
-        ratios = np.full(len(sizes), np.inf)
+    for _ in steps(range(min(keep, len(widths)))):
+        ratios = np.full(len(widths), np.inf)
         for i, terms in enumerate(groups):
             noise = total.noise[runs[i]], within.noise[runs[i]]
             ratios[terms] = _ratios(total.blocks[i], within.blocks[i], *noise)
@@ -144,7 +142,7 @@ def forward(
         term = int((ratios <= ratios.min() * (1 + _TIE)).argmax())
         unexplained *= float(ratios[term])
         path.append(Step(term, unexplained))
-        for j in range(int(starts[term]), int(starts[term] + sizes[term])):
+        for j in range(int(starts[term]), int(starts[term] + widths[term])):
             column = base.column(j)
             if total.enter(j, column):
                 within.enter(j, column)

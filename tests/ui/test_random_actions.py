@@ -26,6 +26,7 @@ from gauss_desktop.ui.inspector.sheet import SheetView
 from gauss_desktop.ui.inspector.variable_model import MENU, TICK, TYPE
 from gauss_desktop.ui.inspector.variable_table import VariableTable
 from gauss_desktop.ui.jobs import Task
+from gauss_desktop.ui.selection_dialog import SelectionDialog
 from gauss_desktop.ui.tables import menus
 from gauss_desktop.ui.teaching.player import shipped
 from tests.cars import cars
@@ -270,6 +271,20 @@ class Monkey:
             action.trigger()
             menu.close()
 
+    def keep_best(self):
+        """Choose the best variables of a table, and keep any number of them."""
+        user = self.user
+        if self.rng.random() < 0.7:
+            self.one_of([self.untidy, self.derived])()
+        if user.study.view.folds == 0 and len(user.values) > 1000:
+            return
+        user.menu("choose-best")
+        user.wait(background=False)
+        if dialog := self.showing(SelectionDialog):
+            dialog.keep.setValue(self.rng.integers(1, 4))
+            QTest.mouseClick(dialog.ok, LEFT)
+            user.wait(background=False)
+
     def step(self):
         often = [self.variable, self.click, self.drag, self.command, self.button]
         sometimes = [self.layer, self.undo, self.field, self.choice, self.slider]
@@ -283,6 +298,7 @@ class Monkey:
             self.untidy,
             self.derived,
             self.decide,
+            self.keep_best,
         ]
         self.one_of(often * 3 + sometimes * 2 + seldom)()
         self.user.settle()

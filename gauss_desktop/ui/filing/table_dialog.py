@@ -131,6 +131,8 @@ class TableDialog(QDialog):
         self.preview.setAccessibleName("Preview")
         self.preview.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.preview.setWordWrap(False)
+        # Scrolled by whole columns, it stays past the last one when they are narrowed.
+        self.preview.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.preview.setTabKeyNavigation(False)
         self.preview.verticalHeader().setDefaultSectionSize(22)
         self.middle.addWidget(self.preview, 1)
