@@ -117,7 +117,7 @@ def _sheet(frame: Frame, found: Evaluation | None) -> Sheet:
             _row("PPV", _percentage(rates.ppv)),
             _row("NPV", _percentage(rates.npv)),
         ]
-    return Sheet("Rates", rows, (0.33, 0.25, 0.22, 0.2), row_height=cells.FIELD_HEIGHT)
+    return Sheet("Rates", rows, (0.33, 0.25, 0.22, 0.2), row_height=22)
 
 
 def _controls(frame: Frame) -> Iterator[Control]:
@@ -134,8 +134,8 @@ def _controls(frame: Frame) -> Iterator[Control]:
         yield _sheet(frame, found)
         if classes.has_threshold(frame.results.costs):
             yield Note(
-                "Type a required sensitivity or specificity to set the threshold. A threshold "
-                "chosen on some rows looks too good on them, even if they were held out."
+                "Type a required rate to set the threshold. "
+                "A threshold chosen on these rows looks too good on them."
             )
     yield cells.switches(frame, {"roc": "ROC curve", "cost-curve": "Cost against threshold"})
 
