@@ -7,6 +7,7 @@ needs one column of W and T for each feature that enters, so no d×d matrix is e
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -88,7 +89,7 @@ class _Remainder:
 
 def forward(
     moments: Moments,
-    widths: Ints,
+    widths: Sequence[int] | Ints,
     keep: int,
     *,
     regression: bool,
@@ -110,6 +111,7 @@ def forward(
     else:
         base = _Rows(np.multiply(residuals, scale, out=residuals))
 
+    widths = np.asarray(widths)
     starts = np.cumsum(widths) - widths
     groups = [np.flatnonzero(widths == size) for size in np.unique(widths[widths > 0])]
     runs = [starts[terms, None] + np.arange(widths[terms[0]]) for terms in groups]
