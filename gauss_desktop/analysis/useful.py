@@ -24,7 +24,7 @@ def most_useful(
     method = "their order in the table"
     comparable = moments.n > 2 if regression else len(moments.counts) > 1
     if comparable and not moments.diagonal:
-        path = forward(moments, [1] * len(candidates), most, regression=regression)
+        path = forward(moments, np.ones(len(candidates), int), most, regression=regression)
         best = [step.term for step in path]
         method = "forward selection on " + ("the residual error" if regression else "Wilks’ Λ")
     elif comparable and not regression:

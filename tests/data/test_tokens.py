@@ -29,7 +29,7 @@ def test_the_counted_words_are_the_shown_words(text, words):
 
 
 def test_a_model_of_version_1_keeps_its_whole_runs(tmp_path):
-    model = gauss.fit({"t": ["x", "y"], "c": ["a", "b"]}, "multinomial-nb", "c")
+    model = gauss.fit({"t": ["x", "", "y", ""], "c": list("aabb")}, "multinomial-nb", "c")
     record = model.parameters | {"version": 1, "vocabulary": ["很好吃", "太差"]}
     del record["character_pairs"]
     (tmp_path / "m.json").write_text(json.dumps(record), "utf-8")

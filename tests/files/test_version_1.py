@@ -137,7 +137,9 @@ def test_a_fractional_dummy_stays_when_its_point_moves_along_another_axis(projec
 @each_model
 def test_parameters_of_version_1_predict_the_same_and_can_be_exported(name, tmp_path):
     def cells(text):
-        return [plain_cell(cell) for row in csv.reader(io.StringIO(text)) for cell in row]
+        """Of the columns that version 1 wrote, which still come first."""
+        width = len(next(csv.reader(io.StringIO(old["predictions"]))))
+        return [plain_cell(cell) for row in csv.reader(io.StringIO(text)) for cell in row[:width]]
 
     old = RESULTS["models"][name]
     assert old["parameters"]["version"] == 1
