@@ -117,7 +117,7 @@ def _sheet(frame: Frame, found: Evaluation | None) -> Sheet:
             _row("PPV", _percentage(rates.ppv)),
             _row("NPV", _percentage(rates.npv)),
         ]
-    return Sheet("Rates", rows, (0.33, 0.25, 0.22, 0.2), row_height=22)
+    return Sheet("Rates", rows, (0.33, 0.25, 0.22, 0.2))
 
 
 def _controls(frame: Frame) -> Iterator[Control]:
