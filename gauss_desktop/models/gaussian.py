@@ -93,7 +93,7 @@ class GaussianSpec(ModelSpec):
 
     def estimate(self, data: TrainingData) -> Estimate | NoFit:
         mixture = self.mixture(data)
-        classifier = solve(mixture)
+        classifier = _singular_start(mixture, data.moments.n) or solve(mixture)
         if isinstance(classifier, Singular):
             if data.manual:
                 return NoFit("A covariance is too narrow to have a density.", mixture=mixture)
@@ -165,6 +165,11 @@ class GaussianSpec(ModelSpec):
             spec = replace(self, **{remedy.option: remedy.value})  # type: ignore[arg-type]
             return not isinstance(solve(spec.mixture(data)), Singular)
 
+        # Shrinkage gives a density exactly when the variances alone do, which is quick to try.
+        if self.full_covariance and data.moments.n < len(data.features):
+            diagonal = self.mixture(data).constrained("diagonal")
+            if not isinstance(solve(diagonal), Singular):
+                return (Remedy("shrinkage", 0.5, "Shrink to the diagonal", "shrinkage"),)
         # A hundredth of the column's variance shows on screen without blurring the other columns.
         total = data.moments.total_variances()
         amounts = (float(f"{variance / 100:.1g}") for variance in (total[column], total.max()))
@@ -224,6 +229,14 @@ def solved(mixture: Mixture) -> GaussianClassifier:
     if isinstance(classifier, Singular):
         raise ValueError("a covariance is singular")
     return classifier
+
+
+def _singular_start(mixture: Mixture, rows: int) -> Singular | None:
+    """With fewer rows than features the first few are mostly singular, which spares the rest."""
+    if mixture.structure == "diagonal" or not 0 < rows < mixture.means.shape[1]:
+        return None
+    found = solve(mixture.marginal(np.arange(rows)))
+    return found if isinstance(found, Singular) else None
 
 
 def _equal_means_notes(mixture: Mixture) -> tuple[str, ...]:

@@ -1,13 +1,12 @@
 """What a full covariance has to say of too many features, or of fewer rows than features."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from gauss_desktop.limits import MAX_COVARIANCE_FEATURES
 from gauss_desktop.models.spec import Estimate, ModelSpec, NoFit, Remedy, TrainingData
 
 SELECT = "select"  # The option that keeps the best few terms.
 _FEW = 10
-_SHRINKAGE = Remedy("shrinkage", 0.5, "Shrink to the diagonal", "shrinkage")
 
 
 def too_wide(spec: ModelSpec, data: TrainingData) -> NoFit | None:
@@ -34,9 +33,8 @@ def with_few_rows_explained(
     if isinstance(found, NoFit):
         if found.mixture is None:
             return found
-        remedies = (_SHRINKAGE,) if _shrinkage_fits(spec, data) else found.remedies
         reason = f"{fewer}, so the covariance is singular and the likelihood has no maximum."
-        return replace(found, reason=reason, remedies=(*remedies, select))
+        return replace(found, reason=reason, remedies=(*found.remedies, select))
     if missing := found.no_maximum:
         remedies = (*missing.remedies, select)
         return replace(found, no_maximum=NoFit(f"{fewer}. {missing.reason}", remedies))
@@ -53,10 +51,3 @@ def _selection(data: TrainingData) -> Remedy:
     """Keep few enough for the smallest class to have a covariance."""
     keep = min(_FEW, max(int(data.moments.counts.min()) // 2, 1))
     return Remedy(SELECT, keep, "Choose the best…", "keeping only the best variables")
-
-
-def _shrinkage_fits(spec: ModelSpec, data: TrainingData) -> bool:
-    if _SHRINKAGE.option not in spec.options():
-        return False
-    shrunk = spec.from_options(asdict(spec) | {_SHRINKAGE.option: _SHRINKAGE.value})
-    return isinstance(shrunk.estimate(data), Estimate)
