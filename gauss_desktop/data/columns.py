@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -11,7 +12,10 @@ import numpy as np
 
 from gauss_desktop.data.texts import TextStore
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import quoted
 
+_EPOCH = datetime(1970, 1, 1)
 MISSING = -1  # In place of a level's number or a text's position.
 
 # Numbers that the table wrote otherwise than they are printed, as ("007", 7.0) or ("$5", 5.0).
@@ -40,10 +44,20 @@ def printed(value: float) -> str:
 
 def printed_date(days: float) -> str:
     """As 2026-01-31, with any time of day. A number that is no date of the calendar stays one."""
+    if math.isnan(days):
+        return ""
     if not -700_000 < days < 2_900_000:
         return printed(days)
-    moment = datetime(1970, 1, 1) + timedelta(milliseconds=round(days * 86_400_000))
+    moment = _EPOCH + timedelta(milliseconds=round(days * 86_400_000))
     return moment.isoformat(" ").removesuffix(" 00:00:00")
+
+
+def typed_date(text: str) -> float:
+    """The inverse of `printed_date`."""
+    try:
+        return (datetime.fromisoformat(text.strip()) - _EPOCH) / timedelta(days=1)
+    except (ValueError, TypeError):
+        raise Refusal(f"{quoted(text)} is not a date such as 2026-01-31.") from None
 
 
 @dataclass(frozen=True, slots=True, eq=False)

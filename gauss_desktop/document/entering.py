@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from gauss_desktop.data.columns import MISSING, CategoryColumn, NumberColumn, TextColumn
+from gauss_desktop.data.columns import MISSING, CategoryColumn, NumberColumn, TextColumn, typed_date
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Dummies, Recipe, is_derived
 from gauss_desktop.document import classes, edits, variables
@@ -118,7 +118,8 @@ def _values(dataset: Dataset, name: str, texts: Sequence[str], parse: Parse) -> 
     """The texts as a column's values, and the dataset, whose store of texts may have grown."""
     column = dataset.columns[name]
     if isinstance(column, NumberColumn):
-        return dataset, np.array([parse(text) if text.strip() else np.nan for text in texts])
+        read = typed_date if column.is_date else parse
+        return dataset, np.array([read(text) if text.strip() else np.nan for text in texts])
     if isinstance(column, TextColumn):
         places = len(column.store.texts) + np.arange(len(texts), dtype=np.int32)
         places[[not text for text in texts]] = MISSING

@@ -91,6 +91,7 @@ class Cell(NamedTuple):
     span: int = 1  # In columns.
     tip: str = ""
     change: Callable[[float], Edit] | None = None
+    is_date: bool = False  # It is typed as a date, which `change` gets as a count of days.
 
 
 BLANK = Cell()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gauss_desktop.data.columns import CategoryColumn, TextColumn
+from gauss_desktop.data.columns import CategoryColumn, TextColumn, printed_date
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.data.recipe import Recipe, Term, is_derived
@@ -165,6 +165,8 @@ def _own_column(entry: _Column, results: RowResults, theme: Theme) -> ListingCol
         found = column.values[rows]
         return found if entry.place is None else results.dragged(rows, found, entry.place, True)
 
+    if column.is_date:
+        return ListingColumn(name, values, printed_date, name, width=130)
     written = results.dataset.originals.get(name, column.values)
     return ListingColumn(name, values, _formatter(written, results.dataset.measured > 0), name)
 

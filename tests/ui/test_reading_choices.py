@@ -3,12 +3,15 @@
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTableView
 
+from gauss_desktop.files.importing import make_study
+from gauss_desktop.files.reading import parse_table
 from gauss_desktop.files.reloading import reload_study
 from gauss_desktop.scenes.axes import date_ticks
 from gauss_desktop.ui.filing.import_dialog import ImportDialog
 from gauss_desktop.ui.inspector.variables import VariablesView
+from gauss_desktop.ui.tables.table_model import ListingModel
 from tests.ui.canvas_driver import LEFT
 
 ROWS = "".join(
@@ -74,3 +77,20 @@ def test_levels_can_be_merged_later_and_stay_so(user, preview):
 )
 def test_an_axis_of_days_is_labelled_with_round_dates(days, labels):
     assert list(date_ticks(20454, 20454 + days, 5).values()) == labels
+
+
+def test_dates_are_shown_and_typed_as_dates(user):
+    table = parse_table(f"day,a,b,class\n{ROWS}", "t")
+    user.open(make_study(table, 1, [0], True))
+    user.enter("Probe", 0, "2026-02-01")
+    assert (
+        user.study.view.probe == (20485,) and user.sheet("Probe").cells[1].cell.text == "2026-02-01"
+    )
+    user.enter("Probe", 0, "46054")
+    assert user.study.view.probe == (20485,)
+    user.keys("Ctrl+T")
+    model = user.find(QTableView, lambda view: isinstance(view.model(), ListingModel)).model()
+    cell = model.index(0, model.listing.columns.titles.index("day"))
+    assert cell.data() == "2026-01-15"
+    model.setData(cell, "2026-01-20")
+    assert user.values[0, 0] == 20473

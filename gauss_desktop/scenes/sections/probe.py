@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from gauss_desktop.data.columns import printed_date
 from gauss_desktop.data.recipe import Dummies, level_dummies, nearest_level
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.probe import move_probe
@@ -33,11 +34,12 @@ def probe_controls(frame: Frame) -> Iterator[Control]:
         for term, places in spans
         if not isinstance(term, Dummies)
     }
-    if len(fields) == 2 and max(map(len, fields)) < 8:
+    if len(fields) == 2 and max(map(len, fields)) < 8 and not frame.state.schema.conventions.dates:
         yield cells.field_pair("Probe", fields)
     elif fields:
         rows = [[label(name), field] for name, field in fields.items()]
-        yield Sheet("Probe", rows, (0.72, 0.28), row_height=cells.FIELD_HEIGHT)
+        share = 0.36 if any(field.is_date for field in fields.values()) else 0.28
+        yield Sheet("Probe", rows, (1 - share, share), row_height=cells.FIELD_HEIGHT)
     for term, places in spans:
         if isinstance(term, Dummies):
             yield _menu(frame, probe, term, places)
@@ -51,6 +53,9 @@ def _set(frame: Frame, places: slice, values: Floats | float) -> Edit:
 
 def _field(frame: Frame, probe: Floats, places: slice) -> Cell:
     value = float(probe[places.start])
+    schema = frame.state.schema
+    if schema.raw_columns[places.start] in schema.conventions.dates:
+        return Cell(printed_date(round(value)), change=partial(_set, frame, places), is_date=True)
     text = number(value, frame.results.raw_spreads[places.start])
     return Cell(text, value, change=partial(_set, frame, places))
 

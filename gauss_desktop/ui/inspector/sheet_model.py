@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from gauss_desktop.data.columns import typed_date
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.scenes.controls import BLANK, Cell, Placed, Sheet
 from gauss_desktop.scenes.typed import parse
@@ -82,8 +83,8 @@ class SheetModel(QAbstractTableModel):
         cell = self.cell(index)
         if role == _Role.DisplayRole:
             return _shown_text(cell)
-        if role == _Role.EditRole and cell.value is not None:
-            return f"{cell.value:.12g}"
+        if role == _Role.EditRole:
+            return cell.text if cell.value is None else f"{cell.value:.12g}"
         if role == _Role.ToolTipRole:
             return tip(cell.tip or copied_text(cell))
         if role == _Role.AccessibleTextRole:
@@ -94,11 +95,12 @@ class SheetModel(QAbstractTableModel):
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
         change = self.cell(index).change
+        read = typed_date if self.cell(index).is_date else parse
         if change is None:
             return False
 
         def make() -> Edit:
-            return change(parse(value))
+            return change(read(value))
 
         attempt(self.session, self.sheet.name, make)
         return True
