@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
@@ -110,6 +110,7 @@ def fit(
     missing: Sequence[str] | None = None,
     priors: Mapping[Any, float] | None = None,
     costs: Mapping[tuple[Any, Any], float] | None = None,
+    reject: float | None = None,
     select: int | None = None,
     groups: str | None = None,
     **options: OptionValue,
@@ -118,15 +119,18 @@ def fit(
 
     The `categorical` columns hold levels, whatever they look like, and the `missing` texts mean a
     gap. `priors` are weights by class, and `costs` are by true and predicted class. With `select`,
-    only that many of the best terms are kept. What the command would note is a warning.
+    only that many of the best terms are kept. With `reject`, the cost of giving no answer, a row
+    for which that is cheapest is predicted as "". What the command would note is a warning.
 
     Raises `Refusal` if there is no fit.
     """
     if model not in FAMILIES:
         raise Refusal(f"There is no model {quoted(model)}. Choose from {listed(list(FAMILIES))}.")
     family = FAMILIES[model]
-    if family.task == "regression" and (priors or costs):
+    if family.task == "regression" and (priors or costs or reject is not None):
         raise Refusal(f"Priors and costs do not apply to {model}.")
+    if isinstance(reject, bool) or not isinstance(reject, Real | None):
+        raise Refusal("The option “reject” needs a number.")
     whole = isinstance(select, Integral) and not isinstance(select, bool)
     if select is not None and not (whole and select >= 1):
         raise Refusal("The option “select” needs a whole number, 1 or more.")
@@ -137,6 +141,7 @@ def fit(
             [(str(name), weight) for name, weight in (priors or {}).items()],
             [((str(true), str(chosen)), cost) for (true, chosen), cost in (costs or {}).items()],
             select and int(select),
+            None if reject is None else float(reject),
         )
         fitted = fit_study(study, study.settings.spec(model))
     notes = study.schema.notes

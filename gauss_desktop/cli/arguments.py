@@ -84,6 +84,7 @@ def _model(parser: argparse.ArgumentParser) -> None:
     add("--select", metavar="K", type=partial(_whole, least=1), help=_SELECT)
     add("--priors", metavar="A=0.8,B=0.2", type=_names, help="default: from the counts")
     add("--cost", metavar="TRUE:PREDICTED=4", action="append", help="repeatable; default 1")
+    add("--reject", metavar="COST", type=float, help="allow giving no answer, at this cost")
     for name, option in all_options().items():
         if isinstance(option.default, bool):
             add(flag(name), action="store_true", default=None, help=option.help)

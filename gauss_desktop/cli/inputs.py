@@ -11,7 +11,7 @@ from gauss_desktop.cli.settings import check_options, configure, flag
 from gauss_desktop.document import what_if
 from gauss_desktop.document.configuring import partial_notes
 from gauss_desktop.document.study import Study
-from gauss_desktop.document.tabs import TAB_STUDIES, tab_costs, tab_model
+from gauss_desktop.document.tabs import TAB_STUDIES, tab_model, tab_settings
 from gauss_desktop.document.view import TEST_FILE
 from gauss_desktop.files import corpus, project
 from gauss_desktop.files.delimited import SEPARATORS
@@ -122,6 +122,7 @@ def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
         "select",
         "priors",
         "cost",
+        "reject",
         *all_options(),
     ):
         if getattr(args, name) is not None:
@@ -138,8 +139,8 @@ def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
     elif changes := what_if.summary(study.schema, study.dataset):
         print_notes([f"The project has what-if changes ({changes}). The measured data are used."])
         study = study.as_measured()
-    settings = replace(study.settings, costs=tab_costs(tab, study.settings))
-    if settings.costs != study.settings.costs:
+    settings = tab_settings(tab, study.settings)
+    if (settings.costs, settings.reject) != (study.settings.costs, study.settings.reject):
         print_notes([f"The {tab} tab treats all mistakes alike. For your costs, use --tab costs."])
     if settings.manual and args.command == "evaluate":
         print_notes(["The project’s model is set by hand. These figures are of a fitted one."])

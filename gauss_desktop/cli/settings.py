@@ -25,6 +25,8 @@ def check_options(args: Namespace) -> None:
     applying = {*family.options(), "unbiased"}  # Only Gaussian classifiers have a choice of it.
     if family.task != "regression":
         applying |= {"priors", "cost"}
+    elif args.reject is not None:
+        raise Refusal(f"--reject does not apply to {args.model}.")
     for name in (*all_options(), "priors", "cost"):
         if getattr(args, name) and name not in applying:
             raise Refusal(f"{flag(name)} does not apply to {args.model}.")
@@ -33,7 +35,7 @@ def check_options(args: Namespace) -> None:
 def configure(study: Study, args: Namespace) -> Study:
     priors = [_assignment(item, "CLASS=NUMBER") for item in args.priors or ()]
     costs = [_cost(item, study.schema.class_names) for item in args.cost or ()]
-    return configured(study, given_options(args), priors, costs, args.select)
+    return configured(study, given_options(args), priors, costs, args.select, args.reject)
 
 
 def _assignment(text: str, form: str) -> tuple[str, float]:

@@ -24,7 +24,7 @@ def _settings(old: Schema, after: Study) -> Settings:
     new = after.schema
     settings = after.settings
     if not _same_classes(old, new):
-        return replace(settings, priors=None, costs=None, manual=None, truth=None)
+        return replace(settings.without_costs(), priors=None, manual=None, truth=None)
     if old.class_names != new.class_names:
         places = {name: k for k, name in enumerate(old.class_names)}
         source = np.array([places.get(name, -1) for name in new.class_names])

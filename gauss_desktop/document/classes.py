@@ -18,7 +18,7 @@ from gauss_desktop.models.decisions import costs_among, costs_for, equal_costs
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.words import quoted, tidy
+from gauss_desktop.words import listed, quoted, tidy
 
 
 def arrange(study: Study, classes: Sequence[Class]) -> Edit:
@@ -170,6 +170,29 @@ def set_costs(costs: Floats) -> Edit:
     if fault := cost_fault(costs):
         raise Refusal(fault)
     return edits.set_settings(costs=_rows(costs))
+
+
+def set_reject(cost: float | None) -> Edit:
+    """Allow giving no answer at this cost or, with None, always answer."""
+    if cost is not None and not is_reject_cost(cost):
+        raise Refusal(f"The cost of no answer must be above zero, and below {MAX_MAGNITUDE:g}.")
+    return edits.set_settings(reject=cost)
+
+
+def is_reject_cost(cost: float) -> bool:
+    return 0 < cost < MAX_MAGNITUDE
+
+
+def uncounted_costs(settings: Settings, names: Sequence[str], fitted: Ints) -> str:
+    """A remark on the costs that were set for classes outside the fit, or ""."""
+    changed = settings.cost_matrix(len(names)) != equal_costs(len(names))
+    typed = np.flatnonzero(changed.any(0) | changed.any(1))
+    if not (empty := [names[k] for k in np.setdiff1d(typed, fitted)]):
+        return ""
+    return (
+        f"The costs for {listed(empty)} do not count: a class without rows is never predicted. "
+        "To allow giving no answer, use the reject option."
+    )
 
 
 def set_threshold(study: Study, pair: Ints, cut: float) -> Edit:

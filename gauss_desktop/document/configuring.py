@@ -24,6 +24,7 @@ def configured(
     priors: Iterable[tuple[str, float]] = (),
     costs: Iterable[tuple[tuple[str, str], float]] = (),
     select: int | None = None,
+    reject: float | None = None,
 ) -> Study:
     """Apply the edits that the window uses. `costs` are by true and predicted class."""
     names = study.schema.class_names
@@ -35,6 +36,8 @@ def configured(
         for (true, predicted), cost in costs:
             matrix[_class(true, names), _class(predicted, names)] = cost
         changes.append(classes.set_costs(matrix))
+    if reject is not None:
+        changes.append(classes.set_reject(reject))
     study = edits.chain(*changes)(study)[0]
     if select is None:
         return variables.with_partial_rows(study, True) if options.get("partial") else study
@@ -46,10 +49,6 @@ def configured(
     return selecting.with_best(study, select)
 
 
-def without_costs(study: Study) -> Study:
-    return replace(study, settings=replace(study.settings, costs=None))
-
-
 def fit_study(study: Study, spec: ModelSpec) -> FittedModel:
     """The model of a study, with its costs. It refuses a missing fit, and a stand-in for one."""
     model = fit_or_refuse(spec, study.setup, study.points)
@@ -59,7 +58,11 @@ def fit_study(study: Study, spec: ModelSpec) -> FittedModel:
     if (selection := study.schema.selection) and entered < selection.keep:
         note = f"Only {entered:,} of the {selection.keep:,} variables asked for add anything."
         model = replace(model, notes=(note, *model.notes))
-    return model.with_costs(study.settings.costs)
+    settings = study.settings
+    names = study.schema.class_names
+    if model.classes and (note := classes.uncounted_costs(settings, names, model.class_numbers)):
+        model = replace(model, notes=(*model.notes, note))
+    return model.with_costs(settings.costs, settings.reject)
 
 
 def partial_notes(study: Study, spec: ModelSpec) -> list[str]:

@@ -260,10 +260,14 @@ class Settings:
     text_model: str = "bernoulli-nb"
     manual: Mixture | None = None
     truth: Mixture | None = None
+    reject: float | None = None  # The cost of giving no answer, if that is allowed.
 
     def spec(self, model: str) -> ModelSpec:
         """The family of this name, with these options."""
         return FAMILIES[model].from_options(self.options)
+
+    def without_costs(self) -> Settings:
+        return replace(self, costs=None, reject=None)
 
     def cost_matrix(self, classes: int) -> Floats:
         return costs_among(self.costs, np.arange(classes))

@@ -1,7 +1,6 @@
 """What each tab of the window fits. The command gives the same for a saved project."""
 
 from gauss_desktop.document.study import Settings
-from gauss_desktop.models.decisions import Costs
 from gauss_desktop.models.registry import FAMILIES
 from gauss_desktop.models.spec import Task
 
@@ -25,6 +24,6 @@ def tab_model(tab: str, settings: Settings) -> str:
     return (chosen | {"naive-bayes": "gaussian-nb"}).get(tab, tab)
 
 
-def tab_costs(tab: str, settings: Settings) -> Costs:
-    """The costs that count on a tab. On most, all mistakes are alike."""
-    return settings.costs if tab in TABS_WITH_COSTS else None
+def tab_settings(tab: str, settings: Settings) -> Settings:
+    """With just the costs that count on a tab. On most, all mistakes are alike."""
+    return settings if tab in TABS_WITH_COSTS else settings.without_costs()

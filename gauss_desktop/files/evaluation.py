@@ -7,6 +7,7 @@ import numpy as np
 
 from gauss_desktop.analysis import screening, validation
 from gauss_desktop.analysis.metrics import Evaluation, MeanAndError
+from gauss_desktop.analysis.rejection import rejection
 from gauss_desktop.analysis.roc import held_out_roc
 from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, Plan
 from gauss_desktop.data.columns import CategoryColumn
@@ -89,8 +90,24 @@ def _classification(study: Study, spec: ModelSpec, plan: Plan) -> Record:
         "classes": [name for name, size in sizes if size],
         "confusion": found.counts.tolist(),
         **_losses(found),
+        **_rejection(study, found),
         **(_screening(study, found) if len(found.counts) == 2 else {}),
         "baseline": _losses(baseline.evaluation),
+    }
+
+
+def _rejection(study: Study, found: Evaluation) -> Record:
+    """The figures of the reject option, if it is on. All others are with every row answered."""
+    settings = study.settings
+    if settings.reject is None:
+        return {}
+    classes = tuple(np.flatnonzero(study.points.moments.counts).tolist())
+    result = rejection(found, settings.costs, settings.reject, settings.priors, classes)
+    return {
+        "reject": settings.reject,
+        "rejected": result.rows,
+        **_figures(rejected_share=result.share, cost_with_reject=result.cost),
+        "error_among_rest": result.error,
     }
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from gauss_desktop.data.columns import Conventions
 from gauss_desktop.data.recipe import Dummies, Numeric, Product, Recipe, Term, Transformed, Words
+from gauss_desktop.document.classes import is_reject_cost
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import disk
 from gauss_desktop.models.fitted import FittedModel
@@ -59,6 +60,8 @@ def to_record(model: FittedModel, study: Study) -> Record:
             "costs": model.costs.tolist(),
             "maximum_likelihood": not penalised,
         }
+    if model.reject is not None:
+        record["reject"] = model.reject
     record |= model.spec.write(model.parameters, model.recipe)
     if model.unmet:
         record["unmet_levels"] = {column: list(levels) for column, levels in model.unmet.items()}
@@ -106,6 +109,9 @@ def from_record(record: Record) -> FittedModel:
             raise ValueError(
                 "it needs two classes or more, with distinct names and positive priors"
             )
+    reject = msgspec.convert(record.get("reject"), float | None)
+    if reject is not None and not is_reject_cost(reject):
+        raise ValueError("the cost of no answer is out of range")
     return FittedModel(
         spec=family(),
         recipe=recipe,
@@ -117,6 +123,7 @@ def from_record(record: Record) -> FittedModel:
         counts=np.array(record.get("counts", ()), int),
         priors=priors,
         costs=costs,
+        reject=reject,
         selected_from=msgspec.convert(record.get("selected_from", 0), int),
         conventions=conventions,
         unmet=msgspec.convert(record.get("unmet_levels", {}), dict[str, tuple[str, ...]]),

@@ -25,6 +25,7 @@ from gauss_desktop.words import count, unique_name
 
 # An input may well have its own column of one of these names, which scripts go on reading.
 YIELDING = ("low", "high", "typicality", "note")
+REJECTED = "Rejected: giving no answer costs less than any class"
 _NO_INTERVAL = (
     "The columns low and high are empty. There is no prediction interval after a ridge or an exact "
     "fit, or from parameters that lack what it needs."
@@ -53,7 +54,9 @@ def predict(model: FittedModel, table: Table, fitted_to: str = "") -> tuple[byte
     if fitted_to:
         added = added.with_columns(pl.lit(fitted_to).alias(unique_name("fitted_to", table.names)))
     notes = list(table.notes)
-    if len(unscored := added["note"].is_not_null().arg_true()):
+    if rejections := int((added["note"] == REJECTED).sum()):
+        notes.append(f"Rejected {count(rejections, 'row')}: giving no answer costs least there.")
+    if len(unscored := (added["note"] != REJECTED).arg_true()):
         first = unscored[0]
         notes.append(
             f"Could not score {count(len(unscored), 'row')}, the first on line "
@@ -104,7 +107,7 @@ def _original_columns(study: Study, marked: bool) -> tuple[list[str], pl.DataFra
 
 
 def prediction_columns(model: FittedModel, dataset: Dataset, written: Cells) -> pl.DataFrame:
-    """`predicted`, the model's figures, and a `note` in each row whose others are null."""
+    """`predicted`, the model's figures, and a `note` in each row that has no answer."""
     x, unscored = model.features_of(dataset)
     evaluated = model.evaluate(x, unscored)
     unscored = np.isnan(evaluated[:, 0])
@@ -114,7 +117,9 @@ def prediction_columns(model: FittedModel, dataset: Dataset, written: Cells) -> 
         found["predicted"] = names.gather(model.decide_scored(evaluated))
     for name, values in _figures(model, x, evaluated).items():
         found[name] = pl.Series(np.where(unscored, np.nan, values), nan_to_null=True)
-    return pl.DataFrame(found | {"note": unscored_notes(model, dataset, written, unscored)})
+    columns = pl.DataFrame(found | {"note": unscored_notes(model, dataset, written, unscored)})
+    rejection = pl.when(pl.col("predicted").is_null()).then(pl.lit(REJECTED))
+    return columns.with_columns(pl.col("note").fill_null(rejection))
 
 
 @np.errstate(over="ignore", invalid="ignore")

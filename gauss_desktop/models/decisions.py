@@ -7,7 +7,7 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
 Costs: TypeAlias = tuple[tuple[float, ...], ...] | None  # As settings hold them; None if equal.
 
@@ -57,7 +57,21 @@ def decide(posteriors: Floats, costs: Floats) -> Ints:
     """The class of least expected cost for each row of `posteriors` (N, K)."""
     regret = (costs - costs.min(1, keepdims=True)).T @ posteriors.T
     best = regret <= regret.min(0) * (1 + _TIE)
-    return np.asarray((best * np.arange(len(costs), dtype=np.int16)[:, None]).max(0))
+    return np.asarray((best * np.arange(len(best), dtype=np.int16)[:, None]).max(0))
+
+
+def rejected(posteriors: Floats, costs: Floats, reject: float | None) -> Mask:
+    """The rows in which no answer, at the cost `reject`, is cheaper than every class."""
+    if reject is None:
+        return np.zeros(len(posteriors), bool)
+    return np.asarray((posteriors @ costs).min(1) > reject * (1 + _TIE))
+
+
+def with_reject(costs: Floats, reject: float | None) -> Floats:
+    """The costs of every action: the classes, and then no answer if that is allowed."""
+    if reject is None:
+        return costs
+    return np.column_stack([costs, np.full(len(costs), reject)])
 
 
 def threshold(costs: Floats) -> float:

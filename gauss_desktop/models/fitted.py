@@ -15,7 +15,14 @@ from gauss_desktop.data.gaps import with_gaps
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Dummies, Inputs, Product, Recipe
 from gauss_desktop.models.categories import categories_of
-from gauss_desktop.models.decisions import Costs, costs_among, decide, equal_costs, softmax
+from gauss_desktop.models.decisions import (
+    Costs,
+    costs_among,
+    decide,
+    equal_costs,
+    rejected,
+    softmax,
+)
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.partial import marginal_scores
 from gauss_desktop.models.selection import Selection
@@ -76,17 +83,18 @@ class FittedModel:
     unmet: dict[str, tuple[str, ...]] = field(default_factory=dict)
     selected_from: int = 0  # The number of candidate terms, if the data chose the recipe's.
     conventions: Conventions = field(default_factory=Conventions)
+    reject: float | None = None  # The cost of giving no answer, if that is allowed.
 
     @property
     def selected(self) -> bool:
         """Whether the terms were chosen on the rows that were fitted, which invalidates tests."""
         return self.selected_from > 0
 
-    def with_costs(self, costs: Costs) -> FittedModel:
+    def with_costs(self, costs: Costs, reject: float | None = None) -> FittedModel:
         """The same posteriors under another rule. `costs` are among all the setup's classes."""
-        if costs is None or not self.classes:
+        if (costs is None and reject is None) or not self.classes:
             return self
-        return replace(self, costs=costs_among(costs, self.class_numbers))
+        return replace(self, costs=costs_among(costs, self.class_numbers), reject=reject)
 
     def scoring_partial(self, on: bool) -> FittedModel:
         """The same model, which does or does not score the rows that lack some features."""
@@ -150,15 +158,16 @@ class FittedModel:
         return self._evaluated(dataset)
 
     def predict(self, dataset: Dataset) -> NDArray[Any]:
-        """Fitted values or class names from raw columns: NaN or "" if a row cannot be scored."""
+        """Fitted values or class names from raw columns: NaN or "" if a row has no answer."""
         found = self._evaluated(dataset)
         if not self.classes:
             return found[:, 0]
         return np.array([*self.classes, ""])[self.decide_scored(found)]
 
     def decide_scored(self, posteriors: Floats) -> Ints:
-        """As `decide`, with UNSCORED where the posteriors are NaN."""
-        return np.where(np.isnan(posteriors[:, 0]), UNSCORED, self.decide(posteriors))
+        """As `decide`, with UNSCORED where the posteriors are NaN or the row is rejected."""
+        unanswered = np.isnan(posteriors[:, 0]) | rejected(posteriors, self.costs, self.reject)
+        return np.where(unanswered, UNSCORED, self.decide(posteriors))
 
     def _evaluated(self, dataset: Dataset) -> Floats:
         return self.evaluate(*self.features_of(dataset))

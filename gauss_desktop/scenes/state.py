@@ -58,6 +58,11 @@ class ViewState:
         return self.settings.costs if self.with_costs else None
 
     @property
+    def reject(self) -> float | None:
+        """The cost of giving no answer, if that is allowed on this tab."""
+        return self.settings.reject if self.with_costs else None
+
+    @property
     def probe(self) -> Floats:
         """The probe's features, as a model reads them."""
         return self.schema.recipe.expand(self.raw_probe)

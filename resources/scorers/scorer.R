@@ -19,6 +19,7 @@ predict_table <- function(table, decimal = ".") {
   scored <- is.finite(Filter(is.numeric, found)[[1]])
   found <- lapply(found, function(values) replace(values, !scored, NA))
   note <- character(nrow(x))
+  note[scored & is.na(found$predicted)] <- MODEL$rejection_note
   for (i in which(!scored)) note[i] <- reason(lapply(cells, `[`, i), lapply(raw, `[`, i), x[i, ])
   structure(c(found, list(note = note)), class = "data.frame", row.names = seq_len(nrow(x)))
 }
@@ -71,6 +72,10 @@ classify <- function(x) {
   chances <- lapply(seq_along(MODEL$classes), function(k) posteriors[, k])
   names(chances) <- paste0("p_", MODEL$classes)
   chosen <- max.col(tied, "last") # A tie goes to the later class.
+  if (!is.null(MODEL[["reject"]])) {
+    least <- -row_maxima(-posteriors %*% MODEL$costs)
+    chosen[which(least > MODEL[["reject"]] * (1 + 1e-10))] <- NA
+  }
   found <- c(list(predicted = MODEL$classes[chosen]), chances)
   if (!is.null(FORMULA[["df"]])) {
     own <- distances(x)[cbind(seq_len(nrow(x)), max.col(posteriors, "first"))]

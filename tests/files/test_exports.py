@@ -75,6 +75,13 @@ def tied():
     return record_of(make_study(table, 1, None, False), "lda")
 
 
+def rejecting():
+    """Being right about `a` has a cost too, which counts against the cost of no answer."""
+    study = make_study(parse_table("x,y\n-2,a\n0,a\n0,b\n2,b\n", "t"), 1, None, False)
+    rule = Settings(costs=((0.1, 1), (2, 0)), reject=0.3)
+    return record_of(replace(study, settings=rule), "lda")
+
+
 def unsmoothed():
     table = parse_table("u,v,y\na,c,p\na,d,p\nb,e,q\nb,d,q\na,d,q\n", "t")
     study = make_study(table, 2, [0, 1], False)
@@ -102,6 +109,7 @@ def dated():
 MODELS = ("regression", "lda", "qda", "gaussian-nb", "logistic")
 CASES = {model: (fitted(model), NEW) for model in MODELS}
 CASES["tie"] = tied(), [["x"], [0.1], [0.0999], [0.1001]]
+CASES["reject"] = rejecting(), [["x"], *([i / 10] for i in range(-15, 9)), ["NA"]]
 # A class is ruled out in some of these rows, and both are at (b, c).
 CASES["counts"] = unsmoothed(), [["u", "v"], *([u, v] for u in "ab" for v in "cde")]
 CASES["unmet"] = without_a_level(), [["x", "u"], [1, "a"], [1, "b"], [1, "c"]]

@@ -60,6 +60,8 @@ def facts(record: Record, model: FittedModel) -> Iterator[tuple[str, str]]:
             "From the counts" if record["priors_from"] == "counts" else "Set by the user",
         )
         yield "Decision", "Least expected cost; a tie goes to the later class"
+    if model.reject is not None:
+        yield "Reject option", "No answer where that costs less than every class"
     for column, levels in record["coding"].items():
         if column in record.get("level_probabilities", ()):
             yield "Counted levels", f"{column}: {', '.join(levels)}"
@@ -84,6 +86,8 @@ def blocks(record: Record, model: FittedModel) -> dict[str, Block]:
         "priors": Block("Classes", classes, ["Prior", "Rows"], sizes),
         "costs": Block("Costs (row: true, column: predicted)", classes, classes, record["costs"]),
     }
+    if model.reject is not None:
+        found["reject"] = Block("Reject option", ["No answer"], ["Cost"], [[model.reject]])
     if not isinstance(model.parameters, GaussianClassifier):
         intercepts = [[value] for value in record["intercepts"]]
         found["intercepts"] = Block("Intercepts", classes, ["Intercept"], intercepts)

@@ -149,11 +149,11 @@ def columns(model: FittedModel, areas: Mapping[str, Area]) -> list[SheetColumn]:
     # The last class whose expected cost ties with the least, as in models.decisions.
     places = f"COLUMN({regrets})-{_column_number(first + k)}+1"
     chosen = f"SUMPRODUCT(MAX(({regrets}<=MIN({regrets})*(1+1E-10))*({places})))"
-    results = [
-        SheetColumn(
-            "predicted", "result", guarded(f"INDEX({areas['classes'].at()},{chosen})", scored)
-        )
-    ]
+    answer = f"INDEX({areas['classes'].at()},{chosen})"
+    if reject := areas.get("reject"):
+        least = f"MIN({regrets})+SUMPRODUCT(MMULT({chances},{areas['least'].at()}))"
+        answer = f'IF({least}>{reject.at()}*(1+1E-10),"",{answer})'
+    results = [SheetColumn("predicted", "result", guarded(answer, scored))]
     costs = areas["costs"]
     expected = []
     lookups = []

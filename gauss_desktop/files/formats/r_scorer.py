@@ -2,14 +2,14 @@
 
 from gauss_desktop.files import spreadsheet_text
 from gauss_desktop.files.formats.description import describe
-from gauss_desktop.files.predictions import YIELDING
+from gauss_desktop.files.predictions import REJECTED, YIELDING
 from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.locations import RESOURCES
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.records import Record
 
 _ABOUT = {
-    "MODEL": "The priors and the costs, by true and predicted class, may be edited.",
+    "MODEL": "The priors, the costs (by true and predicted class) and reject may be edited.",
     "COLUMNS": "The columns that a table needs.",
     "FEATURES": "Each is a product of parts: a column, a function of it, and its argument.",
     "FORMULA": "The numbers of the model's arithmetic.",
@@ -22,6 +22,8 @@ def to_r_scorer(record: Record, model: FittedModel) -> bytes:
     found = describe(model)
     kept = "model", "target", "n", "data", "rows", "features", "classes", "priors", "costs", "notes"
     about = {key: record[key] for key in kept if key in record} | {
+        "reject": model.reject,
+        "rejection_note": REJECTED,
         "largest": MAX_MAGNITUDE,
         "yielding": list(YIELDING),
         "formula_text": spreadsheet_text.FORMULA,

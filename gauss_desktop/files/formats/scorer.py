@@ -4,7 +4,7 @@ from string import Template
 
 from gauss_desktop.files import spreadsheet_text
 from gauss_desktop.files.formats.description import describe
-from gauss_desktop.files.predictions import YIELDING
+from gauss_desktop.files.predictions import REJECTED, YIELDING
 from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.formulas import (
@@ -66,10 +66,13 @@ def predict(table, decimal="."):
         found = score(np.nan_to_num(x))
     first_figure = next(values for values in found.values() if values.dtype.kind != "U")
     scored = ~np.isnan(x).any(axis=1) & np.isfinite(first_figure)
+    notes = _notes(table, decimal, x, scored)
+    if "reject" in PARAMETERS:
+        notes[scored & (found["predicted"] == "")] = $rejected
     return {
         name: np.where(scored, values, "" if values.dtype.kind == "U" else np.nan)
         for name, values in found.items()
-    } | {"note": _notes(table, decimal, x, scored)}
+    } | {"note": notes}
 
 
 def features(table, decimal="."):
@@ -250,7 +253,8 @@ def score(x):
     tied = regret <= regret.min(axis=1, keepdims=True) * (1 + 1e-10)
     chosen = (tied * np.arange(len(classes))).max(axis=1)  # A tie goes to the later class.
     chances = {f"p_{name}": p for name, p in zip(classes, posteriors.T)}
-    found = {"predicted": np.array(classes)[chosen], **chances}
+    rejected = (posteriors @ costs).min(axis=1) > PARAMETERS.get("reject", np.inf) * (1 + 1e-10)
+    found = {"predicted": np.where(rejected, "", np.array(classes)[chosen]), **chances}
     if "df" in FORMULA:
         found["typicality"] = typicality(x, posteriors.argmax(axis=1))
     return found
@@ -334,6 +338,7 @@ def to_scorer(record: Record, model: FittedModel) -> bytes:
         columns=_entries({column["name"]: column for column in found.columns}),
         gaps=_entries(found.gaps),
         notes=_entries(found.notes),
+        rejected=repr(REJECTED),
         yielding=repr(YIELDING),
         largest=repr(MAX_MAGNITUDE),
         formula_text=repr(spreadsheet_text.FORMULA),

@@ -105,7 +105,7 @@ def _model(book: Workbook, record: Record, model: FittedModel) -> dict[str, Area
         sheet.text(sheet.row, 1, text)
         sheet.row += 1
     sheet.row += 1
-    editable = {"priors": 1, "costs": len(model.classes)}
+    editable = {"priors": 1, "costs": len(model.classes), "reject": 1}
     tables = blocks(record, model)
     return {key: sheet.block(block, editable.get(key, 0)) for key, block in tables.items()}
 

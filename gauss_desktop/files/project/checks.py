@@ -10,7 +10,7 @@ import numpy as np
 from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Dummies, Numeric, Words
-from gauss_desktop.document.classes import cost_fault
+from gauss_desktop.document.classes import cost_fault, is_reject_cost
 from gauss_desktop.document.lesson import Project, Range, Scene
 from gauss_desktop.document.study import Schema, Study
 from gauss_desktop.document.tabs import TAB_STUDIES
@@ -117,6 +117,7 @@ def _checked_study(study: Study) -> Study:
     if settings.costs is not None:
         require(_numbers(settings.costs, k, k), "cost matrix")
         require(not cost_fault(settings.cost_matrix(k)), "cost matrix")
+    require(settings.reject is None or is_reject_cost(settings.reject), "cost of no answer")
     require(settings.cost_model in [family.name for family in families_for("classes")], "model")
     require(settings.text_model in [family.name for family in families_for("text")], "model")
     require(study.kind == "classes" or not settings.manual, "model")

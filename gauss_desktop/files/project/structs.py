@@ -108,6 +108,7 @@ class Settings(_Struct):
     text_model: str = "bernoulli-nb"
     manual: Mixture | None = None
     truth: Mixture | None = None
+    reject: float | None = None
 
 
 class PinnedBoundary(_Struct):

@@ -85,6 +85,7 @@ def _study(study: Study) -> structs.Study:
             options=dict(settings.options),
             priors=settings.priors,
             costs=settings.costs,
+            reject=settings.reject,
             cost_model=settings.cost_model,
             text_model=settings.text_model,
             manual=_mixture(settings.manual) if settings.manual else None,

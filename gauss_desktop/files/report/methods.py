@@ -89,6 +89,10 @@ def _estimation(model: FittedModel, parameters: Record) -> list[str]:
         alike = len({*model.costs.ravel().tolist()} - {0}) == 1 and not model.costs.trace()
         rule = "largest posterior probability" if alike else "least expected cost"
         sentences.append(f"Priors {priors}, and each row was given the class of {rule}.")
+    if model.reject is not None:
+        sentences.append(
+            f"A row was rejected if the expected cost of every class was above {model.reject:g}."
+        )
     return sentences
 
 

@@ -91,6 +91,8 @@ def held_out_tables(evaluation: Record | None) -> list[ResultTable]:
         notes.append(f"Another {unscored:,} could not be scored.")
     headings = "", "Estimate", "Standard error", baseline
     tables = [ResultTable.of("Held-out error", headings, losses, *notes)]
+    if "reject" in evaluation:
+        tables.append(_rejection(evaluation))
     if "auc" in evaluation:
         tables.append(_rates(evaluation))
     if "classes" in evaluation:
@@ -99,6 +101,18 @@ def held_out_tables(evaluation: Record | None) -> list[ResultTable]:
         note = "Rows are the true classes, and columns the predicted."
         tables.append(ResultTable.of("Held-out confusion matrix", ("", *classes), rows, note))
     return tables
+
+
+def _rejection(evaluation: Record) -> ResultTable:
+    rows = [
+        ("Rows rejected", evaluation["rejected"]),
+        ("Share rejected", evaluation["rejected_share"]),
+        ("Error rate among the rest", evaluation["error_among_rest"]),
+        ("Mean cost, with rejections", evaluation["cost_with_reject"]),
+    ]
+    title = f"Held-out rows, when no answer costs {evaluation['reject']:g}"
+    note = "The other held-out tables are with every row answered."
+    return ResultTable.of(title, ("", "Estimate"), rows, note)
 
 
 def _rates(evaluation: Record) -> ResultTable:

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gauss_desktop.document.study import Settings
 from gauss_desktop.files.exports import export, formats_for
 from gauss_desktop.files.parameters import read_parameters, to_record
-from gauss_desktop.models.decisions import Costs
 from gauss_desktop.models.fitted import FittedModel, fit_or_refuse
 from gauss_desktop.models.gaussian import LDA
 from gauss_desktop.numerics.arrays import NO_ROWS
@@ -59,22 +59,25 @@ def _with_fit(
 ) -> None:
     """Fit the tab's model, or another family's, after asking which data and costs to use."""
 
-    def fit(chosen: Chosen, costs: Costs) -> None:
+    def fit(chosen: Chosen, rule: Settings) -> None:
         study = chosen.study
         spec = study.settings.spec(family or window.session.frame().state.model)
 
         def work() -> FittedModel:
-            return fit_or_refuse(spec, study.setup, study.points).with_costs(costs)
+            model = fit_or_refuse(spec, study.setup, study.points)
+            return model.with_costs(rule.costs, rule.reject)
 
         run(window, "Fitting…", work, partial(then, chosen))
 
     def choose_costs(chosen: Chosen) -> None:
-        costs = chosen.study.settings.costs
-        if window.session.frame().state.costs == costs:
-            fit(chosen, costs)
+        settings = chosen.study.settings
+        state = window.session.frame().state
+        if (state.costs, state.reject) == (settings.costs, settings.reject):
+            fit(chosen, settings)
             return
-        mine = partial(fit, chosen, costs)
-        ask(window, _WHICH_COSTS, {"My costs": mine, "Equal costs": partial(fit, chosen, None)})
+        mine = partial(fit, chosen, settings)
+        equal = partial(fit, chosen, settings.without_costs())
+        ask(window, _WHICH_COSTS, {"My costs": mine, "Equal costs": equal})
 
     choose_data(window, choose_costs)
 

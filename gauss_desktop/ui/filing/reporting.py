@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from gauss_desktop.document.configuring import fit_study
-from gauss_desktop.document.tabs import tab_costs, tab_model
+from gauss_desktop.document.tabs import tab_model, tab_settings
 from gauss_desktop.files.report.page import Command, Report, make_report, to_html
 from gauss_desktop.system import command_line
 from gauss_desktop.ui.canvas import report_figures
@@ -26,7 +26,7 @@ def export_report(projects: Projects) -> None:
 
     def work_out(chosen: Chosen) -> tuple[Report, list[Captioned]]:
         settings = chosen.study.settings
-        study = replace(chosen.study, settings=replace(settings, costs=tab_costs(tab, settings)))
+        study = replace(chosen.study, settings=tab_settings(tab, settings))
         spec = settings.spec(tab_model(tab, settings))
         report = make_report(study, spec, fit_study(study, spec), study.plan)
         return report, report_figures.compose(tab, study, spec.name, ranges)
