@@ -21,6 +21,8 @@ from gauss_desktop.words import listed, matches, quoted, tidy
 Kind = Literal["number", "date", "text", "index", "empty"]
 UNKNOWN = -2  # In place of a level's number.
 _SAMPLE = 200
+_MIN_SAMPLE = 12
+_ALL_SAMPLES = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,14 +87,18 @@ class Table:
     def _samples(self) -> list[list[str]]:
         """Filled cells from all the way down each column."""
 
+        # In a wide table each column gets a smaller share, or the guesses would take seconds.
+        size = min(max(_ALL_SAMPLES // len(self.headings), _MIN_SAMPLE), _SAMPLE)
+
         def sample(cells: pl.Series) -> list[str]:
             if cells.dtype == pl.Float64:  # Spelled so as to say nothing of the decimal mark.
                 return ["0"]
             filled = cells.drop_nulls()
-            spread = filled  # Thinning runs a query, which adds up over thousands of columns.
-            if len(filled) >= _SAMPLE:
-                spread = filled.gather_every(len(filled) // _SAMPLE + 1)
-            if found := [cell for cell in spread.to_list() if not self._is_gap_text(cell)]:
+            step = len(filled) // size + 1
+            # Thinning by Polars runs a query, which adds up over thousands of short columns.
+            short = len(filled) < 2 * _SAMPLE
+            spread = filled.to_list()[::step] if short else filled.gather_every(step).to_list()
+            if found := [cell for cell in spread if not self._is_gap_text(cell)]:
                 return found
             return filled.filter(~self._is_gap(filled)).head(_SAMPLE).to_list()
 

@@ -100,7 +100,6 @@ class TopBar(QWidget):
         self.tabs.currentChanged.connect(self._change_tab)
 
         self._modes = [menus.actions[f"mode:{mode}"] for mode in MODES]
-        self._pairs = menus.actions["mode:pairs"]
         self.modes = Segments(self._modes)
         menu = QMenu(self)
         menu.addActions(self._modes)
@@ -159,7 +158,8 @@ class TopBar(QWidget):
 
     def _show_modes(self) -> None:
         offered = any(action.isEnabled() for action in self._modes)
-        self.modes.buttons[self._pairs].setVisible(self._pairs.isEnabled())
+        for action, button in self.modes.buttons.items():
+            button.setVisible(action.isEnabled())
         fits = self._width_without_modes() + self.modes.sizeHint().width() <= self.width()
         self.modes.setVisible(offered and fits)
         self.folded_modes.setVisible(offered and not fits)

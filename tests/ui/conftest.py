@@ -32,6 +32,7 @@ def user(application, qtbot, tmp_path, monkeypatch):
     yield driver
     window.leave()
     window.deleteLater()
+    application.clipboard().clear()  # The offscreen clipboard would outlive Python, and crash.
 
 
 @pytest.fixture
