@@ -111,7 +111,7 @@ def test_numbers_can_be_selected_and_copied(user):
     QTest.mouseRelease(sheet.viewport(), LEFT, pos=sheet.boxes[10].center().toPoint())
     user.keys("Ctrl+C")
     (a, b, _), (c, d, _), _ = user.frame.results.training_errors.counts
-    assert QGuiApplication.clipboard().text() == f"{a}\t{b}\n{c}\t{d}"
+    assert QGuiApplication.clipboard().text() == f"\tA\tB\nA\t{a}\t{b}\nB\t{c}\t{d}"
 
 
 def test_a_classifier_from_an_empty_canvas_one_click_at_a_time(user):
@@ -180,6 +180,7 @@ def test_an_edited_table_exports_what_scikit_learn_fits(user, tmp_path):
     user.drag(user.values[row], (40, 14))
     assert user.values[row] == approx([40, 14], abs=0.1)
     user.keys("Ctrl+E")
+    user.button("What-if data")
     user.give_file(tmp_path / "penguins.json")
     record = json.loads((tmp_path / "penguins.json").read_text())
     oracle = QuadraticDiscriminantAnalysis(store_covariance=True)
