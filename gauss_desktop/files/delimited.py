@@ -170,4 +170,6 @@ def _plausibility(rows: list[list[str]]) -> float:
     cells = [cell.strip() for row in regular[-20:] for cell in row[:50] if cell.strip()]
     # With ", " between cells, cutting at the spaces would leave "1," looking like a number.
     numbers = [(bool(marks(cell)) or has_unit(cell)) and not cell.endswith(",") for cell in cells]
-    return len(regular) / len(rows) + sum(numbers) / max(len(cells), 1) / 2
+    # Cutting "a;85,3" at its comma would leave a number too.
+    uncut = [";" in cell or "\t" in cell for cell in cells]
+    return len(regular) / len(rows) + (sum(numbers) - sum(uncut)) / max(len(cells), 1) / 2

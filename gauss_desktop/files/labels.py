@@ -21,11 +21,11 @@ def same_value(label: str) -> str:
 
 
 def look(label: str) -> str:
-    """What labels share if they differ only by letter case, width or a decimal's last zeros."""
+    """What labels share if they differ only by letter case, width, a full stop or last zeros."""
     plain = unicodedata.normalize("NFKC", same_value(label)).casefold()
     if re.fullmatch(r"-?\d+[.,]\d{1,2}", plain):
         return plain.replace(",", ".").rstrip("0")
-    return plain
+    return plain.rstrip(".") or plain
 
 
 def grouped(labels: Iterable[str], key: Callable[[str], str]) -> list[list[str]]:

@@ -259,3 +259,9 @@ def test_one_far_cell_costs_no_more_than_a_near_one(sheet):
     tracemalloc.stop()
     assert (found.text(0).to_list(), found.lines.tolist()) == (list("AABB"), [4, 5, 6, 7])
     assert "line 1,048,576: “stray”" in " ".join(found.notes) and peak < 20e6
+
+
+def test_one_column_of_decimal_commas_does_not_make_the_comma_a_separator():
+    rows = "".join(f"2026-01-{i + 10};north;8{i},3\n" for i in range(9))
+    assert table(f"day;region;sales\n{rows}").numbers(2)[0] == 80.3
+    assert table("x,tags\n" + "1,a;b\n2,c;d\n" * 9).names == ("x", "tags")
