@@ -128,6 +128,10 @@ def _read_chosen(
 ) -> dict[int, Column]:
     """The features and the target by their place, in the table's order."""
     categorical = [j for j in features if table.kinds[j] == "text"]
+    for j in set(categorical) - table.categorical:
+        # A few doses that recur make a fair category. Measurements, a level for each, do not.
+        if (note := table.unit_note(j)) and 2 * table.text(j).n_unique() > len(table):
+            raise Refusal(f"{note} To use them as levels, say so (--categorical).")
     if not regression:
         categorical.append(target)
     read: dict[int, Column] = {j: columns.category_column(table, j) for j in categorical}

@@ -101,9 +101,12 @@ def test_notes_on_labels():
     assert merged == "In “c”, “Yes” and “yes” are read as one label."
 
 
-def test_numbers_with_a_unit_are_named():
+@pytest.mark.parametrize("features", [None, [0]])
+def test_measurements_with_a_unit_are_named_and_never_become_levels_unasked(features):
+    rows = "".join(f"3{i}.1 mm,{'ab'[i % 2]}\n" for i in range(9))
     with pytest.raises(Refusal, match="“len” is text, since its numbers have a unit"):
-        notes_on("len,c\n" + "".join(f"3{i}.1 mm,{'ab'[i % 2]}\n" for i in range(9)))
+        notes_on(f"len,c\n{rows}", features)
+    assert "have a unit" in notes_on(f"dose,c\n{rows * 3}", [0])
 
 
 def test_what_was_missing_in_the_fit_is_missing_when_scoring(run, tmp_path):
