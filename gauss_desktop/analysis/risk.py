@@ -13,7 +13,7 @@ POINTS = 4096
 
 
 @cache
-def _even_normals(d: int) -> Floats:
+def even_normals(d: int) -> Floats:
     """N(0, I) covered evenly: Roberts's low-discrepancy sequence through Box and Muller's map."""
     size = d + d % 2
     ratio = 2.0
@@ -42,7 +42,7 @@ def error_rates(
         return float(renumbered.errors(mixture).sum()), float(
             regions(truth, costs, mixture).errors(mixture).sum()
         )
-    white = _even_normals(mixture.means.shape[1])
+    white = even_normals(mixture.means.shape[1])
     rates = np.zeros(2)
     for k, prior in enumerate(mixture.priors):
         x = mixture.unwhiten(k, white)

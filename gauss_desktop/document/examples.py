@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from gauss_desktop.document import drawn
 from gauss_desktop.document.study import Study
+from gauss_desktop.models.mixture import Mixture
 
 
 def classified(
@@ -78,6 +79,13 @@ def two_groups() -> Study:
     return classified("Within and between", "x", {"0": [-1, 1], "1": [3, 5]}, [2])
 
 
+def blank_line() -> Study:
+    """Two Gaussians on one axis that are set by hand, with no points."""
+    study = classified("Blank model in one dimension", "x", {"0": [], "1": []}, [0.5])
+    mixture = Mixture(np.full(2, 0.5), np.array([[-1.0], [1.0]]), np.ones((2, 1, 1)))
+    return replace(study, settings=replace(study.settings, manual=mixture, cost_model="qda"))
+
+
 def two_slopes() -> Study:
     rng = np.random.default_rng(5)
     labels = np.repeat([0, 1], [45, 30])
@@ -109,6 +117,7 @@ WORKED: dict[str, tuple[Callable[[], Study], str]] = {
     "N(−1, 1) against N(1, 1)": (unit_normals, "lda"),
     "N(0, 1) at 0.8 against N(2, 1) at 0.2": (rare_class, "lda"),
     "N(0, 1) against N(0, 4)": (unequal_spreads, "qda"),
+    "Blank model in one dimension": (blank_line, "costs"),
     "Within and between": (two_groups, "lda"),
     "Two groups, two lines": (two_slopes, "regression"),
     **{f"Anscombe {n}": (partial(anscombe, n), "regression") for n in ("I", "II", "III", "IV")},

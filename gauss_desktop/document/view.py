@@ -37,6 +37,7 @@ class View:
     turn: tuple[float, float] = (325.0, 30.0)  # Azimuth and elevation of the surface, in degrees.
     pinned_boundary: PinnedBoundary | None = None
     own_line: tuple[float, ...] = ()  # x and y of two points on the user's own line.
+    own_cut: float | None = None  # Where the user's own cut is on the axis of the 1-D view.
     sample_size: int = 200
     seed: int = 1
     message: str = ""  # What the text model is asked about.

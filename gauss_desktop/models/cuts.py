@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from gauss_desktop.models.decisions import Scorer, decide, log_odds_offset, softmax
+from gauss_desktop.models.decisions import Scorer, decide, equal_costs, softmax
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats, Ints
 
@@ -30,18 +30,39 @@ class Regions:
     cuts: Floats
     choices: Ints
 
-    def errors(self, mixture: Mixture) -> Floats:
-        """For each class, the probability that a case belongs to it and is put elsewhere."""
+    def standard_edges(self, mixture: Mixture) -> Floats:
+        """The ends of the regions (K, cuts + 2), in each class's standard units."""
         edges = np.concatenate([[-np.inf], self.cuts, [np.inf]])
-        z = (edges - mixture.means) / np.sqrt(mixture.variances)
+        return np.asarray((edges - mixture.means) / np.sqrt(mixture.variances))
+
+    def joint(self, mixture: Mixture, actions: int) -> Floats:
+        """The probability of each class with each of the first `actions` choices."""
+        z = self.standard_edges(mixture)
         # Measured from the nearer tail, so that tiny probabilities keep their digits.
         masses = np.where(z[:, :-1] > 0, -np.diff(normal_cdf(-z)), np.diff(normal_cdf(z)))
-        elsewhere = self.choices != np.arange(len(z))[:, None]
-        return np.asarray(mixture.priors * (masses * elsewhere).sum(1))
+        taken = self.choices[:, None] == np.arange(actions)
+        return np.asarray(mixture.priors[:, None] * (masses @ taken))
+
+    def errors(self, mixture: Mixture) -> Floats:
+        """For each class, the probability that a case belongs to it and is put in another."""
+        classes = len(mixture.priors)
+        return np.asarray((self.joint(mixture, classes) * equal_costs(classes)).sum(1))
+
+    def cost(self, mixture: Mixture, costs: Floats) -> float:
+        """The expected cost of a case."""
+        return float((self.joint(mixture, costs.shape[1]) * costs).sum())
+
+
+def single_cut(cut: float, mixture: Mixture) -> Regions:
+    """The rule for two classes that gives each the side on which its mean lies."""
+    return Regions(np.array([cut]), np.argsort(mixture.means[:, 0], kind="stable"))
 
 
 def regions(model: Scorer, costs: Floats, mixture: Mixture) -> Regions:
-    """The `mixture` says where the classes lie, which is where cuts are looked for."""
+    """The `mixture` says where the classes lie, which is where cuts are looked for.
+
+    `costs` may have more actions than there are classes.
+    """
     centre = mixture.mean
     scale = math.sqrt(mixture.within[0, 0])
     quadrics = model.quadrics(centre, np.array([[scale]]))
@@ -51,15 +72,20 @@ def regions(model: Scorer, costs: Floats, mixture: Mixture) -> Regions:
 
     found: list[float] = []
     closed_form = True
-    for i, j in combinations(range(len(costs)), 2):
-        if (offset := log_odds_offset(costs, i, j)) is not None:
-            (a, half_b), (_, c) = (quadrics[j] - quadrics[i]).tolist()
-            found += roots(a, half_b, c + offset)
-        else:
+    for i, j in combinations(range(costs.shape[1]), 2):
+        saving = costs[:, i] - costs[:, j]
+        gains = np.flatnonzero(saving > 0)
+        losses = np.flatnonzero(saving < 0)
+        if len(gains) == len(losses) == 1:
+            (a, half_b), (_, c) = (quadrics[gains[0]] - quadrics[losses[0]]).tolist()
+            found += roots(a, half_b, c + float(np.log(saving.max() / -saving.min())))
+        elif len(gains) and len(losses):
             closed_form = False
     if not closed_form:
         sd = np.sqrt(mixture.variances)
-        grid = np.sort((mixture.means - centre + sd * np.linspace(-9, 9, 145)).ravel() / scale)
+        grid = (mixture.means - centre + sd * np.linspace(-9, 9, 145)).ravel() / scale
+        # A narrow region of another action is likeliest to lie where two classes tie.
+        grid = np.sort(np.append(grid, [t for t in found if grid.min() < t < grid.max()]))
         chosen = choose(grid)
         changes = np.flatnonzero(np.diff(chosen))
         low = grid[changes]

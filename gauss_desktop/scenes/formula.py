@@ -55,6 +55,7 @@ _COMMANDS = {
     "β": r"\beta ", "α": r"\alpha ", "λ": r"\lambda ", "−": "-", "·": r"\cdot ", "×": r"\times ",
     "⇒": r"\Rightarrow ", "∞": r"\infty ", "±": r"\pm ", "ŷ": r"\hat y", "∈": r"\in ",
     "∉": r"\notin ", "≥": r"\ge ", "…": r"\dots ", "ℓ": r"\ell ",
+    "Φ": r"\Phi ", "σ": r"\sigma ", "→": r"\to ",
 }  # fmt: skip
 _MAX_DENOMINATOR = 100
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from gauss_desktop.document.classes import has_threshold
 from gauss_desktop.models.registry import families_for
+from gauss_desktop.scenes.deciding import own_distribution
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Plot
 from gauss_desktop.scenes.plots import (
@@ -20,6 +21,7 @@ from gauss_desktop.scenes.plots import (
 from gauss_desktop.scenes.plots.canonical_chart import canonical_chart
 from gauss_desktop.scenes.plots.evidence import evidence_chart
 from gauss_desktop.scenes.plots.learning import learning_chart
+from gauss_desktop.scenes.plots.own_cut import has_own_cut
 
 Condition = Callable[[Frame], object]
 
@@ -120,6 +122,14 @@ def _has_threshold(frame: Frame) -> bool:
     return has_threshold(frame.results.costs)
 
 
+def _has_posterior_panel(frame: Frame) -> bool:
+    return frame.state.mode == "line" and _has_classifier(frame)
+
+
+def _has_roc(frame: Frame) -> bool:
+    return _has_points(frame) or own_distribution(frame) is not None
+
+
 def _has_costs(frame: Frame) -> bool:
     return frame.state.costs is not None
 
@@ -201,13 +211,17 @@ CLASSIFIER = {
     "decomposition": Layer(
         "Model", "Within, between and total ellipses", (_plane, _has_gaussians, _straight)
     ),
+    "threshold": Layer(
+        "Model", "Threshold on the posterior", (_has_posterior_panel, _has_threshold)
+    ),
+    "own-cut": Layer("Compare", "Your own cut", (has_own_cut,)),
     "equal-cost": Layer("Compare", "Equal-cost boundary", (_has_classifier, _has_costs)),
     "truth": Layer("Compare", "Bayes boundary", (_has_truth,)),
     **{f"vs {f.name}": _rival(f.name, f.title) for f in families_for("classes")},
     "disagreement": Layer(
         "Compare", "Where models disagree", (_plane, _has_points, _has_classifier), _needs_rival
     ),
-    "roc": _chart("ROC curve", operating.roc_chart),
+    "roc": Layer("Charts", "ROC curve", (_has_roc,), chart=operating.roc_chart),
     "cost-curve": _chart("Cost against threshold", operating.cost_chart, _has_threshold),
     "learning": _chart("Learning curves", learning_chart),
     "calibration": _CALIBRATION,

@@ -9,6 +9,7 @@ from gauss_desktop.document.study import Study
 from gauss_desktop.scenes.controls import PAGES, Choice, Control, Section, Sheet, Slider
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import (
+    bayes,
     compare,
     costs,
     data,
@@ -39,7 +40,7 @@ CLASSIFIER_SECTIONS = (
     parameters.BOUNDARY,
     *_DATA, compare.SAMPLE,
     evaluation.CLASSIFIERS, results.FIT, *inference.CLASSIFIER, compare.COMPARE,
-    compare.VARIANCE,
+    bayes.BAYES, compare.VARIANCE,
 )  # fmt: skip
 COST_SECTIONS = (
     what_if.COMPARISON,
@@ -47,7 +48,7 @@ COST_SECTIONS = (
     naive_bayes.EVIDENCE, parameters.PARAMETERS, naive_bayes.TABLES, parameters.BOUNDARY,
     *_DATA, compare.SAMPLE,
     evaluation.CLASSIFIERS, rates.RATES, results.FIT, compare.COMPARE,
-    compare.VARIANCE,
+    bayes.BAYES, compare.VARIANCE,
 )  # fmt: skip
 REGRESSION_SECTIONS = (
     what_if.COMPARISON,

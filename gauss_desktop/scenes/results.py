@@ -119,7 +119,7 @@ class Results:
         if name not in self._fits:
             found = self._fit(name)
             if isinstance(found, FittedModel):
-                found = self.cache.get(FittedModel.with_costs, found, self._state.costs)
+                found = self._with_costs(found)
             self._fits[name] = found
         return self._fits[name]
 
@@ -131,7 +131,10 @@ class Results:
         last = self.last_known(live.fit_rows, self.tuned(self._state.model)[0])
         if last is None or last.recipe != self.setup.recipe:
             return _PENDING
-        return self.cache.get(FittedModel.with_costs, last, self._state.costs)
+        return self._with_costs(last)
+
+    def _with_costs(self, model: FittedModel) -> FittedModel:
+        return self.cache.get(FittedModel.with_costs, model, self._state.costs, self._state.reject)
 
     @property
     def pending(self) -> bool:

@@ -11,9 +11,11 @@ from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.spec import NoFit
 from gauss_desktop.scenes.cases import unscored_reason
+from gauss_desktop.scenes.deciding import NO_ANSWER, is_rejected
 from gauss_desktop.scenes.formula import Node, Stage, Word, array, figure, formula, signed
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typeset import clipped
+from gauss_desktop.teaching.cuts import cut_stages
 
 MAX_FEATURES = 4
 MAX_CLASSES = 4
@@ -237,6 +239,7 @@ class _Derivation:
         yield from decision_stages(
             self.frame, names, self.listed, scores, posteriors[0], self.results.costs
         )
+        yield from cut_stages(self.frame, names)
 
 
 def gaussian_spec(frame: Frame) -> GaussianSpec:
@@ -289,13 +292,25 @@ def decision_stage(
 ) -> Stage:
     show = partial(array, decimals=frame.state.view.decimals)
     chosen = names[int(decide(posteriors[None], costs)[0])]
-    if frame.state.costs is None:
+    reject = frame.state.reject
+    if is_rejected(frame, posteriors):
+        chosen = Word(NO_ANSWER)
+    if frame.state.costs is None and reject is None:
         lines = [formula('ŷ = "argmax"_{k} P(k | x) = #', chosen)]
         condition = "All mistakes cost the same."
     else:
         lines = [formula("R_{j} = ∑_{k} P(k | x) C_{kj}")]
         condition = "R is the expected cost of each decision."
-        lines += [formula("R_{#} = #", names[i], show(posteriors @ costs[:, i])) for i in listed]
+        for j in listed:
+            risk = show(posteriors @ costs[:, j])
+            terms: list[Node] = []
+            for k in np.flatnonzero(costs[:, j]):
+                terms += [" + ", show(posteriors[k]), "·", show(costs[k, j])]
+            if terms and len(costs) <= MAX_CLASSES:
+                risk = formula("# = #", terms[1:], risk)
+            lines.append(formula("R_{#} = #", names[j], risk))
+        if reject is not None:
+            lines.append(formula("R_{#} = #", Word(NO_ANSWER), show(reject)))
         lines.append(formula('ŷ = "argmin"_{j} R_{j} = #', chosen))
     return Stage("Decision", lines, f"{condition} A tie goes to the later class.", "boundary")
 

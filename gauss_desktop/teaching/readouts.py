@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from gauss_desktop.models.conditional import Conditional
-from gauss_desktop.models.decisions import decide, softmax, two_class_line
+from gauss_desktop.models.decisions import softmax, two_class_line
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.logistic import LogisticRegression
 from gauss_desktop.scenes.cases import unscored_reason
+from gauss_desktop.scenes.deciding import decision_name
 from gauss_desktop.scenes.formula import exact
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Text
@@ -71,9 +72,7 @@ def _classifier(frame: Frame) -> Readouts:
         return None
 
     found: Readouts = {
-        "decision": lambda: _name(
-            frame, int(decide(softmax(model.scores(frame.state.probe[None])), results.costs)[0])
-        ),
+        "decision": lambda: decision_name(frame, softmax(model.scores(frame.state.probe[None]))[0]),
         "training error": lambda: error(frame.state.model),
         "log-likelihood": lambda: model.log_likelihood(results.class_moments),
         "best log-likelihood": best,

@@ -249,6 +249,8 @@ class Monkey:
             user.open(study_of(*clouds(self.rng.integers(99), self.one_of([6, 40, 9000]), 5, 2)))
             user.menu("mode:pairs")
         user.menu("tab:costs")
+        if self.rng.random() < 0.4:
+            user.button("Reject option")
         user.page(self.one_of(["model", "evaluate"]))
         for row in user.window.findChildren(ChoiceRow):
             if row.isVisible() and row.control.label in ("Model", "Grouped by", "Judged on"):

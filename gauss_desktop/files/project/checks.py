@@ -147,6 +147,7 @@ def _view_faults(study: Study) -> list[str]:
     sound = {
         "pinned_boundary": view.pinned_boundary is None or _sound_boundary(view.pinned_boundary, d),
         "own_line": not own or (_numbers(own, 4) and own[0] != own[2]),
+        "own_cut": view.own_cut is None or _numbers((view.own_cut,), 1),
         "functions": 0 <= min(view.functions) < max(view.functions),
         "coverage": 0 < view.coverage < 100,
         "seed": view.seed >= 0,

@@ -129,6 +129,7 @@ class View(_Struct):
     turn: tuple[float, float] = (325.0, 30.0)
     pinned_boundary: PinnedBoundary | None = None
     own_line: tuple[float, ...] = ()
+    own_cut: float | None = None
     sample_size: int = 200
     seed: int = 1
     message: str = ""

@@ -63,6 +63,16 @@ class ScoreField:
         weights = odds(self.over(x, y, np.float32)).reshape(len(costs), -1)
         return decide(weights.T, costs.astype(np.float32)).reshape(len(y), len(x))
 
+    def least_costs(self, x: Floats, y: Floats, costs: Floats) -> Floats:
+        """The expected cost of the best class (rows, columns)."""
+        weights = odds(self.over(x, y, np.float32))
+        return np.asarray(np.tensordot(costs.T, weights, 1).min(0) / weights.sum(0))
+
+    def cost_contour(self, costs: Floats, level: float) -> Floats:
+        """The path on which the best class's expected cost is `level`."""
+        curves = [self._balance(column - level) for column in costs.T]
+        return self._borders(costs, [(k, k) for k in range(len(costs))], curves)
+
     def shading(self, paper: str, tints: Sequence[str]) -> Image:
         """Each class's tint where it is sure, fading to the paper where classes compete."""
         x, y = self.grid(self.step(_SHADING_STEP))
@@ -84,9 +94,9 @@ class ScoreField:
         return self._borders(costs, pairs, curves)
 
     def _borders(self, costs: Floats, pairs: list[tuple[int, int]], curves: list[Floats]) -> Floats:
-        """The curve on which each pair of classes ties, where no third is cheaper."""
+        """The curve of each pair of classes, where no other class is cheaper."""
         path = np.concatenate(curves)
-        if len(costs) > 2:
+        if len(costs) > len(set(pairs[0])):
             owners = np.repeat(pairs, [len(curve) for curve in curves], axis=0).T
 
             def is_border(points: Floats, rows: Ints) -> Mask:

@@ -8,9 +8,11 @@ from gauss_desktop.models.decisions import decide, softmax
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.scenes.cases import unscored_reason
+from gauss_desktop.scenes.deciding import decision_name, is_rejected
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Plot, Text
 from gauss_desktop.scenes.plots import canonical, common, curved, handles, overlays
+from gauss_desktop.scenes.plots.reject_band import plane_band
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, fixed
 from gauss_desktop.scenes.viewport import Viewport
@@ -69,17 +71,21 @@ def caption(frame: Frame) -> str:
     return " ".join(parts)
 
 
-def verdict(frame: Frame) -> str:
-    """The decision at the probe, with that class's posterior."""
+def verdict(frame: Frame, about: int | None = None) -> str:
+    """The decision at the probe, with that class's posterior or else that of the class `about`."""
     results = frame.results
     if results.scorer is None:
         return ""
     if unscored_reason(frame):
         return "not scored"
     posteriors = softmax(results.scorer.scores(frame.state.probe[None]))
-    k = decide(posteriors, results.costs)[0]
+    chosen = decide(posteriors, results.costs)[0]
+    k = chosen if about is None else about
     name = clipped(frame.state.schema.classes[results.classes[k]].name, 18)
-    return f"P({name} | x) = {fixed(posteriors[0, k], 3)}"
+    text = f"P({name} | x) = {fixed(posteriors[0, k], 3)}"
+    if k == chosen and not is_rejected(frame, posteriors[0]):
+        return text
+    return f"{text} → {clipped(decision_name(frame, posteriors[0]), 18)}"
 
 
 def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
@@ -94,6 +100,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     if field and frame.state.shows("shading"):
         yield field.shading(theme.paper, [theme.tint(colour, 0.22) for colour in colours])
     domain_keys: list[Key] = []
+    yield from plane_band(frame, field, domain_keys)
     yield from curved.outside_domain(frame, view, domain_keys)
     dots = [*common.point_marks(frame, plane, view), *common.error_marks(frame, plane, view)]
     if common.buried(frame):

@@ -6,15 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.decisions import softmax
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.factor import collapsed
+from gauss_desktop.scenes import judging
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry.curved_field import CurvedField
 from gauss_desktop.scenes.marks import Key, Label, Legend, Lines, Mark, Markers, Plot, Text
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import classifier, common, curved, overlays
+from gauss_desktop.scenes.plots.own_cut import threshold_marks
+from gauss_desktop.scenes.plots.reject_band import plane_band
 from gauss_desktop.scenes.shown_terms import ShownTerms
 from gauss_desktop.scenes.typeset import fixed
 from gauss_desktop.scenes.viewport import Viewport
@@ -102,6 +105,7 @@ def _with_rug(
     if field and state.shows("shading"):
         tints = [theme.tint(state.colour(k), 0.11) for k in results.classes]
         yield field.shading(theme.paper, tints)
+    yield from plane_band(frame, field, keys)
     yield from curved.outside_domain(frame, view, keys)
     floor = float(view.to_pixels((0, 0))[1])
     yield Lines(np.array([[0, floor], [view.width, floor]]), theme.muted)
@@ -126,8 +130,10 @@ def _with_rug(
 
 
 def _without_rug(frame: Frame, view: Viewport) -> Iterator[Mark]:
+    field = _field(frame, view)
+    yield from plane_band(frame, field, [])
     yield from curved.outside_domain(frame, view, [])
-    if field := _field(frame, view):
+    if field:
         yield from _cuts(frame, field, view, [], labelled=False)
         yield from _posteriors(frame, field, view)
 
@@ -171,8 +177,10 @@ def _posteriors(frame: Frame, field: CurvedField, view: Viewport) -> Iterator[Ma
         if len(highest):
             yield Markers(path[[highest[len(highest) // 2]]], state.marker(k))
     chances = chances_at(results.plane.show(state.raw_probe))
-    text = "" if curved.is_marginal(frame) else classifier.verdict(frame)
-    yield from _probe(frame, chances[0, decide(chances, results.costs)[0]], text, view)
+    yield from threshold_marks(frame, view)
+    followed = judging.positive(frame)
+    text = "" if curved.is_marginal(frame) else classifier.verdict(frame, followed)
+    yield from _probe(frame, chances[0, followed], text, view)
 
 
 def _probe(frame: Frame, height: float, text: str, view: Viewport) -> Iterator[Mark]:

@@ -9,12 +9,20 @@ import numpy as np
 
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.models.cuts import Regions, regions
-from gauss_desktop.models.decisions import Costs, Scorer, costs_among, decide, equal_costs, softmax
+from gauss_desktop.models.decisions import (
+    Costs,
+    Scorer,
+    costs_among,
+    equal_costs,
+    softmax,
+    with_reject,
+)
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
 from gauss_desktop.models.mixture import Mixture, estimate
 from gauss_desktop.models.registry import FAMILIES
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.factor import collapsed
+from gauss_desktop.scenes import judging
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.geometry.score_field import blend
@@ -35,6 +43,8 @@ from gauss_desktop.scenes.measured import compared_frame
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import classifier, common, handles, overlays
 from gauss_desktop.scenes.plots.curved_line import curved_line_plots
+from gauss_desktop.scenes.plots.own_cut import own_cut_marks, own_regions, threshold_marks
+from gauss_desktop.scenes.plots.reject_band import line_band
 from gauss_desktop.scenes.results import mixture_of
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, number
@@ -100,6 +110,14 @@ def _without_densities(frame: Frame) -> Along | None:
         return None
     where = replace(where, covariances=spread[None].repeat(len(where.priors), axis=0))
     return Along(model, where, regions(model, results.costs, where), None)
+
+
+def _actions(frame: Frame, found: Along) -> Regions:
+    """The regions of the classes and, as one more choice, that of no answer."""
+    if frame.state.reject is None:
+        return found.regions
+    costs = with_reject(frame.results.costs, frame.state.reject)
+    return regions(found.model, costs, found.mixture)
 
 
 def line_plots(frame: Frame) -> list[Plot]:
@@ -247,15 +265,19 @@ def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     theme = frame.state.theme
     results = frame.results
     found = along(frame)
-    keys = []
+    keys: list[Key] = []
     labels: list[Mark] = []
     floor = float(view.to_pixels((0, 0))[1])
     shown = plane.marginal(results.mixture) if results.mixture else None
-    x = _places(view, shown, found.regions.cuts if found else None)
+    actions = found and _actions(frame, found)
+    rule = found and (own_regions(frame, found.mixture, view) or actions)
+    x = _places(view, shown, rule.cuts if rule else None)
     if shown:
         bells = weighted_densities(shown, x)
-        if found:
-            yield from _error_regions(frame, found, x, bells, view, labels)
+        if found and actions and rule:
+            shaded = replace(found, regions=rule, errors=rule.errors(found.mixture))
+            yield from _error_regions(frame, shaded, x, bells, view, labels)
+            yield from line_band(frame, actions, view, keys, 0.05 * found.scale)
         if len(bells) > 1:
             keys.append(Key("Mixture", theme.muted, 1.3, 3))
             yield Lines(_curve(view, x, bells.sum(0)), theme.muted, 1.3, 3)
@@ -265,6 +287,8 @@ def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     yield from _cut_lines(frame, view, keys)
     yield from common.point_marks(frame, plane, view)
     yield from common.error_marks(frame, plane, view)
+    if found:
+        yield from own_cut_marks(frame, found.model, found.mixture, view, keys)
     if shown:
         yield from _grips(frame, shown, view)
     if found and frame.state.shows("boundary"):
@@ -314,7 +338,9 @@ def _error_regions(
         return
     for i, (k, bell) in enumerate(zip(classes, bells, strict=True)):
         wrong = [
-            span for span, choice in zip(spans, found.regions.choices, strict=True) if choice != i
+            span
+            for span, choice in zip(spans, found.regions.choices, strict=True)
+            if choice not in (i, len(classes))
         ]
         wrong = [span & (bell > -view.unit[1] / 4) for span in wrong]
         outlines = [
@@ -367,7 +393,9 @@ def _posteriors(frame: Frame, view: Viewport, named: bool = False) -> Iterator[M
         return
     x = _places(view, found.mixture, found.regions.cuts)
     keys: list[Key] = []
+    yield from line_band(frame, _actions(frame, found), view, keys if named else [])
     yield from _cut_lines(frame, view, keys if named else [])
+    yield from threshold_marks(frame, view)
     for k, chances in zip(
         frame.results.classes, softmax(found.model.scores(x[:, None])).T, strict=True
     ):
@@ -382,11 +410,12 @@ def _posteriors(frame: Frame, view: Viewport, named: bool = False) -> Iterator[M
             yield Lines(paths.joined(curves), key.colour, key.width, key.dash)
     shown = frame.results.plane.show(frame.state.raw_probe)
     chances = softmax(found.model.scores(shown[None]))
-    at = view.to_pixels((shown[0], chances[0, decide(chances, frame.results.costs)[0]]))
+    followed = judging.positive(frame)
+    at = view.to_pixels((shown[0], chances[0, followed]))
     yield from common.probe_marks(
         frame,
         at,
-        classifier.verdict(frame) if frame.results.plane.complete else "",
+        classifier.verdict(frame, followed) if frame.results.plane.complete else "",
         view,
         lambda to: frame.results.plane.place(to, frame.state.raw_probe),
     )

@@ -4,16 +4,20 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from gauss_desktop.analysis.bayes import model_roc, on_one_axis
 from gauss_desktop.analysis.metrics import Evaluation
+from gauss_desktop.analysis.risk import POINTS
 from gauss_desktop.analysis.roc import Roc
 from gauss_desktop.document import classes
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.models.decisions import threshold
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes import judging
+from gauss_desktop.scenes.deciding import integration_work, own_distribution
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Area, Handle, Label, Lines, Mark, Marker, Markers, Plot, Text
 from gauss_desktop.scenes.plots.charts import UNIT, chart, curve, waiting
+from gauss_desktop.scenes.results import effort_for
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.scenes.typeset import clipped, fixed, number
 from gauss_desktop.scenes.viewport import Limits, Viewport
@@ -70,10 +74,18 @@ def operating_point(counts: Ints, i: int) -> Floats:
 
 
 def roc_chart(frame: Frame) -> Plot:
-    if not isinstance(found := judging.shown_roc(frame), Roc):
-        return waiting(frame, *ROC_AXES, found)
+    """Of the chosen rows or, without any points, of the model's own Gaussians."""
     results = frame.results
     i = judging.positive(frame)
+    if not results.moments.n and (model := own_distribution(frame)):
+        rows = "model’s" if on_one_axis(model) else "approximate"
+        effort = effort_for(integration_work(model, POINTS))
+        found = results.cache.request(effort, model_roc, model, i)
+    else:
+        rows = judging.rows_name(frame)
+        found = judging.shown_roc(frame)
+    if not isinstance(found, Roc):
+        return waiting(frame, *ROC_AXES, found)
     point = None
     if cut := _threshold(frame):
         point = found.rates_at(cut)
@@ -86,7 +98,7 @@ def roc_chart(frame: Frame) -> Plot:
     name = clipped(frame.state.schema.classes[results.classes[i]].name, 12)
     return chart(
         lambda view: roc_marks(
-            judging.rows_name(frame),
+            rows,
             frame.state.theme,
             found,
             point,

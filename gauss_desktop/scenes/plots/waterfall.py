@@ -8,6 +8,7 @@ import numpy as np
 from gauss_desktop.document.classes import has_threshold
 from gauss_desktop.models.decisions import decide, threshold
 from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.scenes.deciding import NO_ANSWER, is_rejected
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.marks import Area, Lines, Mark, Plot, Text
@@ -96,6 +97,8 @@ def _levels(parts: Parts) -> Floats:
 
 
 def _verdict(frame: Frame, posteriors: Floats) -> str:
+    if is_rejected(frame, posteriors):
+        return f"Verdict: {NO_ANSWER}"
     chosen = decide(posteriors[None], frame.results.costs)[0]
     name = clipped(frame.state.schema.classes[frame.results.classes[chosen]].name, 16)
     return f"Verdict: {name}, with posterior {fixed(posteriors[chosen], 3)}"

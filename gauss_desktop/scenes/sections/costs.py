@@ -20,6 +20,7 @@ from gauss_desktop.scenes.controls import (
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.options import SHARES
+from gauss_desktop.scenes.sections.rejection import reject_controls, with_reject_column
 from gauss_desktop.scenes.typeset import short
 
 
@@ -40,11 +41,15 @@ def _controls(frame: Frame) -> Iterator[Control]:
         )
 
     if size <= 12:
-        yield cells.class_matrix(frame, "Cost matrix", "Cost", range(size), entry)
+        matrix = cells.class_matrix(frame, "Cost matrix", "Cost", range(size), entry)
+        yield with_reject_column(frame, matrix)
     else:
         rows = [[heading("when the picked class is predicted as", "left"), heading("cost")]]
         rows += [[cells.class_label(frame, j), entry(frame.state.active, j)] for j in range(size)]
         yield Sheet("Cost matrix", rows, (0.8, 0.2), row_height=cells.FIELD_HEIGHT)
+    names = frame.state.schema.class_names
+    if remark := classes.uncounted_costs(frame.state.settings, names, frame.results.classes):
+        yield Note(remark, warning=True)
     if classes.has_threshold(frame.results.costs):
         cut = threshold(frame.results.costs)
         name = frame.state.schema.classes[frame.results.classes[1]].name
@@ -54,7 +59,8 @@ def _controls(frame: Frame) -> Iterator[Control]:
             SHARES[1:-1],
             partial(classes.set_threshold, frame.state.study, frame.results.classes),
         )
-        yield Note(f"Predict {name} where its posterior is at least the threshold.")
+        if frame.state.reject is None:
+            yield Note(f"Predict {name} where its posterior is at least the threshold.")
     buttons = []
     if frame.state.costs is not None:
         buttons.append(Button("Make costs equal", edits.set_settings(costs=None)))
@@ -62,6 +68,7 @@ def _controls(frame: Frame) -> Iterator[Control]:
         buttons.append(Button("Swap the positive class", "swap-classes"))
     if buttons:
         yield Buttons(buttons)
+    yield from reject_controls(frame)
 
 
 COSTS = Section("costs", "Costs", "model", _controls)

@@ -13,6 +13,7 @@ from gauss_desktop.scenes.controls import (
     heading,
     label,
 )
+from gauss_desktop.scenes.deciding import NO_ANSWER, is_rejected
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.judging import positive
 from gauss_desktop.scenes.sections import cells
@@ -42,6 +43,8 @@ def _controls(frame: Frame) -> Iterator[Control]:
     ):
         posteriors = softmax(scores)
         decision = cells.class_label(frame, results.classes[decide(posteriors, costs)[0]])
+        if costs is results.costs and is_rejected(frame, posteriors[0]):
+            decision = label(NO_ANSWER)
         rows.append(
             [
                 label(text),

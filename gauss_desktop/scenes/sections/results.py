@@ -18,6 +18,7 @@ from gauss_desktop.scenes.controls import (
     heading,
     label,
 )
+from gauss_desktop.scenes.deciding import NO_ANSWER, is_rejected
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.probe import probe_controls
@@ -45,6 +46,7 @@ def _posteriors(frame: Frame) -> Iterator[Control]:
     gaussians = results.classifier
     distances = gaussians.distances(x)[0].tolist() if gaussians and gaussians.gaussian.any() else []
     chosen = int(decide(posteriors, results.costs)[0])
+    answered = not is_rejected(frame, posteriors[0])
     risks = (posteriors @ results.costs)[0].tolist()
     titles = ["distance", "exp. cost"] if frame.state.with_costs else ["Mahalanobis"]
     if not distances:
@@ -52,7 +54,7 @@ def _posteriors(frame: Frame) -> Iterator[Control]:
     rows = [[BLANK, BLANK, heading("posterior"), *map(heading, titles)]]
     for i in cells.likeliest(posteriors[0]):
         row = cells.posterior_row(
-            frame, int(results.classes[i]), float(posteriors[0, i]), i == chosen
+            frame, int(results.classes[i]), float(posteriors[0, i]), answered and i == chosen
         )
         row.append(cells.figure(distances[i], max(distances[i], 10)) if distances else BLANK)
         if frame.state.with_costs:
@@ -60,6 +62,8 @@ def _posteriors(frame: Frame) -> Iterator[Control]:
         rows.append(row)
     widths = (0.27, 0.12, 0.22, 0.18, 0.21) if frame.state.with_costs else (0.3, 0.22, 0.23, 0.25)
     decision = cells.class_label(frame, int(results.classes[chosen]))
+    if not answered:
+        decision = label(NO_ANSWER)
     rows.append([label("Decision"), decision._replace(align="right", span=len(widths) - 1)])
     yield Sheet("Posteriors at the probe", rows, widths)
 

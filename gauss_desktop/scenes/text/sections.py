@@ -16,6 +16,7 @@ from gauss_desktop.scenes.controls import (
     facts,
     label,
 )
+from gauss_desktop.scenes.deciding import NO_ANSWER, is_rejected
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.model import prior_controls
@@ -32,20 +33,16 @@ def _verdict(frame: Frame) -> Iterator[Control]:
         )
         return
     classes = frame.results.classes
+    answered = not is_rejected(frame, found.posteriors)
+    decision = cells.class_label(frame, classes[found.decision]) if answered else label(NO_ANSWER)
     rows = []
     for i in cells.likeliest(found.posteriors):
         rows.append(
             cells.posterior_row(
-                frame, int(classes[i]), float(found.posteriors[i]), i == found.decision
+                frame, int(classes[i]), float(found.posteriors[i]), answered and i == found.decision
             )
         )
-    rows.append(
-        [
-            label("Decision"),
-            BLANK,
-            cells.class_label(frame, classes[found.decision])._replace(align="right"),
-        ]
-    )
+    rows.append([label("Decision"), BLANK, decision._replace(align="right")])
     yield Sheet("Verdict", rows, (0.32, 0.38, 0.3))
     if found.unknown:
         yield Note(f"Ignored, as outside the vocabulary: {listed(found.unknown, 3)}.")
