@@ -49,14 +49,14 @@ def set_up(extras: str = "") -> None:
     install_system_packages()
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     stamp = ENVIRONMENT / f"installed-{extras or 'app'}"
-    if stamp.exists() and stamp.read_text() == digest:
+    if stamp.exists() and stamp.read_text(encoding="utf-8") == digest:
         return
     if not shutil.which("pip", path=PROGRAMS):
         call(sys.executable, "-m", "venv", ENVIRONMENT)
     print("Installing Python packages into .venv", flush=True)
     project = f".[{extras}]" if extras else "."
     call(PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--editable", project, folder=ROOT)
-    stamp.write_text(digest)
+    stamp.write_text(digest, encoding="utf-8")
 
 
 def main() -> None:

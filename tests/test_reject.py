@@ -39,7 +39,9 @@ def test_a_bad_cost_is_refused(cost, tmp_path):
     with pytest.raises(Refusal, match=r"no answer|reject"):
         gauss.fit(TABLE, "lda", "y", reject=cost)
     path = tmp_path / "m.json"
-    path.write_text(json.dumps(gauss.fit(TABLE, "lda", "y").parameters | {"reject": cost}))
+    path.write_text(
+        json.dumps(gauss.fit(TABLE, "lda", "y").parameters | {"reject": cost}), encoding="utf-8"
+    )
     with pytest.raises(Refusal, match="damaged"):
         read_parameters(path)
 

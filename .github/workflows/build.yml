@@ -37,13 +37,18 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu that is supported, since the bundle needs the glibc of its Python.
-        os: [ubuntu-22.04, windows-2022, macos-15]
+        os: [ubuntu-24.04, windows-2022, macos-15]
+        include:
+          # The bundle needs the glibc of its Python, and the runner's own is too new.
+          - os: ubuntu-24.04
+            container: python:3.11-bookworm
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - if: runner.os != 'Linux'
+        uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - name: Check that the tag names this version
@@ -55,10 +60,10 @@ jobs:
       - name: Install and try the package and the archive
         if: runner.os == 'Linux'
         run: |
-          sudo apt-get update
-          sudo apt-get install -y ./dist/*.deb
+          apt-get update
+          apt-get install -y ./dist/*.deb
           python build_scripts/build.py smoke gauss-desktop
-          sudo apt-get purge -y gauss-desktop
+          apt-get purge -y gauss-desktop
           tar -xf dist/*.tar.xz -C "$RUNNER_TEMP"
           python build_scripts/build.py smoke "$RUNNER_TEMP"/gauss-desktop-*/gauss-desktop
 
@@ -83,7 +88,7 @@ jobs:
           codesign --verify --deep "$app"
           python build_scripts/build.py smoke "$app/Contents/MacOS/gauss-desktop"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: gauss-desktop-${{ runner.os }}
           path: dist/

@@ -19,6 +19,7 @@ _PROJECT = f"{IDENTIFIER}.project"
 INFO = {
     "CFBundleVersion": VERSION,
     "LSApplicationCategoryType": "public.app-category.education",
+    "LSMinimumSystemVersion": "14.0",  # As docs/install.md states, and the pins allow.
     "NSHighResolutionCapable": True,
     "NSHumanReadableCopyright": AUTHORS,
     "NSPrincipalClass": "NSApplication",

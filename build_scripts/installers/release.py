@@ -13,7 +13,7 @@ def write_checksums() -> None:
     for path in sorted(DIST.glob("gauss-desktop*")):
         lines.append(f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n")
         print(f"{path.stat().st_size / 1e6:5.1f} MB  {path}")
-    (DIST / "SHA256SUMS").write_text("".join(lines), newline="\n")
+    (DIST / "SHA256SUMS").write_text("".join(lines), newline="\n", encoding="utf-8")
 
 
 def main() -> None:

@@ -33,7 +33,7 @@ def open_projects(program: Sequence[str], folder: Path) -> None:
             with suppress(subprocess.TimeoutExpired):
                 app.wait(20)
             alive = app.poll() is None
-        print(printed := log.read_text(errors="replace"), end="")
+        print(printed := log.read_text(errors="replace", encoding="utf-8"), end="")
         expect(alive and "Traceback" not in printed, f"stays open on {path.name}")
 
 

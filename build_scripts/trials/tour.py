@@ -33,8 +33,8 @@ def take_tour(program: Sequence[str], folder: Path) -> None:
                 expect(app.wait(60) == 0, "quits")
             finally:
                 desktop.photograph(PHOTOGRAPHS / "last.png")
-                print(log.read_text(), end="")
-    expect(not log.read_text(), "reports no error or warning")
+                print(log.read_text(encoding="utf-8"), end="")
+    expect(not log.read_text(encoding="utf-8"), "reports no error or warning")
 
 
 def _save(desktop: Desktop, dialog: str, path: Path) -> bytes:

@@ -110,7 +110,7 @@ def test_groups_that_cannot_work_are_refused(evaluate, options, words):
 
 def test_a_class_within_one_group_is_refused_and_few_groups_are_each_held_out(evaluate, tmp_path):
     lines = [f"{i % 5},{'ab'[i >= 20]},{i // 10},{i % 3}" for i in range(30)]
-    (tmp_path / "all.csv").write_text("\n".join(["x,y,site,batch", *lines]))
+    (tmp_path / "all.csv").write_text("\n".join(["x,y,site,batch", *lines]), encoding="utf-8")
     assert "all of class “b”" in evaluate("--model lda --target y --features x --groups site", 2)
     found = evaluate("--model lda --target y --features x --groups batch")
     assert found["method"] == "leave-one-group-out"

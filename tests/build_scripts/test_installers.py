@@ -14,7 +14,10 @@ from build_scripts.installers.product import HERE, ROOT, VERSION
 
 
 def test_the_pins_meet_the_projects_requirements():
-    lines = (line.split("#")[0] for line in (HERE / "requirements.txt").read_text().splitlines())
+    lines = (
+        line.split("#")[0]
+        for line in (HERE / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    )
     pins = {pin.name: str(pin.specifier) for pin in map(Requirement, filter(None, lines))}
     assert all(pin.startswith("==") for pin in pins.values())
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
@@ -65,7 +68,7 @@ def test_a_notice_holds_the_licence_and_a_package_without_one_is_refused(tmp_pat
     assert "Redistribution and use" in notices.notice(metadata.distribution("numpy"))
     with pytest.raises(LookupError):
         (folder := tmp_path / "bare-1.dist-info").mkdir()
-        (folder / "METADATA").write_text("Name: bare\n")
+        (folder / "METADATA").write_text("Name: bare\n", encoding="utf-8")
         notices.notice(metadata.Distribution.at(folder))
 
 
@@ -84,7 +87,7 @@ def test_the_icon_files_hold_every_size(qapp, tmp_path):
 def test_the_desktop_files_agree(qapp, tmp_path):
     linux.write_desktop_files(tmp_path)
     about = ElementTree.parse(next(tmp_path.glob("metainfo/*")))
-    entry = (tmp_path / "applications" / about.findtext("launchable")).read_text()
+    entry = (tmp_path / "applications" / about.findtext("launchable")).read_text(encoding="utf-8")
     media_type = ElementTree.parse(next(tmp_path.glob("mime/*/*"))).getroot()[0].get("type")
     assert f"MimeType={media_type};" in entry
     assert about.find("releases/release").get("version") == VERSION

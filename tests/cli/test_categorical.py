@@ -17,7 +17,7 @@ FIT = "fit t.csv --model regression --target y"
 def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     lines = ["site,x,y", *(",".join(map(str, row)) for row in ROWS)]
-    (tmp_path / "t.csv").write_text("\n".join(lines))
+    (tmp_path / "t.csv").write_text("\n".join(lines), encoding="utf-8")
 
     def call(line, status=0):
         assert main(line.split()) == status
@@ -30,10 +30,10 @@ def run(tmp_path, monkeypatch, capsys):
 def test_codes_are_levels_when_fitted_and_when_scored(run, tmp_path):
     assert json.loads(run(FIT))["features"] == ["site", "x"]
     run(f"{FIT} --categorical site -o m.json")
-    record = json.loads((tmp_path / "m.json").read_text())
+    record = json.loads((tmp_path / "m.json").read_text(encoding="utf-8"))
     assert record["features"] == ["site=010", "site=120", "x"]
     assert record["coefficients"] == approx([30, 10, 2])
-    (tmp_path / "new.csv").write_text("site,x\n010,1\n011,1\n")
+    (tmp_path / "new.csv").write_text("site,x\n010,1\n011,1\n", encoding="utf-8")
     known, unknown = csv.DictReader(io.StringIO(run("predict m.json new.csv")))
     assert float(known["predicted"]) == approx(32 + 1 / 3) and unknown["predicted"] == ""
 

@@ -87,7 +87,7 @@ def test_reading_options(run, frame):
 
 def test_rows_that_cannot_be_scored_keep_their_place(run):
     run(f"{FIT} lda --features a,site -o m.json")
-    Path("new.csv").write_text("id,site,a\n=1+1,n,-1\nb,west,1\nc,s,\n")
+    Path("new.csv").write_text("id,site,a\n=1+1,n,-1\nb,west,1\nc,s,\n", encoding="utf-8")
     first, *others = run("predict m.json new.csv").splitlines()[1:]
     assert first.startswith("'=1+1,n,-1,p,0.")
     assert others == [

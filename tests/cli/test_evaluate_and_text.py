@@ -24,7 +24,7 @@ def run(tmp_path, monkeypatch, capsysbinary):
     monkeypatch.chdir(tmp_path)
     for name, rows in (("all", slice(None)), ("train", slice(45)), ("test", slice(45, None))):
         np.savetxt(f"{name}.csv", np.c_[X, Y][rows], "%.17g", ",", header="a,b,y", comments="")
-    (tmp_path / "tea.csv").write_text(TEA)
+    (tmp_path / "tea.csv").write_text(TEA, encoding="utf-8")
 
     def run(line, status=0):
         assert main(line.split()) == status
@@ -57,7 +57,7 @@ def test_a_test_file(run):
 
 
 def test_a_class_that_training_lacks_is_named(run, tmp_path):
-    (tmp_path / "odd.csv").write_text("a,b,y\n1,2,0\n1,2,seven\n")
+    (tmp_path / "odd.csv").write_text("a,b,y\n1,2,0\n1,2,seven\n", encoding="utf-8")
     assert "Line 3" in run("evaluate train.csv --model qda --target y --test odd.csv", 2)
 
 
@@ -70,19 +70,25 @@ def test_folds_are_seeded(run):
 
 def test_a_text_model_from_fit_to_predict(run, tmp_path):
     run("fit tea.csv --model multinomial-nb --target y -o tea.json")
-    record = json.loads((tmp_path / "tea.json").read_text())
-    jsonschema.validate(record, json.loads((RESOURCES / "parameters.schema.json").read_text()))
+    record = json.loads((tmp_path / "tea.json").read_text(encoding="utf-8"))
+    jsonschema.validate(
+        record, json.loads((RESOURCES / "parameters.schema.json").read_text(encoding="utf-8"))
+    )
     assert record["word_probabilities"][1][record["vocabulary"].index("tea")] == approx(3 / 7)
-    (tmp_path / "new.csv").write_text('id,text\n1,"Tea, TEA tea: sumo sushi unheard"\n2,\n')
+    (tmp_path / "new.csv").write_text(
+        'id,text\n1,"Tea, TEA tea: sumo sushi unheard"\n2,\n', encoding="utf-8"
+    )
     rows = csv.DictReader(io.StringIO(run("predict tea.json new.csv")))
     assert [float(row["p_Y"]) for row in rows] == approx([0.68976, 0.75], abs=1e-5)
     run("fit tea.csv --model bernoulli-nb --target y -o tea-parameters.csv")
-    assert "word_probabilities,Y,tea,,0.8" in (tmp_path / "tea-parameters.csv").read_text()
+    assert "word_probabilities,Y,tea,,0.8" in (tmp_path / "tea-parameters.csv").read_text(
+        encoding="utf-8"
+    )
 
 
 def test_without_smoothing_an_impossible_message_is_left_unscored(run, tmp_path):
     run("fit tea.csv --model multinomial-nb --target y --alpha 0 -o tea.json")
-    (tmp_path / "new.csv").write_text("text\nsumo\nsumo jade\n")
+    (tmp_path / "new.csv").write_text("text\nsumo\nsumo jade\n", encoding="utf-8")
     assert run("predict tea.json new.csv").splitlines()[1:] == [
         "sumo,N,1.0,0.0,",
         "sumo jade,,,,No class can have produced this row (alpha = 0)",
@@ -92,8 +98,8 @@ def test_without_smoothing_an_impossible_message_is_left_unscored(run, tmp_path)
 def test_a_folder_for_each_class_gives_what_its_table_gives(run, tmp_path):
     for i, line in enumerate(TEA.splitlines()[1:]):
         (folder := tmp_path / "mail" / line[0]).mkdir(parents=True, exist_ok=True)
-        (folder / f"{i}.txt").write_text(line[2:])
-        (folder / ".hidden").write_text("not a message")
+        (folder / f"{i}.txt").write_text(line[2:], encoding="utf-8")
+        (folder / ".hidden").write_text("not a message", encoding="utf-8")
     records = [
         json.loads(run(f"fit {source} --model bernoulli-nb --target y"))
         for source in ("mail", "tea.csv")
@@ -102,5 +108,7 @@ def test_a_folder_for_each_class_gives_what_its_table_gives(run, tmp_path):
 
 
 def test_a_stray_line_does_not_become_a_class(run, tmp_path):
-    (tmp_path / "stray.csv").write_text(TEA.replace("tea jade", "tea\njade") + "N,\n")
+    (tmp_path / "stray.csv").write_text(
+        TEA.replace("tea jade", "tea\njade") + "N,\n", encoding="utf-8"
+    )
     assert "Line 5 has the class “jade”" in run("fit stray.csv --model bernoulli-nb --target y", 2)

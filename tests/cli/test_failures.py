@@ -60,10 +60,10 @@ def test_an_impossible_name(tmp_path, name, words, role):
 
 def test_a_write_protected_file_is_kept(tmp_path):
     path = tmp_path / "model.json"
-    path.write_text("old")
+    path.write_text("old", encoding="utf-8")
     path.chmod(0o444)
     assert_refused(run([*FIT, "-o", path]), "write-protected")
-    assert path.read_text() == "old"
+    assert path.read_text(encoding="utf-8") == "old"
 
 
 def test_ctrl_c(tmp_path):
@@ -74,7 +74,7 @@ def test_ctrl_c(tmp_path):
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as command:
-        with pipe.open("w"):  # Returns once the command is reading.
+        with pipe.open("w", encoding="utf-8"):  # Returns once the command is reading.
             command.send_signal(signal.SIGINT)
         assert command.communicate(timeout=60)[1] == b""
     assert command.returncode == 130

@@ -55,7 +55,7 @@ def test_other_data_keep_the_settings_and_the_class_order(run, tmp_path):
     assert (fit["classes"], fit["denominator"]) == (["1", "0"], "unbiased")
     assert np.ravel(fit["means"]) == approx([12, 2 / 3, 9, -2 / 3])
     assert fit["costs"] == [[0, 4], [1, 0]]
-    with (tmp_path / "new.csv").open("a") as file:
+    with (tmp_path / "new.csv").open("a", encoding="utf-8") as file:
         file.write("2,5,5,5\n")
     assert "do not cover the class “2”" in run("fit six.gauss --data new.csv", 2)[1]
 

@@ -32,7 +32,7 @@ def test_a_classifier_reports_its_own_tests(report, name, keys):
 
 
 def test_a_table_too_short_for_its_folds_still_has_its_tests(report, tmp_path):
-    (path := tmp_path / "four.csv").write_text("x,y\n0,1\n1,2\n2,2\n3,5\n")
+    (path := tmp_path / "four.csv").write_text("x,y\n0,1\n1,2\n2,2\n3,5\n", encoding="utf-8")
     found = report(path, "--model", "regression", "--target", "y")
     assert (found["evaluation"], found["f"]) == (None, approx(8))
     assert "10 folds" in found["notes"][0]

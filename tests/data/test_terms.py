@@ -140,7 +140,7 @@ def test_refusals(target, features, model, words):
 @pytest.mark.parametrize(("target", "features"), [("y", "log(dose)"), ("log(dose)", "y")])
 def test_a_value_outside_the_domain_is_named_with_its_line(tmp_path, target, features):
     path = tmp_path / "doses.csv"
-    path.write_text("Exported today\n\ndose,y\n1,1\n-1,\n0,3\n3,2\n4,5\n")
+    path.write_text("Exported today\n\ndose,y\n1,1\n-1,\n0,3\n3,2\n4,5\n", encoding="utf-8")
     with pytest.raises(Refusal, match=r"on line 6, where “dose” is 0\.$"):
         fitted(target, features, table=path)
 
@@ -194,7 +194,7 @@ def test_parameters_and_the_python_scorer_take_raw_columns(rich, tmp_path):
     model, expected = rich
     model.save(tmp_path / "m.json")
     model.save(tmp_path / "m.py")
-    schema = json.loads((RESOURCES / "parameters.schema.json").read_text())
+    schema = json.loads((RESOURCES / "parameters.schema.json").read_text(encoding="utf-8"))
     jsonschema.validate(model.parameters, schema)
     assert gauss.load(tmp_path / "m.json").predict(NEW) == expected
     assert runpy.run_path(str(tmp_path / "m.py"))["predict"](NEW)["predicted"] == expected
@@ -226,5 +226,5 @@ def test_the_other_exports_name_the_terms(rich, tmp_path):
     assert {len(row) for row in rows} == {5}
     assert [row[1] for row in rows if row[0] == "coefficients"] == model.features
     assert np.load(tmp_path / "m.npz")["features"].tolist() == model.features
-    latex = (tmp_path / "m.tex").read_text().replace(r"\allowbreak{}", "")
+    latex = (tmp_path / "m.tex").read_text(encoding="utf-8").replace(r"\allowbreak{}", "")
     assert "log(wt):am=manual" in latex and "log(mpg)" in latex and "wt^" not in latex

@@ -36,7 +36,7 @@ def score(request, tmp_path):
 
     def by_scorer(record, text):
         (tmp_path / "model.py").write_bytes(export(record, ".py"))
-        (tmp_path / "new.csv").write_text(text)
+        (tmp_path / "new.csv").write_text(text, encoding="utf-8")
         command = [sys.executable, "-I", tmp_path / "model.py", tmp_path / "new.csv"]
         return rows_of(subprocess.check_output(command))
 
@@ -67,7 +67,7 @@ def test_a_ridge_has_no_interval(score):
 def test_version_1_predicts_with_an_interval_if_it_can(lacking, tmp_path):
     dropped = "recipe", "rows", "whitening", "ridge", *lacking
     record = {k: v for k, v in record_of(FOUR_POINTS, "regression").items() if k not in dropped}
-    (tmp_path / "old.json").write_text(json.dumps(record | {"version": 1}))
+    (tmp_path / "old.json").write_text(json.dumps(record | {"version": 1}), encoding="utf-8")
     content, notes = predict(read_parameters(tmp_path / "old.json")[0], parse_table("f0\n2.5", "t"))
     (row,) = rows_of(content)
     assert float(row["predicted"]) == approx(3.7)

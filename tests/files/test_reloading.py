@@ -171,7 +171,7 @@ def test_the_table_is_read_as_it_was_the_first_time(path):
     path.write_text("größe;kind\n1,250;a\n2,500;b\n3,750;a\n", "windows-1252")
     table, source = read_recorded(path, Dialect(encoding="windows-1252", decimal=","))
     study = replace(study_from(table, "kind", None, "classes", True), source=source)
-    with path.open("a") as file:
+    with path.open("a", encoding="utf-8") as file:
         file.write("4,125;b\n")
     assert reload_study(study).study.points.values[:, 0].tolist() == [1.25, 2.5, 3.75, 4.125]
 

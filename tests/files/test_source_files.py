@@ -58,7 +58,9 @@ def test_a_pipe_and_a_folder_are_no_source(tmp_path):
 
 @linux
 def test_network_mounts_are_told_by_name_even_behind_a_link(tmp_path, monkeypatch):
-    (tmp_path / "mounts").write_text(f"a / ext4 rw\nb {tmp_path}/my\\040share nfs4 rw\n")
+    (tmp_path / "mounts").write_text(
+        f"a / ext4 rw\nb {tmp_path}/my\\040share nfs4 rw\n", encoding="utf-8"
+    )
     monkeypatch.setattr(places, "_MOUNTS", tmp_path / "mounts")
     (tmp_path / "link").symlink_to("my share/deep")
     (tmp_path / "loop").symlink_to("loop")

@@ -144,7 +144,7 @@ def test_parameters_of_version_1_predict_the_same_and_can_be_exported(name, tmp_
     old = RESULTS["models"][name]
     assert old["parameters"]["version"] == 1
     path = tmp_path / "model.json"
-    path.write_text(json.dumps(old["parameters"]))
+    path.write_text(json.dumps(old["parameters"]), encoding="utf-8")
     for _ in range(2):
         model, record = read_parameters(path)
         content, _ = predict(model, parse_table(RESULTS["table"], "new"))

@@ -134,8 +134,8 @@ def test_a_saved_model_scores_alike_and_a_damaged_table_is_refused(tmp_path):
     path = tmp_path / "m.json"
     model.save(path)
     assert gauss.load(path).predict_proba(table) == approx(model.predict_proba(table))
-    record = json.loads(path.read_text())
+    record = json.loads(path.read_text(encoding="utf-8"))
     record["level_probabilities"]["size"][0][0] += 0.5
-    path.write_text(json.dumps(record))
+    path.write_text(json.dumps(record), encoding="utf-8")
     with pytest.raises(Refusal, match="“size” do not sum to one"):
         gauss.load(path)

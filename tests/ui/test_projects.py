@@ -55,7 +55,9 @@ def test_unsaved_work_is_not_discarded_without_asking(user, tmp_path):
 
 def test_a_damaged_project_leaves_the_open_work_alone(user, tmp_path):
     user.click((4, -3))
-    (path := tmp_path / "bad.gauss").write_text('{"format": "gauss-desktop-project", "version": 1')
+    (path := tmp_path / "bad.gauss").write_text(
+        '{"format": "gauss-desktop-project", "version": 1', encoding="utf-8"
+    )
     user.keys("Ctrl+O")
     user.give_file(path)
     assert "damaged" in user.message() and len(user.values) == 101
@@ -86,4 +88,6 @@ def test_an_unexpected_error_is_shown_and_logged_once(user, tmp_path, monkeypatc
         except ZeroDivisionError:
             report(*sys.exc_info())
     assert "Your work is still here" in user.message() and user.study is before
-    assert (tmp_path / "errors.log").read_text().count("ZeroDivisionError: the cause") == 1
+    assert (tmp_path / "errors.log").read_text(encoding="utf-8").count(
+        "ZeroDivisionError: the cause"
+    ) == 1

@@ -29,7 +29,10 @@ def awkward_table(path, seed=1, n=200):
     lines = [
         ";".join([str(1000 + i), *row, "yes" if ill[i] else "no"]) for i, row in enumerate(cells)
     ]
-    path.write_text("\n".join([";".join(["ID", *(f"m{j}" for j in range(13)), "ill"]), *lines]))
+    path.write_text(
+        "\n".join([";".join(["ID", *(f"m{j}" for j in range(13)), "ill"]), *lines]),
+        encoding="utf-8",
+    )
     return path
 
 
@@ -83,7 +86,7 @@ def test_a_test_file_and_scoring_with_saved_parameters(user, tmp_path):
     user.give_file(tmp_path / "test.csv")
     user.button("Open")
     user.give_file(tmp_path / "scored")
-    rows = list(csv.DictReader((tmp_path / "scored.csv").read_text().splitlines()))
+    rows = list(csv.DictReader((tmp_path / "scored.csv").read_text(encoding="utf-8").splitlines()))
     assert (
         len(rows) == 50
         and sum(r["predicted"] not in ("", r["ill"]) for r in rows) == alarms + misses
@@ -98,7 +101,7 @@ def test_data_and_predictions_export_and_the_source_is_never_changed(user, tmp_p
     user.menu("export-predictions")
     user.button("What-if data")
     user.give_file(tmp_path / "out.csv")
-    rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()))
     assert [row["ID"] for row in rows] == [*map(str, range(1000, 1200)), ""]
     assert [i for i, row in enumerate(rows) if not row["predicted"]] == [5, 17]  # They have gaps.
     assert float(rows[3]["m4"]) == user.values[3, 4]
@@ -227,7 +230,7 @@ def test_logistic_regression_exports(user, tmp_path):
     user.menu("generate:Outliers")
     user.menu("export-logistic")
     user.give_file(tmp_path / "model")
-    assert json.loads((tmp_path / "model.json").read_text())["w"] == approx(
+    assert json.loads((tmp_path / "model.json").read_text(encoding="utf-8"))["w"] == approx(
         user.frame.results.fit_of("logistic").parameters.weights[1]
     )
 
@@ -275,7 +278,7 @@ def test_separable_classes_export_the_penalised_fit_and_say_so(user, tmp_path):
     user.menu("sample:Six points")
     user.menu("export-logistic")
     user.give_file(tmp_path / "model")
-    record = json.loads((tmp_path / "model.json").read_text())
+    record = json.loads((tmp_path / "model.json").read_text(encoding="utf-8"))
     assert not record["maximum_likelihood"] and "penalised" in record["notes"][0]
 
 
@@ -287,4 +290,4 @@ def test_an_export_never_drops_costs_silently(user, tmp_path, answer, cost):
     user.keys("Ctrl+E")
     user.button(answer)
     user.give_file(tmp_path / "model")
-    assert json.loads((tmp_path / "model.json").read_text())["costs"][1][0] == cost
+    assert json.loads((tmp_path / "model.json").read_text(encoding="utf-8"))["costs"][1][0] == cost

@@ -17,7 +17,7 @@ def table(user, tmp_path):
     """A table that is open, in a project that is saved beside it and has priors."""
     (tmp_path / "work").mkdir()
     path = tmp_path / "work" / "t.csv"
-    path.write_text("x,y,class\n" + "".join(ROWS))
+    path.write_text("x,y,class\n" + "".join(ROWS), encoding="utf-8")
     open_file(user, path)
     user.button("Open")
     user.wait()
@@ -33,7 +33,7 @@ def open_file(user, path):
 
 
 def grow(path):
-    with path.open("a") as file:
+    with path.open("a", encoding="utf-8") as file:
         file.write("20,1,a\n21,5,b\n")
 
 

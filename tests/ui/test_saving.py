@@ -42,7 +42,7 @@ def replace_file(user, path):
 
 
 def open_table(user, path):
-    path.write_text(TABLE)
+    path.write_text(TABLE, encoding="utf-8")
     user.menu("open")
     user.give_file(path)
     user.button("Open")
@@ -120,7 +120,7 @@ def test_nothing_replaces_a_table_that_was_opened(user, tmp_path, command):
     open_table(user, path := tmp_path / "clinic.csv")
     user.menu(command)
     replace_file(user, path)
-    assert path.read_text() == TABLE
+    assert path.read_text(encoding="utf-8") == TABLE
     assert "“clinic.csv”" in user.message()
 
 
@@ -230,7 +230,7 @@ def test_a_file_holds_nothing_that_was_removed(user, tmp_path):
     user.button("OK")
     user.menu("share-lesson")
     user.give_file(path := tmp_path / "lesson.gauss")
-    assert [name for name in names if name in path.read_text()] == [
+    assert [name for name in names if name in path.read_text(encoding="utf-8")] == [
         name for i, name in enumerate(names) if i % 3
     ]
     assert "“c0”" not in path.read_text("utf-8")

@@ -22,7 +22,7 @@ def test_every_tab_opens_on_a_fit_and_exports_it(user, tab, tmp_path):
     assert len(user.boundary()) and not user.notice
     user.keys("Ctrl+E")
     user.give_file(tmp_path / "fit")
-    record = json.loads((tmp_path / "fit.json").read_text())
+    record = json.loads((tmp_path / "fit.json").read_text(encoding="utf-8"))
     assert (record["model"], record["n"]) == (user.frame.state.model, len(user.values))
 
 
@@ -182,7 +182,7 @@ def test_an_edited_table_exports_what_scikit_learn_fits(user, tmp_path):
     user.keys("Ctrl+E")
     user.button("What-if data")
     user.give_file(tmp_path / "penguins.json")
-    record = json.loads((tmp_path / "penguins.json").read_text())
+    record = json.loads((tmp_path / "penguins.json").read_text(encoding="utf-8"))
     oracle = QuadraticDiscriminantAnalysis(store_covariance=True)
     oracle.fit(user.values, user.study.points.labels)
     assert np.array(record["means"]) == approx(oracle.means_, rel=1e-12)
@@ -192,7 +192,8 @@ def test_an_edited_table_exports_what_scikit_learn_fits(user, tmp_path):
 def test_opening_a_table_and_choosing_its_columns(user, tmp_path):
     path = tmp_path / "table.tsv"
     path.write_text(
-        "ID\ta\tb\tkind\n" + "".join(f"{i}\t{i % 5}\t{i * i}\t{'uv'[i % 2]}\n" for i in range(12))
+        "ID\ta\tb\tkind\n" + "".join(f"{i}\t{i % 5}\t{i * i}\t{'uv'[i % 2]}\n" for i in range(12)),
+        encoding="utf-8",
     )
     user.keys("Ctrl+O")
     user.give_file(path)
@@ -207,7 +208,7 @@ def test_opening_a_table_and_choosing_its_columns(user, tmp_path):
 
 def test_a_bad_table_is_explained_and_the_work_is_kept(user, tmp_path):
     path, before = tmp_path / "table.csv", user.study
-    path.write_text("a,kind\n1,u\n2..0,u\n3,v\n4,v\n")
+    path.write_text("a,kind\n1,u\n2..0,u\n3,v\n4,v\n", encoding="utf-8")
     user.keys("Ctrl+O")
     user.give_file(path)
     user.button("Open")

@@ -91,7 +91,7 @@ def test_a_table_of_messages_is_recognised(user, tmp_path):
         'ham\tthe 5" nail is here',
         "spam\tfree cash for you",
     ]
-    (path := tmp_path / "messages").write_text("\n".join(lines))
+    (path := tmp_path / "messages").write_text("\n".join(lines), encoding="utf-8")
     user.keys("Ctrl+O")
     user.give_file(path)
     assert user.find(ImportDialog).kind.currentData() == "text"

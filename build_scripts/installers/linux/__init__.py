@@ -71,7 +71,7 @@ def _write_control(root: Path, **values: str) -> None:
     size = sum(path.stat().st_size for path in files) // 1024
     sums = (f"{hashlib.md5(f.read_bytes()).hexdigest()}  {f.relative_to(root)}\n" for f in files)
     (root / "DEBIAN").mkdir()
-    (root / "DEBIAN/md5sums").write_text("".join(sums))
+    (root / "DEBIAN/md5sums").write_text("".join(sums), encoding="utf-8")
     (root / "DEBIAN/control").write_bytes(_filled("control", KILOBYTES=str(size), **values))
 
 
