@@ -64,8 +64,10 @@ class _Working:
         lines = [formula(r"z = \frac{x − μ_{k}}{σ_{k}}")]
         for k, name in enumerate(self.names):
             prior = self.show(self.mixture.priors[k])
-            mass = self._mass(found, k, 1 - k)
-            lines.append(formula("e_{#} = #·[#] = #", name, prior, mass, self.show(errors[k])))
+            mass = [part for area in self._areas(found, k, 1 - k) for part in (" + ", area)][1:]
+            lines.append(
+                formula("e_{#} = #·[#] = #", name, prior, mass or "0", self.show(errors[k]))
+            )
         lines.append(formula('"Bayes error" = # + # = #', *map(self.show, [*errors, errors.sum()])))
         condition = (
             "Φ(z) is the standard normal’s area below z. Each e is a prior times the area on the "
@@ -81,25 +83,20 @@ class _Working:
         lines = [formula("R = ∑_{k,j} C_{kj} P(k → j)")]
         for k, j in np.argwhere(costs * joint > 0).tolist():
             factors = self.show(costs[k, j]), self.show(self.mixture.priors[k])
+            area = self.show(joint[k, j] / self.mixture.priors[k])
             paid = self.show(costs[k, j] * joint[k, j])
-            mass = self._mass(found, k, j)
-            lines.append(
-                formula("# → #:  #·#·[#] = #", actions[k], actions[j], *factors, mass, paid)
-            )
+            lines.append(formula("# → #:  #·#·# = #", actions[k], actions[j], *factors, area, paid))
+            first, *others = self._areas(found, k, j)
+            lines.append(formula('    "area" = #', first))
+            lines += [formula("        + #", other) for other in others]
         lines.append(formula('"Bayes risk" = #', self.show(found.cost(self.mixture, costs))))
-        condition = "Each line is a cost, a prior, and that class’s area where the action is taken."
+        condition = "Each term is a cost, a prior, and that class’s area where the action is taken."
         return Stage("Bayes risk", lines, condition, "boundary")
 
-    def _mass(self, found: Regions, k: int, action: int) -> Node:
-        """The chance that class k falls where an action is taken, in terms of Φ."""
+    def _areas(self, found: Regions, k: int, action: int) -> Iterator[Node]:
+        """Class k's area in each region where an action is taken, in terms of Φ."""
         z = found.standard_edges(self.mixture)[k]
-        parts: list[Node] = []
         for (low, high), choice in zip(pairwise(z), found.choices, strict=True):
-            if choice != action:
-                continue
-            if parts:
-                parts.append(" + ")
-            parts.append("1" if high == np.inf else formula("Φ(#)", self.show(high, 1)))
-            if low > -np.inf:
-                parts.append(formula(" − Φ(#)", self.show(low, 1)))
-        return parts or "0"
+            if choice == action:
+                upper: Node = "1" if high == np.inf else formula("Φ(#)", self.show(high, 1))
+                yield upper if low == -np.inf else formula("# − Φ(#)", upper, self.show(low, 1))

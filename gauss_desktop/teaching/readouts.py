@@ -37,17 +37,15 @@ def readouts(frame: Frame) -> Readouts:
     found |= {name: _constant(value) for name, value in values(frame).items()}
     if frame.state.study.kind == "text":
         message = scored_message(frame)
-        decision = _name(frame, message.decision) if message and message.decision >= 0 else None
+        decision = None
+        if message and message.posteriors is not None:
+            decision = decision_name(frame, message.posteriors)
         return found | {"decision": _constant(decision)}
     return found | (_regression(frame) if frame.state.schema.regression else _classifier(frame))
 
 
 def _constant(value: object) -> Callable[[], object]:
     return lambda: value
-
-
-def _name(frame: Frame, i: int) -> str:
-    return frame.state.schema.classes[int(frame.results.classes[i])].name
 
 
 def _classifier(frame: Frame) -> Readouts:

@@ -27,7 +27,8 @@ def plane_band(frame: Frame, field: ScoreField | None, keys: list[Key]) -> Itera
     costs = frame.results.costs
     keys.append(key := _key(frame))
     veil = np.uint32(0x24242424 if frame.state.theme.dark else 0x1C000000)
-    yield field.image((field.least_costs(*field.grid(field.step(3)), costs) > reject) * veil)
+    inside = field.least_costs(*field.grid(field.step(3)), costs) > reject
+    yield field.image(np.where(inside, veil, np.uint32(0)))
     yield Lines(field.cost_contour(costs, reject), key.colour, key.width, key.dash, tip=_TIP)
 
 
