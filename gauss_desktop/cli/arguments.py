@@ -29,6 +29,8 @@ def _names(text: str) -> list[str]:
 
 
 def _option_value(option: Option, text: str) -> OptionValue:
+    if isinstance(option.default, str):
+        return text
     value: object = text.lower()
     with suppress(ValueError):
         value = float(text)

@@ -33,6 +33,10 @@ def _outliers(rng: Generator, labels: Ints) -> Floats:
     return np.asarray(values + np.outer(stray, (14, 5)))
 
 
+def _poisson(rng: Generator, labels: Ints) -> Floats:
+    return np.asarray(rng.poisson(np.array([(2, 3), (6, 6)])[labels]), float)
+
+
 def _xor(rng: Generator, labels: Ints) -> Floats:
     side = rng.choice([-1.6, 1.6], len(labels))
     corners = np.column_stack([side, side * (2 * labels - 1)])
@@ -50,6 +54,14 @@ GENERATORS: dict[str, Mixture | Callable[[Generator, Ints], Floats]] = {
     "Outliers": _outliers,
     "Imbalanced": _gaussians(0.06, [(-1, 0), (1.2, 0.6)], [_ROUND, _ROUND]),
     "XOR": _xor,
+    "Poisson counts": _poisson,
+}
+_NOTES = {
+    "Poisson counts": (
+        "Independent Poisson counts, with means 2 and 3 in A, and 6 and 6 in B. Neither class is "
+        "Gaussian, yet the posterior is exactly logistic: the log-odds of B are "
+        "x₁ log 3 + x₂ log 2 − 7."
+    )
 }
 
 
@@ -65,4 +77,6 @@ def generate(name: str, seed: int = 1) -> Study:
         values = source(np.random.default_rng(seed), labels)
     study = drawn.classification(name, ["x₁", "x₂"], values, labels, "AB")
     study = replace(study, settings=Settings(truth=truth), view=replace(study.view, seed=seed))
+    if name in _NOTES:
+        study = drawn.with_notes(study, _NOTES[name])
     return drawn.at_equal_aspect(study)

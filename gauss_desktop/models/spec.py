@@ -56,6 +56,10 @@ class Option:
             if isinstance(value, bool):
                 return value
             raise ValueError("needs true or false")
+        if isinstance(self.default, str):
+            if isinstance(value, str):
+                return value
+            raise ValueError("needs text")
         if self.automatic and value == AUTOMATIC:
             return AUTOMATIC
         whole = isinstance(self.default, int)

@@ -10,7 +10,7 @@ import numpy as np
 
 from gauss_desktop.data.columns import TextColumn
 from gauss_desktop.data.texts import WordCounts
-from gauss_desktop.data.tokens import count_words
+from gauss_desktop.data.tokens import count_words, pieces
 from gauss_desktop.lazy import lazy
 from gauss_desktop.models.records import Record, numbers
 from gauss_desktop.models.spec import Estimate, ModelSpec, Option, TrainingData
@@ -26,6 +26,9 @@ ALPHA = Option(
 MAX_WORDS = Option(0, "Most words (0 for all)", "keep only the V commonest words", "V", most=10**9)
 MIN_COUNT = Option(
     1, "Least count of a word", "keep only words that occur C times", "C", most=10**9
+)
+FIXED_WORDS = Option(
+    "", "Only these words", "use just these words, in place of the commonest", "A,B"
 )
 
 
@@ -126,19 +129,33 @@ class TextSpec(ModelSpec):
     alpha: float = ALPHA.field()
     max_words: int = MAX_WORDS.field()
     min_count: int = MIN_COUNT.field()
+    fixed_words: str = FIXED_WORDS.field()
 
     def estimate(self, data: TrainingData) -> Estimate:
         points = data.rows
         assert points.messages is not None
         store = points.messages.store
         counts = points.word_counts()
-        vocabulary = self._vocabulary(counts, store.index.words)
-        counts = counts.select(data.classes, vocabulary.numbers)
+        if fixed := self.fixed_vocabulary():
+            vocabulary = Vocabulary(fixed, np.arange(len(fixed)))
+            # A word that no message has is counted in a last column of zeros.
+            columns = np.array([store.index.numbers.get(word, -1) for word in fixed])
+            zeros = np.zeros((len(counts.sizes), counts.presences.shape[1] + 1), np.intp)
+            counts = counts.plus(WordCounts(zeros[:, 0], zeros, zeros))
+        else:
+            vocabulary = self._vocabulary(counts, store.index.words)
+            columns = vocabulary.numbers
+        counts = counts.select(data.classes, columns)
         classifier = self.from_counts(counts, vocabulary, data.priors)
         if len(vocabulary.numbers):
             return Estimate(classifier)
         notes = ("The vocabulary is empty, so the priors decide every message.",)
         return Estimate(classifier, notes)
+
+    def fixed_vocabulary(self) -> list[str]:
+        """The distinct words that the user has fixed, in order, whether or not they occur."""
+        runs = pieces(self.fixed_words) if self.fixed_words else []
+        return list(dict.fromkeys(word for _, word in runs if word))
 
     def from_counts(
         self, counts: WordCounts, vocabulary: Vocabulary, priors: Floats | None

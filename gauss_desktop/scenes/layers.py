@@ -21,7 +21,10 @@ from gauss_desktop.scenes.plots import (
 from gauss_desktop.scenes.plots.canonical_chart import canonical_chart
 from gauss_desktop.scenes.plots.evidence import evidence_chart
 from gauss_desktop.scenes.plots.learning import learning_chart
+from gauss_desktop.scenes.plots.log_odds import has_log_odds
 from gauss_desktop.scenes.plots.own_cut import has_own_cut
+from gauss_desktop.scenes.plots.pooling import pooling_chart, why_not_pooled
+from gauss_desktop.scenes.plots.vectors import has_direction, has_gaussian_plane
 
 Condition = Callable[[Frame], object]
 
@@ -215,6 +218,9 @@ CLASSIFIER = {
         "Model", "Threshold on the posterior", (_has_posterior_panel, _has_threshold)
     ),
     "own-cut": Layer("Compare", "Your own cut", (has_own_cut,)),
+    "eigenvectors": Layer("Model", "Eigenvectors of Σ", (has_gaussian_plane,)),
+    "direction": Layer("Model", "w beside μ₁ − μ₀", (has_direction,)),
+    "log-odds": Layer("Model", "Log-odds panel", (has_log_odds,)),
     "equal-cost": Layer("Compare", "Equal-cost boundary", (_has_classifier, _has_costs)),
     "truth": Layer("Compare", "Bayes boundary", (_has_truth,)),
     **{f"vs {f.name}": _rival(f.name, f.title) for f in families_for("classes")},
@@ -227,6 +233,7 @@ CLASSIFIER = {
     "calibration": _CALIBRATION,
     "canonical": _chart("Canonical plot", canonical_chart, _has_classifier, _has_derived_terms),
     "quantiles": _chart("χ² Q–Q plot", diagnostics.quantile_chart, _has_numbers, _has_densities),
+    "pooling": _chart("Pooled residuals", pooling_chart, lambda frame: not why_not_pooled(frame)),
     "evidence": _chart("Each feature’s evidence", evidence_chart, _has_numbers, _is_naive),
 }
 WITHOUT_COSTS = {

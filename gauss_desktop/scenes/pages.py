@@ -10,6 +10,7 @@ from gauss_desktop.scenes.controls import PAGES, Choice, Control, Section, Sheet
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import (
     bayes,
+    bayes_rule,
     compare,
     costs,
     data,
@@ -36,7 +37,7 @@ _DATA = variables.VARIABLES, data.ROWS, partial.PARTIAL, source.SOURCE
 CLASSIFIER_SECTIONS = (
     what_if.COMPARISON,
     view.VIEW, model.MODEL, model.REGULARISATION, parameters.PARAMETERS,
-    naive_bayes.TABLES, results.PROBE, naive_bayes.EVIDENCE,
+    naive_bayes.TABLES, results.PROBE, bayes_rule.BAYES_RULE, naive_bayes.EVIDENCE,
     parameters.BOUNDARY,
     *_DATA, compare.SAMPLE,
     evaluation.CLASSIFIERS, results.FIT, *inference.CLASSIFIER, compare.COMPARE,
@@ -45,6 +46,7 @@ CLASSIFIER_SECTIONS = (
 COST_SECTIONS = (
     what_if.COMPARISON,
     costs.COSTS, decisions.DECISIONS, view.VIEW, model.MODEL, model.REGULARISATION, results.PROBE,
+    bayes_rule.BAYES_RULE,
     naive_bayes.EVIDENCE, parameters.PARAMETERS, naive_bayes.TABLES, parameters.BOUNDARY,
     *_DATA, compare.SAMPLE,
     evaluation.CLASSIFIERS, rates.RATES, results.FIT, compare.COMPARE,

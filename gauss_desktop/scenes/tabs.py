@@ -15,6 +15,7 @@ from gauss_desktop.scenes.plots.classifier import plane_plot
 from gauss_desktop.scenes.plots.joint_bell import joint_bell_plot
 from gauss_desktop.scenes.plots.levels import level_plots
 from gauss_desktop.scenes.plots.line import line_plots
+from gauss_desktop.scenes.plots.log_odds import with_log_odds
 from gauss_desktop.scenes.plots.pairs import beside_pairs, pairs_plots
 from gauss_desktop.scenes.plots.regression import regression_plot
 from gauss_desktop.scenes.plots.surface import surface_plot
@@ -71,7 +72,7 @@ def _classifier_plots(frame: Frame) -> list[Plot]:
     if frame.state.mode == "levels":
         return level_plots(frame)
     return (
-        line_plots(frame)
+        with_log_odds(frame, line_plots(frame))
         if frame.state.mode == "line"
         else _in_mode(frame, plane_plot, surface_plot)
     )

@@ -216,6 +216,10 @@ class _Derivation:
         ]
         if self.small:
             lines.append(formula("x = #", self.show(x[0])))
+        for i in self.written:
+            gap = self.show(x[0] - self.mixture.means[i])
+            square = self.show(squares[i])
+            lines.append(formula("x − μ_{#} = #,   D^{2} = #", names[i], gap, square))
         for i in self.listed:
             terms = (
                 signed(-log_determinant(model, i) / 2, decimals),

@@ -4,9 +4,26 @@ from functools import partial
 
 import numpy as np
 
+from gauss_desktop.analysis.optimality import normal_equations
+from gauss_desktop.models.regression import Regression
 from gauss_desktop.scenes.formula import Node, Stage, array, formula
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.teaching.gaussian import MAX_FEATURES
+
+
+def _normal_equations(line: Regression, decimals: int) -> Stage:
+    show = partial(array, decimals=decimals)
+    left = '(X^{"T"}X + Nλ J)' if line.ridge else 'X^{"T"}X'
+    lines = [formula(left + ' b = X^{"T"}y')]
+    if len(line.used) < MAX_FEATURES:
+        lines.append(formula("# b = #", *map(show, normal_equations(line))))
+        lines.append(
+            formula("b = #", show(np.append(line.intercept, line.coefficients[line.used])))
+        )
+    condition = "The same line by least squares. X is a column of ones and the features; b is a, β."
+    if line.ridge:
+        condition += " J is the identity, with a zero for the intercept."
+    return Stage("Normal equations", lines, condition, "residuals")
 
 
 def regression_stages(frame: Frame) -> list[Stage]:
@@ -91,6 +108,7 @@ def regression_stages(frame: Frame) -> list[Stage]:
             "The features must vary, and not be combinations of each other; any such are left out.",
             "boundary",
         ),
+        _normal_equations(line, frame.state.view.decimals),
         Stage(
             "Noise",
             [

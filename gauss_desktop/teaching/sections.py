@@ -18,29 +18,34 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.teaching.answers import values
 from gauss_desktop.teaching.checker import check
 from gauss_desktop.teaching.gaussian import MAX_CLASSES, MAX_FEATURES, gaussian_stages
+from gauss_desktop.teaching.geometry import geometry_stages
+from gauss_desktop.teaching.logistic import logistic_stages
 from gauss_desktop.teaching.naive_bayes import has_tables, naive_bayes_stages
 from gauss_desktop.teaching.regression import regression_stages
 from gauss_desktop.teaching.text import text_stages
 
 _DECIMALS = {n: f"{n} decimals" for n in (2, 3, 4, 5, 6, 8, 10)}
 _NO_CLOSED_FORM = (
-    "This model has no closed form to work through: Newton’s method finds the coefficients that "
-    "make the observed classes most probable, given x. Choose a Gaussian model for its working."
+    "This model has no closed form to check: Newton’s method finds the coefficients that "
+    "make the observed classes most probable, given x. Step by step shows how."
 )
 
 
 def stages(frame: Frame) -> list[Stage]:
     if frame.state.study.kind == "text":
         return text_stages(frame)
-    if has_tables(frame):
-        return naive_bayes_stages(frame)
-    return regression_stages(frame) if frame.state.schema.regression else gaussian_stages(frame)
+    if frame.state.schema.regression:
+        return regression_stages(frame)
+    return [*_classifier_stages(frame), *geometry_stages(frame)]
+
+
+def _classifier_stages(frame: Frame) -> list[Stage]:
+    if frame.results.scorer and not frame.results.classifier:
+        return logistic_stages(frame)
+    return naive_bayes_stages(frame) if has_tables(frame) else gaussian_stages(frame)
 
 
 def _working(frame: Frame) -> Iterator[Control]:
-    if frame.results.scorer and not frame.results.classifier:
-        yield Note(_NO_CLOSED_FORM)
-        return
     if not (found := stages(frame)):
         yield Note("The working appears once there is something to fit.")
         return

@@ -7,6 +7,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.text.message import scored_message, text_spec
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.teaching.gaussian import decision_stages
+from gauss_desktop.teaching.word_vectors import product_stage, vector_stage
 
 _MAX_WORDS = 4
 
@@ -90,6 +91,8 @@ def text_stages(frame: Frame) -> list[Stage]:
             f"n counts {unit}. With α = 0, a count of zero rules the class out.",
             "words",
         ),
+        vector_stage(found),
+        product_stage(frame, found),
         Stage(
             "Log scores",
             sums,

@@ -13,6 +13,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Plot, Text
 from gauss_desktop.scenes.plots import canonical, common, curved, handles, overlays
 from gauss_desktop.scenes.plots.reject_band import plane_band
+from gauss_desktop.scenes.plots.vectors import vector_marks
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, fixed
 from gauss_desktop.scenes.viewport import Viewport
@@ -128,6 +129,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
             keys.insert(0, Key(frame.results.spec.title, theme.ink, 2))
     if not common.buried(frame):
         yield from dots
+    yield from vector_marks(frame, view, keys)
     if shown:
         means = shown.means
         if plane.terms:

@@ -59,7 +59,10 @@ def _score(model: FittedModel, store: TextStore, message: str) -> ScoredMessage:
     vocabulary = classifier.vocabulary.numbers
     pieces = tokens.pieces(message)
     times = Counter(word for _, word in pieces if word)
-    ids = np.array([store.index.numbers.get(word, -1) for word in times], np.intp)
+    numbers = store.index.numbers
+    if (all_words := classifier.vocabulary.all_words) is not store.index.words:
+        numbers = {word: i for i, word in enumerate(all_words)}
+    ids = np.array([numbers.get(word, -1) for word in times], np.intp)
     places = np.searchsorted(vocabulary, ids)
     known = np.append(vocabulary, -2)[places] == ids
     words = [word for word, found in zip(times, known, strict=True) if found]

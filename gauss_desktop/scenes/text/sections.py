@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from gauss_desktop.document import edits
 from gauss_desktop.models.registry import families_for
+from gauss_desktop.models.text import FIXED_WORDS
 from gauss_desktop.scenes.controls import (
     BLANK,
     Cell,
     Choice,
     Control,
+    Entry,
     Note,
     Section,
     Sheet,
@@ -21,7 +23,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.model import prior_controls
 from gauss_desktop.scenes.sections.options import option_controls, whole_number_cells
-from gauss_desktop.scenes.text.message import scored_message
+from gauss_desktop.scenes.text.message import scored_message, text_spec
 from gauss_desktop.scenes.typeset import superscript
 from gauss_desktop.words import listed
 
@@ -64,7 +66,11 @@ def _model(frame: Frame) -> Iterator[Control]:
 
 
 def _vocabulary(frame: Frame) -> Iterator[Control]:
-    rows = whole_number_cells(frame)
+    spec = text_spec(frame)
+    yield Entry(
+        FIXED_WORDS.label, spec.fixed_words, lambda text: edits.set_options(fixed_words=text)
+    )
+    rows = [] if spec.fixed_vocabulary() else whole_number_cells(frame)
     if classifier := frame.results.text_classifier:
         k, size = classifier.probabilities.shape
         formula = f"{k}V + {k - 1}" if classifier.bernoulli else f"{k}(V − 1) + {k - 1}"
