@@ -32,7 +32,7 @@ from gauss_desktop.document.lesson import Project
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import project
 from gauss_desktop.files.importing import make_study
-from gauss_desktop.files.predictions import data_csv, predict
+from gauss_desktop.files.predictions import data_file, predict
 from gauss_desktop.files.reading import read_table
 from gauss_desktop.models import regression
 from gauss_desktop.models.fitted import FittedModel
@@ -129,7 +129,7 @@ def _jobs(folder: Path, n: int) -> dict[str, Callable[[], object]]:
         "Undo a deletion": partial(undo, moved),
         "Save": partial(project.save, saved, Project({"classes": study})),
         "Open": partial(project.load, saved),
-        "Export predictions": partial(data_csv, study, model),
+        "Export predictions": partial(data_file, study, model),
         "`predict`": lambda: predict(model, read_table(path, verbatim=True)),
     }
 

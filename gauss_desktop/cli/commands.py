@@ -75,9 +75,9 @@ def _predict(args: Namespace) -> None:
     from gauss_desktop.files.parameters import read_parameters
     from gauss_desktop.files.predictions import needed_columns, predict
 
-    check_output(args, [".csv"])
+    check_output(args, [".csv", ".xlsx"])
     model = read_parameters(args.parameters)[0].scoring_partial(args.partial)
     table = read(args, args.table, needed_columns(model), model.conventions.missing)
-    content, notes = predict(model, table)
+    content, notes = predict(model, table, args.output.suffix if args.output else ".csv")
     print_notes(notes)
     write_result(args, content)

@@ -1,5 +1,6 @@
 """Where a command's result and notes go."""
 
+import errno
 import os
 import sys
 from argparse import Namespace
@@ -49,11 +50,16 @@ def flush_output(content: bytes = b"") -> None:
         if content:
             sys.stdout.buffer.write(content)
             sys.stdout.flush()
-    except BrokenPipeError:  # The reader, such as `head`, has had enough.
-        _discard(sys.stdout)
     except OSError as error:
         _discard(sys.stdout)
-        raise Refusal(f"Cannot write to standard output: {error.strerror}.") from error
+        if not _is_closed_pipe(error):
+            raise Refusal(f"Cannot write to standard output: {error.strerror}.") from error
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader, such as `head`, has had enough."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _inputs(args: Namespace) -> dict[Path, str]:

@@ -20,6 +20,7 @@ from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
 
 MAX_BYTES = 3_000_000_000
+_IN_USE = (5, 32, 33)  # Windows: access denied, a sharing violation and a lock violation.
 _STALE_SECONDS = 60  # A younger draft may belong to a write that is under way.
 
 
@@ -44,6 +45,11 @@ def trying(verb: str, path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if getattr(error, "winerror", None) in _IN_USE and path.is_file():
+            raise Refusal(
+                f"Cannot {verb} {quoted(path.name)}: {error.strerror}. "
+                "If it is open in another program, such as Excel, close it there and try again."
+            ) from error
         raise Refusal(f"Cannot {verb} {quoted(path.name)}: {error.strerror}.") from error
 
 

@@ -1,6 +1,7 @@
 """Tables with a model's predictions alongside: a new table, or a study's own rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Inputs
 from gauss_desktop.document.study import Study
 from gauss_desktop.files.columns import columns_for
+from gauss_desktop.files.data_workbook import to_xlsx
 from gauss_desktop.files.row_marks import mark_columns
 from gauss_desktop.files.spreadsheet_text import to_csv
 from gauss_desktop.files.table import Table
@@ -26,6 +28,8 @@ from gauss_desktop.words import count, unique_name
 # An input may well have its own column of one of these names, which scripts go on reading.
 YIELDING = ("low", "high", "typicality", "note")
 REJECTED = "Rejected: giving no answer costs less than any class"
+# Digits that a number would lose: a leading zero, or more than Excel keeps of a whole number.
+_CODE = r"^\s*(?:0\d|\d{16,}\s*$)"
 _NO_INTERVAL = (
     "The columns low and high are empty. There is no prediction interval after a ridge or an exact "
     "fit, or from parameters that lack what it needs."
@@ -41,8 +45,16 @@ def inputs_of(model: FittedModel, table: Table) -> Dataset:
     return columns_for(table, model.needed_recipe.needed_terms, model.conventions)
 
 
-def predict(model: FittedModel, table: Table, fitted_to: str = "") -> tuple[bytes, list[str]]:
-    """CSV of the table with the predictions alongside, and notes for the user.
+def predict(model: FittedModel, table: Table, suffix: str = ".csv") -> tuple[bytes, list[str]]:
+    """A file of the table with the predictions alongside, and notes for the user."""
+    content, notes = score(model, table)
+    return content(suffix), notes
+
+
+def score(
+    model: FittedModel, table: Table, fitted_to: str = ""
+) -> tuple[Callable[[str], bytes], list[str]]:
+    """As `predict`, for a file whose suffix is given later.
 
     `fitted_to` says which data the model is of, in a last column, if there was a choice.
     """
@@ -65,41 +77,54 @@ def predict(model: FittedModel, table: Table, fitted_to: str = "") -> tuple[byte
     if not model.classes and model.parameters.formula().interval is None:
         notes.append(_NO_INTERVAL)
     headings = table.headings if table.has_header else table.names
-    return _beside(headings, table.cells, added), notes
+
+    def content(suffix: str) -> bytes:
+        cells = table.cells
+        if _is_workbook(suffix):
+            cells = pl.DataFrame({name: _typed(table, j) for j, name in enumerate(cells.columns)})
+        return _beside(headings, cells, added, suffix)
+
+    return content, notes
 
 
-def data_csv(study: Study, model: FittedModel | None = None, marked: bool = False) -> bytes:
+def data_file(
+    study: Study, model: FittedModel | None = None, marked: bool = False, suffix: str = ".csv"
+) -> bytes:
     """All the study's rows and original columns, alone or with a model's predictions.
 
     If any row is excluded or changed, or with `marked`, two more columns say which.
     """
-    headings, cells = _original_columns(study, marked)
+    headings, cells = _original_columns(study, marked, suffix)
     if model is None:
-        return to_csv(headings, cells)
+        return _file(headings, cells, suffix)
     dataset = study.dataset
     added = prediction_columns(model, dataset, lambda name: _cells(dataset.columns[name]))
-    return _beside(headings, cells, added)
+    return _beside(headings, cells, added, suffix)
 
 
-def scores_csv(study: Study, model: FittedModel, marked: bool = False) -> bytes:
+def scores_file(
+    study: Study, model: FittedModel, marked: bool = False, suffix: str = ".csv"
+) -> bytes:
     """The study's rows with their scores on the discriminant functions of the model's features."""
     found = discriminants(model, study.points.moments)
     if isinstance(found, Unavailable):
         raise Refusal(found.reason)
     scores = found.scores(np.asarray(model.recipe.transform(study.dataset)))
     scores[model.recipe.select(found.used).incomplete(study.dataset)] = np.nan
-    headings, cells = _original_columns(study, marked)
+    headings, cells = _original_columns(study, marked, suffix)
     names = [unique_name(name, headings) for name in found.names]
-    return _beside(headings, cells, pl.DataFrame(scores, names, orient="row").fill_nan(None))
+    added = pl.DataFrame(scores, names, orient="row").fill_nan(None)
+    return _beside(headings, cells, added, suffix)
 
 
-def _original_columns(study: Study, marked: bool) -> tuple[list[str], pl.DataFrame]:
+def _original_columns(study: Study, marked: bool, suffix: str) -> tuple[list[str], pl.DataFrame]:
     schema = study.schema
     columns = list(study.dataset.columns.values())
     if schema.regression and len(schema.classes) == 1:
         columns = [column for column in columns if column.name != schema.groups]
     headings = [column.name for column in columns]
-    cells = pl.DataFrame({str(j): _cells(column) for j, column in enumerate(columns)})
+    cells_of = _workbook_cells if _is_workbook(suffix) else _cells
+    cells = pl.DataFrame({str(j): cells_of(column) for j, column in enumerate(columns)})
     if marked or study.dataset.has_changes or study.dataset.excluded.any():
         marks = mark_columns(study)
         return [*headings, *marks.columns], cells.hstack(marks)
@@ -154,9 +179,44 @@ def _cells(column: Column) -> pl.Series:
     return pl.Series([*known, None], dtype=pl.String).gather(places)
 
 
-def _beside(headings: Sequence[str], cells: pl.DataFrame, added: pl.DataFrame) -> bytes:
+def _workbook_cells(column: Column) -> pl.Series:
+    if isinstance(column, NumberColumn) and column.is_date:
+        return _dates(column.values, _cells(column))
+    return _cells(column)
+
+
+def _typed(table: Table, j: int) -> pl.Series:
+    """A column as numbers or dates if nothing is lost by that, and otherwise as it was written."""
+    text = table.text(j)
+    with suppress(Refusal):
+        if table.kinds[j] == "date":
+            return _dates(table.numbers(j), text)
+        if table.kinds[j] in ("number", "index") and not text.str.contains(_CODE).any():
+            return pl.Series(table.numbers(j), nan_to_null=True)
+    return text
+
+
+def _dates(days: Floats, text: pl.Series) -> pl.Series:
+    """The days as dates, or their `text` if one is beyond the calendar."""
+    if ((days <= -700_000) | (days >= 2_900_000)).any():
+        return text
+    milliseconds = pl.Series(days * 86_400_000, nan_to_null=True).round()
+    return milliseconds.cast(pl.Int64).cast(pl.Datetime("ms"))
+
+
+def _is_workbook(suffix: str) -> bool:
+    return suffix.lower() == ".xlsx"
+
+
+def _file(headings: list[str], cells: pl.DataFrame, suffix: str) -> bytes:
+    return to_xlsx(headings, cells) if _is_workbook(suffix) else to_csv(headings, cells)
+
+
+def _beside(
+    headings: Sequence[str], cells: pl.DataFrame, added: pl.DataFrame, suffix: str
+) -> bytes:
     """Of two columns with one name, the input's gets a suffix, unless ours is one that yields."""
     taken = {heading.strip() for heading in headings}
     names = [unique_name(name, taken) if name in YIELDING else name for name in added.columns]
     headings = [f"{h} (input)" if h in names else h for h in headings]
-    return to_csv([*headings, *names], cells.hstack(added))
+    return _file([*headings, *names], cells.hstack(added), suffix)

@@ -17,6 +17,7 @@ from gauss_desktop.ui.filing import opening
 from gauss_desktop.ui.jobs import Job
 from gauss_desktop.ui.placement import show_in_work_area
 from gauss_desktop.ui.shutdown import Shutdown
+from gauss_desktop.ui.text_size import start_application
 from gauss_desktop.ui.window import Window
 
 # Windows that Python opened, which would close if nothing referred to them.
@@ -52,7 +53,8 @@ def _load_libraries() -> None:
 
 def run(study: Study | None, tab: str | None, path: Path | None) -> int:
     """Open the window on `study`, which came from `path`, or else offer to open `path`."""
-    app = QApplication(sys.argv[:1])
+    # macOS sends a file on the command line as an event too, unless Qt has it as an argument.
+    app = start_application(sys.argv if sys.platform == "darwin" else sys.argv[:1])
     prepare(app)
     window = Window()
     sys.excepthook = Reporter(window)

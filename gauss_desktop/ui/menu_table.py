@@ -1,5 +1,6 @@
 """Every action of the window, menu by menu."""
 
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -45,7 +46,21 @@ def table(window: Workspace, projects: Projects, recovery: Recovery) -> list[Men
         Menu("&View", _view(window)),
         Menu("&Lessons", _lessons(window, projects)),
     ]
+    if _on_mac():
+        menus.append(Menu("&Window", _window(window)))
     return [*menus, Menu("&Help", _help(window, menus))]
+
+
+def _on_mac() -> bool:
+    return sys.platform == "darwin"
+
+
+def _window(window: Workspace) -> Entries:
+    """What every Mac app has. Qt's Ctrl is the Command key there."""
+    return [
+        Item("minimise", "&Minimise", window.showMinimized, "Ctrl+M"),
+        Item("close", "&Close", window.close, "Ctrl+W"),
+    ]
 
 
 def _unless(condition: Callable[[], object], reason: str) -> Callable[[], str]:
@@ -462,6 +477,7 @@ def _lessons(window: Workspace, projects: Projects) -> Entries:
         editing.take_lesson(session, player.place.lesson)
         editor(False)
 
+    step_keys = "Ctrl+Shift+M" if _on_mac() else "Ctrl+M"
     return [
         Menu("&Start a lesson", course),
         Item("step-on", "&Next step", player.forward, "PgDown", disabled_reason=playing),
@@ -470,7 +486,7 @@ def _lessons(window: Workspace, projects: Projects) -> Entries:
         None,
         Item("new-problem", "New p&roblem", partial(opening.open_problem, window)),
         None,
-        Item("add-step", "Save this scene as a s&tep…", partial(editor, True), "Ctrl+M"),
+        Item("add-step", "Save this scene as a s&tep…", partial(editor, True), step_keys),
         Item("edit-lesson", "&Edit my lesson…", partial(editor, False)),
         Item("copy-lesson", "&Copy this lesson into mine…", copy_lesson, disabled_reason=playing),
         Item(

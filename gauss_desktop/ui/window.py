@@ -1,7 +1,7 @@
 """The main window: it lays out the parts, and hands each frame to them."""
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QSizePolicy,
@@ -18,6 +18,7 @@ from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.ui import style
 from gauss_desktop.ui.bars import PlotBar, TopBar, tool_rail
 from gauss_desktop.ui.canvas.gestures import TOOLS
+from gauss_desktop.ui.digit_row import run_as_digit
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.filing import opening
 from gauss_desktop.ui.filing.projects import Projects
@@ -186,6 +187,10 @@ class Window(Workspace):
 
     def _follow_system(self) -> None:
         self.set_appearance(self.appearance)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not run_as_digit(self, event):
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())

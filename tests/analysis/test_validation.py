@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
@@ -20,13 +20,14 @@ from gauss_desktop.document import classes, edits
 from gauss_desktop.document.generators import generate
 from gauss_desktop.models.fitted import fit
 from gauss_desktop.refusal import Refusal
+from tests.oracles import logistic_oracle
 from tests.support import GAUSSIAN, clouds, edited, posterior, study_of
 
 ORACLES = {
     "lda": LinearDiscriminantAnalysis(solver="lsqr"),
     "qda": QuadraticDiscriminantAnalysis(),
     "gaussian-nb": GaussianNB(var_smoothing=0),
-    "logistic": LogisticRegression(C=np.inf, solver="newton-cg", tol=1e-10),
+    "logistic": logistic_oracle(solver="newton-cg", tol=1e-10),
 }
 
 

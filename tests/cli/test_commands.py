@@ -10,12 +10,12 @@ import pytest
 import statsmodels.formula.api as smf
 from pytest import approx
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
 import gauss_desktop
 from gauss_desktop.cli import main
 from gauss_desktop.files.exports import FORMATS, export
+from tests.oracles import logistic_oracle
 
 FIT = "fit t.csv --target kind --model"
 
@@ -49,7 +49,7 @@ def run(capsys):
         ("qda --pooling 1", LinearDiscriminantAnalysis(solver="lsqr")),
         ("qda --shrinkage 1", GaussianNB(var_smoothing=0)),
         ("gaussian-nb", GaussianNB(var_smoothing=0)),
-        ("logistic", LogisticRegression(C=np.inf, tol=1e-12, solver="newton-cholesky")),
+        ("logistic", logistic_oracle(tol=1e-12, solver="newton-cholesky")),
     ],
 )
 def test_classifiers_agree_with_scikit_learn(run, frame, options, oracle):

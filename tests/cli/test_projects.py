@@ -10,7 +10,7 @@ from pytest import approx
 from gauss_desktop.cli import main
 from gauss_desktop.document import classes, edits, examples
 from gauss_desktop.document.lesson import Project
-from gauss_desktop.files.predictions import data_csv
+from gauss_desktop.files.predictions import data_file
 from gauss_desktop.files.project import save
 from tests.support import clouds, edited, study_of
 
@@ -63,7 +63,7 @@ def test_other_data_keep_the_settings_and_the_class_order(run, tmp_path):
 def test_evaluation_follows_the_projects_folds_or_test_file(run, tmp_path):
     study = edited(study_of(*clouds(0)), edits.set_view(folds=4, seed=7))
     save(tmp_path / "p.gauss", Project({"classes": study}, "qda"))
-    (tmp_path / "t.csv").write_bytes(data_csv(study))
+    (tmp_path / "t.csv").write_bytes(data_file(study))
     expected, _ = run("evaluate t.csv --model qda --target class --folds 4 --seed 7")
     assert run("evaluate p.gauss")[0] == expected
     assert run("evaluate p.gauss --folds loo")[0]["method"] == "leave-one-out"

@@ -24,7 +24,7 @@ from gauss_desktop.document.study import Settings
 from gauss_desktop.files.exports import FORMATS, export
 from gauss_desktop.files.importing import make_study
 from gauss_desktop.files.parameters import from_record, read_parameters
-from gauss_desktop.files.predictions import data_csv, predict
+from gauss_desktop.files.predictions import data_file, predict
 from gauss_desktop.files.reading import Dialect, parse_table, read_table
 from gauss_desktop.files.sources import study_from
 from gauss_desktop.files.spreadsheet_text import escaped, to_csv
@@ -215,8 +215,8 @@ ORIGINAL = """code,x,site,remark,weight,y
 def test_exported_data_keep_their_original_columns(name):
     text = ORIGINAL.format("north", "south")
     study = imported(text, "y", ["x", "site"], name == "regression")
-    assert data_csv(study).decode() == text
-    beside = as_rows(data_csv(study, model_of(study, name)))
+    assert data_file(study).decode() == text
+    beside = as_rows(data_file(study, model_of(study, name)))
     assert [row[:6] for row in beside] == as_rows(text.encode())
 
 
@@ -225,8 +225,8 @@ def test_exported_data_keep_their_original_columns(name):
 def test_the_exported_model_scores_the_exported_data(name, column, levels, tmp_path):
     text = ORIGINAL.format(*levels).replace("site", column)
     study = imported(text, "y", ["x", column], name == "regression")
-    (data := tmp_path / "data.csv").write_bytes(data_csv(study))
-    expected = [row[6:] for row in as_rows(data_csv(study, model_of(study, name)))]
+    (data := tmp_path / "data.csv").write_bytes(data_file(study))
+    expected = [row[6:] for row in as_rows(data_file(study, model_of(study, name)))]
     assert [bool(row[0]) for row in expected[1:]] == [True, True, False, True, True, True, True]
     record = record_of(study, name)
     model, _ = read_parameters(saved(record, ".json", tmp_path))

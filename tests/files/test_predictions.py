@@ -14,7 +14,7 @@ from scipy.stats import chi2
 from gauss_desktop.document import edits
 from gauss_desktop.files.exports import export
 from gauss_desktop.files.parameters import from_record, read_parameters
-from gauss_desktop.files.predictions import data_csv, predict
+from gauss_desktop.files.predictions import data_file, predict
 from gauss_desktop.files.reading import parse_table
 from gauss_desktop.files.sources import study_from
 from tests.support import GAUSSIAN, clouds, edited, imported, model_of, record_of, study_of
@@ -98,7 +98,7 @@ def test_the_note_names_the_column_and_the_value(score):
 
 def test_the_windows_file_has_the_same_columns():
     study = imported("x,y\n1,a\n2,a\n4,b\n6,b\n,b\n", "y", ["x"])
-    rows = rows_of(data_csv(study, model_of(study, "lda")))
+    rows = rows_of(data_file(study, model_of(study, "lda")))
     assert float(rows[0]["typicality"]) == approx(chi2.sf(0.25 / 0.625, 1))
     assert rows[-1]["note"] == "Missing value in x: (empty)"
 
@@ -120,7 +120,7 @@ def test_typicality_is_of_the_likeliest_class(name, d, score):
         tail(model.parameters.mixture, *pair, [*range(d)])
         for pair in zip(likeliest, x, strict=True)
     ]
-    rows = score(record_of(study, name), data_csv(study).decode())
+    rows = score(record_of(study, name), data_file(study).decode())
     assert [float(row["typicality"]) for row in rows] == approx(expected)
 
 

@@ -11,7 +11,7 @@ from gauss_desktop.cli import main
 from gauss_desktop.data.conversion import as_category, as_number
 from gauss_desktop.document.lesson import Project
 from gauss_desktop.files.importing import make_study
-from gauss_desktop.files.predictions import data_csv
+from gauss_desktop.files.predictions import data_file
 from gauss_desktop.files.project import load, save
 from gauss_desktop.files.reading import Dialect, parse_table
 from gauss_desktop.refusal import Refusal
@@ -80,7 +80,7 @@ def test_dates_stay_dates_in_projects_and_exports(tmp_path):
     )
     study = load(tmp_path / "p.gauss").studies["regression"]
     assert study.points.values[:, 0].tolist() == [20455, 20458, 20462]
-    assert data_csv(study).decode() == text
+    assert data_file(study).decode() == text
     column = study.dataset.columns["day"]
     assert as_category(column).texts() == as_number(as_category(column)).texts() == column.texts()
 

@@ -3,10 +3,10 @@ import pytest
 import statsmodels.api as sm
 from pytest import approx
 from scipy.optimize import linprog
-from sklearn.linear_model import LogisticRegression
 
 from gauss_desktop.models.decisions import two_class_line
 from gauss_desktop.models.logistic import fit_logistic
+from tests.oracles import logistic_oracle
 from tests.support import clouds, posterior
 
 
@@ -22,7 +22,7 @@ def test_matches_statsmodels_in_any_units(classes):
 @pytest.mark.parametrize("classes", [2, 4])
 def test_ridge_matches_scikit_learn(classes):
     x, y = clouds(2, 80, 3, classes, apart=9)
-    oracle = LogisticRegression(C=1 / 0.5, solver="newton-cholesky", tol=1e-11).fit(x, y)
+    oracle = logistic_oracle(0.5, solver="newton-cholesky", tol=1e-11).fit(x, y)
     assert posterior(fit_logistic(x, y, classes, 0.5)[0], x) == approx(
         oracle.predict_proba(x), abs=1e-7
     )

@@ -155,7 +155,9 @@ def test_scores_are_exported_beside_the_rows(user, tmp_path):
     user.open(load_sample("Iris"), "lda")
     user.button("Export scores")
     user.give_file(tmp_path / "scores.csv")
-    first = next(csv.DictReader((tmp_path / "scores.csv").read_text(encoding="utf-8").splitlines()))
+    first = next(
+        csv.DictReader((tmp_path / "scores.csv").read_text(encoding="utf-8-sig").splitlines())
+    )
     assert [float(first["LD1"]), float(first["LD2"])] == approx([-8.061800, 0.3004206])  # R's
 
 

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QGuiApplication
@@ -102,7 +104,7 @@ def test_a_note_follows_the_drag_and_saving_meanwhile_saves_the_user_s_own_work(
 def test_making_reordering_and_sharing_a_lesson(user, tmp_path):
     for sample, note in (("Six points", "First b = {b}"), ("Four points", "Then {slope}")):
         user.menu(f"sample:{sample}")
-        user.keys("Ctrl+M")
+        user.keys("Ctrl+Shift+M" if sys.platform == "darwin" else "Ctrl+M")
         QTest.keyClicks(user.find(LessonEditor).note, note)
         user.button("Move up")
         user.button("OK")

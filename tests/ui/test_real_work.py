@@ -86,7 +86,9 @@ def test_a_test_file_and_scoring_with_saved_parameters(user, tmp_path):
     user.give_file(tmp_path / "test.csv")
     user.button("Open")
     user.give_file(tmp_path / "scored")
-    rows = list(csv.DictReader((tmp_path / "scored.csv").read_text(encoding="utf-8").splitlines()))
+    rows = list(
+        csv.DictReader((tmp_path / "scored.csv").read_text(encoding="utf-8-sig").splitlines())
+    )
     assert (
         len(rows) == 50
         and sum(r["predicted"] not in ("", r["ill"]) for r in rows) == alarms + misses
@@ -101,7 +103,7 @@ def test_data_and_predictions_export_and_the_source_is_never_changed(user, tmp_p
     user.menu("export-predictions")
     user.button("What-if data")
     user.give_file(tmp_path / "out.csv")
-    rows = list(csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()))
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [row["ID"] for row in rows] == [*map(str, range(1000, 1200)), ""]
     assert [i for i, row in enumerate(rows) if not row["predicted"]] == [5, 17]  # They have gaps.
     assert float(rows[3]["m4"]) == user.values[3, 4]

@@ -7,6 +7,7 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
+from gauss_desktop.files.data_workbook import write_text
 from gauss_desktop.files.formats import formulas
 from gauss_desktop.files.formats.contents import Block, blocks, check_size, facts
 from gauss_desktop.files.formats.formulas import Area
@@ -48,10 +49,7 @@ class _Sheet:
         self.cells.fit_to_pages(1, 0)
 
     def text(self, row: int, column: int, text: str, style: str = "") -> None:
-        if text.startswith("<r>"):  # XlsxWriter would pass such a string on as its own XML.
-            self.cells.write_rich_string(row, column, text[0], text[1], text[2:])
-        else:
-            self.cells.write_string(row, column, text, self.styles.get(style))
+        write_text(self.cells, row, column, text, self.styles.get(style))
 
     def block(self, block: Block, editable: int = 0) -> Area:
         """Write a block below the last. Its first `editable` columns are shaded as inputs."""

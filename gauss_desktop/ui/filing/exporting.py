@@ -1,5 +1,6 @@
 """Getting results out: parameters, data, predictions, figures and the working."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -28,7 +29,7 @@ from gauss_desktop.ui.filing.figure_sizes import FigureSize
 from gauss_desktop.ui.workspace import Workspace
 from gauss_desktop.words import quoted
 
-_CSV = {".csv": "CSV table"}
+_TABLES = {".csv": "CSV table", ".xlsx": "Excel workbook"}
 _WHICH_COSTS = (
     "This tab treats all mistakes alike, but you have set costs. Which should the model use?"
 )
@@ -36,7 +37,11 @@ _DRAWING = "Drawing the figure…"
 
 
 def _write(window: Workspace, path: Path, make: Callable[[], bytes]) -> None:
-    window.writer.export(path, lambda: [make()], lambda: window.say(f"Saved {quoted(path.name)}."))
+    # Without the mark, Excel reads a CSV file in the system's old code page.
+    mark = BOM_UTF8 if path.suffix.lower() == ".csv" else b""
+    window.writer.export(
+        path, lambda: [mark, make()], lambda: window.say(f"Saved {quoted(path.name)}.")
+    )
 
 
 def _offer(
@@ -94,13 +99,13 @@ def export_parameters(window: Workspace, family: str = "") -> None:
 
 
 def export_data(window: Workspace, predictions: bool = False) -> None:
-    from gauss_desktop.files.predictions import data_csv
+    from gauss_desktop.files.predictions import data_file
 
     def offer(chosen: Chosen, model: FittedModel | None = None) -> None:
-        def content(_: str) -> bytes:
-            return data_csv(chosen.study, model, marked=bool(chosen.note))
+        def content(suffix: str) -> bytes:
+            return data_file(chosen.study, model, bool(chosen.note), suffix)
 
-        _offer(window, "Export data", _CSV, "predictions.csv" if model else "data.csv", content)
+        _offer(window, "Export data", _TABLES, "predictions.csv" if model else "data.csv", content)
 
     if predictions:
         _with_fit(window, offer)
@@ -109,13 +114,13 @@ def export_data(window: Workspace, predictions: bool = False) -> None:
 
 
 def export_scores(window: Workspace) -> None:
-    from gauss_desktop.files.predictions import scores_csv
+    from gauss_desktop.files.predictions import scores_file
 
     def offer(chosen: Chosen, model: FittedModel) -> None:
-        def content(_: str) -> bytes:
-            return scores_csv(chosen.study, model, marked=bool(chosen.note))
+        def content(suffix: str) -> bytes:
+            return scores_file(chosen.study, model, bool(chosen.note), suffix)
 
-        _offer(window, "Export scores", _CSV, "scores.csv", content)
+        _offer(window, "Export scores", _TABLES, "scores.csv", content)
 
     _with_fit(window, offer, LDA.name)
 
@@ -140,21 +145,21 @@ def score_with_file(window: Workspace, path: Path | None = None) -> None:
 
 
 def _score(window: Workspace, model: FittedModel, fitted_to: str = "") -> None:
-    from gauss_desktop.files.predictions import needed_columns, predict
+    from gauss_desktop.files.predictions import needed_columns, score
     from gauss_desktop.ui.filing.table_dialog import TableDialog
 
-    def offer(result: tuple[bytes, list[str]]) -> None:
+    def offer(result: tuple[Callable[[str], bytes], list[str]]) -> None:
         content, notes = result
         if notes:
             window.banner.tell(" ".join(notes))
-        _offer(window, "Save the predictions", _CSV, "predictions.csv", lambda _: content)
+        _offer(window, "Save the predictions", _TABLES, "predictions.csv", content)
 
     def preview(path: Path) -> None:
         window.writer.protect(path)
         dialog = TableDialog(
             window,
             path,
-            lambda table: partial(predict, model, table, fitted_to),
+            lambda table: partial(score, model, table, fitted_to),
             needed_columns(model),
             verbatim=True,
         )
