@@ -78,6 +78,18 @@ def test_a_full_cost_matrix_reshapes_the_regions(seed):
     assert len(check_border(field(model, VIEW).boundary(costs), region, VIEW, within=1))
 
 
+@pytest.mark.parametrize("name", GAUSSIAN)
+def test_the_boundaries_of_many_classes(name, rng):
+    y = np.arange(600) % 30
+    model = fitted(rng.uniform(-5, 5, (30, 2))[y] + rng.normal(0, 0.6, (600, 2)), y, name)
+    costs = equal_costs(30)
+
+    def region(pixels):
+        return decide(posterior(model, VIEW.to_data(pixels)), costs)
+
+    assert len(check_border(field(model, VIEW).boundary(costs), region, VIEW, within=1))
+
+
 def test_three_boundaries_meet_in_one_point():
     x, y = clouds(3, apart=0)
     model = fitted(x + 2 * RING[::8][y], y, "lda")

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from gauss_desktop.models.decisions import decide
+from gauss_desktop.models.decisions import decide, equal_costs
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.geometry.conics import conic
@@ -19,6 +19,7 @@ from gauss_desktop.scenes.viewport import Viewport
 
 _SHADING_STEP = 4
 _CONTOUR_STEP = 6
+_MAX_ALL_PAIRS = 8  # Classes.
 _BAND = 200_000  # Cells shaded at once, which bounds the memory for a large figure.
 
 
@@ -88,10 +89,34 @@ class ScoreField:
         return Image(pixels, (0, 0, self.view.width, self.view.height), True, opaque)
 
     def boundary(self, costs: Floats) -> Floats:
-        """The path between the regions of least expected cost."""
-        pairs = list(combinations(range(len(costs)), 2))
+        """The path between the regions of least expected cost.
+
+        Of many classes, it starts from those whose regions come close on a grid, and goes on to
+        whichever meet where their borders end. So it can miss only an island smaller than a cell.
+        """
+        if len(costs) <= _MAX_ALL_PAIRS:
+            return self._between(costs, list(combinations(range(len(costs)), 2)))
+        x, y = (np.linspace(-s / 2, s / 2, int(s / _CONTOUR_STEP) + 3) for s in self.view.size)
+        pairs = _neighbours(self.choices(x, y, costs))
+        traced: set[tuple[int, int]] = set()
+        parts = [paths.GAP]
+        while pairs:
+            traced |= pairs
+            parts += [self._between(costs, sorted(pairs)), paths.GAP]
+            pairs = self._meeting_at_ends(parts[-2], costs) - traced
+        return np.concatenate(parts)
+
+    def _between(self, costs: Floats, pairs: list[tuple[int, int]]) -> Floats:
         curves = [self._balance(costs[:, j] - costs[:, i]) for i, j in pairs]
         return self._borders(costs, pairs, curves)
+
+    def _meeting_at_ends(self, path: Floats, costs: Floats) -> set[tuple[int, int]]:
+        """The pairs among the three best classes at each end of the path that is in view."""
+        gap = np.isnan(path[:, 0])
+        ends = path[~gap & (np.roll(gap, 1) | np.roll(gap, -1))]
+        scores = self.at(ends[self.view.holds(ends, 0)] - self.view.size / 2)
+        best = np.sort(np.argsort(costs.T @ odds(scores), axis=0)[:3], axis=0)
+        return {pair for three in best.T.tolist() for pair in combinations(three, 2)}
 
     def _borders(self, costs: Floats, pairs: list[tuple[int, int]], curves: list[Floats]) -> Floats:
         """The curve of each pair of classes, where no other class is cheaper."""
@@ -99,8 +124,11 @@ class ScoreField:
         if len(costs) > len(set(pairs[0])):
             owners = np.repeat(pairs, [len(curve) for curve in curves], axis=0).T
 
+            alike = np.array_equal(costs, equal_costs(len(costs)))
+
             def is_border(points: Floats, rows: Ints) -> Mask:
-                risk = costs.T @ odds(self.at(points))
+                scores = self.at(points)
+                risk = np.negative(scores, out=scores) if alike else costs.T @ odds(scores)
                 each = np.arange(len(rows))
                 own = np.minimum(risk[owners[0, rows], each], risk[owners[1, rows], each])
                 return np.asarray(own <= risk.min(0))
@@ -156,6 +184,16 @@ class ScoreField:
             points = points - np.clip(step.T, -_CONTOUR_STEP / 2, _CONTOUR_STEP / 2)
         path[real] = points
         return path
+
+
+def _neighbours(choices: Ints) -> set[tuple[int, int]]:
+    """The pairs of different classes that lie within two cells of each other."""
+    size = int(choices.max()) + 1
+    near = np.zeros((size, size), bool)
+    windows = np.lib.stride_tricks.sliding_window_view(choices, (3, 3)).reshape(-1, 9)
+    mixed = windows[(windows != windows[:, :1]).any(1)]
+    near[mixed[:, :, None], mixed[:, None, :]] = True
+    return {(i, j) for i, j in np.argwhere(near).tolist() if i < j}
 
 
 def odds(scores: Floats) -> Floats:
