@@ -27,9 +27,7 @@ MAX_WORDS = Option(0, "Most words (0 for all)", "keep only the V commonest words
 MIN_COUNT = Option(
     1, "Least count of a word", "keep only words that occur C times", "C", most=10**9
 )
-FIXED_WORDS = Option(
-    "", "Only these words", "use just these words, in place of the commonest", "A,B"
-)
+FIXED_WORDS = Option("", "Fixed words", "use just these words, in place of the commonest", "A,B")
 
 
 class Vocabulary(NamedTuple):

@@ -72,6 +72,7 @@ class Entry(NamedTuple):
     label: str
     text: str
     change: Callable[[str], Edit]
+    undoable: bool = False  # Whether entering a text is a step of the history.
 
 
 class Derivation(NamedTuple):

@@ -15,8 +15,13 @@ from gauss_desktop.teaching.gaussian import MAX_CLASSES
 
 
 def geometry_stages(frame: Frame) -> list[Stage]:
-    parts = _bayes_rule, _eigenvectors, _direction, _log_odds, _pooling
+    parts = _eigenvectors, _direction, _log_odds, _pooling
     return [stage for part in parts for stage in part(frame)]
+
+
+def with_odds(frame: Frame, stages: list[Stage]) -> list[Stage]:
+    """A classifier's stages, with Bayes' rule as odds before the last, which is the decision."""
+    return [*stages[:-1], *_bayes_rule(frame), *stages[-1:]]
 
 
 def exponential(log: float, decimals: int) -> Node:

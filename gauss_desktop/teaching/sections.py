@@ -18,7 +18,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.teaching.answers import values
 from gauss_desktop.teaching.checker import check
 from gauss_desktop.teaching.gaussian import MAX_CLASSES, MAX_FEATURES, gaussian_stages
-from gauss_desktop.teaching.geometry import geometry_stages
+from gauss_desktop.teaching.geometry import geometry_stages, with_odds
 from gauss_desktop.teaching.logistic import logistic_stages
 from gauss_desktop.teaching.naive_bayes import has_tables, naive_bayes_stages
 from gauss_desktop.teaching.regression import regression_stages
@@ -36,7 +36,7 @@ def stages(frame: Frame) -> list[Stage]:
         return text_stages(frame)
     if frame.state.schema.regression:
         return regression_stages(frame)
-    return [*_classifier_stages(frame), *geometry_stages(frame)]
+    return [*with_odds(frame, _classifier_stages(frame)), *geometry_stages(frame)]
 
 
 def _classifier_stages(frame: Frame) -> list[Stage]:

@@ -1,7 +1,8 @@
 import numpy as np
+from PySide6.QtWidgets import QLineEdit
 from pytest import approx
 
-from gauss_desktop.document import examples
+from gauss_desktop.document import corpus, examples
 from gauss_desktop.scenes.marks import Lines
 from gauss_desktop.scenes.sections.bayes_rule import BAYES_RULE
 from gauss_desktop.scenes.viewport import Limits, Viewport
@@ -48,3 +49,12 @@ def test_bayes_rule_reads_as_a_product(user):
     assert user.numbers("Bayes’ rule")[-3:] == approx([np.e**2, 0.25, np.e**2 / 4])
     texts = [getattr(control, "text", "") for control in BAYES_RULE.controls(user.frame)]
     assert "7.389 × 0.25 = 1.847, so 0.649" in texts
+
+
+def test_a_typed_vocabulary_refits_and_can_be_undone(user):
+    user.open(corpus.tea(), "text")
+    field = user.seek(QLineEdit, lambda edit: edit.accessibleName() == "Fixed words")
+    user.type_into(field, "sumo, milk")
+    assert user.frame.results.text_classifier.vocabulary.words() == ["sumo", "milk"]
+    user.menu("undo")
+    assert len(user.frame.results.text_classifier.vocabulary.words()) == 6

@@ -77,7 +77,8 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         )
     if len(keys) > _MAX_KEYS:
         keys = [Key(f"Each class against {class_name(frame, 0, 14)}", theme.muted, 2)]
-    if len(results.classes) == 2 and (offset := log_odds_offset(results.costs, 0, 1)):
+    one_threshold = len(results.classes) == 2 and state.reject is None
+    if one_threshold and (offset := log_odds_offset(results.costs, 0, 1)):
         keys.append(key := Key("Threshold from the costs", theme.ink, 1, 4))
         level = paths.cropped(curve(view, ends, np.full(2, -offset)), view.size)
         yield Lines(level, key.colour, key.width, key.dash)

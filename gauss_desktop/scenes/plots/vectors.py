@@ -45,11 +45,7 @@ def has_gaussian_plane(frame: Frame) -> bool:
 
 
 def has_direction(frame: Frame) -> bool:
-    """A slice's boundary is not that of the two axes' own Σ, so w would not be normal to it."""
-    results = frame.results
-    marginal = results.plane.complete or not frame.state.view.sliced
-    pooled = results.structure == "pooled" and results.classifier is not None
-    return pooled and marginal and has_gaussian_plane(frame)
+    return _direction(frame) is not None
 
 
 def shown_axes(frame: Frame) -> dict[int, PrincipalAxes]:
@@ -64,9 +60,16 @@ def shown_axes(frame: Frame) -> dict[int, PrincipalAxes]:
 
 
 def shown_direction(frame: Frame) -> Direction | None:
+    return _direction(frame) if frame.state.shows("direction") else None
+
+
+def _direction(frame: Frame) -> Direction | None:
     """Of the picked class against the first, or of the second if the first is picked."""
     results = frame.results
-    if not frame.state.shows("direction") or not has_direction(frame):
+    # A slice's boundary is not that of the two axes' own Σ, so w would not be normal to it.
+    marginal = results.plane.complete or not frame.state.view.sliced
+    pooled = results.structure == "pooled" and results.classifier is not None
+    if not (pooled and marginal and has_gaussian_plane(frame)):
         return None
     assert results.mixture is not None
     pair = 0, max(results.picked, 1)

@@ -68,7 +68,10 @@ def _model(frame: Frame) -> Iterator[Control]:
 def _vocabulary(frame: Frame) -> Iterator[Control]:
     spec = text_spec(frame)
     yield Entry(
-        FIXED_WORDS.label, spec.fixed_words, lambda text: edits.set_options(fixed_words=text)
+        FIXED_WORDS.label,
+        spec.fixed_words,
+        lambda text: edits.set_options(fixed_words=text),
+        undoable=True,
     )
     rows = [] if spec.fixed_vocabulary() else whole_number_cells(frame)
     if classifier := frame.results.text_classifier:

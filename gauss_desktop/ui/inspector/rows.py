@@ -230,4 +230,8 @@ class EntryRow(_Row):
     def _enter(self) -> None:
         if self.field.isModified():
             self.field.setModified(False)
-            self.session.type_text(self.control.change(self.field.text()))
+            edit = self.control.change(self.field.text())
+            if self.control.undoable:
+                self.session.do(self.control.label, edit)
+            else:
+                self.session.type_text(edit)
