@@ -13,7 +13,6 @@ from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Inputs
 from gauss_desktop.document.study import Study
 from gauss_desktop.files.columns import columns_for
-from gauss_desktop.files.data_workbook import to_xlsx
 from gauss_desktop.files.row_marks import mark_columns
 from gauss_desktop.files.spreadsheet_text import to_csv
 from gauss_desktop.files.table import Table
@@ -209,7 +208,11 @@ def _is_workbook(suffix: str) -> bool:
 
 
 def _file(headings: list[str], cells: pl.DataFrame, suffix: str) -> bytes:
-    return to_xlsx(headings, cells) if _is_workbook(suffix) else to_csv(headings, cells)
+    if not _is_workbook(suffix):
+        return to_csv(headings, cells)
+    from gauss_desktop.files.data_workbook import to_xlsx  # CSV should not wait for XlsxWriter.
+
+    return to_xlsx(headings, cells)
 
 
 def _beside(
