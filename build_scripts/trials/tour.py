@@ -79,13 +79,15 @@ def _drag(desktop: Desktop, folder: Path) -> None:
 
 def _import(desktop: Desktop, folder: Path) -> None:
     def accepted() -> bool:  # The button is disabled until the workbook has been read.
-        desktop.press("Return")
+        if _MAIN not in desktop.title():
+            desktop.press("Return")
         return _MAIN in desktop.title()
 
     write_workbook(folder / "book.xlsx")
     _open(desktop, folder / "book.xlsx")
     wait_until(accepted, "the import", pause=1)
     desktop.wait_for(_MAIN)
+    desktop.photograph(PHOTOGRAPHS / "imported.png")
     desktop.press("ctrl+e")
     fit = json.loads(_save(desktop, "Export parameters", folder / "window.json"))
     expect(fit["means"] == [[1, 2], [5, 7]], "imports a workbook, and exports its fit as JSON")
