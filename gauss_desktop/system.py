@@ -36,6 +36,10 @@ def install_line(packages: list[str]) -> str:
     return f"sudo apt-get update && sudo apt-get install -y {' '.join(packages)}"
 
 
+def is_mac() -> bool:
+    return sys.platform == "darwin"
+
+
 def command_line(arguments: list[str]) -> str:
     """The command with these arguments, quoted for this system's shell."""
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join

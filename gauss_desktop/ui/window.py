@@ -17,7 +17,7 @@ from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.ui import style
 from gauss_desktop.ui.bars import PlotBar, TopBar, tool_rail
-from gauss_desktop.ui.canvas.gestures import TOOLS
+from gauss_desktop.ui.canvas.tools import TOOLS
 from gauss_desktop.ui.digit_row import run_as_digit
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.filing import opening

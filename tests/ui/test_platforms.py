@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-from gauss_desktop.ui import menu_table
+from gauss_desktop import system
 from gauss_desktop.ui.text_size import magnification
 
 
@@ -32,7 +32,7 @@ def test_the_digit_row_works_on_azerty(user):
 
 
 def test_a_mac_has_its_window_keys(another, monkeypatch):
-    monkeypatch.setattr(menu_table, "_on_mac", lambda: True)
+    monkeypatch.setattr(system, "is_mac", lambda: True)
     mac = another()
     mac.activate()
     assert mac.window.menus.actions["add-step"].shortcut().toString() == "Ctrl+Shift+M"

@@ -31,8 +31,10 @@ from gauss_desktop.ui.canvas.card import Card
 from gauss_desktop.ui.canvas.grid import PlotGrid
 from gauss_desktop.ui.canvas.hint import Hint
 from gauss_desktop.ui.canvas.panel import LEFT_MARGIN, RIGHT_MARGIN, Panel
+from gauss_desktop.ui.canvas.press import QUICK_SEARCH, Press
 from gauss_desktop.ui.canvas.row_menu import row_menu
 from gauss_desktop.ui.canvas.scrolling import Scrolling, zoom_factor
+from gauss_desktop.ui.canvas.tools import BRUSHES, DRAGGING_TOOLS
 from gauss_desktop.ui.jobs import timer
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour
@@ -107,7 +109,7 @@ class Canvas(pg.GraphicsView):
             self.viewport().update(panel.box.sceneBoundingRect().toAlignedRect())
         if self._grabbed and frame.state.drag and len(frame.state.drag.rows):
             self.hint.retire()
-        can_drag = session.tool in gestures.DRAGGING_TOOLS
+        can_drag = session.tool in DRAGGING_TOOLS
         draggable = self.main.plot.plane and frame.results.moments.n and can_drag
         has_means = frame.results.mixture or frame.state.schema.regression
         has_crosses = bool(has_means) and not self.main.plot.tile  # The hint speaks of them.
@@ -129,7 +131,7 @@ class Canvas(pg.GraphicsView):
         """Name the table's row there: at once or, in a large table, when the pointer has rested."""
         self._pointer = position
         study = self.session.study
-        quick = len(study.dataset) <= gestures.QUICK_SEARCH and len(study.schema.features) <= _WIDE
+        quick = len(study.dataset) <= QUICK_SEARCH and len(study.schema.features) <= _WIDE
         if position is not None and quick:
             self._find_row()
             return
@@ -139,9 +141,9 @@ class Canvas(pg.GraphicsView):
     def _find_row(self) -> None:
         session = self.session
         named = None
-        wanted = session.study.measured and session.tool in gestures.DRAGGING_TOOLS
+        wanted = session.study.measured and session.tool in DRAGGING_TOOLS
         if wanted and self._pointer is not None and (panel := self._idle_under(self._pointer)):
-            press = gestures.Press(session, panel, self._pixel(panel, self._pointer))
+            press = Press(session, panel, self._pixel(panel, self._pointer))
             # A mean or the probe lies over the rows, and has its own tip.
             if not isinstance(press.nearest(), Handle) and (row_id := press.row_id()) is not None:
                 plane = panel.plot.plane
@@ -210,10 +212,8 @@ class Canvas(pg.GraphicsView):
     def _overlay(self, panel: Panel) -> list[Mark]:
         if self._grabbed and self._grabbed[0] is panel and self.session.overlay:
             return self.session.overlay
-        if self._hover and self._hover[0] is panel and self.session.tool in gestures.BRUSHES:
-            ring = Marker(
-                "circle", 2 * gestures.BRUSHES[self.session.tool], edge=self.session.theme.muted
-            )
+        if self._hover and self._hover[0] is panel and self.session.tool in BRUSHES:
+            ring = Marker("circle", 2 * BRUSHES[self.session.tool], edge=self.session.theme.muted)
             return [Markers(self._hover[1][None], ring)]
         return []
 
@@ -260,7 +260,7 @@ class Canvas(pg.GraphicsView):
         self.setFocus()
         if not (panel := self._idle_under(event.position())):
             return
-        press = gestures.Press(self.session, panel, self._pixel(panel, event.position()))
+        press = Press(self.session, panel, self._pixel(panel, event.position()))
         self._grabbed = (panel, event.button())
         self._nudged = None
         if event.button() == Qt.MouseButton.LeftButton:
@@ -279,14 +279,14 @@ class Canvas(pg.GraphicsView):
         if self._grabbed and self.session.tool in ("move", "select"):
             panel, button = self._grabbed
             if panel.plot.tile and button == Qt.MouseButton.LeftButton:
-                press = gestures.Press(self.session, panel, self._pixel(panel, event.position()))
+                press = Press(self.session, panel, self._pixel(panel, event.position()))
                 self.session.begin(gestures.open_cell(press))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self._grabbed:
             self.session.flush()
             self._point_at(event.position())
-        if self.session.tool in gestures.BRUSHES:
+        if self.session.tool in BRUSHES:
             self.session.touch()
         panel = self._grabbed[0] if self._grabbed else self._under(event.position())
         if panel is None:
@@ -297,9 +297,9 @@ class Canvas(pg.GraphicsView):
         self._hover = (panel, at) if panel.plot.plane else None
         if self._grabbed:
             self.session.drive(at)
-        elif gestures.Press(self.session, panel, at).target:
+        elif Press(self.session, panel, at).target:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        elif gestures.can_grab(gestures.Press(self.session, panel, at)):
+        elif gestures.can_grab(Press(self.session, panel, at)):
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         elif panel.plot.plane and self.session.tool != "move":
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
@@ -317,7 +317,7 @@ class Canvas(pg.GraphicsView):
         self.session.drive(None)
 
     def leaveEvent(self, event: QEvent) -> None:
-        if self._hover and self.session.tool in gestures.BRUSHES:
+        if self._hover and self.session.tool in BRUSHES:
             self.session.touch()
         self._hover = None
         self._point_at(None)
@@ -339,7 +339,7 @@ class Canvas(pg.GraphicsView):
         if self._nudged is None or not self.session.gesture:
             self.session.flush()
             self._nudged = np.zeros(2)
-            self.session.begin(gestures.nudge(gestures.Press(self.session, self.main, np.zeros(2))))
+            self.session.begin(gestures.nudge(Press(self.session, self.main, np.zeros(2))))
         self._nudged = self._nudged + np.multiply(
             _ARROWS[key], 10 if event.modifiers() & _SHIFT else 1
         )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QKeySequence
 
 from gauss_desktop.locations import MANUAL, MANUAL_PAGES
-from gauss_desktop.ui.canvas.gestures import TOOLS
+from gauss_desktop.ui.canvas.tools import TOOLS
 from gauss_desktop.ui.menus import Entry, Item, Menu
 from gauss_desktop.ui.teaching.player import finished, shipped
 from gauss_desktop.words import count

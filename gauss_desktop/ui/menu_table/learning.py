@@ -1,0 +1,81 @@
+"""The Lessons and Help menus."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from gauss_desktop import system
+from gauss_desktop.locations import MANUAL_PAGES
+from gauss_desktop.ui import editing
+from gauss_desktop.ui.about import about
+from gauss_desktop.ui.filing import opening
+from gauss_desktop.ui.filing.projects import Projects
+from gauss_desktop.ui.help.pages import KEYS, LESSONS
+from gauss_desktop.ui.help.viewer import show_help
+from gauss_desktop.ui.menu_table.items import unless
+from gauss_desktop.ui.menus import Entries, Item, Key, Menu
+from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
+from gauss_desktop.ui.teaching.player import finished, shipped
+from gauss_desktop.ui.workspace import Workspace
+
+
+def lessons_menu(window: Workspace, projects: Projects) -> Entries:
+    session = window.session
+    player = window.player
+    playing = unless(lambda: player.place, "No lesson is open.")
+    own = unless(lambda: session.lesson.steps, "Save a scene as a step first.")
+
+    def course() -> Iterator[Item]:
+        done = finished()
+        for i, lesson in enumerate(shipped().values(), 1):
+            start = partial(player.start, lesson)
+            yield Item(
+                lesson.title,
+                f"{i}. {lesson.title}",
+                start,
+                checked=partial(done.__contains__, lesson.title),
+            )
+
+    def editor(add_step: bool) -> None:
+        LessonEditor(window, session, add_step).open()
+
+    def copy_lesson() -> None:
+        assert player.place is not None
+        editing.take_lesson(session, player.place.lesson)
+        editor(False)
+
+    step_keys = "Ctrl+Shift+M" if system.is_mac() else "Ctrl+M"
+    return [
+        Menu("&Start a lesson", course),
+        Item("step-on", "&Next step", player.forward, "PgDown", disabled_reason=playing),
+        Item("step-back", "&Previous step", player.back, "PgUp", disabled_reason=playing),
+        Item("leave-lesson", "&Leave the lesson", player.leave, disabled_reason=playing),
+        None,
+        Item("new-problem", "New p&roblem", partial(opening.open_problem, window)),
+        None,
+        Item("add-step", "Save this scene as a s&tep…", partial(editor, True), step_keys),
+        Item("edit-lesson", "&Edit my lesson…", partial(editor, False)),
+        Item("copy-lesson", "&Copy this lesson into mine…", copy_lesson, disabled_reason=playing),
+        Item(
+            "play-lesson",
+            "Pla&y my lesson",
+            lambda: player.start(session.lesson),
+            disabled_reason=own,
+        ),
+        Item("share-lesson", "S&hare my lesson…", projects.share_lesson, disabled_reason=own),
+    ]
+
+
+def help_menu(window: Workspace, menus: list[Menu]) -> Entries:
+    """`menus` are the other menus, whose keys Help lists together with its own."""
+
+    def show(page: str) -> None:
+        show_help(window, [*menus, Menu("&Help", entries)], page)
+
+    entries: Entries = [
+        Item("manual", "&Manual", partial(show, MANUAL_PAGES[0]), Key.HelpContents),
+        Item("keys", "&Keys and mouse", partial(show, KEYS), "Ctrl+/"),
+        Item("lessons", "&Lessons", partial(show, LESSONS)),
+        None,
+        Item("about", "&About Gauss Desktop", partial(about, window)),
+    ]
+    return entries
