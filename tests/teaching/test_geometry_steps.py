@@ -7,6 +7,8 @@ from pytest import approx
 import gauss_desktop as gauss
 from gauss_desktop.analysis.optimality import ascent_at_fit, ascent_at_zero, normal_equations
 from gauss_desktop.document import corpus, edits, examples, generators
+from gauss_desktop.document.lesson import Project
+from gauss_desktop.files.project import decode, encode
 from gauss_desktop.models.decisions import two_class_line
 from gauss_desktop.models.geometry import principal_axes
 from gauss_desktop.scenes.formula import latex
@@ -117,3 +119,9 @@ def test_each_picture_is_offered_only_where_it_is_right(model, view, expected):
     study = edited(study_of(*clouds(1, 60, 3)), edits.set_view(**view))
     assert LAYERS & set(offered(CLASSIFIER, Frame.at_rest(study, model))) == expected
     assert not LAYERS & study.view.layers
+
+
+def test_a_fixed_vocabulary_is_saved():
+    study = decode(b"".join(encode(Project({"text": TEA}))), "p").studies["text"]
+    classifier = Frame.at_rest(study, "bernoulli-nb").results.text_classifier
+    assert classifier.vocabulary.words() == ["tea", "sumo", "rice", "milk"]

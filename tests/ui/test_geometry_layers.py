@@ -19,13 +19,13 @@ def test_the_arrows_follow_a_drag(user):
     user.open(examples.six_points(), "lda")
     user.layer("eigenvectors")
     user.layer("direction")
-    assert {"λ₁ = 0.6667", "λ₂ = 0.2222", "w"} <= set(user.texts())
+    assert {"λ₁ = 0.6667", "λ₂ = 0.2222", "along w"} <= set(user.texts())
     gap, w = (end - start for start, end in drawn(user.canvas.main.plot, "direction"))
     assert [gap[1] / gap[0], w[1] / w[0]] == approx([4 / 9, 6 / 4.5])
     user.press(user.point((3, 1)))
     user.move(user.point((3.5, 1.5)))
     user.settle()
-    assert "λ₁ = 0.6667" not in user.texts() and "w" in user.texts()
+    assert "λ₁ = 0.6667" not in user.texts() and "along w" in user.texts()
     user.release(user.point((3.5, 1.5)))
 
 

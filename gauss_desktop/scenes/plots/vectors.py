@@ -101,8 +101,9 @@ def vector_marks(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark
         yield from _arrow(frame, view, found.start, found.gap, theme.muted, text, "direction")
         # w is in other units than the plot, so only its direction can be drawn.
         length = np.hypot(*found.gap / view.unit) / np.hypot(*found.w / view.unit)
-        yield from _arrow(frame, view, found.start, length * found.w, theme.ink, "w", "direction")
-        keys.append(Key("Direction of w", theme.ink, 2))
+        yield from _arrow(
+            frame, view, found.start, length * found.w, theme.ink, "along w", "direction"
+        )
     if (axes or found) and not np.isclose(view.unit[0] / view.unit[1], -1, rtol=0.02):
         keys.append(Key("Right angles need Equal aspect (Q)", theme.paper, 1))
 
@@ -117,10 +118,14 @@ def _arrow(
         return
     back = (tail - tip) * min(_HEAD / length, 0.5)
     side = 0.42 * np.array([-back[1], back[0]])
-    yield Lines(paths.cropped(np.array([tail, tip + back]), view.size), colour, 2, role=role)
+    shaft = paths.cropped(np.array([tail, tip + back]), view.size)
+    paper = faded(frame.state.theme.paper, 0.85)
+    yield Lines(shaft, paper, 6)  # So that it stands out among the points.
+    yield Lines(shaft, colour, 2, role=role)
     if not view.holds(tip, 0):
         return
-    yield Area(np.array([tip, tip + back + side, tip + back - side, tip]), colour)
+    head = np.array([tip, tip + back + side, tip + back - side, tip])
+    yield Lines(head, paper, 3)
+    yield Area(head, colour)
     if text:
-        paper = faded(frame.state.theme.paper, 0.85)
         yield Label(Text(tip, text, colour, fill=paper, bold=True), colour, clearance=4)
