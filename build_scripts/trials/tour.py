@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from build_scripts.installers.product import BUILD, ROOT
+from build_scripts.installers.product import BUILD, NAME, ROOT
 from build_scripts.trials.commands import expect, write_workbook
 from build_scripts.trials.desktop import Desktop, new_desktop, running, wait_until
 from build_scripts.trials.projects import write_projects
@@ -79,15 +79,16 @@ def _drag(desktop: Desktop, folder: Path) -> None:
 
 def _import(desktop: Desktop, folder: Path) -> None:
     def accepted() -> bool:  # The button is disabled until the workbook has been read.
-        if _MAIN not in desktop.title():
+        if "book.xlsx" in desktop.title():
             desktop.press("Return")
-        return _MAIN in desktop.title()
+        return desktop.title() == NAME
 
     write_workbook(folder / "book.xlsx")
     _open(desktop, folder / "book.xlsx")
     wait_until(accepted, "the import", pause=1)
-    desktop.wait_for(_MAIN)
-    desktop.photograph(PHOTOGRAPHS / "imported.png")
+    desktop.wait_for(NAME)  # It asks whether the table starts a new project.
+    desktop.press("Tab", "space")
+    desktop.wait_for(f"book.xlsx* {_MAIN}")
     desktop.press("ctrl+e")
     fit = json.loads(_save(desktop, "Export parameters", folder / "window.json"))
     expect(fit["means"] == [[1, 2], [5, 7]], "imports a workbook, and exports its fit as JSON")

@@ -129,7 +129,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     predict.add_argument("table", metavar="TABLE", type=Path)
     predict.add_argument("--partial", action="store_true", help=all_options()["partial"].help)
     _reading(predict)
-    _output(predict, ".csv (default: standard output)")
+    _output(predict, ".csv or .xlsx (default: CSV on standard output)")
     if argv and argv[0] in commands.choices:
         return root.parse_args(argv)
 

@@ -13,12 +13,17 @@ from build_scripts.installers.linux.dependencies import package
 from build_scripts.installers.product import HERE, ROOT, VERSION
 
 
-def test_the_pins_meet_the_projects_requirements():
+@pytest.mark.parametrize("system", ["linux", "win32", "darwin"])
+def test_the_pins_meet_the_projects_requirements(system):
     lines = (
         line.split("#")[0]
         for line in (HERE / "requirements.txt").read_text(encoding="utf-8").splitlines()
     )
-    pins = {pin.name: str(pin.specifier) for pin in map(Requirement, filter(None, lines))}
+    pins = {
+        pin.name: str(pin.specifier)
+        for pin in map(Requirement, filter(None, lines))
+        if not pin.marker or pin.marker.evaluate({"sys_platform": system})
+    }
     assert all(pin.startswith("==") for pin in pins.values())
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     for needed in map(Requirement, project["dependencies"]):
