@@ -13,6 +13,7 @@ from gauss_desktop.document.study import Study
 # Fields of `View`. The others are work: what was typed, drawn or pinned, and folds and seeds.
 _DISPLAY = frozenset(
     {"axes", "layers", "mode", "coordinates", "sliced", "surface", "turn", "functions", "coverage"}
+    | {"repeats", "repeat_size", "sampling_step", "likelihood_of"}
     | {"probe", "decimals", "question", "readouts", "equal_aspect", "held_out"}
 )
 

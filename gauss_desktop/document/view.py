@@ -7,6 +7,8 @@ from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats
 
 TEST_FILE = -1  # In place of a number of folds.
+MAX_REPEATS = 20_000
+MAX_REPEAT_SIZE = 200
 DEFAULT_LAYERS = frozenset(
     {"points", "shading", "boundary", "equal-cost", "ellipses", "means", "errors", "probe"}
     | {"line", "residuals", "band", "truth", "groups", "verdict"}
@@ -40,6 +42,10 @@ class View:
     own_cut: float | None = None  # Where the user's own cut is on the axis of the 1-D view.
     sample_size: int = 200
     seed: int = 1
+    repeats: int = 200  # The samples in the histogram of estimates.
+    repeat_size: int = 5  # The points in each of them.
+    sampling_step: Literal["none", "label", "point"] = "none"  # What was last drawn, if stepping.
+    likelihood_of: Literal["mean", "variance", "prior"] = "variance"
     message: str = ""  # What the text model is asked about.
     decimals: int = 4  # In the working and in readouts.
     question: str = ""

@@ -12,6 +12,7 @@ from gauss_desktop.scenes.marks import Plot
 from gauss_desktop.scenes.plots import (
     curved,
     diagnostics,
+    fan,
     joint_bell,
     operating,
     overlays,
@@ -21,9 +22,12 @@ from gauss_desktop.scenes.plots import (
 from gauss_desktop.scenes.plots.canonical_chart import canonical_chart
 from gauss_desktop.scenes.plots.evidence import evidence_chart
 from gauss_desktop.scenes.plots.learning import learning_chart
+from gauss_desktop.scenes.plots.likelihood import has_profile, likelihood_chart
 from gauss_desktop.scenes.plots.log_odds import has_log_odds
+from gauss_desktop.scenes.plots.loss import loss_chart
 from gauss_desktop.scenes.plots.own_cut import has_own_cut
 from gauss_desktop.scenes.plots.pooling import pooling_chart, why_not_pooled
+from gauss_desktop.scenes.plots.sampling import estimates_chart, has_known_model
 from gauss_desktop.scenes.plots.vectors import has_direction, has_gaussian_plane
 
 Condition = Callable[[Frame], object]
@@ -202,6 +206,7 @@ CLASSIFIER = {
     ),
     "shading": Layer("Model", "Posterior shading", (_has_classifier,)),
     "boundary": Layer("Model", "Decision boundary", (_has_classifier,)),
+    "fan": Layer("Model", "Resampled boundaries", (fan.can_resample,)),
     "contours": Layer("Model", "Posterior contours at 0.7, 0.9, 0.99", (_plane, _has_classifier)),
     "ellipses": Layer(
         "Model", "Mahalanobis contours", (_plane, _has_gaussians, curved.has_ellipses)
@@ -230,6 +235,8 @@ CLASSIFIER = {
     "roc": Layer("Charts", "ROC curve", (_has_roc,), chart=operating.roc_chart),
     "cost-curve": _chart("Cost against threshold", operating.cost_chart, _has_threshold),
     "learning": _chart("Learning curves", learning_chart),
+    "likelihood": _chart("Likelihood curve", likelihood_chart, has_profile),
+    "estimates": Layer("Charts", "Repeated estimates", (has_known_model,), chart=estimates_chart),
     "calibration": _CALIBRATION,
     "canonical": _chart("Canonical plot", canonical_chart, _has_classifier, _has_derived_terms),
     "quantiles": _chart("χ² Q–Q plot", diagnostics.quantile_chart, _has_numbers, _has_densities),
@@ -262,6 +269,7 @@ REGRESSION = {
         "Observed against fitted", partial(diagnostics.residual_chart, observed=True)
     ),
     "normal-quantiles": _chart("Normal Q–Q plot", diagnostics.normal_quantile_chart),
+    "loss": _chart("Expected loss", loss_chart, _has_residuals),
     "leverage": _chart("Leverage and Cook’s distance", diagnostics.leverage_chart),
 }
 TEXT = {

@@ -11,6 +11,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import (
     bayes,
     bayes_rule,
+    class_likelihood,
     compare,
     costs,
     data,
@@ -25,6 +26,7 @@ from gauss_desktop.scenes.sections import (
     rates,
     regression,
     results,
+    sampling,
     source,
     variables,
     view,
@@ -39,18 +41,18 @@ CLASSIFIER_SECTIONS = (
     view.VIEW, model.MODEL, model.REGULARISATION, parameters.PARAMETERS,
     naive_bayes.TABLES, results.PROBE, bayes_rule.BAYES_RULE, naive_bayes.EVIDENCE,
     parameters.BOUNDARY,
-    *_DATA, compare.SAMPLE,
+    *_DATA, compare.SAMPLE, sampling.SAMPLING,
     evaluation.CLASSIFIERS, results.FIT, *inference.CLASSIFIER, compare.COMPARE,
-    bayes.BAYES, compare.VARIANCE,
+    bayes.BAYES, compare.VARIANCE, class_likelihood.LIKELIHOOD,
 )  # fmt: skip
 COST_SECTIONS = (
     what_if.COMPARISON,
     costs.COSTS, decisions.DECISIONS, view.VIEW, model.MODEL, model.REGULARISATION, results.PROBE,
     bayes_rule.BAYES_RULE,
     naive_bayes.EVIDENCE, parameters.PARAMETERS, naive_bayes.TABLES, parameters.BOUNDARY,
-    *_DATA, compare.SAMPLE,
+    *_DATA, compare.SAMPLE, sampling.SAMPLING,
     evaluation.CLASSIFIERS, rates.RATES, results.FIT, compare.COMPARE,
-    bayes.BAYES, compare.VARIANCE,
+    bayes.BAYES, compare.VARIANCE, class_likelihood.LIKELIHOOD,
 )  # fmt: skip
 REGRESSION_SECTIONS = (
     what_if.COMPARISON,

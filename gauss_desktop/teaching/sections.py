@@ -23,6 +23,7 @@ from gauss_desktop.teaching.logistic import logistic_stages
 from gauss_desktop.teaching.naive_bayes import has_tables, naive_bayes_stages
 from gauss_desktop.teaching.regression import regression_stages
 from gauss_desktop.teaching.text import text_stages
+from gauss_desktop.teaching.uncertainty import uncertainty_stages
 
 _DECIMALS = {n: f"{n} decimals" for n in (2, 3, 4, 5, 6, 8, 10)}
 _NO_CLOSED_FORM = (
@@ -32,6 +33,11 @@ _NO_CLOSED_FORM = (
 
 
 def stages(frame: Frame) -> list[Stage]:
+    found = _model_stages(frame)
+    return [*found, *uncertainty_stages(frame)] if found else []
+
+
+def _model_stages(frame: Frame) -> list[Stage]:
     if frame.state.study.kind == "text":
         return text_stages(frame)
     if frame.state.schema.regression:

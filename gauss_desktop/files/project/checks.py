@@ -14,7 +14,7 @@ from gauss_desktop.document.classes import cost_fault, is_reject_cost
 from gauss_desktop.document.lesson import Project, Range, Scene
 from gauss_desktop.document.study import Schema, Study
 from gauss_desktop.document.tabs import TAB_STUDIES
-from gauss_desktop.document.view import TEST_FILE, PinnedBoundary
+from gauss_desktop.document.view import MAX_REPEAT_SIZE, MAX_REPEATS, TEST_FILE, PinnedBoundary
 from gauss_desktop.limits import MAX_CLASSES, MAX_FEATURES, MAX_MAGNITUDE
 from gauss_desktop.models.categories import CountTable
 from gauss_desktop.models.mixture import Mixture
@@ -151,6 +151,8 @@ def _view_faults(study: Study) -> list[str]:
         "functions": 0 <= min(view.functions) < max(view.functions),
         "coverage": 0 < view.coverage < 100,
         "seed": view.seed >= 0,
+        "repeats": 0 <= view.repeats <= MAX_REPEATS,
+        "repeat_size": 2 <= view.repeat_size <= MAX_REPEAT_SIZE,
         "sample_size": view.sample_size > 0,
         "decimals": 0 <= view.decimals <= 12,
         "turn": _numbers(view.turn, 2) and 0 < view.turn[1] < 90,

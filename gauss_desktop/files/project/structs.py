@@ -132,6 +132,10 @@ class View(_Struct):
     own_cut: float | None = None
     sample_size: int = 200
     seed: int = 1
+    repeats: int = 200
+    repeat_size: int = 5
+    sampling_step: Literal["none", "label", "point"] = "none"
+    likelihood_of: Literal["mean", "variance", "prior"] = "variance"
     message: str = ""
     decimals: int = 4
     question: str = ""

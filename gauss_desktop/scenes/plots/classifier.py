@@ -11,7 +11,7 @@ from gauss_desktop.scenes.cases import unscored_reason
 from gauss_desktop.scenes.deciding import decision_name, is_rejected
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Plot, Text
-from gauss_desktop.scenes.plots import canonical, common, curved, handles, overlays
+from gauss_desktop.scenes.plots import canonical, common, curved, fan, handles, overlays, sampling
 from gauss_desktop.scenes.plots.reject_band import plane_band
 from gauss_desktop.scenes.plots.vectors import vector_marks
 from gauss_desktop.scenes.theme import faded, mix
@@ -122,6 +122,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         yield from overlays.decomposition(frame, shown, view, keys)
     if shown:
         yield from canonical.canonical_marks(frame, shown, view, keys)
+    yield from fan.boundaries(frame, view, keys)
     yield from overlays.boundaries(frame, field, view, keys)
     if field and frame.state.shows("boundary"):
         yield Lines(field.boundary(results.costs), theme.ink, 2, role="boundary", tip=BOUNDARY_TIP)
@@ -140,6 +141,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
                 yield from handles.ellipse_handles(
                     frame, k, shown.means[i], shown.covariances[i], view
                 )
+    yield from sampling.step_marks(frame, view, keys)
     if shown or results.scorer:
         probe = frame.state.raw_probe
         at = view.to_pixels(plane.show(probe))

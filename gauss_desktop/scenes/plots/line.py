@@ -41,7 +41,7 @@ from gauss_desktop.scenes.marks import (
 )
 from gauss_desktop.scenes.measured import compared_frame
 from gauss_desktop.scenes.plane import Plane
-from gauss_desktop.scenes.plots import classifier, common, handles, overlays
+from gauss_desktop.scenes.plots import classifier, common, fan, handles, overlays
 from gauss_desktop.scenes.plots.curved_line import curved_line_plots
 from gauss_desktop.scenes.plots.own_cut import own_cut_marks, own_regions, threshold_marks
 from gauss_desktop.scenes.plots.reject_band import line_band
@@ -284,6 +284,7 @@ def _densities(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
         for k, bell in zip(results.classes, bells, strict=True):
             yield Lines(_curve(view, x, bell), frame.state.colour(k), 2, role="ellipses")
     yield Lines(np.array([[0, floor], [view.width, floor]]), theme.muted)
+    yield from fan.cuts(frame, view, keys)
     yield from _cut_lines(frame, view, keys)
     yield from common.point_marks(frame, plane, view)
     yield from common.error_marks(frame, plane, view)
