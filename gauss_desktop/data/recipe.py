@@ -241,7 +241,8 @@ class Recipe:
 
     @lazy
     def _raw(self) -> Recipe:
-        return Recipe(self.raw_terms)
+        # A product with a category of one level has no feature, so its columns may have gaps.
+        return Recipe(_raw_terms(filter(feature_count, self.terms)))
 
     @lazy
     def needed_terms(self) -> tuple[RawTerm, ...]:

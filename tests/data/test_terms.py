@@ -23,6 +23,8 @@ from gauss_desktop.document.lesson import Project
 from gauss_desktop.files import project
 from gauss_desktop.files.frames import table_of
 from gauss_desktop.files.further_tables import study_on
+from gauss_desktop.files.reading import parse_table
+from gauss_desktop.files.sources import study_from
 from gauss_desktop.locations import RESOURCES
 from gauss_desktop.refusal import Refusal
 from tests.cars import CARS, cars
@@ -228,3 +230,9 @@ def test_the_other_exports_name_the_terms(rich, tmp_path):
     assert np.load(tmp_path / "m.npz")["features"].tolist() == model.features
     latex = (tmp_path / "m.tex").read_text(encoding="utf-8").replace(r"\allowbreak{}", "")
     assert "log(wt):am=manual" in latex and "log(mpg)" in latex and "wt^" not in latex
+
+
+def test_a_product_without_features_gives_no_axis():
+    table = parse_table("a,g,b,y\n1,one,,2\n2,one,5,3\n3,one,6,5\n", "t")
+    study = study_from(table, "y", ["a", "g:b"], "regression", True)
+    assert study.schema.raw_columns == ("a", "y")
