@@ -47,7 +47,10 @@ def average(losses: Floats, labels: Ints, priors: Floats | None = None) -> MeanA
     means = np.bincount(labels, losses, len(priors)) / np.maximum(sizes, 1)
     squares = np.bincount(labels, (losses - means[labels]) ** 2, len(priors))
     variance = weights**2 @ (squares / np.maximum(sizes * (sizes - 1.0), 1))
-    return MeanAndError(float(weights @ means), float(np.sqrt(variance)))
+    mean = float(weights @ means)
+    error = float(np.sqrt(variance))
+    rounding = 1e-12 * abs(mean)  # Losses that are all alike in each class leave no more.
+    return MeanAndError(mean, error if error > rounding else 0.0)
 
 
 def root_mean_square(residuals: Floats) -> MeanAndError:

@@ -138,7 +138,7 @@ def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
         print_notes(study.schema.notes)
     elif changes := what_if.summary(study.schema, study.dataset):
         print_notes([f"The project has what-if changes ({changes}). The measured data are used."])
-        study = study.as_measured()
+        study = what_if.as_measured(study)
     settings = tab_settings(tab, study.settings)
     if (settings.costs, settings.reject) != (study.settings.costs, study.settings.reject):
         print_notes([f"The {tab} tab treats all mistakes alike. For your costs, use --tab costs."])

@@ -300,8 +300,13 @@ def _recipe(terms: Sequence[Term], dataset: Dataset, rows: Ints, old: Recipe) ->
     """The terms, with the levels that these rows have. A reference level stays if it can."""
     recipe = Recipe.fit(dataset, dict.fromkeys(map(without_levels, terms)), rows)
     before = old.coding
+    measured = dataset.as_measured()
     for name, found in recipe.coding.items():
-        present = found or dataset.column(name, CategoryColumn).levels
+        known = dataset.column(name, CategoryColumn).levels
+        had = set(found)
+        if name in dataset.originals:  # The measured fit, and Revert, need their levels too.
+            had.update(measured.column(name, CategoryColumn).levels_in(rows[rows < len(measured)]))
+        present = tuple(level for level in known if level in had) or known
         if not present:
             raise Refusal(f"{quoted(name)} has no values.")
         kept = [level for level in before.get(name, ()) if level in present]

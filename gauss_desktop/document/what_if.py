@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from gauss_desktop.data.columns import CategoryColumn
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.document import classes, edits
+from gauss_desktop.document import classes, edits, variables
 from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.entering import with_recipe
 from gauss_desktop.document.study import Schema, Study
 from gauss_desktop.numerics.arrays import Ints, Mask
 from gauss_desktop.words import count
@@ -56,9 +58,30 @@ def revert(ids: Ints | None = None) -> Edit:
         steps = [edits.update_rows(measured)] if len(measured) else []
         if len(added):
             steps.append(edits.remove_rows(added))
-        return edits.chain(*steps)
+        return edits.chain(*steps, edits.derive(drop_levels))
+
+    def drop_levels(study: Study) -> Edit:
+        pruned = _without_absent_levels(study)
+        return edits.chain() if pruned is study else variables.adopt(pruned)
 
     return edits.derive(make)
+
+
+def as_measured(study: Study) -> Study:
+    """The study without its what-if changes, and without the levels that only they had."""
+    return _without_absent_levels(study.as_measured()) if study.dataset.has_changes else study
+
+
+def _without_absent_levels(study: Study) -> Study:
+    """Such a level would be a dummy of zeros, and would take a share of naive Bayes's smoothing."""
+    recipe = study.schema.recipe
+    tables = study.dataset, study.dataset.as_measured()
+    for name, levels in recipe.coding.items():
+        had = {level for rows in tables for level in rows.column(name, CategoryColumn).levels_in()}
+        kept = tuple(level for level in levels if level in had)
+        if kept and kept != levels:
+            recipe = recipe.with_levels(name, kept)
+    return study if recipe is study.schema.recipe else with_recipe(study, study, recipe)
 
 
 def include(ids: Ints | None = None) -> Edit:

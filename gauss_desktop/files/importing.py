@@ -60,6 +60,8 @@ def make_study(
 
     read = _read_chosen(table, target, chosen, regression)
     rows = complete_rows(table, read.values(), notes)
+    if len(rows) < len(table) and not any(read[j].missing().any() for j in chosen):
+        notes[-1] += " The model can still predict such rows."
     for j, column in read.items():
         if j != target or not regression:
             notes += remarks.on_column(table, j, column)

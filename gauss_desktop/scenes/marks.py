@@ -204,6 +204,7 @@ class Plot:
     log_x: bool = False  # Whether x is the log₁₀ of what its axis shows.
     ground: Plot | None = None
     dates: frozenset[str] = frozenset()  # An axis with one of these titles counts days.
+    x_names: tuple[tuple[float, str], ...] = ()  # The only ticks on x, if it has no scale.
     tile: bool = False
 
     def keeps_aspect(self, wanted: bool) -> bool:

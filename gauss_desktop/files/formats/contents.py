@@ -33,9 +33,20 @@ def check_size(tables: Iterable[Block], most: int, format_name: str) -> None:
         )
 
 
+def only_counts(model: FittedModel) -> bool:
+    """Whether all the features are levels that are counted, so that nothing is Gaussian."""
+    mixture = getattr(model.parameters, "mixture", None)
+    counted = mixture is not None and bool(mixture.tables)
+    return counted and all(feature.level is not None for feature in model.recipe.features)
+
+
+def model_title(model: FittedModel) -> str:
+    return "Categorical naive Bayes" if only_counts(model) else model.spec.long_title
+
+
 def facts(record: Record, model: FittedModel) -> Iterator[tuple[str, str]]:
     """How the model was made. Feature and class order are those of the blocks."""
-    yield "Model", model.spec.long_title
+    yield "Model", model_title(model)
     yield "Target", record["target"]
     yield "Rows used", f"{record['n']:,}"
     if "data" in record:
@@ -45,6 +56,8 @@ def facts(record: Record, model: FittedModel) -> Iterator[tuple[str, str]]:
         yield "Source", "Set by hand, not fitted"
     if not model.classes:
         yield "Denominator", "Both are given; sd uses N (maximum likelihood)"
+    elif only_counts(model):
+        pass  # There is no variance to divide.
     elif record.get("denominator") == "unbiased":
         yield "Denominator", "Unbiased (N-K pooled, Nk-1 per class)"
     elif "denominator" in record:

@@ -1,6 +1,8 @@
 """The report's paragraph on methods, in words that can go into a paper."""
 
 from gauss_desktop.document.study import Study
+from gauss_desktop.files.formats.contents import model_title, only_counts
+from gauss_desktop.models.decisions import threshold
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.records import Record
 from gauss_desktop.version import VERSION
@@ -48,7 +50,7 @@ def _model(study: Study, model: FittedModel, parameters: Record) -> str:
     if study.kind == "text":
         terms = f"the words of {terms} (a vocabulary of {len(parameters['vocabulary']):,})"
     made = "was set by hand, not fitted," if model.manual else "was used"
-    return f"{model.spec.long_title} {made} to predict {target} from {terms}."
+    return f"{model_title(model)} {made} to predict {target} from {terms}."
 
 
 def _rows(rows: Record) -> str:
@@ -75,7 +77,7 @@ def _estimation(model: FittedModel, parameters: Record) -> list[str]:
         sentences.append(f"Categories were counted, with smoothing α = {parameters['alpha']:g}.")
     elif model.recipe.coding:
         sentences.append("Categories were dummy-coded against their first level.")
-    if "denominator" in parameters and not model.manual:
+    if "denominator" in parameters and not model.manual and not only_counts(model):
         unbiased = parameters["denominator"] == "unbiased"
         kind = "unbiased" if unbiased else "maximum-likelihood"
         sentences.append(f"Variances had the {kind} denominator.")
@@ -89,6 +91,11 @@ def _estimation(model: FittedModel, parameters: Record) -> list[str]:
         alike = len({*model.costs.ravel().tolist()} - {0}) == 1 and not model.costs.trace()
         rule = "largest posterior probability" if alike else "least expected cost"
         sentences.append(f"Priors {priors}, and each row was given the class of {rule}.")
+        if len(model.classes) == 2 and not alike:
+            sentences.append(
+                f"That is {quoted(model.classes[1])} where its posterior probability is at least "
+                f"{threshold(model.costs):.4g}, with a prior of {model.priors[1]:.4g}."
+            )
     if model.reject is not None:
         sentences.append(
             f"A row was rejected if the expected cost of every class was above {model.reject:g}."

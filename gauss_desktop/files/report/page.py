@@ -14,6 +14,7 @@ from gauss_desktop.analysis.inference import result_tables
 from gauss_desktop.analysis.result_table import SMALLEST_P, PValue, ResultTable, Value
 from gauss_desktop.analysis.validation import Plan
 from gauss_desktop.document.study import Study
+from gauss_desktop.files.formats.contents import model_title
 from gauss_desktop.files.parameters import to_record
 from gauss_desktop.files.report import tables
 from gauss_desktop.files.report.methods import methods
@@ -78,7 +79,7 @@ def make_report(study: Study, spec: ModelSpec, model: FittedModel, plan: Plan) -
     said = " ".join(table.note for table in tests)
     notes = dict.fromkeys([*study.schema.notes, *record["notes"]])
     return Report(
-        f"{model.spec.long_title} of {model.target}",
+        f"{model_title(model)} of {model.target}",
         study.schema.title,
         methods(study, model, parameters, record),
         {
@@ -87,7 +88,8 @@ def make_report(study: Study, spec: ModelSpec, model: FittedModel, plan: Plan) -
                 tables.settings_table(parameters, model),
             ],
             "Tests on the training rows": tests,
-            "Held-out results": tables.held_out_tables(record["evaluation"]),
+            "Held-out results": tables.held_out_tables(record["evaluation"], model.own_priors),
+            "Predictions": tables.unlabelled_tables(study, model),
             "Parameters": tables.parameter_tables(parameters, model),
         },
         [without_flags(note) for note in notes if note not in said],

@@ -1,12 +1,18 @@
 """The report's own tables: of the data, the settings, the parameters and held-out results."""
 
-from gauss_desktop.analysis.result_table import ResultTable, Value
+from collections.abc import Sequence
+
+import numpy as np
+
+from gauss_desktop.analysis.result_table import PValue, ResultTable, Value
 from gauss_desktop.document.source import Source
-from gauss_desktop.document.study import Study
+from gauss_desktop.document.study import RowState, Study
 from gauss_desktop.files.formats import contents
 from gauss_desktop.files.report.methods import held_out_by
 from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.records import Record
+from gauss_desktop.models.typicality import ATYPICAL, typicality
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.words import count, quoted
 
@@ -77,7 +83,7 @@ def parameter_tables(parameters: Record, model: FittedModel) -> list[ResultTable
     ]
 
 
-def held_out_tables(evaluation: Record | None) -> list[ResultTable]:
+def held_out_tables(evaluation: Record | None, own_priors: bool) -> list[ResultTable]:
     if evaluation is None:
         return []
     baseline = "The priors alone" if "classes" in evaluation else "The mean alone"
@@ -87,6 +93,8 @@ def held_out_tables(evaluation: Record | None) -> list[ResultTable]:
         if key in evaluation
     ]
     notes = [f"Of {count(evaluation['n'], 'held-out row')}, by {held_out_by(evaluation)}."]
+    if own_priors:
+        notes.append("Unlike the confusion matrix, these are reweighted to the priors.")
     if unscored := evaluation["unscored"]:
         notes.append(f"Another {unscored:,} could not be scored.")
     headings = "", "Estimate", "Standard error", baseline
@@ -101,6 +109,38 @@ def held_out_tables(evaluation: Record | None) -> list[ResultTable]:
         note = "Rows are the true classes, and columns the predicted."
         tables.append(ResultTable.of("Held-out confusion matrix", ("", *classes), rows, note))
     return tables
+
+
+def unlabelled_tables(study: Study, model: FittedModel) -> list[ResultTable]:
+    """What the model makes of the first rows that have its features, but no class or response."""
+    unknown = np.flatnonzero(study.schema.row_states(study.dataset) == RowState.UNLABELLED.value)
+    if not len(unknown):
+        return []
+    shown = unknown[:MAX_LISTED_ROWS]
+    rows = study.dataset.take(shown)
+    columns: dict[str, Sequence[Value]] = {
+        "": _names(study, shown),
+        "Predicted": model.predict(rows).tolist(),
+    }
+    notes = []
+    if model.classes:
+        posteriors = model.predict_proba(rows)
+        columns["Predicted"] = [name or "no answer" for name in columns["Predicted"]]
+        for name, values in zip(model.classes, posteriors.T.tolist(), strict=True):
+            columns[f"P({name})"] = _chances(values)
+        if isinstance(model.parameters, GaussianClassifier) and model.parameters.gaussian.any():
+            x = np.asarray(model.features_of(rows)[0])
+            found = typicality(model.parameters, x, posteriors.argmax(1))
+            columns["Typicality"] = _chances(found.tolist())
+            notes.append(f"A row with a typicality under {ATYPICAL:g} is like no class.")
+    if len(unknown) > len(shown):
+        notes.append(f"The first {len(shown)} of {len(unknown):,}. A file of predictions has all.")
+    title = "Rows without a label" if model.classes else f"Rows without {model.target}"
+    return [ResultTable.of(title, list(columns), list(zip(*columns.values(), strict=True)), *notes)]
+
+
+def _chances(values: list[float]) -> list[Value]:
+    return [None if np.isnan(value) else PValue(value) for value in values]
 
 
 def _rejection(evaluation: Record) -> ResultTable:
@@ -140,13 +180,18 @@ def _file(title: str, source: Source) -> list[tuple[Value, ...]]:
     return facts
 
 
-def _named(study: Study, rows: Ints) -> str:
+def _names(study: Study, rows: Ints) -> list[str]:
     """Rows by their number in the table, from 1, and by any name."""
-    shown = rows[:MAX_LISTED_ROWS]
-    names = [f"row {number + 1:,}" for number in study.dataset.ids[shown].tolist()]
+    names = [f"row {number + 1:,}" for number in study.dataset.ids[rows].tolist()]
     if column := study.schema.row_names:
-        texts = study.dataset.columns[column].texts(shown)
+        texts = study.dataset.columns[column].texts(rows)
         names = [f"{name} {quoted(text)}" for name, text in zip(names, texts, strict=True)]
+    return names
+
+
+def _named(study: Study, rows: Ints) -> str:
+    shown = rows[:MAX_LISTED_ROWS]
+    names = _names(study, shown)
     if len(rows) > len(shown):
         names.append(f"and {len(rows) - len(shown):,} more")
     return ", ".join(names)

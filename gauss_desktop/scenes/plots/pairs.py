@@ -139,7 +139,9 @@ def _sentences(frame: Frame, method: str) -> list[str]:
     state, results = frame
     schema = state.schema
     d = len(schema.features)
-    if schema.regression:
+    if schema.regression and schema.recipe.derived:
+        sentences = ["Each line is a straight fit on one column, without the derived terms."]
+    elif schema.regression:
         sentences = [f"Each line is marginal: the fit on one column, not on all {d}."]
     elif results.spec.accepts_mixture:
         sentences = [f"Each cell is the marginal model on its pair, not on all {d:,}."]

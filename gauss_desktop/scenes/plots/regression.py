@@ -23,6 +23,7 @@ from gauss_desktop.scenes.viewport import Viewport
 
 MAX_RESIDUALS = 300
 _MAX_LEVELS = 6  # More curves would be a tangle.
+_LEVEL_LETTERS = 24
 
 
 def regression_plot(frame: Frame) -> Plot:
@@ -47,7 +48,19 @@ def regression_plot(frame: Frame) -> Plot:
         plane,
         footnote=common.contour_note(frame),
         caption=" ".join(captions).strip(),
+        x_names=_level_names(frame),
     )
+
+
+def _level_names(frame: Frame) -> tuple[tuple[float, str], ...]:
+    """The levels that stand at 0 and at 1, if the x axis is a dummy."""
+    feature = frame.state.schema.recipe.raw.features[frame.results.plane.columns[0]]
+    if feature.level is None or not isinstance(feature.term, Dummies):
+        return ()
+    others = " or ".join(level for level in feature.term.levels if level != feature.level)
+    if len(others) > _LEVEL_LETTERS and len(feature.term.levels) > 2:
+        others = "any other"
+    return (0, clipped(others, _LEVEL_LETTERS)), (1, clipped(feature.level, _LEVEL_LETTERS))
 
 
 def simple_line(frame: Frame, reverse: bool = False) -> Regression:

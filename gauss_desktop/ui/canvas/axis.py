@@ -2,6 +2,7 @@
 
 import html
 import math
+from collections.abc import Sequence
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
@@ -37,11 +38,18 @@ class Axis(pg.AxisItem):
             self.setHeight(HEIGHT)
 
     def present(
-        self, title: str, theme: Theme, signed: bool = True, share: float = 1, dates: bool = False
+        self,
+        title: str,
+        theme: Theme,
+        signed: bool = True,
+        share: float = 1,
+        dates: bool = False,
+        names: Sequence[tuple[float, str]] = (),
     ) -> None:
         """Follow the view's range. Unless `signed`, values below zero get no label.
 
         The title takes at most this `share` of the axis's length. With `dates`, values count days.
+        Any `names` of values take the place of the numbers.
         """
         upright = self.orientation == "left"
         length = self.height() if upright else self.width()
@@ -52,7 +60,7 @@ class Axis(pg.AxisItem):
             self._count *= 1.25
             self._notation = notation(low, high, self._count)
         self._floor = -math.inf if signed else -self._notation.step / 2
-        named = date_ticks(low, high, self._count) if dates else {}
+        named = date_ticks(low, high, self._count) if dates else dict(names)
         if upright:  # There is no room for a century.
             named = {y: text[2:] if len(text) > 7 else text for y, text in named.items()}
         if named != self._named:

@@ -86,7 +86,7 @@ class Panel:
         share = 0.8 if plot.tile else 1  # A title must stay clear of its neighbour's.
         if x_title:
             x_share = 0.5 if plot.caption else share
-            self.x_axis.present(x_title, theme, True, x_share, x_title in plot.dates)
+            self.x_axis.present(x_title, theme, True, x_share, x_title in plot.dates, plot.x_names)
         if y_title:
             self.y_axis.present(y_title, theme, not plot.fixed_y, share, y_title in plot.dates)
         self.captions.present(plot, self.box.geometry(), self.x_axis.title, theme)

@@ -43,7 +43,7 @@ def compose(tab: str, study: Study, model: str, ranges: Mapping[str, Range]) -> 
     study = replace(study, view=view)
     frame = Frame.of(ViewState(study, study, model, with_costs=True))
 
-    def made(shown: Tab, size: QSize, caption: str) -> Captioned:
+    def made(shown: Tab, size: QSize, caption: str, frame: Frame = frame) -> Captioned:
         plots = shown.plots(frame)
         remarks = (text for plot in plots for text in (plot.caption, plot.footnote) if text)
         caption = " ".join([caption, *(f"{text.rstrip('.')}." for text in dict.fromkeys(remarks))])
@@ -58,9 +58,25 @@ def compose(tab: str, study: Study, model: str, ranges: Mapping[str, Range]) -> 
     found = []
     if study.kind != "text":
         found.append(made(TABS[tab], _MAIN, "The training rows and the model."))
+    if canonical := _canonical(frame):
+        found.append(made(TABS[tab], _MAIN, "The canonical plot.", canonical))
     for names, caption in (_REGRESSION_CHARTS if regression else _CLASSIFIER_CHARTS).items():
         found.append(made(pair(names), _PAIR, caption))
     return found
+
+
+def _canonical(frame: Frame) -> Frame | None:
+    """The frame of the first two discriminants, if the model has two that are not yet shown."""
+    state, results = frame
+    if results.structure != "pooled" or len(results.classes) < 3:
+        return None
+    if state.mode in ("line", "levels") or results.plane.functions or results.plane.complete:
+        return None
+    layers = state.view.layers - {"ellipses"} | {"coverage"}
+    view = replace(state.view, coordinates="fisher", mode="plane", functions=(0, 1), layers=layers)
+    study = replace(state.study, view=view)
+    shown = Frame.of(replace(state, study=study, committed=study))
+    return shown if shown.results.plane.functions else None
 
 
 def preparation(figures: list[Captioned]) -> Callable[[], list[Captioned]]:

@@ -39,5 +39,5 @@ def choose_data(window: Workspace, then: Callable[[Chosen], None]) -> None:
 
 def _chosen(study: Study, measured: bool) -> Chosen:
     if measured:
-        study = study.as_measured()
+        study = what_if.as_measured(study)
     return Chosen(study, what_if.describe(study))

@@ -104,7 +104,7 @@ class Projects:
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         self.window.finish_editing()
-        suggestion = self.path or Path("project.gauss")
+        suggestion = self.path or Path(f"{self._name()}.gauss")
         save = partial(self.save_to, then=then)
         ask_to_save(self.window, "Save project", _FORMATS, suggestion, save)
 
@@ -122,6 +122,11 @@ class Projects:
             self.window.writer.export(path, content, partial(self._announce, path))
 
         ask_to_save(self.window, "Share my lesson", _FORMATS, Path("lesson.gauss"), write)
+
+    def _name(self) -> str:
+        """For a project without a file: that of its table."""
+        source = self.session.study.source
+        return Path(source.name).stem if source else "project"
 
     def _offer_to_save(self, then: Callable[[], object]) -> None:
         if not self.modified:
