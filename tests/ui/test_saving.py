@@ -98,9 +98,9 @@ def test_the_first_save_proposes_documents(user, tmp_path, monkeypatch):
 
 def test_csv_is_never_written_under_a_workbook_s_name(user, tmp_path):
     user.menu("export-data")
-    user.give_file(tmp_path / "data.xlsx")
+    user.give_file(tmp_path / "data.ods")
     assert not list(tmp_path.glob("data.*"))
-    assert "“data.xlsx”" in user.message()
+    assert "“data.ods”" in user.message()
 
 
 @pytest.mark.parametrize("command", ["share-lesson", "export-data"])
