@@ -259,6 +259,7 @@ REGRESSION = {
     "band": Layer("Uncertainty", "Plug-in band, ± 1.96 τ", (_has_residuals,)),
     "prediction": Layer("Uncertainty", "95% prediction interval", (_has_intervals,)),
     "confidence": Layer("Uncertainty", "95% interval for the mean", (_has_intervals,)),
+    "fan": Layer("Uncertainty", "Resampled lines", (fan.can_resample,)),
     "bell": Layer(
         "Uncertainty", "Conditional bell at the probe", (_has_residuals,), _needs_one_gaussian
     ),

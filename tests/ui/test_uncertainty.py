@@ -69,7 +69,7 @@ def test_the_fan_is_wider_for_a_small_class_and_for_qda():
     assert width(200, "qda") > 1.5 * width(200, "lda")
 
 
-@pytest.mark.parametrize("tab", ["qda", "naive-bayes"])
+@pytest.mark.parametrize("tab", ["qda", "naive-bayes", "regression"])
 def test_the_fan_follows_a_drag_and_does_not_jump_on_release(user, tab):
     user.tab(tab)
     user.layer("fan")

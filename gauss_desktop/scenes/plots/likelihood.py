@@ -153,7 +153,7 @@ def likelihood_chart(frame: Frame) -> Plot:
     bottom, top = padded(heights.min(), heights.max(), 0.1)
     # Room for the legend: beside three curves, or above one.
     if parts:
-        right += 0.3 * (high - low)
+        right += 0.5 * (high - low)
     else:
         top += 0.5 * (top - bottom)
     return chart(draw, Limits(left, right, bottom, top), found.title, _Y)

@@ -15,7 +15,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import dots, paths
 from gauss_desktop.scenes.marks import Area, Handle, Key, Legend, Lines, Mark, Marker, Markers, Plot
 from gauss_desktop.scenes.measured import compared_frame
-from gauss_desktop.scenes.plots import bells, common, curved, overlays, row_marks
+from gauss_desktop.scenes.plots import bells, common, curved, fan, overlays, row_marks
 from gauss_desktop.scenes.plots.charts import curve
 from gauss_desktop.scenes.theme import faded, mix
 from gauss_desktop.scenes.typeset import clipped, number
@@ -134,6 +134,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
         yield from points
     if frame.state.shows("ellipses") and curved.has_ellipses(frame):
         yield from bells.ellipses(frame, simple_line(frame), view)
+    yield from fan.lines(frame, features, x, rows, view, keys)
     yield from _residuals(frame, line, features, view)
     if frame.state.shows("reverse") and (reverse := simple_line(frame, reverse=True)).used.all():
         keys.append(key := Key("x on y", mix("#7b45c9", "#ffffff", 0.3 if theme.dark else 0), 1.8))
