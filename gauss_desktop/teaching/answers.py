@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 
 from gauss_desktop.analysis.live import fit_moments
-from gauss_desktop.models.decisions import softmax, two_class_line
+from gauss_desktop.limits import MAX_MAGNITUDE
+from gauss_desktop.models.decisions import equal_costs, softmax, two_class_line
 from gauss_desktop.models.evidence import Evidence, evidence_of
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
@@ -22,6 +23,7 @@ from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.cases import name_and_value, probe_evidence
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.text.message import scored_message, text_spec
+from gauss_desktop.teaching.decision_steps import Values, cost_steps, cut_steps
 from gauss_desktop.teaching.gaussian import (
     MAX_CLASSES,
     MAX_FEATURES,
@@ -30,18 +32,31 @@ from gauss_desktop.teaching.gaussian import (
 )
 from gauss_desktop.teaching.naive_bayes import MAX_FACTORS, has_tables
 
-Values = dict[str, Floats | float]
 Mistakes = Iterator[tuple[str, Values]]
 
 SWAPPED = "The classes are swapped."
+NO_COSTS = "The costs are left out."
+SWAPPED_COSTS = "The costs are swapped: a row is the true class, and a column the decision."
 NO_PRIOR = "The prior is left out."
 UNNORMALISED = "That is not normalised: divide by the sum over the classes."
-SQUARED = "That is the square: a variance where a standard deviation or distance is wanted."
+SQUARED = "That is the square: a variance where a standard deviation is wanted."
 ROOTED = "That is a standard deviation, where the variance is wanted."
 
 
 def values(frame: Frame) -> Values:
     """By the name of the step."""
+    found = _model_values(frame)
+    if not found or frame.state.schema.regression:
+        return found
+    return found | cost_steps(frame, found, frame.results.costs)
+
+
+def only(found: Values, *steps: str) -> Values:
+    """These steps, each for every class that has it."""
+    return {name: v for name, v in found.items() if name.partition(" of ")[0] in steps}
+
+
+def _model_values(frame: Frame) -> Values:
     if frame.state.study.kind == "text":
         classifier = frame.results.text_classifier
         return _text(frame, classifier) if classifier else {}
@@ -49,12 +64,33 @@ def values(frame: Frame) -> Values:
         return _regression(frame)
     if has_tables(frame):
         return _counted(frame, probe_evidence(frame))
-    return _gaussian(frame, frame.results.classifier) if frame.results.classifier else {}
+    return gaussian_values(frame, frame.results.classifier) if frame.results.classifier else {}
 
 
 def mistakes(frame: Frame) -> Mistakes:
     """Each is carried through every later step, as it would be on paper."""
     right = values(frame)
+    if not right or frame.state.schema.regression:
+        yield from _model_mistakes(frame, right)
+        return
+    yield from _cost_mistakes(frame, right)
+    for text, found in _model_mistakes(frame, right):
+        yield text, found | cost_steps(frame, found, frame.results.costs)
+
+
+def _cost_mistakes(frame: Frame, right: Values) -> Mistakes:
+    costs = frame.results.costs
+    wrong = {NO_COSTS: equal_costs(len(costs))}
+    if not costs.diagonal().any():
+        wrong[SWAPPED_COSTS] = costs.T
+    for text, matrix in wrong.items():
+        found = cost_steps(frame, right, matrix)
+        if "Bayes error" in right and (model := frame.results.classifier):
+            found |= cut_steps(frame, model, matrix)
+        yield text, found
+
+
+def _model_mistakes(frame: Frame, right: Values) -> Mistakes:
     if right and frame.state.study.kind == "text":
         yield from _text_mistakes(frame)
     elif right and frame.state.schema.regression:
@@ -65,11 +101,7 @@ def mistakes(frame: Frame) -> Mistakes:
         yield from _gaussian_mistakes(frame)
     yield (
         SQUARED,
-        {
-            name: np.square(v)
-            for name, v in right.items()
-            if name.startswith(("standard deviation", "distance"))
-        },
+        {name: np.square(v) for name, v in right.items() if name.startswith("standard deviation")},
     )
     yield ROOTED, {name: np.sqrt(np.abs(v)) for name, v in right.items() if "variance" in name}
 
@@ -80,7 +112,7 @@ def _names(frame: Frame) -> dict[int, str]:
     return {i: frame.state.schema.classes[present[i]].name for i in listed}
 
 
-def _gaussian(
+def gaussian_values(
     frame: Frame, model: GaussianClassifier, normalise: Callable[[Floats], Floats] = softmax
 ) -> Values:
     mixture = model.mixture
@@ -107,11 +139,12 @@ def _gaussian(
         each("determinant", lambda i: np.exp(min(log_determinant(model, i), 700)), shared)
         if shared and len(mixture.priors) == 2:
             w, b = two_class_line(model, len(used))
-            found |= {"w": w[used], "b": b}
+            # b is in log-odds, where less than this is only the rounding of floats.
+            found |= {"w": w[used], "b": b if abs(b) > 1e-12 else 0.0}
     each("distance", lambda i: distances[i])
     each("log score", lambda i: scores[i])
     each("posterior", lambda i: posteriors[i])
-    return found
+    return found | cut_steps(frame, model, frame.results.costs)
 
 
 def _gaussian_mistakes(frame: Frame) -> Mistakes:
@@ -159,16 +192,33 @@ def _gaussian_mistakes(frame: Frame) -> Mistakes:
         wrong[SWAPPED] = mixture.select(np.array([1, 0]))
     for text, alternative in wrong.items():
         if isinstance(solved := solve(alternative), GaussianClassifier):
-            yield text, _gaussian(frame, solved)
+            yield text, gaussian_values(frame, solved)
+    yield from _undivided_inverse(frame, model)
     log_priors = np.log(mixture.priors)
     for text, constants in (
         (NO_PRIOR, model.constants - log_priors),
         ("The log-determinant is left out.", log_priors),
     ):
-        scored = _gaussian(frame, replace(model, constants=constants))
+        scored = gaussian_values(frame, replace(model, constants=constants))
         yield text, {name: v for name, v in scored.items() if not name.startswith("determinant")}
     for constant in (model.log_peak_densities - model.constants, 0):
-        yield UNNORMALISED, _gaussian(frame, model, partial(_raw, constant))
+        yield UNNORMALISED, gaussian_values(frame, model, partial(_raw, constant))
+
+
+def _undivided_inverse(frame: Frame, model: GaussianClassifier) -> Mistakes:
+    """The adjugate taken for the inverse, which is the inverse of Σ / det Σ."""
+    covariances = model.mixture.covariances
+    if covariances.ndim < 3 or not 1 < len(model.used) <= MAX_FEATURES:
+        return
+    with np.errstate(all="ignore"):
+        scaled = covariances / np.linalg.det(covariances)[:, None, None]
+    if not (np.abs(scaled) < MAX_MAGNITUDE).all():
+        return
+    if isinstance(solved := solve(replace(model.mixture, covariances=scaled)), GaussianClassifier):
+        steps = ["inverse", "w", "b", "distance"]
+        if frame.results.structure == "pooled":
+            steps.append("posterior")
+        yield "The inverse lacks its factor 1/det.", only(gaussian_values(frame, solved), *steps)
 
 
 def _counted(frame: Frame, evidence: Evidence | None, normalised: bool = True) -> Values:
@@ -258,12 +308,16 @@ def _regression_mistakes(frame: Frame) -> Mistakes:
         )
 
 
-def _text(frame: Frame, model: TextClassifier, normalised: bool = True) -> Values:
+def _text(
+    frame: Frame, model: TextClassifier, normalised: bool = True, absent: bool = True
+) -> Values:
     found = scored_message(frame)
     names = _names(frame)
     assert found is not None
     evidence = model.evidence(found.places, found.times)
-    scores = evidence.prior + evidence.words.sum(1) + evidence.absent
+    scores = evidence.prior + evidence.words.sum(1)
+    if absent:
+        scores = scores + evidence.absent
     result: Values = {f"prior of {name}": model.priors[i] for i, name in names.items()}
     for word, place in zip(found.words[:6], found.places, strict=False):
         result |= {
@@ -290,6 +344,10 @@ def _text_mistakes(frame: Frame) -> Mistakes:
         refitted(replace(text_spec(frame), alpha=0)),
     )
     if model.bernoulli:
+        yield (
+            "The absent words are left out: each gives a factor 1 − P(word | class).",
+            _text(frame, model, absent=False),
+        )
         yield "That is the multinomial model’s value.", refitted(MultinomialNaiveBayes(alpha))
     else:
         yield "That is the Bernoulli model’s value.", refitted(BernoulliNaiveBayes(alpha))

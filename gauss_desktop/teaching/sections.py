@@ -15,8 +15,7 @@ from gauss_desktop.scenes.controls import (
 )
 from gauss_desktop.scenes.formula import Stage
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.teaching.answers import values
-from gauss_desktop.teaching.checker import check
+from gauss_desktop.teaching.checker import DECISION, check, steps
 from gauss_desktop.teaching.gaussian import MAX_CLASSES, MAX_FEATURES, gaussian_stages
 from gauss_desktop.teaching.geometry import geometry_stages, with_odds
 from gauss_desktop.teaching.logistic import logistic_stages
@@ -26,6 +25,7 @@ from gauss_desktop.teaching.text import text_stages
 from gauss_desktop.teaching.uncertainty import uncertainty_stages
 
 _DECIMALS = {n: f"{n} decimals" for n in (2, 3, 4, 5, 6, 8, 10)}
+_FORMAT = "Numbers or arithmetic, such as 12% or sqrt(7)/3. Matrices go row by row: a b; c d."
 _NO_CLOSED_FORM = (
     "This model has no closed form to check: Newton’s method finds the coefficients that "
     "make the observed classes most probable, given x. Step by step shows how."
@@ -72,22 +72,24 @@ def _working(frame: Frame) -> Iterator[Control]:
 
 def _check(frame: Frame) -> Iterator[Control]:
     view = frame.state.view
-    if steps := {name: name for name in values(frame)}:
-        step = view.question if view.question in steps else next(iter(steps))
-        yield Choice("Step", steps, step, lambda name: edits.set_view(question=name, answer=""))
+    if names := {name: name for name in steps(frame)}:
+        step = view.question if view.question in names else next(iter(names))
+        yield Choice("Step", names, step, lambda name: edits.set_view(question=name, answer=""))
         yield Entry(
             "Your answer", view.answer, lambda text: edits.set_view(question=step, answer=text)
         )
         if view.answer.strip() and step == view.question:
             verdict = check(frame, step, view.answer)
             yield Note(verdict, warning=not verdict.startswith("Right"), size=13)
+        elif step == DECISION:
+            yield Note("The name of the class that is chosen.")
         else:
             at = (
                 ""
                 if frame.state.study.kind == "text"
                 else " Scores, distances and predictions are at the probe."
             )
-            yield Note(f"Decimals or fractions, and matrices row by row: 2/3 0; 0 2/9.{at}")
+            yield Note(f"{_FORMAT}{at}")
     elif frame.results.scorer:
         yield Note(_NO_CLOSED_FORM)
     else:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout
 
 from gauss_desktop.document.lesson import Lesson, LessonStep
+from gauss_desktop.document.study import Study
 from gauss_desktop.locations import RESOURCES
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typeset import clipped
@@ -33,6 +34,8 @@ class _Place:
     lesson: Lesson
     index: int = 0
     revealed: bool = False
+    shown: tuple[Study, str] | None = None  # The study and model in which the result came.
+    answer: str = ""
 
     @property
     def step(self) -> LessonStep:
@@ -41,6 +44,18 @@ class _Place:
     @property
     def has_more(self) -> bool:
         return not self.revealed and bool(self.step.answer or self.step.result)
+
+    def text(self, frame: Frame) -> str:
+        """A note follows the scene. An answer keeps the numbers of the scene that revealed it."""
+        if not (self.revealed and self.step.answer):
+            return fill(self.step.note, frame)
+        state = frame.state
+        if self.shown is None:
+            self.shown = (state.study, state.model)
+            self.answer = fill(self.step.answer, frame)
+        elif self.shown[0] is state.study and self.shown[1] == state.model and not state.drag:
+            self.answer = fill(self.step.answer, frame)  # Slow numbers may still arrive.
+        return self.answer
 
 
 class Player(QFrame):
@@ -109,6 +124,7 @@ class Player(QFrame):
     def _stage(self) -> None:
         assert self.place is not None
         self.place.revealed = False
+        self.place.shown = None
         self.session.stage(self.place.step.scene)
 
     def present(self, frame: Frame, magnification: float) -> None:
@@ -117,7 +133,7 @@ class Player(QFrame):
             return
         step = place.step
         count = len(place.lesson.steps)
-        text = fill(step.answer if place.revealed and step.answer else step.note, frame)
+        text = place.text(frame)
         if text != self.text.toPlainText():
             self.text.setPlainText(text)
         if self._look != (look := (step, place.revealed, magnification)):
