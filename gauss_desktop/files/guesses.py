@@ -52,7 +52,7 @@ def looks_like_id(table: Table, j: int) -> bool:
 def likely_target(table: Table, regression: bool) -> int:
     """A column with a telling name, or else the last or first if that suits, or else any."""
     last = len(table.names) - 1
-    telling = ("class", "label", "target", "y", "outcome", "species", "response")
+    telling = ("class", "label", "target", "y", "outcome", "species", "response", "survived")
     if found := [j for j, name in enumerate(table.names) if name.casefold() in telling]:
         last = found[-1]
 

@@ -11,6 +11,7 @@ from gauss_desktop.data.recipe import Transformed
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document import edits, entering, variables, what_if
 from gauss_desktop.files.first_study import first_study
+from gauss_desktop.files.guesses import likely_target
 from gauss_desktop.files.reading import read_table
 from gauss_desktop.scenes.plots import pairs
 from gauss_desktop.ui.canvas.axis import Axis
@@ -127,3 +128,9 @@ def test_losses_that_are_alike_in_each_class_have_no_standard_error():
     labels = np.repeat([0, 1], [132, 68])
     priors = np.array([0.9, 0.1])
     assert average(-np.log(priors)[labels], labels, priors).error == 0
+
+
+def test_the_titanic_is_guessed_to_be_about_survival(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("Class,Sex,Survived\n" + "1st,Female,Yes\nCrew,Male,No\n" * 4, "utf-8")
+    assert likely_target(read_table(path), False) == 2
