@@ -316,7 +316,7 @@ class Study:
         if points.messages:
             return Study(schema, dataset, points, view=View(layers=frozenset({"table"})))
         d = len(schema.recipe.raw.features)
-        centre = schema.recipe.at_levels(points.raw.moments.total().means[0, :d])
+        centre = schema.recipe.at_levels(np.nan_to_num(points.raw.moments.total().means[0, :d]))
         axes = (0, d if schema.regression else min(1, d - 1))
         layers = DEFAULT_LAYERS | {"observed"} if schema.regression and d > 1 else DEFAULT_LAYERS
         return Study(schema, dataset, points, view=View(axes, tuple(centre.tolist()), layers))

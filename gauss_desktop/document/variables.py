@@ -22,6 +22,7 @@ from gauss_desktop.data.recipe import (
     Product,
     Recipe,
     Term,
+    Transformed,
     feature_count,
     same_term,
 )
@@ -93,6 +94,17 @@ def with_added(study: Study, terms: Iterable[Term]) -> Study:
         if not isinstance(term, Product) or not any(same_term(term, other) for other in kept):
             kept[term] = None
     return _with_roles(study, changed, tuple(kept))
+
+
+def with_function(study: Study, term: Transformed) -> Study:
+    """As `with_added`, with the term's column on an axis, so that its curve can be seen."""
+    changed = with_added(study, [term])
+    columns = changed.schema.raw_columns
+    axes = changed.view.axes
+    if term.column in (columns[j] for j in axes):
+        return changed
+    view = replace(changed.view, axes=(columns.index(term.column), axes[1]), own_line=())
+    return replace(changed, view=view)
 
 
 def with_columns(study: Study, names: Iterable[str]) -> Study:

@@ -18,11 +18,12 @@ from gauss_desktop.data.dragging import Drag, LivePoints
 from gauss_desktop.data.recipe import Numeric, Product, Transformed, contains
 from gauss_desktop.data.spelling import parse_term
 from gauss_desktop.data.transforms import LOG, SQRT, power
-from gauss_desktop.document import edits
-from gauss_desktop.document.lesson import Project
+from gauss_desktop.document import edits, selecting, variables
+from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene
 from gauss_desktop.files import project
 from gauss_desktop.files.frames import table_of
 from gauss_desktop.files.further_tables import study_on
+from gauss_desktop.files.project import decode, encode
 from gauss_desktop.files.reading import parse_table
 from gauss_desktop.files.sources import study_from
 from gauss_desktop.locations import RESOURCES
@@ -236,3 +237,19 @@ def test_a_product_without_features_gives_no_axis():
     table = parse_table("a,g,b,y\n1,one,,2\n2,one,5,3\n3,one,6,5\n", "t")
     study = study_from(table, "y", ["a", "g:b"], "regression", True)
     assert study.schema.raw_columns == ("a", "y")
+
+
+def test_a_function_of_a_column_brings_it_onto_an_axis():
+    table = parse_table("a,b,y\n1,4,2\n2,5,3\n3,7,5\n5,1,4\n", "t")
+    study = study_from(table, "y", ["a"], "regression", True)
+    study = variables.with_function(study, Transformed("b", LOG))
+    assert [study.schema.raw_columns[j] for j in study.view.axes] == ["b", "y"]
+
+
+def test_a_lesson_of_a_selection_opens_even_if_it_shows_no_measured_row():
+    table = parse_table("a,b,y\n1,4,2\n2,5,3\n3,7,5\n5,1,4\n", "t")
+    study = selecting.with_best(study_from(table, "y", None, "regression", True), 1)
+    study = edits.delete(np.arange(4))(study)[0]
+    step = LessonStep("", Scene("regression", study, frozenset(), {}))
+    content = b"".join(encode(Project({}, "regression", lesson=Lesson("", (step,)))))
+    assert decode(content, "p").lesson.steps[0].scene.study.schema.selection.keep == 1

@@ -15,7 +15,7 @@ from gauss_desktop.files.project import structs, version_1
 from gauss_desktop.files.project.arrays import ArrayWriter, read_array
 from gauss_desktop.files.project.checks import check_data, checked
 from gauss_desktop.files.project.reading import from_structs
-from gauss_desktop.files.project.writing import to_structs
+from gauss_desktop.files.project.writing import shown_only, to_structs
 from gauss_desktop.files.source_files import opened_in, saved_in
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
@@ -36,7 +36,7 @@ class _Envelope(msgspec.Struct, forbid_unknown_fields=True):
 def encode(project: Project) -> list[bytes | memoryview]:
     """The file's content, in parts. It refuses rather than give a file that would not open."""
     try:
-        project = checked(project)
+        project = checked(project.with_scenes(shown_only))
         for study in (*project.studies.values(), *(scene.study for scene in project.scenes)):
             check_data(study.schema, study.dataset, study.test_dataset)
     except ValueError as error:

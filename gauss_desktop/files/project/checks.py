@@ -50,7 +50,7 @@ def check_data(schema: Schema, dataset: Dataset, test: Dataset | None) -> None:
     if selection := schema.selection:
         candidates = selection.candidates
         require(set(terms) <= set(candidates.terms) and len(terms) <= selection.keep, "selection")
-        require(candidates.text_column is None and dataset.measured, "selection")
+        require(candidates.text_column is None, "selection")
         check_data(replace(schema, recipe=candidates, selection=None), dataset, None)
     classes = schema.class_names
     require(0 < len(schema.features) <= MAX_FEATURES, "list of features")

@@ -39,14 +39,18 @@ def to_structs(project: Project) -> structs.Project:
     )
 
 
-def _scene(scene: Scene) -> structs.Scene:
+def shown_only(scene: Scene) -> Scene:
     """A lesson is for handing on, so holds no path, and only the cells that it shows."""
     study = scene.study
     shown = study.dataset.only(study.schema.used_columns)
     shown = shown.without(_hidden_rows(study))
     test = study.test_dataset and study.test_dataset.only(study.schema.used_columns)
-    stored = _study(replace(study, test_dataset=test, dataset=shown, source=None, test_source=None))
-    return structs.Scene(scene.tab, stored, scene.page, scene.sections, scene.ranges)
+    study = replace(study, test_dataset=test, dataset=shown, source=None, test_source=None)
+    return replace(scene, study=study)
+
+
+def _scene(scene: Scene) -> structs.Scene:
+    return structs.Scene(scene.tab, _study(scene.study), scene.page, scene.sections, scene.ranges)
 
 
 def _hidden_rows(study: Study) -> Ints:

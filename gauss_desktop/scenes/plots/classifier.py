@@ -66,8 +66,8 @@ def caption(frame: Frame) -> str:
     else:
         noun = "dimensions" if plane.kind == "fisher" else "features"
         parts.append(
-            f"{curved.marginal_words(frame)} {len(plane.matrix)} of {d:,} {noun}. Errors, "
-            f"probe and readouts use all {d:,}."
+            f"{curved.marginal_words(frame)} {len(plane.matrix)} of {d:,} {noun}. "
+            f"Errors and posteriors use all {d:,}."
         )
     return " ".join(parts)
 

@@ -67,7 +67,7 @@ def caption(frame: Frame, terms: ShownTerms) -> str:
         own = _some([clipped(names[j], 24) for j in terms.own])
         d = len(names)
         title = f"{marginal_words(frame)} {len(terms.own)} of {d} features."
-        return f"{title} It keeps {own}. The probe and readouts use all {d}."
+        return f"{title} It keeps {own}. The full model uses all {d}."
     probe = frame.state.raw_probe
     held = []
     for term, places in terms.recipe.raw_spans:

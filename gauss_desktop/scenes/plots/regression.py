@@ -37,7 +37,7 @@ def regression_plot(frame: Frame) -> Plot:
     elif d > 1 and frame.state.view.sliced:
         captions.append(f"Slice through the probe. The model uses all {d} features.")
     elif d > 1:
-        captions.append(f"Marginal on 1 of {d} features. The probe and readouts use all {d}.")
+        captions.append(f"Marginal on 1 of {d} features. The full model uses all {d}.")
     if frame.state.shows("residuals") and frame.results.moments.n > MAX_RESIDUALS:
         captions.append("Residuals of a sample.")
     return Plot(

@@ -58,7 +58,7 @@ class VariableMenus:
         study = self._session.study
         column = study.dataset.columns[name]
         if variable.kind == "number":
-            self._add_functions(menu, lambda transform: self._derive(Transformed(name, transform)))
+            self._add_functions(menu, partial(self._transform, name))
         if variable.kind != "text":
             self._add_products(menu, variables.plain_term(column))
         if isinstance(column, CategoryColumn):
@@ -184,6 +184,10 @@ class VariableMenus:
 
     def _derive(self, term: Term) -> None:
         self._changes.make(f"Add {term.name}", partial(variables.with_added, terms=[term]))
+
+    def _transform(self, name: str, transform: Transform) -> None:
+        term = Transformed(name, transform)
+        self._changes.make(f"Add {term.name}", partial(variables.with_function, term=term))
 
     def _multiply(self, term: Term, names: Sequence[str], name: str) -> None:
         if not (found := matches(name, names)):
