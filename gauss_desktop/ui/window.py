@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
+    QMenu,
     QSizePolicy,
     QSplitter,
     QVBoxLayout,
@@ -54,6 +55,7 @@ class Window(Workspace):
         self.setAcceptDrops(True)
         self._redraw = Redraw()
         self._was_live = False
+        self._shown_study = session.study
         self._leaving = False
 
         session.changed.connect(self._present)
@@ -96,6 +98,7 @@ class Window(Workspace):
 
     def _present(self) -> None:
         session = self.session
+        self._close_outdated_menus()
         self.frame = frame = session.frame()
         table_shown = frame.state.shows("table") and not (session.key == "text" and self.presenting)
         self._present_figures(frame, table_shown)
@@ -105,6 +108,15 @@ class Window(Workspace):
         session.cache.sweep(self.frame.results.points)
         self.working.present()
         self._redraw.finish()
+
+    def _close_outdated_menus(self) -> None:
+        """A task may end while a menu is open, and take away the column or row that it is for."""
+        before = self._shown_study
+        now = self._shown_study = self.session.study
+        if before.schema is not now.schema or before.dataset is not now.dataset:
+            for menu in self.findChildren(QMenu):
+                if menu.isVisible():
+                    menu.close()
 
     def _present_figures(self, frame: Frame, table_shown: bool) -> None:
         """Redraw the parts that show computed numbers, any of which may fail."""

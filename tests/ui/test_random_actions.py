@@ -1,4 +1,7 @@
-"""Seeded random use of the real window. GAUSS_STEPS and GAUSS_SEEDS set its length."""
+"""Seeded random use of the real window. GAUSS_STEPS and GAUSS_SEEDS set its length.
+
+Any error fails the test. The slower checks follow every action, or one in GAUSS_CHECK_EVERY.
+"""
 
 import os
 from dataclasses import fields, is_dataclass, replace
@@ -36,6 +39,7 @@ from tests.ui.scene_checks import fresh, show_everything
 
 STEPS = int(os.environ.get("GAUSS_STEPS", "150"))
 SEEDS = range(*map(int, os.environ.get("GAUSS_SEEDS", "0 3").split()))
+CHECK_EVERY = int(os.environ.get("GAUSS_CHECK_EVERY", "1"))
 TYPED = ["0", "1", "2", "0.5", "1/3", "-1", "7", "1e-9", "1e9", "50", "x", ""]
 TERMS = ["log(hp)", "hp,hp^2", "hp:wt", "sqrt(hp),wt^-1,cyl,wt:cyl", "hp,wt,log(wt)"]
 # These leave the window, or would only open a dialog for the next step to close.
@@ -413,6 +417,8 @@ def test_random_actions(user, scenes, seed, tmp_path):
             show_everything(user)
         monkey.step()
         check_measurements(user.study, measurements)
+        if (step + 1) % CHECK_EVERY:
+            continue
         check_saving(session, tmp_path / "work.gauss")
         if user.study.view.folds == 0 and len(user.values) > 1000:
             continue  # Leaving out each of so many rows would take minutes.

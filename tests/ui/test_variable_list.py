@@ -189,3 +189,23 @@ def test_on_a_large_table_ticks_are_made_in_turn_off_the_ui_thread(user, monkeyp
     assert user.study.schema.features == ("f1", "f3")
     assert len(threads) == 2 and threading.main_thread() not in threads
     assert user.session.undoable[-2:] == ("Untick f0", "Untick f2")
+
+
+def test_a_menu_closes_when_a_slow_change_makes_it_wrong(user):
+    user.open(study_of(*clouds(1, 90_000, 4)), "lda")
+    user.page("data")
+    view = user.find(VariablesView)
+    click(user, view, "f0", MENU)
+    release = threading.Event()
+
+    def slow(study):
+        release.wait()
+        return variables.with_target(study, "f0", regression=True)
+
+    view.changes.make("Predict f0", slow)
+    user.settle()
+    assert QApplication.activePopupWidget() is not None
+    release.set()
+    user.wait()
+    assert user.study.schema.target == "f0"
+    assert QApplication.activePopupWidget() is None
