@@ -10,7 +10,12 @@ from build_scripts.installers import icons
 from build_scripts.installers.product import BUNDLE, COMMAND, HERE
 
 # Not everything: strip corrupts the libraries that wheels have relocated, such as OpenBLAS.
-_WITH_SYMBOLS = ("libpython*", "python3*/lib-dynload/*.so", "_polars_runtime*/*.so")
+_WITH_SYMBOLS = (
+    "libpython*",
+    "python3*/lib-dynload/*.so",
+    "_polars_runtime*/*.so",
+    "pyreadstat/*.so",
+)
 
 
 def freeze(folder: Path) -> None:
