@@ -2,11 +2,13 @@
 
 import os
 import re
+import zipfile
 from contextlib import suppress
 
 import numpy as np
 import pytest
 
+from build_scripts.trials.commands import write_other_formats, write_workbook
 from gauss_desktop.document import corpus
 from gauss_desktop.document.tabs import TABS_WITH_COSTS, tab_model
 from gauss_desktop.files.importing import make_study
@@ -98,6 +100,50 @@ def test_tables(tmp_path):
         record_of(make_study(table, table.find("y"), None, False), "lda")
 
     assert 0 < survivors(damaged(TABLE.replace(b"8%", b"8"), 2), use) < CASES
+
+
+def scrambled(content, seed):
+    """Binary content that is cut short, or has up to four bytes changed."""
+    rng = np.random.default_rng(seed)
+    for _ in range(CASES):
+        changed = bytearray(content)
+        for place in rng.integers(len(content), size=rng.integers(1, 5)):
+            changed[place] = rng.choice([0, 1, 127, 128, 255, rng.integers(256)])
+        yield bytes(changed[: rng.integers(len(content))] if rng.random() < 0.1 else changed)
+
+
+def fit_file(path):
+    table = read_table(path)
+    record_of(make_study(table, table.find("class"), None, False), "lda")
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "sav", "dta", "csv.gz", "xls", "xlsx"])
+def test_binary_tables(suffix, tmp_path):
+    write_other_formats(tmp_path)
+    write_workbook(tmp_path / "six.xlsx")
+    path = tmp_path / f"six.{suffix}"
+
+    def use(content):
+        path.write_bytes(content)
+        fit_file(path)
+
+    assert 0 < survivors(scrambled(path.read_bytes(), 5), use) < CASES
+
+
+def test_a_damaged_sheet_in_a_sound_archive(tmp_path):
+    path = tmp_path / "six.xlsx"
+    write_workbook(path)
+    with zipfile.ZipFile(path) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+
+    def use(content):
+        with zipfile.ZipFile(path, "w") as book:
+            for name, part in (parts | {sheet: content}).items():
+                book.writestr(name, part)
+        fit_file(path)
+
+    assert 0 < survivors(damaged(parts[sheet], 6), use) < CASES
 
 
 @pytest.mark.parametrize("model", ["qda", "regression", "logistic", "bernoulli-nb"])
