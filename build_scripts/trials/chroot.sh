@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Install the .deb from dist/ in a new Debian with no Python, use it from an ordinary account,
 # and purge it. As root on Debian, after build.py:  build_scripts/trials/chroot.sh [SUITE]
+# PREVIOUS may name an earlier release's .deb, which is used first and then upgraded.
 set -euo pipefail
 [ "${IN_NAMESPACE:-}" ] || IN_NAMESPACE=1 exec unshare --mount bash "$0" "$@" # Mounts end with us.
 cd "$(dirname "$0")/../.."
@@ -32,7 +33,14 @@ cp dist/*.deb "$shared/app.deb"
 chroot "$root" useradd --create-home student
 chroot "$root" install -d -o student -m 700 "$shared/run"
 apt_inside update
+if [ "${PREVIOUS:-}" ]; then
+    upgrade() { build/venv/bin/python -m build_scripts.trials.upgrade "$1" "$shared/run" "${@:2}"; }
+    cp "$PREVIOUS" "$shared/previous.deb"
+    apt_inside install "$shared/previous.deb"
+    upgrade before "${student[@]}" gauss-desktop
+fi
 apt_inside install "$shared/app.deb"
+[ -z "${PREVIOUS:-}" ] || upgrade after "${student[@]}" gauss-desktop
 expect "installs without Python" test -z "$(find "$root/usr/bin" -name 'python*')"
 expect "finds every library" resolved
 TMPDIR=$shared python3 build_scripts/build.py smoke "${student[@]}" gauss-desktop
@@ -50,7 +58,7 @@ expect "draws on Wayland" grep -q 'attach(wl_buffer' "$shared/wayland.txt"
 apt_inside install shared-mime-info desktop-file-utils libglib2.0-bin
 type=application/x-gauss-desktop-project
 home=$root/home/student
-install -D resources/lessons/01-*.gauss "$home/mine.gauss"
+install -D tests/files/fixtures/version-1.gauss "$home/mine.gauss"
 install -D /dev/null "$home/.config/gauss-desktop/gauss-desktop.conf"
 expect "knows a project" grep -q $type <("${student[@]}" gio info /home/student/mine.gauss)
 expect "opens projects" grep -q gauss-desktop.desktop <("${student[@]}" gio mime $type)

@@ -13,7 +13,7 @@ from gauss_desktop.files.project import load
 
 PHOTOGRAPHS = BUILD / "screenshots"
 THIRD_CLASS = 0x009E73  # Its markers are solid squares, so are easy to find.
-_MAIN = "– Gauss Desktop"
+MAIN = "– Gauss Desktop"
 
 
 def take_tour(program: Sequence[str], folder: Path) -> None:
@@ -23,12 +23,12 @@ def take_tour(program: Sequence[str], folder: Path) -> None:
         home = {f"XDG_{kind}_HOME": str(folder / kind) for kind in ("CONFIG", "DATA")}
         with running(program, env=desktop.environment | home, stderr=errors) as app:
             try:
-                desktop.wait_for(_MAIN)
+                desktop.wait_for(MAIN)
                 for stage in (_drag, _import, _figures, _lesson, _projects, _manual, _about):
                     stage(desktop, folder)
                     desktop.photograph(PHOTOGRAPHS / f"{stage.__name__[1:]}.png")
                 desktop.press("Escape")
-                desktop.wait_for(_MAIN)
+                desktop.wait_for(MAIN)
                 desktop.press("ctrl+q")
                 expect(app.wait(60) == 0, "quits")
             finally:
@@ -41,7 +41,7 @@ def _save(desktop: Desktop, dialog: str, path: Path) -> bytes:
     desktop.wait_for(dialog)
     desktop.enter(path)
     wait_until(path.exists, path.name)
-    desktop.wait_for(_MAIN)
+    desktop.wait_for(MAIN)
     return path.read_bytes()
 
 
@@ -66,12 +66,18 @@ def _open(desktop: Desktop, path: Path) -> None:
     desktop.wait_for(path.name)
 
 
+def drag_a_point(desktop: Desktop) -> None:
+    """Move the lowest point of the first screen's third class up and to the right."""
+    wait_until(lambda: desktop.find(THIRD_CLASS, 6), "the first frame")
+    on_canvas = [(x, y) for x, y in desktop.find(THIRD_CLASS, 6) if x < 1000]
+    desktop.drag(*on_canvas[-1], 150, -60)
+
+
 def _drag(desktop: Desktop, folder: Path) -> None:
     paths = folder / "before.gauss", folder / "after.gauss"
     wait_until(lambda: desktop.find(THIRD_CLASS, 6), "the first frame")
     _save_project(desktop, paths[0])
-    on_canvas = [(x, y) for x, y in desktop.find(THIRD_CLASS, 6) if x < 1000]
-    desktop.drag(*on_canvas[-1], 150, -20)
+    drag_a_point(desktop)
     _save_project(desktop, paths[1])
     before, after = (load(path).studies["classes"].points.values for path in paths)
     expect((after > before).all(axis=1).sum() == (after != before).any(axis=1).sum() == 1, "drags")
@@ -88,7 +94,7 @@ def _import(desktop: Desktop, folder: Path) -> None:
     wait_until(accepted, "the import", pause=1)
     desktop.wait_for(NAME)  # It asks whether the table starts a new project.
     desktop.press("Tab", "space")
-    desktop.wait_for(f"book.xlsx* {_MAIN}")
+    desktop.wait_for(f"book.xlsx* {MAIN}")
     desktop.press("ctrl+e")
     fit = json.loads(_save(desktop, "Export parameters", folder / "window.json"))
     expect(fit["means"] == [[1, 2], [5, 7]], "imports a workbook, and exports its fit as JSON")
@@ -123,7 +129,7 @@ def _manual(desktop: Desktop, folder: Path) -> None:
     desktop.wait_for("Help")
     desktop.photograph(PHOTOGRAPHS / "in-manual.png")
     desktop.press("Escape")
-    desktop.wait_for(_MAIN)
+    desktop.wait_for(MAIN)
 
 
 def _about(desktop: Desktop, folder: Path) -> None:

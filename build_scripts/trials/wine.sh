@@ -2,6 +2,7 @@
 # Build the Windows installer into dist/ under Wine, then install, use and uninstall it.
 # As root on Debian 12, after `build.py bundle`:  build_scripts/trials/wine.sh [try]
 # With `try`, the installer in dist/ is used as it is.
+# PREVIOUS may name an earlier release's installer, which is used first and then upgraded.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 # shellcheck source=build_scripts/trials/claims.sh
@@ -21,14 +22,6 @@ windows.installer(Path('$rig/bundle/gauss-desktop'), '-XTarget amd64-unicode')
 release.write_checksums()"
 fi
 
-Xvfb -displayfd 1 -screen 0 1440x900x24 -noreset >"$rig/display" &
-trap 'set +e; wineserver -k; jobs -p | xargs -r kill' EXIT
-sleep 2
-wineserver -w
-DISPLAY=:$(<"$rig/display")
-export DISPLAY
-openbox &>/dev/null &
-
 user=$WINEPREFIX/drive_c/users/$(id -un)
 app="$user/AppData/Local/Programs/Gauss Desktop"
 link="$user/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Gauss Desktop.lnk"
@@ -41,6 +34,30 @@ not() { ! "$@"; }
 showing() { xdotool search --onlyvisible --name "$1" >/dev/null; }
 header() { x86_64-w64-mingw32-objdump -p "$app/$1" | grep "$2" >/dev/null; }
 close() { xdotool key ctrl+q && timeout 60 wineserver -w; }
+
+trap 'set +e; wineserver -k; jobs -p | xargs -r kill' EXIT
+
+if [ "${PREVIOUS:-}" ]; then
+    work=$(mktemp -d)
+    install_and_use() { # INSTALLER STAGE
+        wine "$1" /S
+        cp "$rig"/stand-ins/* "$app"
+        wineserver -w # Wine keeps to one display for as long as it runs.
+        "$python" -m build_scripts.trials.upgrade "$2" "$work" wine "$app/Gauss Desktop.exe"
+        wineserver -w
+    }
+    rm -rf "$app" "$user/AppData/Local/gauss-desktop"
+    install_and_use "$PREVIOUS" before
+    install_and_use "${setup[0]}" after
+    rm -r "$work"
+fi
+
+Xvfb -displayfd 1 -screen 0 1440x900x24 -noreset >"$rig/display" &
+sleep 2
+wineserver -w
+DISPLAY=:$(<"$rig/display")
+export DISPLAY
+openbox &>/dev/null &
 
 rm -rf "$app"
 expect "installs" wine "${setup[0]}" /S
