@@ -1,6 +1,6 @@
 """Studies of data that come from no table: drawn, typed or generated."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -36,6 +36,22 @@ def messages(
     """A corpus, and the `message` that its model is asked about."""
     study = _study(title, [TextColumn.of("text", texts)], "class", labels, names)
     return replace(study, view=replace(study.view, message=message))
+
+
+def categories(
+    title: str,
+    levels: Mapping[str, Sequence[str]],
+    codes: ArrayLike,
+    labels: ArrayLike,
+    names: Sequence[str],
+) -> Study:
+    """`codes` are (N, d) places among each column's `levels`."""
+    table = np.asarray(codes, np.int16).T
+    columns: list[Column] = [
+        CategoryColumn(name, values.copy(), tuple(levels[name]))
+        for name, values in zip(levels, table, strict=True)
+    ]
+    return _study(title, columns, "class", labels, names)
 
 
 def at_equal_aspect(study: Study) -> Study:

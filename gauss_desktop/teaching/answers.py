@@ -34,6 +34,7 @@ from gauss_desktop.teaching.naive_bayes import MAX_FACTORS, has_tables
 
 Mistakes = Iterator[tuple[str, Values]]
 
+SEE_DIVISOR = " See Model ▸ Divide by."
 SWAPPED = "The classes are swapped."
 NO_COSTS = "The costs are left out."
 SWAPPED_COSTS = "The costs are swapped: a row is the true class, and a column the decision."
@@ -167,10 +168,7 @@ def _gaussian_mistakes(frame: Frame) -> Mistakes:
         plain, less = ("N", "N − K") if pooled else ("Nₖ", "Nₖ − 1")
         wanted, used = (less, plain) if how.unbiased else (plain, less)
         who = "scikit-learn" if how.unbiased else "R’s MASS"
-        text = (
-            f"That divides by {used}, as {who} does. This fit divides by {wanted}: "
-            "see Model ▸ Divide by."
-        )
+        text = f"That divides by {used}, as {who} does. This fit divides by {wanted}.{SEE_DIVISOR}"
         wrong[text] = other
         if pooled:
             total = moments.total().scatters[0]

@@ -16,6 +16,7 @@ from gauss_desktop.teaching.expressions import evaluate
 from gauss_desktop.words import count
 
 RIGHT = "Right."
+SEE_WORKING = " Working shows each step."
 DECISION = "decision"
 _CARRIED = 0.005  # What rounding in earlier steps may add up to.
 
@@ -120,4 +121,4 @@ def check(frame: Frame, step: str, answer: str) -> str:
                 return text
     if 0 < (close := agrees(right, True)).sum() < right.size:
         return f"Not yet. Look again at number {close.argmin() + 1} of {right.size}."
-    return "Not yet, and it is none of the usual slips. Working shows each step."
+    return f"Not yet, and it is none of the usual slips.{SEE_WORKING}"

@@ -22,6 +22,7 @@ _FUNCTIONS: dict[str, Callable[[float], float]] = {
     "exp": math.exp,
     "ln": math.log,
     "log": math.log,
+    "phi": lambda z: math.erfc(-z / math.sqrt(2)) / 2,
 }
 # Everything is a float, so that a huge power overflows at once.
 _OPERATORS: dict[type, Callable[[float, float], float]] = {
@@ -39,8 +40,8 @@ def evaluate(text: str) -> float:
         raise Refusal(f"That is too long: a number may take {_MAX_LENGTH} characters.")
     if re.fullmatch(f"{_PLAIN}%?", text):
         return parse(text)
-    source = re.sub(r"√([\d.,]+)", r"√(\1)", text.lower())
-    source = re.sub(r"(?<=[\d)])(?=[(π√]|pi|sqrt|exp|ln|log)", "*", source).translate(_SYMBOLS)
+    source = re.sub(r"√([\d.,]+)", r"√(\1)", text.lower().replace("φ", "phi"))
+    source = re.sub(r"(?<=[\d)])(?=[(π√]|pi|phi|sqrt|exp|ln|log)", "*", source).translate(_SYMBOLS)
     source = re.sub(r"[\d.,]+(?:e[-+]?\d+)?%?", lambda number: f"({parse(number[0])})", source)
     try:
         value = _value(ast.parse(source, mode="eval").body)
