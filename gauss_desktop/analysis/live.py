@@ -14,8 +14,13 @@ from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.models.decisions import Costs, Scorer, confusion, costs_among
-from gauss_desktop.models.fitted import UNSCORED, FittedModel, Setup, fit
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
+from gauss_desktop.models.fitted import UNSCORED, FittedModel, Setup, fit, training_data
+from gauss_desktop.models.gaussian_classifier import (
+    GaussianClassifier,
+    SharedFactor,
+    Singular,
+    solve,
+)
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.spec import ModelSpec, NoFit
 from gauss_desktop.numerics.arrays import Ints
@@ -32,6 +37,26 @@ class TrainingErrors:
 
 def fit_moments(spec: ModelSpec, setup: Setup, live: LivePoints) -> FittedModel | NoFit:
     return fit(spec, setup, live.moments, live.resting.partial)
+
+
+def shared_factor(
+    spec: ModelSpec, setup: Setup, resting: Points, free: tuple[int, ...]
+) -> SharedFactor | Singular:
+    """The part of a Gaussian fit's factorisation that holds however the `free` features move."""
+    mixture = spec.mixture(training_data(spec, setup, resting.moments))
+    assert mixture is not None
+    return SharedFactor.of(mixture, np.isin(np.arange(mixture.means.shape[1]), free))
+
+
+def fit_updated(
+    spec: ModelSpec, setup: Setup, live: LivePoints, factor: SharedFactor
+) -> FittedModel | NoFit:
+    return fit(spec, setup, live.moments, live.resting.partial, factor)
+
+
+def still_no_fit(spec: ModelSpec, setup: Setup, live: LivePoints, before: NoFit) -> NoFit:
+    """The same reason and remedies, with the Gaussians where they are now."""
+    return replace(before, mixture=spec.mixture(training_data(spec, setup, live.moments)))
 
 
 def fit_rows(spec: ModelSpec, setup: Setup, live: LivePoints) -> FittedModel | NoFit:

@@ -30,6 +30,13 @@ class Drag:
         return self.points.moved_to(self.points.raw.values + self.shift)
 
     @property
+    def moved_features(self) -> tuple[int, ...]:
+        """The features in which any of the points has moved."""
+        if self.points.recipe:
+            return tuple(np.flatnonzero((self.moved.values != self.points.values).any(0)).tolist())
+        return tuple(np.flatnonzero(self.shift).tolist())
+
+    @property
     def moments(self) -> Moments:
         """Of all the rows. Derived terms do not just shift, so the held rows are read again."""
         if self.points.recipe:

@@ -23,6 +23,7 @@ from gauss_desktop.models.decisions import (
     rejected,
     softmax,
 )
+from gauss_desktop.models.gaussian_classifier import SharedFactor
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.partial import marginal_scores
 from gauss_desktop.models.selection import Selection
@@ -230,15 +231,22 @@ def training_data(
 
 
 def fit(
-    spec: ModelSpec, setup: Setup, rows: Points | Moments, partial: Points | None = None
+    spec: ModelSpec,
+    setup: Setup,
+    rows: Points | Moments,
+    partial: Points | None = None,
+    factor: SharedFactor | None = None,
 ) -> FittedModel | NoFit:
     """Fit with equal costs. Moments are enough unless the spec needs rows.
 
-    `partial` rows lack some features. They are by default those that the points bring.
+    `partial` rows lack some features. They are by default those that the points bring. A `factor`
+    must be of the same estimator, on rows that differ only in its free columns.
     """
     if setup.fault:
         return NoFit(setup.fault.reason())
     data = training_data(spec, setup, rows, partial)
+    if factor:
+        data = replace(data, factor=factor)
     if not len(data.classes):
         return NoFit(f"There are no {_noun(spec)} yet.")
     if missing := too_wide(spec, data):

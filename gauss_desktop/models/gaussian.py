@@ -93,7 +93,8 @@ class GaussianSpec(ModelSpec):
 
     def estimate(self, data: TrainingData) -> Estimate | NoFit:
         mixture = self.mixture(data)
-        classifier = _singular_start(mixture, data.moments.n) or solve(mixture)
+        updated = data.factor and data.factor.solve(mixture)
+        classifier = updated or _singular_start(mixture, data.moments.n) or solve(mixture)
         if isinstance(classifier, Singular):
             if data.manual:
                 return NoFit("A covariance is too narrow to have a density.", mixture=mixture)

@@ -16,7 +16,14 @@ from gauss_desktop.models.formulas import (
 )
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats, Mask, blocks
-from gauss_desktop.numerics.factor import collapsed, is_constant, whitener
+from gauss_desktop.numerics.factor import (
+    collapsed,
+    further_rows,
+    is_constant,
+    is_well_spread,
+    whitener,
+    whitener_if_definite,
+)
 from gauss_desktop.numerics.moments import Moments
 
 # A class that beats the reference class by more than this has lost digits to it.
@@ -303,8 +310,12 @@ def solve(mixture: Mixture) -> GaussianClassifier | Singular:
     means = mixture.means
     covariances = mixture.covariances
     magnitude = np.abs(means).max(0)
-    if not collapsed(covariances, magnitude)[0].any():
-        return _factorised(mixture, np.ones(len(magnitude), bool), covariances)
+    triangles = whitener_if_definite(covariances)
+    if triangles is not None and (
+        is_well_spread(triangles, covariances, magnitude)
+        or not collapsed(covariances, magnitude)[0].any()
+    ):
+        return _classifier(mixture, np.ones(len(magnitude), bool), triangles, _log_scale(triangles))
     flat, remainders = collapsed(covariances.mean(0), magnitude)
     # No spread within the classes, yet a difference between them: a perfect separator.
     separates = flat & (np.ptp(means @ remainders.T - means[0] @ remainders.T, axis=0) > 4)
@@ -317,16 +328,59 @@ def solve(mixture: Mixture) -> GaussianClassifier | Singular:
     owners, places = np.nonzero(collapsed(covariances, sizes)[0])
     if len(owners):
         return Singular(int(columns[places[0]]), None if pooled else int(owners[0]))
-    return _factorised(mixture, ~flat, covariances)
-
-
-def _factorised(mixture: Mixture, used: Mask, covariances: Floats) -> GaussianClassifier:
     triangles = whitener(covariances)
-    whiteners = np.zeros((*triangles.shape[:2], len(used)))
-    whiteners[..., used] = triangles
-    constants = np.log(mixture.priors) + np.log(triangles.diagonal(0, 1, 2)).sum(1)
+    whiteners = np.zeros((*triangles.shape[:2], len(flat)))
+    whiteners[..., columns] = triangles
+    return _classifier(mixture, ~flat, whiteners, _log_scale(triangles))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SharedFactor:
+    """What is common to the classifiers of mixtures that differ only in the `free` columns.
+
+    Changing m columns is a change of rank 2m in a covariance, whatever regularises it.
+    """
+
+    free: Mask
+    used: Mask
+    whiteners: Floats  # (K or 1, r, d), of the other columns.
+    log_scales: Floats  # −½ log|Σₖ|, likewise.
+
+    @staticmethod
+    def of(mixture: Mixture, free: Mask) -> SharedFactor | Singular:
+        """Factorise the other columns, or say why they have no density."""
+        others = solve(mixture.marginal(~free))
+        if isinstance(others, Singular):
+            return Singular(int(np.flatnonzero(~free)[others.column]), others.owner)
+        used = free.copy()
+        used[~free] = others.used
+        whiteners = np.zeros((*others.whiteners.shape[:2], len(free)))
+        whiteners[..., ~free] = others.whiteners
+        log_scales = others.constants - np.log(mixture.priors)
+        return SharedFactor(free, used, whiteners, log_scales)
+
+    def solve(self, mixture: Mixture) -> GaussianClassifier | None:
+        """A classifier that scores as `solve`'s does, or None if it is close to singular."""
+        columns = np.flatnonzero(self.free)
+        rows = further_rows(self.whiteners, mixture.covariances, columns)
+        if rows is None:
+            return None
+        whiteners = np.concatenate([self.whiteners, rows], axis=1)
+        if not is_well_spread(whiteners, mixture.covariances, np.abs(mixture.means).max(0)):
+            return None
+        log_scales = self.log_scales + _log_scale(rows[..., columns])
+        return _classifier(mixture, self.used, whiteners, log_scales)
+
+
+def _log_scale(triangles: Floats) -> Floats:
+    return np.asarray(np.log(triangles.diagonal(0, 1, 2)).sum(1))
+
+
+def _classifier(
+    mixture: Mixture, used: Mask, whiteners: Floats, log_scales: Floats
+) -> GaussianClassifier:
     kind = PooledClassifier if mixture.structure == "pooled" else FullClassifier
-    return kind(mixture, used, whiteners, constants)
+    return kind(mixture, used, whiteners, np.log(mixture.priors) + log_scales)
 
 
 def _solve_diagonal(mixture: Mixture) -> GaussianClassifier | Singular:

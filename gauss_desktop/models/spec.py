@@ -14,6 +14,7 @@ from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.models.categories import Category
 from gauss_desktop.models.formulas import Formula, LinearScores
+from gauss_desktop.models.gaussian_classifier import SharedFactor
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.records import Record, line_record, numbers
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
@@ -141,6 +142,7 @@ class TrainingData:
     manual: Mixture | None
     categories: tuple[Category, ...] = ()
     partial: Points | None = None
+    factor: SharedFactor | None = None  # From a like fit, to spare most of the factorisation.
 
     @property
     def counts(self) -> Ints:

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from gauss_desktop.numerics.arrays import EPS, Floats, Mask
+from gauss_desktop.numerics.arrays import EPS, Floats, Ints, Mask
+
+_MAX_DIRECT = 48  # The size of a triangle that is inverted in one step.
 
 
 def squares_noise(d: int) -> float:
@@ -22,8 +24,62 @@ def variances(covariances: Floats) -> Floats:
 def whitener(covariances: Floats) -> Floats:
     """Lower-triangular W with W Σ Wᵀ = I, for each positive definite Σ in (..., d, d)."""
     scale = np.sqrt(variances(covariances))
-    lower = np.linalg.cholesky(covariances / scale[..., :, None] / scale[..., None, :])
-    return np.linalg.inv(lower) / scale[..., None, :]
+    correlations = covariances / scale[..., :, None] / scale[..., None, :]
+    lower = np.asarray(np.linalg.cholesky(correlations), float)
+    inverse = np.zeros_like(lower)
+    _invert_triangle(lower, inverse)
+    inverse /= scale[..., None, :]
+    return np.asarray(inverse)
+
+
+def _invert_triangle(lower: Floats, out: Floats) -> None:
+    """By halves. NumPy's own inverse ignores the zeros, and takes five times as long if large."""
+    if lower.shape[-1] <= _MAX_DIRECT:
+        out[...] = np.linalg.inv(lower)
+        return
+    first = slice(lower.shape[-1] // 2)
+    last = slice(first.stop, None)
+    _invert_triangle(lower[..., first, first], out[..., first, first])
+    _invert_triangle(lower[..., last, last], out[..., last, last])
+    below = lower[..., last, first] @ out[..., first, first]
+    out[..., last, first] = -(out[..., last, last] @ below)
+
+
+def whitener_if_definite(covariances: Floats) -> Floats | None:
+    """As `whitener`, or None if Cholesky's method fails on any of them."""
+    if not (variances(covariances) > 0).all():
+        return None
+    try:
+        return whitener(covariances)
+    except np.linalg.LinAlgError:
+        return None
+
+
+def further_rows(whitening: Floats, covariances: Floats, columns: Ints) -> Floats | None:
+    """The rows (K, m, d) that extend a `whitening` (K, r, d) of other columns to these m too.
+
+    They are the last m steps of Cholesky's method, so cost m d² where the whole costs d³. Nothing
+    is taken out of a factor, which would lose digits. None if the columns have no spread left.
+    """
+    remainders = -(whitening @ covariances[..., columns]).mT @ whitening
+    remainders[..., columns] += np.eye(len(columns))
+    triangles = whitener_if_definite(remainders @ covariances @ remainders.mT)
+    return None if triangles is None else triangles @ remainders
+
+
+def is_well_spread(whitening: Floats, covariances: Floats, magnitude: Floats) -> bool:
+    """Whether no whitened column is close to `collapsed`, in whatever order they are taken.
+
+    The sum of the shares does not depend on that order, and is at least the greatest of them.
+    """
+    noise = _noise(covariances, magnitude)[1]
+    return bool((noise_shares(whitening, noise).sum(-1) < 0.1).all())
+
+
+def _noise(covariances: Floats, magnitude: Floats) -> tuple[Floats, Floats]:
+    """Each column's spread that is due to summing squares, and that with storing the values."""
+    summing = np.sqrt(squares_noise(covariances.shape[-1]) * variances(covariances))
+    return summing, np.hypot(summing, rounding(magnitude))
 
 
 def noise_shares(whitening: Floats, noise: Floats) -> Floats:
@@ -31,7 +87,8 @@ def noise_shares(whitening: Floats, noise: Floats) -> Floats:
 
     Row j of a triangular whitener is what remains of column j after the earlier columns.
     """
-    return np.asarray(((whitening * noise[..., None, :]) ** 2).sum(-1))
+    scaled = whitening * noise[..., None, :]
+    return np.asarray(np.vecdot(scaled, scaled))
 
 
 def is_constant(variance: Floats, magnitude: Floats) -> Mask:
@@ -46,8 +103,7 @@ def collapsed(covariances: Floats, magnitude: Floats) -> tuple[Mask, Floats]:
     (..., d, d) each column's remainder in units of noise.
     """
     d = covariances.shape[-1]
-    summing = np.sqrt(squares_noise(d) * variances(covariances))
-    noise = np.hypot(summing, rounding(magnitude))
+    summing, noise = _noise(covariances, magnitude)
     remainders = whitener(covariances + noise[..., None] ** 2 * np.eye(d))
     flat = noise_shares(remainders, noise) > 0.5
     # The padding keeps that factorisation alive, but makes it inexact after a flat column that

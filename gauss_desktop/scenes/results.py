@@ -15,11 +15,12 @@ from gauss_desktop.analysis.metrics import Evaluation
 from gauss_desktop.analysis.validation import HeldOut, Plan
 from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.lazy import lazy
+from gauss_desktop.limits import MAX_COVARIANCE_FEATURES
 from gauss_desktop.models.decisions import Scorer, costs_among
 from gauss_desktop.models.fitted import FittedModel, Setup
 from gauss_desktop.models.formulas import LinearScores
 from gauss_desktop.models.gaussian import LDA, GaussianSpec
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier, SharedFactor
 from gauss_desktop.models.mixture import Mixture, Structure
 from gauss_desktop.models.regression import Regression
 from gauss_desktop.models.spec import AUTOMATIC, ModelSpec, NoFit
@@ -37,6 +38,7 @@ Arguments = TypeVarTuple("Arguments")
 # The most rows × columns × classes that one frame of a drag goes through: about a millisecond.
 LIVE_WORK = 40_000
 _LIVE_FOLDS = 10  # The most refits from moments in one frame of a drag.
+_MIN_UPDATED = 40  # With fewer features, a fresh factorisation is as quick.
 _PENDING = NoFit("Fitting…")
 
 
@@ -196,9 +198,33 @@ class Results:
         """The priors of `classes`, unless they are the sample's own."""
         return self.model.priors if self.model and self.model.own_priors else None
 
+    def fit_moments(self, spec: ModelSpec, setup: Setup) -> FittedModel | NoFit:
+        """A fit that needs no rows. A drag in a few of many features factorises only those anew."""
+        arguments = spec, setup, self.points
+        if isinstance(spec, GaussianSpec) and (free := self._few_moved(spec, setup)):
+            resting = self.points.resting
+            factor = self.cache.get(live.shared_factor, spec, setup, resting, free)
+            if isinstance(factor, SharedFactor):
+                return self.cache.get(live.fit_updated, *arguments, factor)
+            before = self.cache.get(live.fit_moments, spec, setup, LivePoints(resting))
+            if isinstance(before, NoFit):
+                return self.cache.get(live.still_no_fit, *arguments, before)
+        return self.cache.get(live.fit_moments, *arguments)
+
+    def _few_moved(self, spec: GaussianSpec, setup: Setup) -> tuple[int, ...]:
+        """The features that a drag moves, if updating their part of a factorisation pays."""
+        drag = self.points.drag
+        d = len(setup.recipe.names)
+        if drag is None or not len(drag.rows) or setup.manual or setup.fault:
+            return ()
+        if not spec.full_covariance or not _MIN_UPDATED <= d <= MAX_COVARIANCE_FEATURES:
+            return ()
+        moved = drag.moved_features
+        return moved if len(moved) <= d / 4 else ()
+
     def variant(self, spec: ModelSpec, setup: Setup) -> GaussianClassifier | None:
         """The Gaussian classifier of the same points under another spec or setup."""
-        found = self.cache.get(live.fit_moments, spec, setup, self.points)
+        found = self.fit_moments(spec, setup)
         return found.parameters if isinstance(found, FittedModel) else None
 
     # How good they are
@@ -267,7 +293,7 @@ class Results:
         own = name == self._state.model
         arguments = spec, self.setup if own else self.fitted_setup, self.points
         if not spec.needs_rows:
-            return self.cache.get(live.fit_moments, *arguments)
+            return self.fit_moments(*arguments[:2])
         if spec.task == "text":  # Its word counts are kept up to date, so this is quick.
             return self.cache.get(live.fit_rows, *arguments)
         found = self.over_rows(4, live.fit_rows, *arguments)
