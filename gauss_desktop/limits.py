@@ -4,4 +4,5 @@ MAX_CELLS = 100_000_000
 MAX_CLASSES = 100
 MAX_FEATURES = 16_384
 MAX_COVARIANCE_FEATURES = 1000  # For a model with a full covariance.
+MAX_HISTORY_BYTES = 500_000_000
 MAX_MAGNITUDE = 1e140  # Squares of larger numbers, summed over many rows, would overflow.

@@ -8,6 +8,8 @@ T = TypeVar("T")
 
 # Called with the share done. It may raise in order to stop the work.
 watcher: ContextVar[Callable[[float], None]] = ContextVar("watcher", default=lambda _: None)
+# It raises if the work has been cancelled.
+stopper: ContextVar[Callable[[], None]] = ContextVar("stopper", default=lambda: None)
 _span: ContextVar[tuple[float, float]] = ContextVar("span", default=(0.0, 1.0))
 
 
@@ -21,6 +23,11 @@ def steps(items: Collection[T]) -> Iterator[T]:
             yield item
     finally:
         _span.set((start, size))
+
+
+def check() -> None:
+    """Stop here if the work has been cancelled. For loops too small a part of it to report."""
+    stopper.get()()
 
 
 def commit() -> None:

@@ -33,7 +33,7 @@ from gauss_desktop.document.variables import with_terms
 from gauss_desktop.scenes.pages import page_to_show
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.teaching.sections import with_teaching
-from gauss_desktop.ui.app import prepare
+from gauss_desktop.ui.app import favour_ui_thread, prepare
 from gauss_desktop.ui.inspector.rows import SliderRow
 from gauss_desktop.ui.session import first_project
 from gauss_desktop.ui.window import Window
@@ -134,7 +134,9 @@ def start() -> Rig:
     os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = (
         tempfile.gettempdir() + "/gauss-benchmark"
     )
-    prepare(QApplication([]))
+    app = QApplication([])
+    prepare(app)
+    favour_ui_thread(app)
     return Rig()
 
 

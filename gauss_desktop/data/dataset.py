@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gauss_desktop import progress
 from gauss_desktop.data.columns import Column
 from gauss_desktop.lazy import lazy
 from gauss_desktop.numerics.arrays import Ints, Mask, complement
@@ -66,8 +67,8 @@ class Dataset:
         column = self.columns[name]
         if name not in self.originals:
             return self.with_columns(convert(column))
-        both = convert(_holding(column, np.concatenate([column.values, self.originals[name]])))
-        columns = self.columns | {name: _holding(both, both.values[: len(self)])}
+        both = convert(holding(column, np.concatenate([column.values, self.originals[name]])))
+        columns = self.columns | {name: holding(both, both.values[: len(self)])}
         originals = self.originals | {name: both.values[len(self) :]}
         return replace(self, columns=columns)._with_originals(originals, [name])
 
@@ -101,23 +102,35 @@ class Dataset:
         return replace(rest, measured=int(measured.sum()))._with_originals(originals, originals)
 
     def updated(self, new: Dataset) -> Dataset:
-        """Give the rows with the ids of `new` its values. Unchanged columns are not copied."""
+        """Give the rows with the ids of `new` its values. It may have only some of the columns.
+
+        Unchanged columns are not copied.
+        """
         rows = self.rows_of(new.ids)
 
         def update(values: _Array, changed: _Array) -> _Array:
+            progress.check()
             if not differing(values[rows], changed).any():
                 return values
             values = values.copy()
             values[rows] = changed
             return values
 
-        result = replace(self._combined(new, update), measured=self.measured)
-        before = {
-            name: column.values[: self.measured]
+        changed = {
+            name: holding(column, values)
             for name, column in self.columns.items()
-            if column.values is not result.columns[name].values
+            if name in new.columns
+            and (values := update(column.values, new.columns[name].values)) is not column.values
         }
+        excluded = update(self.excluded, new.excluded)
+        result = replace(self, columns=self.columns | changed, excluded=excluded)
+        before = {name: self.columns[name].values[: self.measured] for name in changed}
         return result._with_originals(before | self.originals, before)
+
+    def unshared(self, other: Dataset) -> list[str]:
+        """The names of the columns that are not the very same in `other`."""
+        theirs = other.columns
+        return [name for name, column in self.columns.items() if column is not theirs.get(name)]
 
     def merged(self, new: Dataset) -> Dataset:
         """Add the rows of `new`, each at the place that its id gives it."""
@@ -153,7 +166,7 @@ class Dataset:
         rows = replace(self, originals={})
         if self.measured < len(self):
             rows = self.take(slice(self.measured))
-        restored = (_holding(rows.columns[name], values) for name, values in self.originals.items())
+        restored = (holding(rows.columns[name], values) for name, values in self.originals.items())
         return replace(rows.with_columns(*restored), measured=self.measured)
 
     def _with_originals(self, originals: dict[str, _Array], doubtful: Iterable[str]) -> Dataset:
@@ -166,7 +179,7 @@ class Dataset:
 
     def _combined(self, other: Dataset, combine: Callable[[_Array, _Array], _Array]) -> Dataset:
         columns = {
-            name: _holding(column, combine(column.values, other.columns[name].values))
+            name: holding(column, combine(column.values, other.columns[name].values))
             for name, column in self.columns.items()
         }
         ids = combine(self.ids, other.ids)
@@ -181,5 +194,6 @@ def differing(first: _Array, second: _Array) -> Mask:
     return found
 
 
-def _holding(column: Column, values: Any) -> Column:
+def holding(column: Column, values: Any) -> Column:
+    """A column like this, with other values."""
     return replace(column, values=values)

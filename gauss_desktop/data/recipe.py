@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from gauss_desktop import progress
 from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.transforms import Transform, bounded
@@ -325,6 +326,7 @@ class Recipe:
         """Each numeric feature (N,) in turn. In an incomplete row it means nothing."""
         if self.text_column is None:
             for feature in self.features:
+                progress.check()
                 yield feature.evaluate(lambda part: _read(dataset, part))
 
     def transform(self, dataset: Dataset) -> Inputs:

@@ -37,6 +37,8 @@ def arrange(study: Study, classes: Sequence[Class]) -> Edit:
         unused = set(gone) - set(column.levels_in())
         levels = tuple(dict.fromkeys(n for n in (*column.levels, *names) if n not in unused))
         numbers = [levels.index(name) if name in levels else MISSING for name in column.levels]
+        if numbers == list(range(len(numbers))):
+            return replace(column, levels=levels)
         values = np.array([*numbers, MISSING], np.int16)[column.values]
         return replace(column, values=values, levels=levels)
 
@@ -65,9 +67,10 @@ def _without_classes(dataset: Dataset, target: str, gone: Sequence[str]) -> Data
         now = labels[: dataset.measured]
         np.copyto(now, measured, where=np.isin(now, numbers) | np.isin(measured, numbers))
     leaving = np.isin(labels, numbers)
-    rows = dataset.take(slice(None)).with_columns(replace(column, values=labels))
+    rows = dataset.only([target]).take(slice(None)).with_columns(replace(column, values=labels))
     dataset = dataset.updated(replace(rows, excluded=dataset.excluded | leaving))
-    return dataset.without(dataset.measured + np.flatnonzero(leaving[dataset.measured :]))
+    added = dataset.measured + np.flatnonzero(leaving[dataset.measured :])
+    return dataset.without(added) if len(added) else dataset
 
 
 def carried_settings(settings: Settings, source: Ints, before: int) -> Settings:
@@ -154,10 +157,8 @@ def rename(study: Study, k: int, name: str) -> Edit:
         return dataset.with_columns(replace(column, levels=levels))
 
     test = None if study.test_dataset is None else renamed(study.test_dataset)
-    return edits.chain(
-        edits.set_schema(classes=tuple(classes), notes=_notes_for(study, classes)),
-        edits.assign(dataset=renamed(study.dataset), test_dataset=test),
-    )
+    schema = replace(study.schema, classes=tuple(classes), notes=_notes_for(study, classes))
+    return edits.set_data(schema, renamed(study.dataset), test)
 
 
 def set_priors(weights: Sequence[float]) -> Edit:

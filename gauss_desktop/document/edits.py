@@ -12,6 +12,7 @@ import numpy as np
 
 from gauss_desktop.data.columns import CategoryColumn
 from gauss_desktop.data.dataset import Dataset
+from gauss_desktop.data.difference import Difference
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.typical import filled_like
 from gauss_desktop.document.study import Schema, Study
@@ -33,7 +34,23 @@ def assign(**fields: Any) -> Edit:
 
 def become(new: Study) -> Edit:
     """Replace the whole study."""
-    return lambda study: (new, become(study))
+    return lambda study: (new, return_to(study, new, become))
+
+
+def return_to(old: Study, new: Study, enter: Callable[[Study], Edit]) -> Edit:
+    """The edit that takes `new` back to `old`, through `enter`.
+
+    It holds no points, which follow from the rows, and only those cells that `new` lacks.
+    """
+    difference = Difference.between(old.dataset, new.dataset)
+    empty = Dataset.of([], 0)
+    bare = replace(old, dataset=empty, points=Points.of([[]], 0, 0), test=None)
+
+    def make(study: Study) -> Edit:
+        rebuilt = bare.with_data(bare.schema, difference.applied(study.dataset))
+        return enter(rebuilt.with_test(bare.test_dataset))
+
+    return derive(make)
 
 
 def derive(make: Callable[[Study], Edit]) -> Edit:
@@ -77,10 +94,11 @@ def set_data(schema: Schema, dataset: Dataset, test: Dataset | None) -> Edit:
     """Replace the rows, their roles and the test rows. Without those, evaluation uses folds."""
 
     def edit(study: Study) -> tuple[Study, Edit]:
-        inverse = set_data(study.schema, study.dataset, study.test_dataset)
+        difference = Difference.between(study.dataset, dataset)
+        inverse = _restore_data(study.schema, difference, study.test_dataset)
         changed = replace(study, test_dataset=None)
         if (schema, dataset) != (study.schema, study.dataset):
-            changed = changed.with_data(schema, dataset)
+            changed = changed.edited(schema, dataset)
         changed = changed.with_test(test)
         if changed.test is None and study.view.folds == TEST_FILE:
             changed, restore = set_view(folds=View().folds)(changed)
@@ -88,6 +106,10 @@ def set_data(schema: Schema, dataset: Dataset, test: Dataset | None) -> Edit:
         return changed, inverse
 
     return edit
+
+
+def _restore_data(schema: Schema, difference: Difference, test: Dataset | None) -> Edit:
+    return derive(lambda study: set_data(schema, difference.applied(study.dataset), test))
 
 
 def set_test(test: Dataset | None) -> Edit:
@@ -103,10 +125,11 @@ def update_rows(new: Dataset) -> Edit:
 
     def edit(study: Study) -> tuple[Study, Edit]:
         dataset = study.dataset
-        changed = study.with_data(study.schema, dataset.updated(new))
+        changed = study.edited(study.schema, dataset.updated(new))
         if np.array_equal(changed.points.ids, study.points.ids):
             changed.points.reuse_moments(study.points, np.searchsorted(study.points.ids, new.ids))
-        return changed, update_rows(dataset.take(dataset.rows_of(new.ids)))
+        old = dataset.only(dataset.unshared(changed.dataset))
+        return changed, update_rows(old.take(dataset.rows_of(new.ids)))
 
     return edit
 

@@ -30,6 +30,10 @@ from gauss_desktop.models.selection import Selection
 from gauss_desktop.models.spec import ModelSpec, OptionValue, Task
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 
+_QUICK_CELLS = 300_000
+_ROWS_PER_CLASS = 1000  # What fitting and drawing a class costs, in rows.
+_LEAST_WIDTH = 10  # Drawing a row costs as much as reading this many of its cells.
+
 
 @dataclass(frozen=True, slots=True)
 class Class:
@@ -164,8 +168,11 @@ class Schema:
         wanted = plain.row_states(dataset) == RowState.FITTED.value
         return find_fault([*self.recipe.terms, self.response], dataset, wanted)
 
-    def points_of(self, dataset: Dataset) -> Points:
-        """The rows that are complete, have a class and are not excluded, as a model reads them."""
+    def points_of(self, dataset: Dataset, known: Points | None = None) -> Points:
+        """The rows that are complete, have a class and are not excluded, as a model reads them.
+
+        `known` are points with the same values, whose matrix is shared if they are the same rows.
+        """
         labels = self.labels_of(dataset)
         incomplete = self.incomplete(dataset)
         unwanted = (labels < 0) | dataset.excluded
@@ -176,15 +183,22 @@ class Schema:
             texts = dataset.column(self.recipe.text_column, TextColumn)
             messages = replace(texts, values=texts.values[rows])
             return Points(np.zeros((len(ids), 0)), labels[rows], ids, len(self.classes), messages)
-        values = np.empty((len(ids), len(self.raw_columns)), order="F")
-        for j, feature in enumerate(self.recipe.raw.values(dataset)):
-            values[:, j] = feature[rows]
-        if self.regression:
-            values[:, -1] = next(Recipe((self.response,)).values(dataset))[rows]
+        if known is not None and np.array_equal(known.ids, ids):
+            values = known.raw.values
+        else:
+            values = self._raw_values(dataset, rows, len(ids))
         partial = self._partial_rows(dataset, labels, np.flatnonzero(incomplete & ~unwanted))
         fault = self.domain_fault(dataset) if incomplete.any() else None
         points = Points(values, labels[rows], ids, len(self.classes), partial=partial, fault=fault)
         return points.expanded(self.recipe)
+
+    def _raw_values(self, dataset: Dataset, rows: Ints | slice, size: int) -> Floats:
+        values = np.empty((size, len(self.raw_columns)), order="F")
+        for j, feature in enumerate(self.recipe.raw.values(dataset)):
+            values[:, j] = feature[rows]
+        if self.regression:
+            values[:, -1] = next(Recipe((self.response,)).values(dataset))[rows]
+        return values
 
     def undefined(self, points: Points) -> Iterator[tuple[Term, Mask]]:
         """Each term that has no value at some of these points, or no target that gives it."""
@@ -321,10 +335,20 @@ class Study:
         layers = DEFAULT_LAYERS | {"observed"} if schema.regression and d > 1 else DEFAULT_LAYERS
         return Study(schema, dataset, points, view=View(axes, tuple(centre.tolist()), layers))
 
-    def with_data(self, schema: Schema, dataset: Dataset) -> Study:
+    def with_data(self, schema: Schema, dataset: Dataset, known: Points | None = None) -> Study:
         """This study on other rows or with other roles, and its points worked out again."""
-        study = replace(self, schema=schema, dataset=dataset, points=schema.points_of(dataset))
+        points = schema.points_of(dataset, known)
+        study = replace(self, schema=schema, dataset=dataset, points=points)
         return study if schema is self.schema else study.with_test(self.test_dataset)
+
+    def edited(self, schema: Schema, dataset: Dataset) -> Study:
+        """As `with_data`, with no copy of the features if only classes and labels have changed."""
+        old = self.schema
+        read = {*old.recipe.columns, old.target} if old.regression else set(old.recipe.columns)
+        alike = schema.recipe is old.recipe and schema.response == old.response
+        untouched = read.isdisjoint(self.dataset.unshared(dataset))
+        same = alike and untouched and schema.regression == old.regression
+        return self.with_data(schema, dataset, self.points if same else None)
 
     def with_test(self, dataset: Dataset | None) -> Study:
         """This study with these test rows, or with none if no row of them can be used."""
@@ -394,6 +418,14 @@ class Study:
     def measured(self) -> bool:
         """Whether the data come from a table, so that a change to them is a what-if."""
         return self.dataset.measured > 0
+
+    @property
+    def large(self) -> bool:
+        """Whether an edit or a frame could take a noticeable time."""
+        width = max(len(self.dataset.columns), self.points.values.shape[1], _LEAST_WIDTH)
+        return (
+            len(self.dataset) + _ROWS_PER_CLASS * self.points.class_count
+        ) * width > _QUICK_CELLS
 
     @property
     def origin(self) -> str:

@@ -28,10 +28,10 @@ from gauss_desktop.data.recipe import (
 )
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.carrying import carried_over
-from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.edits import Edit, return_to
 from gauss_desktop.document.study import Class, Schema, Study, named
 from gauss_desktop.limits import MAX_FEATURES
-from gauss_desktop.numerics.arrays import NO_ROWS, Ints
+from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import listed, natural_order, quoted, unique_name
 
@@ -45,19 +45,11 @@ _MAX_GUESSED_CLASSES = 20
 
 
 def adopt(new: Study) -> Edit:
-    """Go to a study that these functions made. The inverse keeps no points, which can be large."""
+    """Go to a study that these functions made. What has been typed meanwhile stays."""
 
     def edit(study: Study) -> tuple[Study, Edit]:
         typed = replace(new.view, message=study.view.message, answer=study.view.answer)
-        bare = replace(study, points=study.points.take(NO_ROWS), test=None)
-        return replace(new, view=typed), _restore(bare)
-
-    return edit
-
-
-def _restore(bare: Study) -> Edit:
-    def edit(study: Study) -> tuple[Study, Edit]:
-        return adopt(_rebuilt(bare, bare.schema))(study)
+        return replace(new, view=typed), return_to(study, new, adopt)
 
     return edit
 

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gauss_desktop import progress
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
@@ -18,7 +20,9 @@ _CELLS_IN_CACHE = 1 << 17
 def blocks(rows: int, width: int) -> Iterator[slice]:
     """Cut `rows` into slices whose temporaries stay in the processor's cache."""
     step = max(_CELLS_IN_CACHE // max(width, 1), 2048)
-    return (slice(start, start + step) for start in range(0, rows, step))
+    for start in range(0, rows, step):
+        progress.check()
+        yield slice(start, start + step)
 
 
 def complement(size: int, rows: Ints) -> Mask:

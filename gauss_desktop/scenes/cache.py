@@ -10,12 +10,14 @@ from enum import Enum, auto
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
+from gauss_desktop.memory import size_of
 from gauss_desktop.refusal import Refusal
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _MAX_SPARE = 5  # Results of one function that the last frame did not use.
+_MAX_SPARE_BYTES = 200_000_000  # Of all such results together.
 
 
 class Effort(Enum):
@@ -49,6 +51,7 @@ class Cache:
 
     def __init__(self) -> None:
         self._results: dict[Call, Any] = {}  # The oldest first.
+        self._sizes: dict[Call, int] = {}  # Of the spare results.
         self._used: set[Call] = set()
         self._data: object = None
 
@@ -76,7 +79,7 @@ class Cache:
 
     def latest(self, function: Callable[..., T], *leading: Hashable) -> T | None:
         """The newest result for arguments that start with these, to show while one is pending."""
-        for call in reversed(self._results):
+        for call in reversed(list(self._results)):  # A copy, as two threads may share a frame.
             if call.function is function and call.arguments[: len(leading)] == leading:
                 self._used.add(call)
                 result: T = self._results[call]
@@ -90,12 +93,21 @@ class Cache:
         """
         room = _MAX_SPARE if data == self._data else 0
         spare = Counter[object]()
+        sizes = {}
+        free = _MAX_SPARE_BYTES
         for call in [call for call in reversed(self._results) if call not in self._used]:
             spare[call.function] += 1
-            if spare[call.function] > room:
+            if spare[call.function] <= room and (size := self._size(call)) <= free:
+                sizes[call] = size
+                free -= size
+            else:
                 del self._results[call]
+        self._sizes = sizes
         self._data = data
         self._used.clear()
+
+    def _size(self, call: Call) -> int:
+        return self._sizes.get(call) or size_of(self._results[call], shared=call.arguments)
 
     def _compute(self, call: Call, effort: Effort) -> None:
         self._results[call] = call.run()

@@ -1,9 +1,11 @@
 """Start the application."""
 
+import gc
 import sys
 from importlib import import_module
 from pathlib import Path
 
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
@@ -32,6 +34,15 @@ def prepare(app: QApplication) -> None:
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
 
 
+def favour_ui_thread(app: QApplication) -> None:
+    """Settings of the whole interpreter, so not for a window inside someone else's program."""
+    # Painting gives up Python's lock hundreds of times, and a busy worker keeps it this long.
+    sys.setswitchinterval(0.0002)
+    gc.freeze()  # Or every full collection would go through all the modules.
+    # Otherwise a worker may be the one to collect, and destroy Qt's objects on the wrong thread.
+    app.setProperty("collector", GarbageCollector())
+
+
 class _Finder(QObject):
     """On macOS, files that are opened from outside arrive as events."""
 
@@ -56,6 +67,7 @@ def run(study: Study | None, tab: str | None, path: Path | None) -> int:
     # macOS sends a file on the command line as an event too, unless Qt has it as an argument.
     app = start_application(sys.argv if sys.platform == "darwin" else sys.argv[:1])
     prepare(app)
+    favour_ui_thread(app)
     window = Window()
     sys.excepthook = Reporter(window)
     Shutdown(app, window.recovery)

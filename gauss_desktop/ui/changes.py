@@ -17,8 +17,7 @@ from gauss_desktop.words import quoted
 
 Change: TypeAlias = Callable[[Study], Study]
 
-_QUICK_CELLS = 300_000
-_PATIENCE = 2000  # Milliseconds before progress is shown.
+_PATIENCE = 1000  # Milliseconds before progress is shown.
 
 
 class Changes(QObject):
@@ -46,7 +45,7 @@ class Changes(QObject):
             work = partial(_with_moments, change, study)
             if identity != study.schema.identity:  # The user has turned to other data.
                 self._waiting.popleft()
-            elif len(study.dataset) * len(study.dataset.columns) <= _QUICK_CELLS:
+            elif not study.large:
                 self._finish(study, work)
             else:
                 self._task = Task(

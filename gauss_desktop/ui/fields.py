@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
-from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.edits import Edit, derive
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.typed import parse
 from gauss_desktop.scenes.typeset import clipped
@@ -32,7 +32,7 @@ _INKS = {
 def attempt(session: Session, name: str, make: Callable[[], Edit]) -> None:
     """Make an edit as one undo step, or tell the user why not."""
     try:
-        session.do(name, make())
+        session.do(name, derive(lambda _: make()))
     except Refusal as refusal:
         session.cancel()
         session.refused.emit(str(refusal))

@@ -1,11 +1,12 @@
 """Work off the UI thread: results that follow a change, and tasks that the user waits for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from threading import Event, Lock
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, QTimerEvent, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from gauss_desktop import progress
@@ -19,19 +20,38 @@ _AWAITED = ThreadPoolExecutor(4)
 _PAUSE = 0.04  # Seconds for the frame that asked to be painted, before work competes with it.
 
 
+class _Timer(QTimer):
+    held = False
+
+    def timerEvent(self, event: QTimerEvent) -> None:
+        if not _Timer.held:  # Or else it stays active, and so comes again.
+            super().timerEvent(event)
+
+
+@contextmanager
+def timers_held() -> Iterator[None]:
+    """Put off every `timer`, and so every redraw and the end of every task."""
+    before = _Timer.held
+    _Timer.held = True
+    try:
+        yield
+    finally:
+        _Timer.held = before
+
+
 def timer(
     parent: QObject, milliseconds: int, then: Callable[[], object], repeat: bool = False
 ) -> QTimer:
     """Make a timer that calls `then`. It is not started."""
-    made = QTimer(parent)
+    made = _Timer(parent)
     made.setInterval(milliseconds)
     made.setSingleShot(not repeat)
     made.timeout.connect(then)
     return made
 
 
-class _Cancelled(BaseException):
-    pass
+class Cancelled(BaseException):
+    """The user has stopped the work. It is no error, so no handler of errors should see it."""
 
 
 class Job(Generic[T]):
@@ -65,12 +85,16 @@ class Job(Generic[T]):
         self._stop.wait(pause)
         self._report(0)
         progress.watcher.set(self._report)
+        progress.stopper.set(self._check)
         return work()
+
+    def _check(self) -> None:
+        if self.cancelled:
+            raise Cancelled
 
     def _report(self, share: float) -> None:
         with self._lock:
-            if self.cancelled:
-                raise _Cancelled
+            self._check()
             self.share = share
 
 
@@ -96,7 +120,8 @@ class Task(QProgressDialog):
         self.setMinimumDuration(300)
         self.setValue(0)
         self._then = then
-        self._over.connect(self._finish, Qt.ConnectionType.QueuedConnection)
+        self._ending = timer(self, 0, self._finish)
+        self._over.connect(self._arrive, Qt.ConnectionType.QueuedConnection)
         self.canceled.connect(self._cancel)
         self._job = Job(work, self._over.emit)
         self._clock = timer(self, 100, self._advance, repeat=True)
@@ -125,6 +150,12 @@ class Task(QProgressDialog):
             self.ended.emit()
         else:  # The work has taken effect, so the user must hear of it.
             self._conclude()
+
+    def _arrive(self) -> None:
+        if _Timer.held:
+            self._ending.start()
+        else:
+            self._finish()
 
     def _finish(self) -> None:
         if self.running:

@@ -70,11 +70,14 @@ class Redraw:
             yield
         except Exception as error:
             self._error = self._error or error
-            if part not in self._covers:
-                self._covers[part] = _Cover(part, text, remedy)
+            self.cover(part, text, remedy)
         else:
             if part in self._covers:
                 self._covers.pop(part).remove()
+
+    def cover(self, part: QWidget, text: str = "", remedy: Remedy | None = None) -> None:
+        if part not in self._covers:
+            self._covers[part] = _Cover(part, text, remedy)
 
     def finish(self) -> None:
         """Raise the first error of this redraw, if there was one."""

@@ -1,17 +1,21 @@
 """The state of one window. Anyone may read it, and only its methods change it."""
 
-from collections.abc import Generator, Iterable, Mapping
+import time
+from collections.abc import Callable, Generator, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
+from inspect import GEN_RUNNING, getgeneratorstate
 from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from gauss_desktop.data.dragging import Drag
 from gauss_desktop.document import corpus, examples
 from gauss_desktop.document.edits import Edit, set_view
-from gauss_desktop.document.history import History
+from gauss_desktop.document.history import History, Runner, Step
 from gauss_desktop.document.lesson import Lesson, Project, Range, Scene
 from gauss_desktop.document.source import Source, SourceStatus
 from gauss_desktop.document.study import Study
@@ -26,9 +30,12 @@ from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.scenes.theme import LIGHT, Theme
 from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.ui.background import BackgroundCache
-from gauss_desktop.ui.jobs import timer
+from gauss_desktop.ui.jobs import Cancelled, timer
+from gauss_desktop.ui.waiting import is_waiting, responsive, wait_for
 
 _FIRST_TOOLS = {True: "move", False: "add"}  # By whether the data are measured.
+_QUICK_FRAME = 0.04  # Seconds.
+_QUICK_BYTES = 2_000_000
 
 
 class Outcome(NamedTuple):
@@ -59,8 +66,10 @@ class Session(QObject):
     refused = Signal(str)
     commanded = Signal(str)  # A button asks the window for one of its commands.
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
+        self._window = parent
+        self._quick_gesture = False
         self._tools = dict(_FIRST_TOOLS)
         self._theme = LIGHT
         self._spotlight = ""
@@ -208,12 +217,22 @@ class Session(QObject):
 
     def flush(self) -> None:
         """Redraw now if that is due, so that input acts on what is current."""
-        if self._redraw.isActive():
+        if self._redraw.isActive() and not is_waiting():
             self._redraw.stop()
             self._announce()
 
     def _announce(self) -> None:
-        self.changed.emit()
+        start = time.monotonic()
+        # Handing a gesture's frames to a worker would only slow those that are quick.
+        with nullcontext() if self._quick_gesture and self.live else self.responsive("Drawing"):
+            self.changed.emit()
+        self._quick_gesture = self.live and time.monotonic() - start < _QUICK_FRAME
+
+    def responsive(self, name: str, size: int = 0) -> AbstractContextManager[None]:
+        """As `waiting.responsive`, if the study is large, or the work is on many bytes besides."""
+        if self.study.large or size > _QUICK_BYTES:
+            return responsive(self._window, f"{name}…", cancellable=not self.live)
+        return nullcontext()
 
     # Projects and lessons
 
@@ -351,10 +370,11 @@ class Session(QObject):
     # Edits
 
     def do(self, name: str, edit: Edit) -> None:
-        """Apply an edit to the tab's study, as the undo step `name`."""
+        """Apply an edit to the tab's study, as the undo step `name`, unless it is cancelled."""
         self.cancel()
         before = self.study
-        self._history.do(name, self.key, edit)
+        with suppress(Cancelled), self.responsive(name):
+            self._history.do(name, self.key, edit, wait_for)
         if self.study.measured and self.study.schema.identity != before.schema.identity:
             self._tools[True] = _FIRST_TOOLS[True]
         self._check_selection(before)
@@ -368,18 +388,19 @@ class Session(QObject):
         if self.live:
             self.cancel()
         elif self._history.done:
-            self.go_to(self._history.done[-1].study)
-            before = self.study
-            self._history.undo()
-            self._check_selection(before)
+            self._travel("Undo", self._history.done[-1], self._history.undo)
 
     def redo(self) -> None:
         self.cancel()
         if self._history.undone:
-            self.go_to(self._history.undone[-1].study)
-            before = self.study
-            self._history.redo()
-            self._check_selection(before)
+            self._travel("Redo", self._history.undone[-1], self._history.redo)
+
+    def _travel(self, name: str, step: Step, go: Callable[[Runner], None]) -> None:
+        self.go_to(step.study)
+        before = self.study
+        with suppress(Cancelled), self.responsive(name, step.size):
+            go(wait_for)
+        self._check_selection(before)
 
     def clear_history(self) -> None:
         """Make the studies as they are now the start of the undo history."""
@@ -404,10 +425,15 @@ class Session(QObject):
 
     def drive(self, at: Floats | None) -> None:
         """Send the gesture a position, or None to end it."""
-        if self._gesture is None:
+        gesture = self._gesture
+        if gesture is None:
+            return
+        if _is_running(gesture):  # The window lost the focus while the gesture was waiting.
+            self.cancel()
             return
         try:
-            self._gesture.send(at)
+            with self.responsive("Moving"):
+                gesture.send(at)
         except Refusal as refusal:
             self.cancel()
             self.refused.emit(str(refusal))
@@ -415,6 +441,10 @@ class Session(QObject):
             self.cancel()
             if end.value:
                 self.do(*end.value)
+        else:
+            if self._gesture is None:  # It was cancelled while it waited, and has gone on since.
+                gesture.close()
+                self.cancel()
 
     def preview(self, edit: Edit) -> None:
         """Show the committed study with this edit, in place of any earlier preview."""
@@ -437,6 +467,10 @@ class Session(QObject):
         self._drag = None
         self._draft = None
         self._overlay = ()
-        if gesture:
+        if gesture and not _is_running(gesture):
             gesture.close()
         self.touch()
+
+
+def _is_running(gesture: Gesture) -> bool:
+    return getgeneratorstate(gesture) == GEN_RUNNING

@@ -25,11 +25,12 @@ from gauss_desktop.ui.filing import opening
 from gauss_desktop.ui.filing.projects import Projects
 from gauss_desktop.ui.filing.recovery import Recovery
 from gauss_desktop.ui.filing.watching import Watcher
-from gauss_desktop.ui.jobs import Task
+from gauss_desktop.ui.jobs import Cancelled, Task
 from gauss_desktop.ui.menu_table import table
 from gauss_desktop.ui.menus import Menus
 from gauss_desktop.ui.progress import Working
-from gauss_desktop.ui.redraw import Redraw
+from gauss_desktop.ui.redraw import Redraw, Remedy
+from gauss_desktop.ui.waiting import wait_for
 from gauss_desktop.ui.workspace import Workspace
 from gauss_desktop.words import count
 
@@ -101,7 +102,10 @@ class Window(Workspace):
         self._close_outdated_menus()
         self.frame = frame = session.frame()
         table_shown = frame.state.shows("table") and not (session.key == "text" and self.presenting)
-        self._present_figures(frame, table_shown)
+        try:
+            self._present_figures(frame, table_shown)
+        except Cancelled:
+            self._cover_figures()
         if not (session.live and self._was_live):  # None of the rest changes during a gesture.
             self._present_controls(frame, table_shown)
         self._was_live = session.live
@@ -126,9 +130,9 @@ class Window(Workspace):
         with redraw.of(self.what_if_bar):
             self.what_if_bar.present(frame)
         with redraw.of(self.canvas, "This plot could not be drawn.", ("Undo", self.session.undo)):
-            self.canvas.present(tab.plots(frame), frame, size)
+            self.canvas.present(wait_for(lambda: tab.plots(frame)), frame, size)
         if not self.presenting:
-            close_all = ("Close all sections", lambda: self.session.set_opened(()))
+            close_all = self._closing_all()
             with redraw.of(self.inspector, "These figures could not be worked out.", close_all):
                 self.inspector.present(with_teaching(tab.sections), frame)
         with redraw.of(self.pinned, "These figures could not be worked out."):
@@ -144,9 +148,21 @@ class Window(Workspace):
         with redraw.of(self.player.text, "This note’s numbers could not be worked out."):
             self.player.present(frame, size)
         with redraw.of(self.banner):
-            self.banner.present(tab.notice(frame))
+            self.banner.present(wait_for(lambda: tab.notice(frame)))
         with redraw.of(self.summary):
-            self.summary.setText(_summary(frame))
+            self.summary.setText(wait_for(lambda: _summary(frame)))
+
+    def _closing_all(self) -> Remedy:
+        return "Close all sections", lambda: self.session.set_opened(())
+
+    def _cover_figures(self) -> None:
+        """After Cancel they are out of date, until the next redraw."""
+        self._redraw.cover(
+            self.canvas, "Drawing was cancelled.", ("Draw again", self.session.touch)
+        )
+        self._redraw.cover(self.inspector, "", self._closing_all())
+        for part in (self.pinned, self.drawer, self.summary):
+            self._redraw.cover(part)
 
     def _present_controls(self, frame: Frame, table_shown: bool) -> None:
         text = self.session.key == "text"

@@ -7,8 +7,10 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the app sets it, before NumPy loads.
 
 from build_scripts.benchmark.sweep import run
+from build_scripts.benchmark.sweep.actions import GROUPS
+from build_scripts.benchmark.sweep.tables import TABLES
 
-known = [*run.TABLES, *(group.__name__ for group in run.GROUPS)]
+known = [*TABLES, *(group.__name__ for group in GROUPS)]
 parser = argparse.ArgumentParser("python -m build_scripts.benchmark.sweep", description=__doc__)
 parser.add_argument("names", nargs="*", help=f"only these tables or groups: {', '.join(known)}")
 parser.add_argument("--patience", type=float, default=run.PATIENCE, help="seconds before Cancel")

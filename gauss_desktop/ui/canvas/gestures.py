@@ -26,6 +26,7 @@ from gauss_desktop.ui.canvas.press import MAX_LIVE_CELLS, QUICK_SEARCH, REACH, P
 from gauss_desktop.ui.canvas.sweeping import brush, select_box, select_linked, spray
 from gauss_desktop.ui.canvas.tools import DRAGGING_TOOLS
 from gauss_desktop.ui.session import Gesture, Outcome, Session
+from gauss_desktop.ui.waiting import wait_for
 
 
 def can_grab(press: Press) -> bool:
@@ -199,9 +200,10 @@ def _carry(
     At the edge of a term's domain the rows stop, and slide along it.
     """
     plane = press.plane
-    held = press.points.take(rows)
-    rest = press.points.moments_without(rows)
-    raw_rest = press.points.raw.moments_without(rows) if held.recipe else None
+    points = press.points
+    held = wait_for(lambda: points.take(rows))
+    rest = wait_for(lambda: points.moments_without(rows))
+    raw_rest = wait_for(lambda: points.raw.moments_without(rows)) if held.recipe else None
     shown = np.resize(plane.show(anchor), 2)
     reached = shown
     target = anchor
@@ -218,9 +220,13 @@ def _carry(
         at = yield
     if (target == anchor).all():
         return None
+    return Outcome(name, edits.derive(lambda _: edits.put(rows, _moved(held, anchor, target))))
+
+
+def _moved(held: Points, anchor: Floats, target: Floats) -> Points:
     # In this order, the anchor lands exactly on its target, and unmoved columns keep every bit.
-    values = np.where(target == anchor, held.raw.values, held.raw.values - anchor + target)
-    return Outcome(name, edits.put(rows, held.moved_to(values)))
+    values = held.raw.values
+    return held.moved_to(np.where(target == anchor, values, values - anchor + target))
 
 
 def _is_defined(press: Press, drag: Drag) -> bool:

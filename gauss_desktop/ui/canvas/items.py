@@ -16,6 +16,7 @@ from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.marks import CachedMarks, Image, Mark
 from gauss_desktop.scenes.viewport import Viewport
 from gauss_desktop.ui.canvas.painter import as_qimage, paint
+from gauss_desktop.ui.waiting import wait_for
 
 _Item = TypeVar("_Item", bound="MarksItem | RasterItem")
 
@@ -57,7 +58,8 @@ class MarksItem(QGraphicsRectItem):
 
     def paint(self, painter: QPainter, *_: object) -> None:
         try:
-            self._paint(painter)
+            if self.marks:  # A new item can be painted while its marks are awaited.
+                self._paint(painter)
         except Exception as error:  # PySide can crash on an exception that leaves this method.
             QTimer.singleShot(0, partial(sys.excepthook, type(error), error, error.__traceback__))
 
@@ -78,7 +80,7 @@ class CachedItem(MarksItem):
         self._shift = mark.shift
         key = (mark.key, view, mark.shift is None)
         if key != self._key:
-            self.present(list(mark.draw()), view)
+            self.present(wait_for(lambda: list(mark.draw())), view)
             self._picture = None
             self._key = key
 

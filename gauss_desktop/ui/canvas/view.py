@@ -39,6 +39,7 @@ from gauss_desktop.ui.jobs import timer
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour
 from gauss_desktop.ui.text import tip
+from gauss_desktop.ui.waiting import wait_for
 
 _STRIP = 30  # The height kept free above the plots, so that a notice neither covers nor moves them.
 _ARROWS = {
@@ -92,7 +93,7 @@ class Canvas(pg.GraphicsView):
         session = self.session
         for plot in (*plots, *(plot.ground for plot in plots if plot.ground)):
             if plot.key is not None and plot.key not in session.ranges:
-                session.set_range(plot.key, plot.home())
+                session.set_range(plot.key, wait_for(plot.home))
         self.magnification = magnification
         self._grid.setScale(magnification)
         width = self.viewport().width() // magnification
@@ -164,10 +165,10 @@ class Canvas(pg.GraphicsView):
         self._reserved = width
 
     def _marks(self, panel: Panel, frame: Frame) -> list[Mark]:
-        marks = list(panel.plot.draw(panel.port))
+        marks = wait_for(lambda: list(panel.plot.draw(panel.port)))
         marks += glow(frame, panel.plot, marks, panel.port)
         if panel is self.panels[0]:
-            marks.append(Readouts(tuple(chosen_marks(frame))))
+            marks.append(Readouts(wait_for(lambda: tuple(chosen_marks(frame)))))
         if self.session.snap and panel.plot.plane:
             marks.insert(1, axes.snap_grid(panel.port, frame.state.theme))
         return marks + self._overlay(panel)

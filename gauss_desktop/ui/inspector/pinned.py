@@ -12,6 +12,7 @@ from gauss_desktop.ui.inspector.control_list import GUTTER, ControlList
 from gauss_desktop.ui.inspector.panel import Panel
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import font
+from gauss_desktop.ui.waiting import wait_for
 
 _SCALE = 1.3
 _WIDTH = 470
@@ -43,7 +44,7 @@ class PinnedPanel(Panel):
     def present(self, sections: Sequence[Section], frame: Frame) -> None:
         """Show the pinned controls of these sections, or hide if there are none."""
         shown = []
-        for section, controls in pinned_controls(sections, frame):
+        for section, controls in wait_for(lambda: list(pinned_controls(sections, frame))):
             if section not in self._groups:
                 self._groups[section] = _Group(self.session, section)
             self._groups[section].column.present(controls)

@@ -21,6 +21,7 @@ from gauss_desktop.ui.inspector.control_list import GUTTER, ControlList
 from gauss_desktop.ui.inspector.panel import Panel
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import colour, font, icon
+from gauss_desktop.ui.waiting import wait_for
 
 INSPECTOR_WIDTH = 392
 _ARROW_SIZE = 16
@@ -93,8 +94,9 @@ class SectionView(QWidget):
     def present(self, frame: Frame) -> None:
         is_open = self.section.id in self.session.opened
         if is_open:
-            self.column.present(list(self.section.controls(frame)))
-        self.heading.present(is_open, self.section.summary(frame), frame.state.theme)
+            self.column.present(wait_for(lambda: list(self.section.controls(frame))))
+        summary = wait_for(lambda: self.section.summary(frame))
+        self.heading.present(is_open, summary, frame.state.theme)
         if self.column.isHidden() == is_open:
             self.column.setVisible(is_open)
 
@@ -148,7 +150,7 @@ class Inspector(QWidget):
 
     def present(self, sections: Sequence[Section], frame: Frame) -> None:
         session = self.session
-        self.sections = [section for section in sections if section.when(frame)]
+        self.sections = wait_for(lambda: [section for section in sections if section.when(frame)])
         self.pages[session.page].setChecked(True)
         self.shown = [section for section in self.sections if section.page == session.page]
         for section in self.shown:

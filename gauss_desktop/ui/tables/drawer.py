@@ -21,6 +21,7 @@ from gauss_desktop.ui.tables import menus
 from gauss_desktop.ui.tables.header import ARROW_ROOM
 from gauss_desktop.ui.tables.table import Table
 from gauss_desktop.ui.tables.table_model import ListingModel
+from gauss_desktop.ui.waiting import wait_for
 from gauss_desktop.words import count
 
 ALL = "All rows"
@@ -105,7 +106,8 @@ class Drawer(QWidget):
                 self.names.removeTab(0)
             for name in listings:
                 self.names.addTab(name)
-        listing = list(listings.values())[self.names.currentIndex()](frame)
+        make = list(listings.values())[self.names.currentIndex()]
+        listing = wait_for(lambda: make(frame))
         if self._filter == HELD_OUT and HELD_OUT in listing.filters:
             listing = with_held_out(frame, listing)
         old = self.model.listing
@@ -162,7 +164,7 @@ class Drawer(QWidget):
         search = self.search.text().strip()
         sort = header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        if (rows := filters[chosen](frame)) is None or isinstance(rows, str):
+        if (rows := wait_for(lambda: filters[chosen](frame))) is None or isinstance(rows, str):
             return rows
         if chosen == ALL and sort < 0 and not search:  # The same array throughout, at no cost.
             return frame.results.cache.get(_in_order, listing.size)

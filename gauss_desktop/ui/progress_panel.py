@@ -1,0 +1,69 @@
+"""Progress and Cancel, over a window that is waiting."""
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QInputEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QProgressBar, QPushButton, QWidget
+
+_ABOVE_EDGE = 90
+
+
+class ProgressPanel(QFrame):
+    """Until it is removed, Esc and its button are the only input that acts.
+
+    A modal dialog would take the focus, on which an open editor enters its value a second time.
+    """
+
+    def __init__(self, window: QWidget, text: str) -> None:
+        super().__init__(window)
+        self.cancelled = False
+        self.setObjectName("waiting")
+        self.setAccessibleName(text)
+        self.label = QLabel(text)
+        self.label.setTextFormat(Qt.TextFormat.PlainText)
+        self.bar = QProgressBar()
+        self.bar.setTextVisible(False)
+        self.bar.setFixedSize(140, 8)
+        self.button = QPushButton("Cancel")
+        self.button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.button.clicked.connect(self._cancel)
+        line = QHBoxLayout(self)
+        line.setContentsMargins(16, 10, 10, 10)
+        line.setSpacing(14)
+        for part in (self.label, self.bar, self.button):
+            line.addWidget(part)
+        self.show()
+        self.move(
+            (window.width() - self.width()) // 2, window.height() - self.height() - _ABOVE_EDGE
+        )
+        for each in QGuiApplication.topLevelWindows():
+            each.installEventFilter(self)
+
+    def show_share(self, share: float) -> None:
+        """With nothing reported, the bar just moves."""
+        self.bar.setMaximum(100 if share else 0)
+        self.bar.setValue(round(100 * share))
+
+    def remove(self) -> None:
+        for each in QGuiApplication.topLevelWindows():
+            each.removeEventFilter(self)
+        self.hide()
+        self.deleteLater()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Close:
+            event.ignore()
+            return True
+        if not isinstance(event, QInputEvent):
+            return False
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self._cancel()
+        elif isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease:
+            place: QPoint = self.button.mapFromGlobal(event.globalPosition().toPoint())
+            if self.button.rect().contains(place):
+                self._cancel()
+        event.accept()  # So that no key acts as a shortcut either.
+        return True
+
+    def _cancel(self) -> None:
+        self.cancelled = True
+        self.button.setEnabled(False)
