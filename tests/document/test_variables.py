@@ -15,6 +15,7 @@ from gauss_desktop.files.further_tables import read_test_rows
 from gauss_desktop.files.project import load, save
 from gauss_desktop.files.reading import parse_table
 from gauss_desktop.refusal import Refusal
+from tests.document.test_history import assert_same
 from tests.support import edited, imported, model_of
 
 TABLE = """name,a,b,c,site,shade,kind
@@ -194,7 +195,8 @@ def test_the_edit_has_an_exact_inverse():
     changed, undo = variables.adopt(new)(study)
     restored, redo = undo(changed)
     for found, expected in ((restored, study), (redo(restored)[0], new)):
-        assert (found.schema, found.dataset) == (expected.schema, expected.dataset)
+        assert found.schema is expected.schema
+        assert_same(found.dataset, expected.dataset)
         assert found.view == expected.view
         assert found.points.values.tolist() == expected.points.values.tolist()
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import pytest
 
 from gauss_desktop.refusal import Refusal
@@ -14,6 +15,19 @@ def pair(a, b):
 
 def refuse():
     raise Refusal("No.")
+
+
+def matrix(seed):
+    return np.empty(10_000_000)  # 80 MB, of which no page is touched.
+
+
+def test_spare_results_are_bounded_in_bytes():
+    cache = Cache()
+    for seed in range(6):
+        newest = cache.get(matrix, seed)
+        cache.sweep("data")
+    assert len(cache) == 1 + 2
+    assert cache.get(matrix, 5) is newest
 
 
 def test_a_result_is_reused_for_the_same_arguments_alone():
