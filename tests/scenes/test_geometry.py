@@ -90,6 +90,18 @@ def test_the_boundaries_of_many_classes(name, rng):
     assert len(check_border(field(model, VIEW).boundary(costs), region, VIEW, within=1))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_boundaries_of_many_narrow_classes(seed):
+    y = np.arange(200) % 40
+    model = fitted(np.random.default_rng(seed).normal(0, 2, (200, 2)), y, "qda")
+    scores = field(model, VIEW)
+    costs = equal_costs(40)
+    every_pair = np.transpose(np.triu_indices(40, 1))
+    whole = along(scores._borders(costs, *scores._ties(costs, every_pair)), step=1)
+    drawn = along(scores.boundary(costs))
+    assert (KDTree(drawn).query(whole[VIEW.holds(whole, 0)])[0] < 3).mean() > 0.999
+
+
 def test_three_boundaries_meet_in_one_point():
     x, y = clouds(3, apart=0)
     model = fitted(x + 2 * RING[::8][y], y, "lda")

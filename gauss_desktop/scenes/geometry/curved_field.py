@@ -64,11 +64,13 @@ class CurvedField(ScoreField):
             self._zeros(costs[:, j] - costs[:, i], x[across], y[down], scores[:, down, across])
             for (i, j), (down, across) in boxes.items()
         ]
-        return self._borders(costs, list(boxes), curves)
+        path, numbers = paths.numbered(curves)
+        return self._borders(costs, path, np.array(list(boxes))[numbers])
 
-    def _balance(self, weights: Floats) -> Floats:
+    def _balances(self, weights: Floats) -> tuple[Floats, Ints]:
         x, y = self._nodes()
-        return self._zeros(weights, x, y, self.scores(x[None], y[:, None]))
+        scores = self.scores(x[None], y[:, None])
+        return paths.numbered([self._zeros(row, x, y, scores) for row in weights])
 
     def _nodes(self) -> tuple[Floats, Floats]:
         step = 2 if self.view.exported else _STEP

@@ -1,7 +1,7 @@
 """Paths: arrays (n, 2) of pixels, in which a row of NaN lifts the pen."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -12,6 +12,11 @@ GAP = np.full((1, 2), np.nan)
 
 def joined(paths: Iterable[Floats]) -> Floats:
     return np.concatenate([GAP, *(part for path in paths for part in (path, GAP))])
+
+
+def numbered(paths: Sequence[Floats]) -> tuple[Floats, Ints]:
+    """Paths that end in gaps as one, and for each row the number of the path that it came from."""
+    return np.concatenate(paths), np.arange(len(paths)).repeat([len(path) for path in paths])
 
 
 def strokes(starts: Floats, ends: Floats) -> Floats:
@@ -75,12 +80,12 @@ def where(path: Floats, wanted: Callable[[Floats, Ints], Mask]) -> Floats:
     `wanted` is given points (n, 2), and for each the number of the path's row that precedes it.
     """
     rows, places = _steps(path, 3)
-    real = np.isfinite(path[rows, 0])
+    real = np.isfinite(path[:, 0])[rows]
     kept = np.zeros(len(rows), bool)
     kept[real] = wanted(_at(path, places[real]), rows[real])
 
     flips = np.flatnonzero((kept[:-1] != kept[1:]) & real[:-1] & real[1:])
-    finer = np.linspace(0, 1, 33)[:-1]
+    finer = np.arange(32) / 32
     spans = places[flips + 1] - places[flips]
     tries = (places[flips, None] + spans[:, None] * finer).ravel()
     passed = wanted(_at(path, tries), rows[flips].repeat(len(finer))).reshape(-1, len(finer))
@@ -95,12 +100,19 @@ def where(path: Floats, wanted: Callable[[Floats, Ints], Mask]) -> Floats:
 
 
 def subdivided(path: Floats, step: float) -> Floats:
-    return _at(path, _steps(path, step)[1])
+    return subdivision(path, step)[0]
+
+
+def subdivision(path: Floats, step: float) -> tuple[Floats, Ints]:
+    """The path in steps of at most this length, and the row of the original before each point."""
+    rows, places = _steps(path, step)
+    return _at(path, places), rows
 
 
 def _steps(path: Floats, step: float) -> tuple[Ints, Floats]:
     """Fractional row numbers at most `step` pixels apart, and the whole rows before them."""
-    lengths = np.hypot(*np.diff(path, axis=0, append=GAP).T)
+    across, down = (np.concatenate([path[1:], GAP]) - path).T
+    lengths = np.sqrt(across * across + down * down)
     counts = np.where(lengths > 0, np.ceil(lengths / step), 1).astype(int)
     rows = np.repeat(np.arange(len(path)), counts)
     return rows, rows + (np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]) / counts[rows]
@@ -109,6 +121,8 @@ def _steps(path: Floats, step: float) -> tuple[Ints, Floats]:
 def _at(path: Floats, places: Floats) -> Floats:
     """Points at fractional row numbers."""
     rows = places.astype(int)
-    share = (places - rows)[:, None]
-    start = path[rows]
-    return np.asarray(start + share * (path[rows + (share[:, 0] > 0)] - start))
+    share = places - rows
+    points = np.ascontiguousarray(path, float).view(complex)[:, 0]  # Several times faster to index.
+    start = points[rows]
+    found = start + share * (points[rows + (share > 0)] - start)
+    return np.asarray(found[:, None].view(float))

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
 from gauss_desktop.models.decisions import decide, equal_costs
-from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks
 from gauss_desktop.scenes.geometry import paths
-from gauss_desktop.scenes.geometry.conics import conic
+from gauss_desktop.scenes.geometry.conics import conics
+from gauss_desktop.scenes.geometry.regions import Regions, monomials
 from gauss_desktop.scenes.marks import Image
 from gauss_desktop.scenes.theme import rgb
 from gauss_desktop.scenes.viewport import Viewport
@@ -55,13 +56,20 @@ class ScoreField:
 
     def at(self, points: Floats) -> Floats:
         """Scores (K, n) at points (n, 2) measured from the centre."""
-        x, y = points.T
-        weights = self.quadrics.reshape(-1, 9)[:, [0, 1, 4, 2, 5, 8]]
-        return weights @ np.array([x * x, 2 * x * y, y * y, 2 * x, 2 * y, np.ones(len(x))])
+        return self._coefficients @ monomials(points)
+
+    @property
+    def _coefficients(self) -> Floats:
+        """Those (K, 6) of the `monomials`."""
+        return self.quadrics.reshape(-1, 9).take([0, 1, 4, 2, 5, 8], axis=1)
 
     def choices(self, x: Floats, y: Floats, costs: Floats) -> Ints:
         """The class of least expected cost (rows, columns)."""
-        weights = odds(self.over(x, y, np.float32)).reshape(len(costs), -1)
+        scores = self.over(x, y, np.float32)
+        if _are_equal(costs):
+            classes = np.arange(len(costs), dtype=np.int8)[:, None, None]
+            return np.asarray(((scores == scores.max(0)) * classes).max(0), int)
+        weights = odds(scores).reshape(len(costs), -1)
         return decide(weights.T, costs.astype(np.float32)).reshape(len(y), len(x))
 
     def least_costs(self, x: Floats, y: Floats, costs: Floats) -> Floats:
@@ -71,8 +79,8 @@ class ScoreField:
 
     def cost_contour(self, costs: Floats, level: float) -> Floats:
         """The path on which the best class's expected cost is `level`."""
-        curves = [self._balance(column - level) for column in costs.T]
-        return self._borders(costs, [(k, k) for k in range(len(costs))], curves)
+        path, classes = self._balances(costs.T - level)
+        return self._borders(costs, path, np.column_stack([classes, classes]))
 
     def shading(self, paper: str, tints: Sequence[str]) -> Image:
         """Each class's tint where it is sure, fading to the paper where classes compete."""
@@ -95,43 +103,53 @@ class ScoreField:
         whichever meet where their borders end. So it can miss only an island smaller than a cell.
         """
         if len(costs) <= _MAX_ALL_PAIRS:
-            return self._between(costs, list(combinations(range(len(costs)), 2)))
+            pairs = np.array(list(combinations(range(len(costs)), 2)))
+            return self._borders(costs, *self._ties(costs, pairs))
         x, y = (np.linspace(-s / 2, s / 2, int(s / _CONTOUR_STEP) + 3) for s in self.view.size)
-        pairs = _neighbours(self.choices(x, y, costs))
+        regions = Regions(self.choices(x, y, costs), self.view.size)
+        wanted = regions.neighbours()
         traced: set[tuple[int, int]] = set()
         parts = [paths.GAP]
-        while pairs:
-            traced |= pairs
-            parts += [self._between(costs, sorted(pairs)), paths.GAP]
-            pairs = self._meeting_at_ends(parts[-2], costs) - traced
+        while wanted:
+            traced |= wanted
+            path, owners = self._ties(costs, np.array(sorted(wanted)))
+            if _are_equal(costs):
+                path, owners = regions.unbeaten(path, owners, self._coefficients)
+            parts += [self._borders(costs, path, owners), paths.GAP]
+            wanted = self._meeting_at_ends(parts[-2], costs) - traced
         return np.concatenate(parts)
 
-    def _between(self, costs: Floats, pairs: list[tuple[int, int]]) -> Floats:
-        curves = [self._balance(costs[:, j] - costs[:, i]) for i, j in pairs]
-        return self._borders(costs, pairs, curves)
+    def _ties(self, costs: Floats, pairs: Ints) -> tuple[Floats, Ints]:
+        """The path on which the classes of each pair (n, 2) cost the same, and each row's pair."""
+        path, numbers = self._balances(costs.T[pairs[:, 1]] - costs.T[pairs[:, 0]])
+        return path, pairs.take(numbers, axis=0)
 
     def _meeting_at_ends(self, path: Floats, costs: Floats) -> set[tuple[int, int]]:
         """The pairs among the three best classes at each end of the path that is in view."""
         gap = np.isnan(path[:, 0])
         ends = path[~gap & (np.roll(gap, 1) | np.roll(gap, -1))]
-        scores = self.at(ends[self.view.holds(ends, 0)] - self.view.size / 2)
-        best = np.sort(np.argsort(costs.T @ odds(scores), axis=0)[:3], axis=0)
-        return {pair for three in best.T.tolist() for pair in combinations(three, 2)}
+        risks = self._risks(costs)(ends[self.view.holds(ends, 0)] - self.view.size / 2)
+        best = np.sort(np.argpartition(risks.T, 2)[:, :3])
+        return {pair for three in best.tolist() for pair in combinations(three, 2)}
 
-    def _borders(self, costs: Floats, pairs: list[tuple[int, int]], curves: list[Floats]) -> Floats:
-        """The curve of each pair of classes, where no other class is cheaper."""
-        path = np.concatenate(curves)
-        if len(costs) > len(set(pairs[0])):
-            owners = np.repeat(pairs, [len(curve) for curve in curves], axis=0).T
+    def _risks(self, costs: Floats) -> Callable[[Floats], Floats]:
+        """A function that gives values (K, n) in the order of the expected costs at points."""
+        if _are_equal(costs):
+            return lambda points: np.negative(scores := self.at(points), out=scores)
+        return lambda points: costs.T @ odds(self.at(points))
 
-            alike = np.array_equal(costs, equal_costs(len(costs)))
+    def _borders(self, costs: Floats, path: Floats, owners: Ints) -> Floats:
+        """The parts of a path where no class is cheaper than the `owners` (n, 2) of its rows."""
+        if len(costs) > len(set(owners[0])):
+            risks_at = self._risks(costs)
 
             def is_border(points: Floats, rows: Ints) -> Mask:
-                scores = self.at(points)
-                risk = np.negative(scores, out=scores) if alike else costs.T @ odds(scores)
-                each = np.arange(len(rows))
-                own = np.minimum(risk[owners[0, rows], each], risk[owners[1, rows], each])
-                return np.asarray(own <= risk.min(0))
+                found = np.empty(len(rows), bool)
+                for block in blocks(len(rows), len(costs)):
+                    risks = risks_at(points[block])
+                    own = risks[owners.take(rows[block], axis=0).T, np.arange(risks.shape[1])]
+                    found[block] = own.min(0) <= risks.min(0)
+                return found
 
             path = paths.where(path, is_border)
         return path + self.view.size / 2
@@ -146,17 +164,33 @@ class ScoreField:
         return joined._balance(np.append(np.ones(len(self.quadrics)), -1)) + self.view.size / 2
 
     def _balance(self, weights: Floats) -> Floats:
-        """The path on which Σₖ weightₖ exp(scoreₖ) = 0: a conic, if only two weights count."""
-        plus = np.flatnonzero(weights > 0)
-        minus = np.flatnonzero(weights < 0)
-        if not len(plus) or not len(minus):
-            return paths.GAP
-        sides = np.concatenate([plus, minus])
-        quadrics = self.quadrics[sides]
-        quadrics[:, 2, 2] += np.log(np.abs(weights[sides]))
-        if len(sides) == 2:
-            return conic(quadrics[0] - quadrics[1], math.hypot(*self.view.size) / 2)
-        return ScoreField(quadrics, self.view)._traced(len(plus))
+        """The path on which Σₖ weightₖ exp(scoreₖ) = 0."""
+        return self._balances(weights[None])[0]
+
+    def _balances(self, weights: Floats) -> tuple[Floats, Ints]:
+        """As `_balance` for each row of weights (n, K), with the number of that along the path.
+
+        Where only two weights count, the curve is a conic.
+        """
+        plus = (weights > 0).sum(1)
+        minus = (weights < 0).sum(1)
+        simple = np.flatnonzero(plus * minus == 1)
+        two = weights[simple]
+        quadrics = self.quadrics[two.argmax(1)] - self.quadrics[two.argmin(1)]
+        quadrics[:, 2, 2] += np.log(two.max(1)) - np.log(-two.min(1))
+        path, numbers = paths.GAP, np.zeros(1, int)
+        if len(simple):
+            path, numbers = conics(quadrics, math.hypot(*self.view.size) / 2)
+            numbers = simple[numbers]
+        curves = [path]
+        owners = [numbers]
+        for i in np.flatnonzero(plus * minus > 1).tolist():
+            sides = np.concatenate([np.flatnonzero(weights[i] > 0), np.flatnonzero(weights[i] < 0)])
+            quadrics = self.quadrics[sides]
+            quadrics[:, 2, 2] += np.log(np.abs(weights[i, sides]))
+            curves.append(ScoreField(quadrics, self.view)._traced(plus[i]))
+            owners.append(np.full(len(curves[-1]), i))
+        return np.concatenate(curves), np.concatenate(owners)
 
     def _traced(self, split: int) -> Floats:
         """Where the first `split` classes weigh as much as the rest: a grid, then Newton steps."""
@@ -186,14 +220,9 @@ class ScoreField:
         return path
 
 
-def _neighbours(choices: Ints) -> set[tuple[int, int]]:
-    """The pairs of different classes that lie within two cells of each other."""
-    size = int(choices.max()) + 1
-    near = np.zeros((size, size), bool)
-    windows = np.lib.stride_tricks.sliding_window_view(choices, (3, 3)).reshape(-1, 9)
-    mixed = windows[(windows != windows[:, :1]).any(1)]
-    near[mixed[:, :, None], mixed[:, None, :]] = True
-    return {(i, j) for i, j in np.argwhere(near).tolist() if i < j}
+def _are_equal(costs: Floats) -> bool:
+    """Whether all mistakes cost one, so that the likeliest class is chosen."""
+    return np.array_equal(costs, equal_costs(len(costs)))
 
 
 def odds(scores: Floats) -> Floats:
