@@ -9,6 +9,7 @@ import numpy as np
 
 from gauss_desktop.analysis.coefficients import after_selection
 from gauss_desktop.analysis.result_table import PValue, ResultTable, Unavailable
+from gauss_desktop.limits import MAX_COVARIANCE_CELLS
 from gauss_desktop.models.directions import canonical
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier, Singular, solve
@@ -199,6 +200,9 @@ def box_m(model: FittedModel, moments: Moments) -> BoxM | Unavailable:
     sample = _Sample.of(model, moments)
     if isinstance(sample, str):
         return Unavailable("box_m", _BOX, sample)
+    if sample.moments.diagonal:
+        limit = f"Classes × features² is limited to {MAX_COVARIANCE_CELLS // 10**6} million."
+        return Unavailable("box_m", _BOX, f"It needs a covariance for each class. {limit}")
     separate = solve(estimate(sample.moments, "full", unbiased=True))
     if isinstance(separate, Singular):
         owner = "a class"

@@ -46,7 +46,7 @@ class Measure(NamedTuple):
     def of(moments: Moments, regression: bool, structure: Structure | None) -> "Measure":
         """Terms are judged alone for naive Bayes, and where rows are too few to do otherwise."""
         classes, d = moments.means.shape
-        wide = d > _MAX_JOINT_FEATURES or moments.n <= d + classes
+        wide = d > _MAX_JOINT_FEATURES or moments.diagonal or moments.n <= d + classes
         return Measure(
             regression, structure in ("full", "diagonal"), wide or structure == "diagonal"
         )

@@ -25,7 +25,7 @@ from gauss_desktop.models.decisions import Costs, costs_among
 from gauss_desktop.models.fitted import UNSCORED, FittedModel, Setup, fit_or_refuse, training_data
 from gauss_desktop.models.leave_one_out import MIN_REMAINING
 from gauss_desktop.models.spec import ModelSpec, NoFit
-from gauss_desktop.models.wide import too_wide
+from gauss_desktop.models.wide import check_scores, too_wide
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
@@ -103,6 +103,7 @@ def evaluate_classifier(
     """Raises a refusal if any fold has no fit. A mixture that is set by hand plays no part."""
     setup = replace(setup, manual=None)
     _check_classes(setup, points, plan)
+    check_scores(len(plan.test or points), int(np.count_nonzero(points.counts)))
     _check_width(spec, setup, points)
     if plan.test is not None:
         model = fit_or_refuse(spec, setup, points)
@@ -113,7 +114,7 @@ def evaluate_classifier(
         return replace(found, no_maximum=model.no_maximum)
     # A selection is made from complete rows, so its folds hold no others.
     judged = points if setup.selection else with_partial(spec, points, points)
-    scores = np.empty((len(judged), np.count_nonzero(points.moments.counts)))
+    scores = np.empty((len(judged), np.count_nonzero(points.counts)), order="F")
     folds = _class_folds(setup, judged, plan)
     if plan.single_rows and not (spec.needs_rows or setup.selection):
         whole = fit_or_refuse(spec, setup, points)
@@ -148,8 +149,11 @@ def _held_out(
 ) -> HeldOut:
     """Judge the rows whose scores are not NaN. The first `complete` rows are the points."""
     rows = _scored_rows(scores[:, 0])
-    scored = judged if len(rows) == len(judged) else judged.take(rows)
-    evaluation = judge_scores(scores[rows], setup, costs, training, scored)
+    scored = judged
+    if len(rows) < len(judged):
+        scored = judged.take(rows)
+        scores = scores[rows]
+    evaluation = judge_scores(scores, setup, costs, training, scored)
     decisions = np.full(len(judged), UNSCORED)
     decisions[rows] = evaluation.predicted
     return HeldOut(evaluation, scored, decisions[:complete], len(judged) - len(rows))
@@ -165,9 +169,10 @@ def evaluate_priors(setup: Setup, costs: Costs, points: Points, plan: Plan) -> H
     """The baseline: a classifier that knows the priors and nothing else."""
     _check_classes(setup, points, plan)
     judged = points if plan.test is None else plan.test
-    counts = points.moments.counts
+    counts = points.counts
+    check_scores(len(judged), int(np.count_nonzero(counts)))
     weights = counts if setup.priors is None else np.array(setup.priors)
-    scores = np.tile(np.log(weights[counts > 0]), (len(judged), 1))
+    scores = np.tile(np.log(weights[counts > 0])[:, None], len(judged)).T
     return _held_out(scores, setup, costs, points, judged, len(judged))
 
 
@@ -175,7 +180,7 @@ def judge_scores(
     scores: Floats, setup: Setup, costs: Costs, training: Points, judged: Points
 ) -> Evaluation:
     """Judge scores for the classes that `training` has, at the user's priors if there are any."""
-    classes = np.flatnonzero(training.moments.counts)
+    classes = np.flatnonzero(training.counts)
     priors = None if setup.priors is None else np.array(setup.priors)[classes]
     labels = np.searchsorted(classes, judged.labels)
     return judge(scores, labels, costs_among(costs, classes), priors)
@@ -235,12 +240,12 @@ def _class_folds(setup: Setup, points: Points, plan: Plan) -> Folds:
 
 def _check_width(spec: ModelSpec, setup: Setup, points: Points) -> None:
     """Too many features are no fault of any one fold."""
-    if missing := too_wide(spec, training_data(spec, setup, points)):
+    if spec.full_covariance and (missing := too_wide(spec, training_data(spec, setup, points))):
         raise missing.refusal()
 
 
 def _check_classes(setup: Setup, points: Points, plan: Plan) -> None:
-    counts = points.moments.counts
+    counts = points.counts
     if np.count_nonzero(counts) < 2:
         raise Refusal("This needs points of two classes.")
     if plan.test is None:
@@ -248,7 +253,7 @@ def _check_classes(setup: Setup, points: Points, plan: Plan) -> None:
             name = quoted(setup.class_names[k])
             raise Refusal(f"Class {name} has one row, so it cannot be both learned and tested.")
     else:
-        for k in np.flatnonzero((counts == 0) & (plan.test.moments.counts > 0)):
+        for k in np.flatnonzero((counts == 0) & (plan.test.counts > 0)):
             name = quoted(setup.class_names[k])
             raise Refusal(f"The test rows have class {name}, which has no training rows.")
 

@@ -15,9 +15,10 @@ from gauss_desktop.data.texts import WordCounts
 from gauss_desktop.lazy import lazy
 from gauss_desktop.numerics.arrays import Floats, Ints, complement
 from gauss_desktop.numerics.column_moments import ColumnMoments
-from gauss_desktop.numerics.moments import Moments
+from gauss_desktop.numerics.moments import Moments, Structure
 
 NO_ID = -1  # Of a point that is not in a dataset.
+_NARROW = 48  # With no more columns, whole scatters cost little more than any part of them.
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +91,20 @@ class Points:
     @lazy
     def moments(self) -> Moments:
         return self.moments_without(np.zeros(0, np.intp))
+
+    def moments_for(self, structure: Structure) -> Moments:
+        """Moments that are enough for this structure. They are `moments` if those come cheaply."""
+        if structure == "full" or self._chunks or self.values.shape[1] <= _NARROW:
+            return self.moments
+        return self._pooled_moments if structure == "pooled" else self._diagonal_moments
+
+    @lazy
+    def _pooled_moments(self) -> Moments:
+        return Moments.of(self.values, self.labels, self.class_count, "pooled")
+
+    @lazy
+    def _diagonal_moments(self) -> Moments:
+        return Moments.of(self.values, self.labels, self.class_count, "diagonal")
 
     @lazy
     def counts(self) -> Ints:

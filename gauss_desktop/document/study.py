@@ -29,6 +29,7 @@ from gauss_desktop.models.registry import FAMILIES
 from gauss_desktop.models.selection import Selection
 from gauss_desktop.models.spec import ModelSpec, OptionValue, Task
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.numerics.moments import Structure
 
 _QUICK_CELLS = 300_000
 _ROWS_PER_CLASS = 1000  # What fitting and drawing a class costs, in rows.
@@ -324,13 +325,17 @@ class Study:
     test_source: Source | None = None  # It counts only while there are test rows.
 
     @staticmethod
-    def of(schema: Schema, dataset: Dataset) -> Study:
-        """A study with default settings, and the probe at the centre of the data."""
+    def of(schema: Schema, dataset: Dataset, structure: Structure = "full") -> Study:
+        """A study with default settings, and the probe at the centre of the data.
+
+        Its points have their moments ready for covariances of this `structure`.
+        """
         points = schema.points_of(dataset)
         if points.messages:
             return Study(schema, dataset, points, view=View(layers=frozenset({"table"})))
         d = len(schema.recipe.raw.features)
-        centre = schema.recipe.at_levels(np.nan_to_num(points.raw.moments.total().means[0, :d]))
+        mean = points.raw.moments_for(structure).total().means[0, :d]
+        centre = schema.recipe.at_levels(np.nan_to_num(mean))
         axes = (0, d if schema.regression else min(1, d - 1))
         layers = DEFAULT_LAYERS | {"observed"} if schema.regression and d > 1 else DEFAULT_LAYERS
         return Study(schema, dataset, points, view=View(axes, tuple(centre.tolist()), layers))

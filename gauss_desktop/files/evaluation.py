@@ -82,7 +82,7 @@ def _classification(study: Study, spec: ModelSpec, plan: Plan) -> Record:
         raise held_out.no_maximum.refusal()
     found = held_out.evaluation
     baseline = validation.evaluate_priors(*arguments[:-1], Plan(test=held_out.scored))
-    sizes = zip(study.schema.class_names, study.points.moments.counts, strict=True)
+    sizes = zip(study.schema.class_names, study.points.counts, strict=True)
     return {
         "n": len(found.labels),
         **_unscored(study, plan, held_out.unscored, held_out.scored.ids),
@@ -101,7 +101,7 @@ def _rejection(study: Study, found: Evaluation) -> Record:
     settings = study.settings
     if settings.reject is None:
         return {}
-    classes = tuple(np.flatnonzero(study.points.moments.counts).tolist())
+    classes = tuple(np.flatnonzero(study.points.counts).tolist())
     result = rejection(found, settings.costs, settings.reject, settings.priors, classes)
     return {
         "reject": settings.reject,
@@ -114,7 +114,7 @@ def _rejection(study: Study, found: Evaluation) -> Record:
 def _screening(study: Study, found: Evaluation) -> Record:
     """The figures of two classes, of which the second is the positive one."""
     priors = study.settings.priors
-    weights = None if priors is None else np.array(priors)[study.points.moments.counts > 0]
+    weights = None if priors is None else np.array(priors)[study.points.counts > 0]
     rates = screening.rates(found.counts, 1, weights)
     curve = held_out_roc(found, 1) if found.counts.sum(1).all() else None
     record: Record = {

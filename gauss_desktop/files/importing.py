@@ -94,7 +94,7 @@ def make_study(
     )
     if fault := schema.domain_fault(dataset):
         raise Refusal(fault.reason(f"on line {table.lines[fault.ids[0]]:,}"))
-    study = Study.of(schema, dataset)
+    study = Study.of(schema, dataset, "full" if keep_unused else "diagonal")
     if regression and _ends_in_totals(study.points.values):
         totals = f"Line {table.lines[rows[-1]]:,} is read as data, but looks like a row of totals."
         return with_notes(study, *notes, totals)

@@ -208,7 +208,7 @@ def training_data(
 ) -> TrainingData:
     """Number out the classes without rows, unless a mixture set by hand speaks for them all."""
     points = rows if isinstance(rows, Points) else None
-    moments = rows.moments if isinstance(rows, Points) else rows
+    moments = rows.moments_for(spec.structure) if isinstance(rows, Points) else rows
     manual = setup.manual if spec.accepts_mixture else None
     classes = np.arange(len(setup.class_names)) if manual else np.flatnonzero(moments.counts)
     if len(classes) < len(moments.counts):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from gauss_desktop.data.points import Points
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier, Singular, solve
 from gauss_desktop.models.leave_one_out import gaussian_scores
 from gauss_desktop.models.left_out import left_out_notes
-from gauss_desktop.models.mixture import Mixture, Structure, estimate
+from gauss_desktop.models.mixture import Mixture, estimate
 from gauss_desktop.models.records import Record, line_record, numbers
 from gauss_desktop.models.shrinkage import ledoit_wolf
 from gauss_desktop.models.spec import (
@@ -56,7 +56,6 @@ _MAX_REPEATED = 100_000
 class GaussianSpec(ModelSpec):
     """Each class is a Gaussian, estimated from the moments alone."""
 
-    structure: ClassVar[Structure]
     accepts_mixture = True
 
     unbiased: bool = UNBIASED.field()
@@ -79,7 +78,8 @@ class GaussianSpec(ModelSpec):
         if not self.needs_rows:
             return self
         pooled = self.structure == "pooled"
-        amount = ledoit_wolf(points.values, points.labels, points.moments, pooled)
+        moments = points.moments_for(self.structure)
+        amount = ledoit_wolf(points.values, points.labels, moments, pooled)
         return self.from_options(asdict(self) | {"shrinkage": amount})
 
     def rows_needed(self, classes: int, d: int) -> int:

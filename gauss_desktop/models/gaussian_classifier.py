@@ -149,7 +149,7 @@ class GaussianClassifier(ABC):
 
     def _whitened_scatter(self, moments: Moments) -> float:
         """Σₖ trace(Σₖ⁻¹ Sₖ)."""
-        scatters = moments.scatters.sum(0) if len(self.whiteners) == 1 else moments.scatters
+        scatters = moments.within if len(self.whiteners) == 1 else moments.scatters
         return float(((self.whiteners @ scatters) * self.whiteners).sum())
 
     def _scores_against(self, k: int, columns: Floats, tries: int = 3) -> Floats:

@@ -11,6 +11,7 @@ from gauss_desktop.models.formulas import LinearScores
 from gauss_desktop.models.gaussian import RIDGE
 from gauss_desktop.models.left_out import left_out_notes
 from gauss_desktop.models.spec import Estimate, ModelSpec, NoFit, Remedy, TrainingData
+from gauss_desktop.models.wide import too_many_scores
 from gauss_desktop.numerics.arrays import Floats, Ints, blocks
 from gauss_desktop.numerics.factor import collapsed, variances, whitener
 from gauss_desktop.numerics.moments import Moments
@@ -32,6 +33,7 @@ class LogisticRegression(ModelSpec):
     name = "logistic"
     title = "Logistic"
     long_title = "Logistic regression"
+    structure = "diagonal"
 
     ridge: float = RIDGE.field()
 
@@ -39,6 +41,8 @@ class LogisticRegression(ModelSpec):
         classes = len(data.classes)
         if (classes - 1) * (len(data.features) + 1) > MAX_WEIGHTS:
             return NoFit(f"Logistic regression is limited to {MAX_WEIGHTS:,} coefficients.")
+        if missing := too_many_scores(data.moments.n, classes):
+            return missing
         x = data.rows.values
         scores, separable = fit_logistic(x, data.labels, classes, self.ridge, data.priors)
         notes = left_out_notes(data.features, scores.used, data.moments)

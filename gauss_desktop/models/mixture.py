@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
@@ -12,9 +11,8 @@ from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.numerics.column_moments import ColumnMoments
 from gauss_desktop.numerics.factor import rounding, variances
 from gauss_desktop.numerics.moments import Moments
+from gauss_desktop.numerics.moments import Structure as Structure
 from gauss_desktop.progress import steps
-
-Structure = Literal["pooled", "full", "diagonal"]  # LDA, QDA, naive Bayes
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -175,7 +173,7 @@ def estimate(
         columns = ColumnMoments.of_complete(moments)
         return estimate_diagonal(columns, weights, unbiased, pooling, ridge)
     lost = 1 if unbiased else 0
-    covariances = moments.scatters.sum(0, keepdims=True) / max(moments.n - lost * len(counts), 1)
+    covariances = moments.within[None] / max(moments.n - lost * len(counts), 1)
     if structure == "full":
         own = moments.scatters / np.maximum(counts - lost, 1)[:, None, None]
         covariances = (1 - pooling) * own + pooling * covariances if pooling else own

@@ -227,6 +227,7 @@ class LinearRegression(ModelSpec):
     title = "Regression"
     long_title = "Linear regression"
     task = "regression"
+    structure = "pooled"
 
     ridge: float = RIDGE.field()
 

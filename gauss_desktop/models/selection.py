@@ -57,8 +57,8 @@ class Ranking(NamedTuple):
 
 
 def rank(selection: Selection, rows: Points | Moments, regression: bool) -> Ranking:
-    """Forward selection on the candidates' points. Their moments will do unless diagonal."""
-    moments = rows.moments if isinstance(rows, Points) else rows
+    """Forward selection on the candidates' points. Their moments will do if they have `within`."""
+    moments = rows.moments_for("pooled") if isinstance(rows, Points) else rows
     if regression:
         moments = moments.total()
     elif np.count_nonzero(moments.counts) < 2:
@@ -66,7 +66,7 @@ def rank(selection: Selection, rows: Points | Moments, regression: bool) -> Rank
     if moments.n < 2:
         raise Refusal("Choosing variables needs two rows or more.")
     residuals = None
-    if moments.diagonal:
+    if not moments.has_within:
         assert isinstance(rows, Points)
         classes = np.zeros_like(rows.labels) if regression else rows.labels
         residuals = rows.values - moments.means.T[:, classes].T

@@ -13,11 +13,11 @@ def ledoit_wolf(x: Floats, labels: Ints, moments: Moments, pooled: bool) -> floa
     It works on standardised residuals, so is free of units. Classes with covariances of their
     own share the one amount that is best for them together.
     """
-    if moments.diagonal:  # They hold no correlations to shrink.
+    if moments.diagonal and not (pooled and moments.has_within):  # No correlations to shrink.
         return 0.0
     groups = np.zeros_like(labels) if pooled else labels
     counts = np.maximum([moments.n] if pooled else moments.counts, 1)
-    scatters = moments.scatters.sum(0)[None] if pooled else moments.scatters
+    scatters = moments.within[None] if pooled else moments.scatters
     covariances = scatters / counts[:, None, None]
     spread = variances(covariances)
     precision = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)

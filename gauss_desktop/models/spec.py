@@ -19,7 +19,7 @@ from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.records import Record, line_record, numbers
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.numerics.column_moments import ColumnMoments
-from gauss_desktop.numerics.moments import Moments
+from gauss_desktop.numerics.moments import Moments, Structure
 from gauss_desktop.refusal import Refusal
 
 Task: TypeAlias = Literal["classes", "regression", "text"]
@@ -180,6 +180,7 @@ class ModelSpec(ABC):
     task: ClassVar[Task] = "classes"
     accepts_mixture: ClassVar[bool] = False  # One that is set by hand, in place of a fit.
     full_covariance: ClassVar[bool] = True  # It needs a d×d matrix, which limits d.
+    structure: ClassVar[Structure] = "full"  # Of the covariances that it asks of the moments.
     counts_levels: ClassVar[bool] = False  # It gives a category a table, and no Gaussians.
 
     @classmethod

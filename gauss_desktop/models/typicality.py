@@ -36,9 +36,9 @@ def _squares(model: GaussianClassifier, x: Floats, classes: Ints) -> Floats:
     """Each row's squared distance from the given class, with any gap at that class's mean."""
     squares = np.empty(len(x))
     for block in steps(list(blocks(*x.shape))):
-        for k in np.unique(classes[block]).tolist():
-            own = classes[block] == k
-            rows = x[block][own]
-            filled = np.where(np.isnan(rows), model.mixture.means[k], rows)
-            squares[block][own] = (model.whiten(k, filled) ** 2).sum(1)
+        for k in np.flatnonzero(np.bincount(classes[block])).tolist():
+            own = np.flatnonzero(classes[block] == k) + block.start
+            rows = x[own]
+            np.copyto(rows, model.mixture.means[k], where=np.isnan(rows))
+            squares[own] = (model.whiten(k, rows) ** 2).sum(1)
     return squares

@@ -1,8 +1,8 @@
-"""What a full covariance has to say of too many features, or of fewer rows than features."""
+"""The limits on the size of a model's work, and what it says of fewer rows than features."""
 
 from dataclasses import replace
 
-from gauss_desktop.limits import MAX_COVARIANCE_FEATURES
+from gauss_desktop.limits import MAX_COVARIANCE_CELLS, MAX_COVARIANCE_FEATURES, MAX_SCORES
 from gauss_desktop.models.spec import Estimate, ModelSpec, NoFit, Remedy, TrainingData
 
 SELECT = "select"  # The option that keeps the best few terms.
@@ -11,8 +11,10 @@ _FEW = 10
 
 def too_wide(spec: ModelSpec, data: TrainingData) -> NoFit | None:
     """Why the family cannot take this many features, if it cannot."""
-    if not spec.full_covariance or len(data.features) <= MAX_COVARIANCE_FEATURES:
+    if not spec.full_covariance:
         return None
+    if len(data.features) <= MAX_COVARIANCE_FEATURES:
+        return _too_many_covariances(spec, data)
     reason = (
         f"There are {len(data.features):,} features, and a model with a full covariance takes up "
         f"to {MAX_COVARIANCE_FEATURES:,}."
@@ -20,6 +22,32 @@ def too_wide(spec: ModelSpec, data: TrainingData) -> NoFit | None:
     if spec.task == "classes":
         reason += " Naive Bayes takes them all."
     return NoFit(reason, (_selection(data),), too_wide=True)
+
+
+def _too_many_covariances(spec: ModelSpec, data: TrainingData) -> NoFit | None:
+    if spec.structure != "full" or data.manual or not data.moments.diagonal:
+        return None
+    reason = (
+        f"{spec.title} cannot take {len(data.classes):,} classes of {len(data.features):,} "
+        f"features: classes × features² is limited to {MAX_COVARIANCE_CELLS // 10**6} million. "
+        "LDA and naive Bayes take them all."
+    )
+    return NoFit(reason, (_selection(data),), too_wide=True)
+
+
+def too_many_scores(rows: int, classes: int) -> NoFit | None:
+    """Why every row cannot have a score for every class, if it cannot."""
+    if rows * classes <= MAX_SCORES:
+        return None
+    return NoFit(
+        f"{rows:,} rows cannot be scored for {classes:,} classes at once: rows × classes is "
+        f"limited to {MAX_SCORES // 10**6} million. Use fewer rows."
+    )
+
+
+def check_scores(rows: int, classes: int) -> None:
+    if missing := too_many_scores(rows, classes):
+        raise missing.refusal()
 
 
 def with_few_rows_explained(

@@ -98,8 +98,8 @@ def forward(
     """Choose at most `keep` terms, whose numbers of columns are `widths`.
 
     It stops early when no term adds anything, or nothing is left to explain. A regression has one
-    class, and its response is the last column. Diagonal moments need the `residuals` (N, d) about
-    the class means, which are overwritten.
+    class, and its response is the last column. Moments without `within` need the `residuals` (N, d)
+    about the class means, which are overwritten.
     """
     variances = moments.total_variances()
     magnitude = np.abs(moments.means).max(0)
@@ -107,7 +107,7 @@ def forward(
     scale = varies / np.sqrt(np.where(varies, variances * moments.n, 1))
     base: _Matrix | _Rows
     if residuals is None:
-        base = _Matrix(moments.scatters.sum(0) * scale * scale[:, None])
+        base = _Matrix(moments.within * scale * scale[:, None])
     else:
         base = _Rows(np.multiply(residuals, scale, out=residuals))
 

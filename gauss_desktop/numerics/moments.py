@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Literal
 
 import numpy as np
 
-from gauss_desktop.limits import MAX_COVARIANCE_FEATURES
-from gauss_desktop.numerics.arrays import Floats, Ints, blocks
+from gauss_desktop.limits import MAX_COVARIANCE_CELLS, MAX_COVARIANCE_FEATURES
+from gauss_desktop.numerics.arrays import Floats, Ints
+
+Structure = Literal["pooled", "full", "diagonal"]  # LDA, QDA, naive Bayes
+# Rows are summed in blocks that stay in the cache, unless merging those would cost the more.
+_BLOCK_CELLS = 1 << 17
+_BLOCK_ROWS = 1024
+_ROWS_PER_CLASS = 64
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Moments:
     """Shapes (K,), (K, d) and (K, d, d). An empty class has zeros throughout.
 
-    With more columns than a full covariance and a response may have, the moments are `diagonal`:
-    the scatters are then (K, d), and hold each column's sum of squares alone.
+    Moments may be `diagonal`: the scatters are then (K, d), and hold each column's sum of squares
+    alone. Such moments may still have the sum (d, d) of the whole scatters, as `pooled`.
 
     Moments only ever merge. Taking a distant point out by subtraction would cancel every digit.
     """
@@ -23,15 +31,23 @@ class Moments:
     counts: Ints
     means: Floats
     scatters: Floats
+    pooled: Floats | None = None
 
     @staticmethod
-    def of(values: Floats, labels: Ints, classes: int) -> Moments:
-        """Summarise `values` (N, d), whose rows have the class numbers in `labels`."""
-        parts = (_summarise(values[b], labels[b], classes) for b in blocks(*values.shape))
-        total = next(parts, None) or _summarise(values, labels, classes)
-        for part in parts:
-            total = total.merge(part)
-        return total
+    def of(values: Floats, labels: Ints, classes: int, structure: Structure = "full") -> Moments:
+        """Summarise `values` (N, d), whose rows have the class numbers in `labels`.
+
+        They are enough for covariances of this `structure`, as far as the limits allow.
+        """
+        n, d = values.shape
+        if d > MAX_COVARIANCE_FEATURES + 1:  # One more may be a response.
+            structure = "diagonal"
+        elif structure == "full" and classes * d * d > MAX_COVARIANCE_CELLS:
+            structure = "pooled"
+        step = max(_BLOCK_CELLS // max(d, 1), _BLOCK_ROWS, _ROWS_PER_CLASS * classes)
+        cuts = (slice(start, start + step) for start in range(0, max(n, 1), step))
+        parts = (_summarise(values[b], labels[b], classes, structure) for b in cuts)
+        return reduce(Moments.merge, parts)
 
     @property
     def n(self) -> int:
@@ -46,39 +62,60 @@ class Moments:
         """The diagonals (K, d) of the scatters."""
         return self.scatters if self.diagonal else self.scatters.diagonal(0, 1, 2)
 
+    @property
+    def has_within(self) -> bool:
+        return self.pooled is not None or not self.diagonal
+
+    @property
+    def within(self) -> Floats:
+        """The sum (d, d) of the scatters."""
+        assert self.has_within
+        return self.scatters.sum(0) if self.pooled is None else self.pooled
+
     def merge(self, other: Moments) -> Moments:
         """Chan, Golub and LeVeque's pairwise update."""
         counts = self.counts + other.counts
         share = other.counts / np.maximum(counts, 1)
         gap = other.means - self.means
         weights = (self.counts * share)[:, None]
+        scatters = self.scatters + other.scatters
         if self.diagonal:
-            between = weights * gap**2
+            scatters += weights * gap**2
         else:
-            between = weights[:, None] * (gap[:, :, None] * gap[:, None, :])
-        means = self.means + share[:, None] * gap
-        return Moments(counts, means, self.scatters + other.scatters + between)
+            between = gap[:, :, None] * gap[:, None, :]
+            between *= weights[:, None]
+            scatters += between
+        pooled = None
+        if self.pooled is not None and other.pooled is not None:
+            spread = np.sqrt(weights) * gap
+            pooled = self.pooled + other.pooled + spread.T @ spread
+        return Moments(counts, self.means + share[:, None] * gap, scatters, pooled)
 
     def shifted(self, offset: Floats) -> Moments:
         """The moments after every row has moved by `offset` (d,)."""
-        return Moments(self.counts, self.means + np.outer(self.counts > 0, offset), self.scatters)
+        return replace(self, means=self.means + np.outer(self.counts > 0, offset))
 
     def select(self, classes: Ints | slice) -> Moments:
-        return Moments(self.counts[classes], self.means[classes], self.scatters[classes])
+        counts = self.counts[classes]
+        pooled = self.pooled if self.pooled is None or counts.sum() == self.n else None
+        return Moments(counts, self.means[classes], self.scatters[classes], pooled)
 
     def marginal(self, columns: Ints) -> Moments:
         """The moments of just these columns."""
-        scatters = self.scatters[:, columns]
+        means = self.means[:, columns]
         if not self.diagonal:
-            scatters = scatters[:, :, columns]
-        return Moments(self.counts, self.means[:, columns], scatters)
+            return Moments(self.counts, means, self.scatters[:, columns[:, None], columns])
+        pooled = None if self.pooled is None else self.pooled[columns[:, None], columns]
+        return Moments(self.counts, means, self.scatters[:, columns], pooled)
 
     def total(self) -> Moments:
-        """All the rows as one class."""
-        total = self.select(slice(1))
-        for k in range(1, len(self.counts)):
-            total = total.merge(self.select(slice(k, k + 1)))
-        return total
+        """All the rows as one class. It is diagonal only if nothing is known of covariances."""
+        if self.pooled is None:
+            classes = (self.select(slice(k, k + 1)) for k in range(len(self.counts)))
+            return reduce(Moments.merge, classes)
+        total = replace(self, pooled=None).total()
+        spread = np.sqrt(self.counts)[:, None] * (self.means - total.means)
+        return replace(total, scatters=(self.pooled + spread.T @ spread)[None])
 
     def total_variances(self) -> Floats:
         """Each column's variance (d,) over all the rows, dividing by N."""
@@ -91,21 +128,24 @@ class Moments:
         return np.asarray((self.sums_of_squares.sum(0) + counts @ gaps**2) / self.n)
 
 
-def _summarise(values: Floats, labels: Ints, classes: int) -> Moments:
+def _summarise(values: Floats, labels: Ints, classes: int, structure: Structure) -> Moments:
     d = values.shape[1]
     counts = np.bincount(labels, minlength=classes)
     means = np.zeros((classes, d))
-    diagonal = d > MAX_COVARIANCE_FEATURES + 1
-    scatters = np.zeros((classes, d) if diagonal else (classes, d, d))
+    scatters = np.zeros((classes, d, d) if structure == "full" else (classes, d))
+    by_class = values.T.take(np.argsort(labels, kind="stable"), axis=1)
+    ends = counts.cumsum()
     for k in np.flatnonzero(counts):
-        columns = (
-            values.T.take(np.flatnonzero(labels == k), axis=1) if classes > 1 else values.T.copy()
-        )
+        columns = by_class[:, ends[k] - counts[k] : ends[k]]
         # Measuring from the first row makes the scatter of a constant column exactly zero.
         first = columns[:, 0].copy()
         columns -= first[:, None]
         offset = columns.sum(1) / counts[k]
         columns -= offset[:, None]
         means[k] = first + offset
-        scatters[k] = np.einsum("dn,dn->d", columns, columns) if diagonal else columns @ columns.T
-    return Moments(counts, means, scatters)
+        if structure == "full":
+            scatters[k] = columns @ columns.T
+        else:
+            scatters[k] = np.einsum("dn,dn->d", columns, columns)
+    pooled = by_class @ by_class.T if structure == "pooled" else None
+    return Moments(counts, means, scatters, pooled)
