@@ -1,5 +1,6 @@
 """The command. It opens the window, or runs a subcommand without importing Qt."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -30,6 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: Sequence[str]) -> int:
     # Our products are small. On a busy machine, threads made them thirty times slower.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing makes many objects and no garbage, and collecting took a tenth of a short command.
+    gc.set_threshold(50_000)
     # These load NumPy, which reads that setting only once.
     from gauss_desktop.cli import arguments, commands
 

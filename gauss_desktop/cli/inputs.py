@@ -1,4 +1,7 @@
-"""What a command works on: a table with the options that were given, or a saved project."""
+"""What a command works on: a table with the options that were given, or a saved project.
+
+What only some commands need is imported late, since start-up is most of a small table's time.
+"""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -8,16 +11,13 @@ from pathlib import Path
 from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, Plan
 from gauss_desktop.cli.output import print_notes
 from gauss_desktop.cli.settings import check_options, configure, flag
-from gauss_desktop.document import what_if
 from gauss_desktop.document.configuring import partial_notes
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.tabs import TAB_STUDIES, tab_model, tab_settings
 from gauss_desktop.document.view import TEST_FILE
-from gauss_desktop.files import corpus, project
+from gauss_desktop.files import corpus, file_types
 from gauss_desktop.files.delimited import SEPARATORS
-from gauss_desktop.files.further_tables import read_test_rows, study_on
 from gauss_desktop.files.reading import Dialect, read_table
-from gauss_desktop.files.reloading import read_recorded
 from gauss_desktop.files.sources import study_from
 from gauss_desktop.files.table import Table
 from gauss_desktop.models.registry import FAMILIES, all_options
@@ -55,7 +55,7 @@ def _dialect(args: Namespace, path: Path, missing: Sequence[str] | None = None) 
 
 def study_and_spec(args: Namespace) -> tuple[Study, ModelSpec]:
     """The study to fit or evaluate, with just the costs that count, and the model for it."""
-    if args.table.suffix.lower() == ".gauss" or project.is_project(args.table):
+    if args.table.suffix.lower() == ".gauss" or file_types.is_project(args.table):
         return _from_project(args)
     for name in ("tab", "data"):
         if getattr(args, name):
@@ -81,6 +81,8 @@ def table_study(args: Namespace, task: Task | None, keep_unused: bool) -> Study:
         wanted = [args.target, *(args.features or ())]
         source = None
         if args.command == "window":
+            from gauss_desktop.files.reloading import read_recorded
+
             table, source = read_recorded(args.table, _dialect(args, args.table), wanted)
         else:
             table = read(args, args.table, wanted)
@@ -99,6 +101,8 @@ def plan_for(args: Namespace, study: Study) -> Plan:
     if args.test and args.groups:
         raise Refusal("--groups is for folds, and --test uses none.")
     if args.test:
+        from gauss_desktop.files.further_tables import read_test_rows
+
         rows, notes = read_test_rows(study, read(args, args.test, [study.schema.target]))
         print_notes(notes)
         return Plan(test=study.schema.points_of(rows))
@@ -113,6 +117,10 @@ def plan_for(args: Namespace, study: Study) -> Plan:
 
 
 def _from_project(args: Namespace) -> tuple[Study, ModelSpec]:
+    from gauss_desktop.document import what_if
+    from gauss_desktop.files import project
+    from gauss_desktop.files.further_tables import study_on
+
     for name in (
         "model",
         "target",

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
@@ -22,9 +21,11 @@ from gauss_desktop.data.columns import (
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Dummies, RawTerm, Words
 from gauss_desktop.data.texts import TextStore
+from gauss_desktop.files import numbers
 from gauss_desktop.files.table import UNKNOWN, Table
 from gauss_desktop.limits import MAX_CLASSES
 from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.parallel import in_parallel
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted, unique_name
@@ -38,9 +39,11 @@ def number_columns(table: Table, places: Sequence[int]) -> list[NumberColumn]:
     """Refuses any cell that is neither a number nor a gap."""
     if levelled := [table.names[j] for j in places if j in table.categorical]:
         raise Refusal(f"{quoted(levelled[0])} must hold numbers, so cannot be categorical.")
-    with ThreadPoolExecutor(min(pl.thread_pool_size(), 4)) as pool:  # A column takes one core.
-        parsed = pool.map(table.numbers, places)
-        return [_number_column(table, j, next(parsed)) for j in steps(places)]
+    texts = [j for j in places if table.cells.to_series(j).dtype != pl.Float64]
+    parsed = dict(zip(texts, in_parallel(table.numbers, texts), strict=True))
+    return [
+        _number_column(table, j, parsed[j] if j in parsed else table.numbers(j)) for j in places
+    ]
 
 
 def _number_column(table: Table, j: int, values: Floats) -> NumberColumn:
@@ -52,7 +55,7 @@ def _number_column(table: Table, j: int, values: Floats) -> NumberColumn:
 def _spellings(table: Table, j: int, values: Floats) -> Spellings:
     """How the table wrote the numbers, if they are few enough to be taken for levels."""
     most = min(MAX_CLASSES, max(len(table) // 2, _FEW))
-    if len(np.unique(values[: 10 * MAX_CLASSES])) > most + 1:  # One of them may be NaN.
+    if numbers.outnumber(values, most):
         return ()
     cells = table.text(j)
     rows = cells.arg_unique()

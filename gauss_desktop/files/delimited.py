@@ -90,6 +90,12 @@ def split(text: str, separator: str = "") -> Grid:
     return Grid(trimmed(cells) if padded else cells, lines, width, separator, short)
 
 
+def cut(rows: pl.Series, names: list[str]) -> pl.DataFrame:
+    """The cells of rows that have commas between them and no quotes."""
+    cells = rows.str.split_exact(",", len(names) - 1).struct.rename_fields(names).struct.unnest()
+    return cells.select(pl.all().replace("", None))
+
+
 def _pieces(text: str, size: int) -> Iterator[str]:
     """Runs of whole lines, each of at least `size` characters."""
     start = 0

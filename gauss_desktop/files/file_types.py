@@ -1,5 +1,6 @@
 """The kinds of file that hold a table, by their suffix, and the kinds that are refused."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from gauss_desktop.refusal import Refusal
@@ -9,6 +10,7 @@ TEXTS = (".csv", ".tsv", ".txt", ".data", ".dat", ".gz")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 STORED = {".parquet": "Parquet", ".sav": "SPSS", ".zsav": "SPSS", ".dta": "Stata"}
 SUFFIXES = (*TEXTS, *WORKBOOKS, *STORED)
+PROJECT_FORMAT = "gauss-desktop-project"
 
 _MARKUP = (".json", ".jsonl", ".xml", ".html", ".htm", ".rtf", ".pdf", ".svg", ".ipynb")
 _SIGNATURES = {
@@ -23,6 +25,15 @@ _SIGNATURES = {
     b"\xff\xd8\xff": "a JPEG",
     b"SQLite format": "an SQLite",
 }
+
+
+def is_project(path: Path) -> bool:
+    """Whether a file starts as a project does, whatever its name."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return f'"format": "{PROJECT_FORMAT}"'.encode() in file.read(200)
+    return False
 
 
 def check_is_text(path: Path, opening: bytes) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 import polars as pl
 
 from gauss_desktop.numerics.arrays import Floats
@@ -66,6 +67,12 @@ def decimal_mark(cells: Iterable[str | None]) -> str:
     points = votes.count(".")
     commas = votes.count(",")
     return "," if commas > points else "." if points else ""
+
+
+def outnumber(values: Floats, most: int) -> bool:
+    """Whether the first thousand values are more than `most` different ones, and a gap."""
+    ordered = np.sort(values[:1000])
+    return bool(np.count_nonzero(ordered[1:] > ordered[:-1]) > most)
 
 
 def among(texts: Sequence[str], mark: str) -> Floats:

@@ -149,11 +149,17 @@ def term_of(record: Record) -> Term:
 
 def to_json(record: Record) -> bytes:
     """One key to a line, so that a matrix reads as one."""
-    lines = (
-        f'  "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}'
-        for key, value in record.items()
-    )
-    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    lines = (b'  "%s": %s' % (key.encode(), _json(value)) for key, value in record.items())
+    return b"{\n%s\n}\n" % b",\n".join(lines)
+
+
+def _json(value: object) -> bytes:
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        # A matrix may hold millions of numbers, which msgspec writes ten times as fast.
+        compact = msgspec.json.encode(value)
+        if b"n" not in compact and b'"' not in compact:  # It would write NaN as null.
+            return compact.replace(b",", b", ")
+    return json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
 
 
 def read_parameters(path: Path) -> tuple[FittedModel, Record]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -20,7 +21,9 @@ from gauss_desktop.files.unscored import Cells, unscored_notes
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.typicality import typicality
-from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.models.wide import check_scores
+from gauss_desktop.numerics.arrays import Floats, Mask
+from gauss_desktop.parallel import in_parallel
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, unique_name
 
@@ -29,6 +32,9 @@ YIELDING = ("low", "high", "typicality", "note")
 REJECTED = "Rejected: giving no answer costs less than any class"
 # Digits that a number would lose: a leading zero, or more than Excel keeps of a whole number.
 _CODE = r"^\s*(?:0\d|\d{16,}\s*$)"
+# Rows are scored in blocks, so that the features of all of them are never held at once.
+_BLOCK_CELLS = 1_000_000
+_BLOCK_ROWS = 2048
 _NO_INTERVAL = (
     "The columns low and high are empty. There is no prediction interval after a ridge or an exact "
     "fit, or from parameters that lack what it needs."
@@ -78,6 +84,8 @@ def score(
     headings = table.headings if table.has_header else table.names
 
     def content(suffix: str) -> bytes:
+        if table.csv_rows is not None and not _is_workbook(suffix):
+            return to_csv(_headings_beside(headings, added), added, table.csv_rows)
         cells = table.cells
         if _is_workbook(suffix):
             cells = pl.DataFrame({name: _typed(table, j) for j, name in enumerate(cells.columns)})
@@ -132,7 +140,23 @@ def _original_columns(study: Study, marked: bool, suffix: str) -> tuple[list[str
 
 def prediction_columns(model: FittedModel, dataset: Dataset, written: Cells) -> pl.DataFrame:
     """`predicted`, the model's figures, and a `note` in each row that has no answer."""
-    x, unscored = model.features_of(dataset)
+    check_scores(len(dataset), len(model.classes))
+    numbers = model.recipe.text_column is None  # Messages are split into words all at once.
+    width = len(model.recipe.names) + len(model.classes)
+    step = max(_BLOCK_CELLS // width, _BLOCK_ROWS) if numbers else len(dataset) + 1
+    parts = [
+        dataset.take(slice(start, start + step)) for start in range(0, len(dataset) or 1, step)
+    ]
+    frames, masks = zip(*in_parallel(partial(_answers, model), parts), strict=True)
+    notes = unscored_notes(model, dataset, written, np.concatenate(masks))
+    columns: pl.DataFrame = pl.concat(frames, rechunk=False).with_columns(note=notes)
+    rejection = pl.when(pl.col("predicted").is_null()).then(pl.lit(REJECTED))
+    return columns.with_columns(pl.col("note").fill_null(rejection))
+
+
+def _answers(model: FittedModel, rows: Dataset) -> tuple[pl.DataFrame, Mask]:
+    """`predicted` and the model's figures, and the rows that have none."""
+    x, unscored = model.features_of(rows)
     evaluated = model.evaluate(x, unscored)
     unscored = np.isnan(evaluated[:, 0])
     found = {}
@@ -141,9 +165,7 @@ def prediction_columns(model: FittedModel, dataset: Dataset, written: Cells) -> 
         found["predicted"] = names.gather(model.decide_scored(evaluated))
     for name, values in _figures(model, x, evaluated).items():
         found[name] = pl.Series(np.where(unscored, np.nan, values), nan_to_null=True)
-    columns = pl.DataFrame(found | {"note": unscored_notes(model, dataset, written, unscored)})
-    rejection = pl.when(pl.col("predicted").is_null()).then(pl.lit(REJECTED))
-    return columns.with_columns(pl.col("note").fill_null(rejection))
+    return pl.DataFrame(found), unscored
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -218,8 +240,11 @@ def _file(headings: list[str], cells: pl.DataFrame, suffix: str) -> bytes:
 def _beside(
     headings: Sequence[str], cells: pl.DataFrame, added: pl.DataFrame, suffix: str
 ) -> bytes:
+    return _file(_headings_beside(headings, added), cells.hstack(added), suffix)
+
+
+def _headings_beside(headings: Sequence[str], added: pl.DataFrame) -> list[str]:
     """Of two columns with one name, the input's gets a suffix, unless ours is one that yields."""
     taken = {heading.strip() for heading in headings}
     names = [unique_name(name, taken) if name in YIELDING else name for name in added.columns]
-    headings = [f"{h} (input)" if h in names else h for h in headings]
-    return _file([*headings, *names], cells.hstack(added), suffix)
+    return [*(f"{h} (input)" if h in names else h for h in headings), *names]

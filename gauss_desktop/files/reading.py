@@ -49,7 +49,7 @@ def read_table(
 ) -> Table:
     """`wanted` are column names that the caller will ask for; they help to find the header.
 
-    Unless `verbatim`, a large table may hold its measurements as floats, not as typed.
+    A large table may hold its measurements as floats. With `verbatim` it keeps their text too.
     """
     suffix = path.suffix.lower()
     if suffix in file_types.WORKBOOKS:
@@ -66,7 +66,7 @@ def read_table(
         return replace(table, missing=dialect.missing, ignore_case=dialect.ignore_case)
     understand = partial(parse_table, title=path.name, dialect=dialect, wanted=wanted)
     usual = dialect.missing is None and not (dialect.encoding or dialect.first_line)
-    if usual and not verbatim and (bulk := read_bulk(path, understand)):
+    if usual and (bulk := read_bulk(path, understand, verbatim)):
         return bulk
     return understand(_text(path, dialect.encoding))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from typing import TYPE_CHECKING
 
@@ -19,13 +20,38 @@ def escaped(text: str) -> str:
     return f"'{text}" if re.search(FORMULA, text) and not re.fullmatch(NUMBER, text) else text
 
 
-def to_csv(headings: list[str], rows: pl.DataFrame) -> bytes:
-    """UTF-8 CSV in which every heading and text cell is escaped."""
+def escaped_cells(cells: pl.DataFrame) -> pl.DataFrame:
+    """As `escaped`, for every cell of text."""
     import polars as pl
 
     text = pl.col(pl.String)
     risky = text.str.contains(FORMULA) & ~text.str.contains(NUMBER)
-    safe = pl.when(risky).then(text.str.replace("^", "'")).otherwise(text)
-    header = pl.DataFrame([[heading or None for heading in headings]], orient="row")
-    parts = (frame.with_columns(safe).write_csv(include_header=False) for frame in (header, rows))
-    return "".join(parts).encode()
+    return cells.with_columns(pl.when(risky).then(text.str.replace("^", "'")).otherwise(text))
+
+
+def to_csv(headings: list[str], rows: pl.DataFrame, starts: pl.Series | None = None) -> bytes:
+    """UTF-8 CSV in which every heading and text cell is escaped.
+
+    `starts` are the first cells of each row, which are already written so.
+    """
+    import polars as pl
+
+    content = io.BytesIO()
+    content.write(_quoted_line(headings))
+    rows = escaped_cells(rows)
+    if starts is None:
+        rows.write_csv(content, include_header=False)
+    else:
+        text = pl.col(pl.String)
+        enclosed = text.str.replace_all('"', '""').str.replace(r"(?s)^(.*)$", '"${1}"')
+        quoted = pl.when(text.str.contains('^$|[,"\r\n]')).then(enclosed).otherwise(text)
+        whole = rows.with_columns(quoted).insert_column(0, starts.alias(""))
+        whole.write_csv(content, include_header=False, quote_style="never")
+    return content.getvalue()
+
+
+def _quoted_line(cells: list[str]) -> bytes:
+    import polars as pl
+
+    line = pl.DataFrame([[escaped(cell) or None for cell in cells]], orient="row")
+    return line.write_csv(include_header=False).encode()

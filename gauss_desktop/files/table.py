@@ -10,10 +10,10 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from gauss_desktop.files import dates, labels, numbers
+from gauss_desktop.files import dates, delimited, labels, numbers
 from gauss_desktop.files.spreadsheet_text import escaped
 from gauss_desktop.lazy import lazy
-from gauss_desktop.limits import MAX_CLASSES, MAX_MAGNITUDE
+from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import listed, matches, quoted, tidy
@@ -46,6 +46,7 @@ class Table:
     categorical: frozenset[int] = frozenset()  # Columns that hold levels, whatever they look like.
     missing: tuple[str, ...] | None = None
     ignore_case: bool = False  # In labels.
+    csv_rows: pl.Series | None = None  # Each row as typed, and as an export would write it.
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -141,7 +142,15 @@ class Table:
         return replace(self, categorical=self.categorical | set(map(self.find, names)))
 
     def text(self, j: int) -> pl.Series:
-        return self.cells.to_series(j).cast(pl.String)
+        cells = self.cells.to_series(j)
+        if cells.dtype == pl.Float64 and self.csv_rows is not None:
+            return self._typed.to_series(j)
+        return cells.cast(pl.String)
+
+    @lazy
+    def _typed(self) -> pl.DataFrame:
+        assert self.csv_rows is not None
+        return delimited.cut(self.csv_rows, self.cells.columns)
 
     def with_missing(self, missing: Sequence[str] | None) -> Table:
         """The table with a model's texts for a gap, unless the user has named its own."""
@@ -161,9 +170,10 @@ class Table:
         return self._is_gap(cells).to_numpy()
 
     def is_measurement(self, j: int) -> bool:
-        """Fractions in the table's own notation, and too varied to be labels."""
-        varied = self.kinds[j] == "number" and self.cells.to_series(j).n_unique() > MAX_CLASSES
-        return varied and numbers.decimal_mark(self._samples[j]) == self.decimal != ""
+        """Fractions in the table's own notation, which hardly repeat."""
+        cells = self._samples[j]
+        varied = self.kinds[j] == "number" and 2 * len(set(cells)) > len(cells)
+        return varied and numbers.decimal_mark(cells) == self.decimal != ""
 
     def numbers(self, j: int) -> Floats:
         """Column j with NaN for its gaps. Any other cell that is no number is refused."""

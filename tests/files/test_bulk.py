@@ -4,9 +4,11 @@ import numpy as np
 import polars as pl
 import pytest
 
+from gauss_desktop.document.configuring import fit_study
 from gauss_desktop.files import bulk
 from gauss_desktop.files.importing import make_study
-from gauss_desktop.files.reading import read_table
+from gauss_desktop.files.predictions import predict
+from gauss_desktop.files.reading import parse_table, read_table
 from gauss_desktop.refusal import Refusal
 
 ROWS = [
@@ -29,6 +31,12 @@ CASES = {
     "windows": (text().replace("\n", "\r\n"), True),
     "decimal commas": (european(text()), True),
     "tabs": (text().replace(",", "\t"), True),
+    "no last line end": (text().rstrip(), True),
+    "blank lines at the end": (text(bottom="\n\n"), True),
+    "empty cells": (text(",,,"), True),
+    "nothing but NA": (text("NA,NA,,"), None),
+    "formula": (text("1.5,2.5,1,=1+1"), True),
+    "signs": (text("+1.50,-2.5e-3,1,00"), True),
     "blank line": (text(""), True),
     "gaps": (text("NA,,1,00"), True),
     "nan": (text("1.5,NaN,1,00"), None),
@@ -66,19 +74,52 @@ def outcome(table):
     )
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_the_short_cut_changes_nothing(case, tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def small_pieces(monkeypatch):
     for name, size in (("MIN_BYTES", 1), ("_ENDS", 20_000), ("_PIECE", 30_000)):
         monkeypatch.setattr(bulk, name, size)
-    content, taken = CASES[case]
-    (path := tmp_path / "table.csv").write_bytes(content.encode())
+
+
+def both_ways(path, content, result, verbatim=False):
+    """The table by the short cut, once its `result` is known to be the general reader's."""
+    path.write_bytes(content.encode())
+    tables = []
     results = []
-    for verbatim in (False, True):
+    for read in (
+        lambda: read_table(path, verbatim=verbatim),
+        lambda: parse_table(path.read_text("utf-8-sig"), path.name),
+    ):
         try:
-            table = read_table(path, verbatim=verbatim)
+            tables.append(read())
+            results.append(result(tables[-1]))
         except Refusal as refusal:
             results.append(str(refusal))
-            continue
-        assert taken is None or (pl.Float64 in table.cells.dtypes) == (taken and not verbatim)
-        results.append(outcome(table))
     assert results[0] == results[1]
+    return tables[0] if tables else None
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case != "nothing but NA"])
+def test_the_short_cut_changes_nothing(case, tmp_path):
+    content, taken = CASES[case]
+    table = both_ways(tmp_path / "table.csv", content, outcome)
+    assert taken is None or (table is not None and pl.Float64 in table.cells.dtypes) == taken
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_predictions_stand_beside_the_cells_as_they_were_typed(case, tmp_path):
+    named = text().replace(",00\n", ',"=a, ""b""\n$1"\n')
+    study = make_study(parse_table(named, "table"), 3, None, False)
+    model = fit_study(study, study.settings.spec("lda"))
+    path = tmp_path / "table.csv"
+    table = both_ways(path, CASES[case][0], lambda table: predict(model, table), verbatim=True)
+    if case in ("plain", "windows", "gaps", "blank line", "signs"):
+        assert table.csv_rows is not None
+
+
+def test_a_wide_table_takes_the_short_cut_but_keeps_the_spelling_of_few_values(tmp_path):
+    rng = np.random.default_rng(2)
+    values = np.column_stack([rng.integers(0, 90, 300) / 10, rng.normal(size=(300, 400))])
+    rows = [",".join(f"{v:.4f}" for v in row) for row in values]
+    content = "\n".join([",".join(f"x{j}" for j in range(401)), *rows])
+    table = both_ways(tmp_path / "wide.csv", content, lambda table: table.labels(0, 100)[0])
+    assert table.cells.dtypes == [pl.String] + [pl.Float64] * 400

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import msgspec
 
 from gauss_desktop.document.lesson import Project
 from gauss_desktop.files import disk
+from gauss_desktop.files.file_types import PROJECT_FORMAT as FORMAT
 from gauss_desktop.files.project import structs, version_1
 from gauss_desktop.files.project.arrays import ArrayWriter, read_array
 from gauss_desktop.files.project.checks import check_data, checked
@@ -20,7 +20,6 @@ from gauss_desktop.files.source_files import opened_in, saved_in
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import quoted
 
-FORMAT = "gauss-desktop-project"
 VERSION = 2
 # The structs of each version, and the migration from each to the next.
 _STRUCTS: dict[int, type] = {1: version_1.Project, 2: structs.Project}
@@ -81,12 +80,3 @@ def save(path: Path, project: Project) -> None:
 
 def load(path: Path) -> Project:
     return opened_in(decode(disk.read_bytes(path), path.name), path.parent)
-
-
-def is_project(path: Path) -> bool:
-    """Whether a file starts as a project does, whatever its name."""
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return f'"format": "{FORMAT}"'.encode() in file.read(200)
-    return False

@@ -45,7 +45,7 @@ def choose_folder(projects: Projects) -> None:
 
 
 def open_file(projects: Projects, path: Path) -> None:
-    from gauss_desktop.files.project import is_project
+    from gauss_desktop.files.file_types import is_project
 
     window = projects.window
     if path.suffix.lower() == ".gauss" or is_project(path):
