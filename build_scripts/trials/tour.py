@@ -5,11 +5,12 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from build_scripts.installers.product import BUILD, NAME, ROOT
+from build_scripts.installers.product import BUILD, NAME
 from build_scripts.trials.commands import expect, write_workbook
 from build_scripts.trials.desktop import Desktop, new_desktop, running, wait_until
 from build_scripts.trials.projects import write_projects
 from gauss_desktop.files.project import load
+from gauss_desktop.teaching.course import shipped
 
 PHOTOGRAPHS = BUILD / "screenshots"
 THIRD_CLASS = 0x009E73  # Its markers are solid squares, so are easy to find.
@@ -107,8 +108,7 @@ def _figures(desktop: Desktop, folder: Path) -> None:
 
 
 def _lesson(desktop: Desktop, folder: Path) -> None:
-    first = min((ROOT / "resources" / "lessons").glob("*.gauss"))
-    study = load(first).lesson.steps[0].scene.study
+    study = shipped()[0].lesson.steps[0].scene.study
     desktop.press("alt+l", "s", "Return")
     time.sleep(1)
     desktop.photograph(PHOTOGRAPHS / "in-lesson.png")

@@ -25,9 +25,10 @@ def regression(
     values: ArrayLike,
     labels: ArrayLike = 0,
     names: Sequence[str] = "A",
+    response: str = "y",
 ) -> Study:
-    """`values` are (N, d + 1), with the response y last. The labels only group the points."""
-    return _study(title, _numbers([*features, "y"], values), "group", labels, names, "y")
+    """`values` are (N, d + 1), with the response last. The labels only group the points."""
+    return _study(title, _numbers([*features, response], values), "group", labels, names, response)
 
 
 def messages(

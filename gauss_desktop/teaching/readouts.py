@@ -1,6 +1,5 @@
 """Named numbers, for the notes of lessons and for the presenter's screen."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -23,9 +22,13 @@ from gauss_desktop.scenes.text.message import scored_message
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.typeset import percent
 from gauss_desktop.teaching.answers import values
-
-# Each gives a number, an array, a text, or None if it is pending or does not exist.
-Readouts = dict[str, Callable[[], object]]
+from gauss_desktop.teaching.statistics import (
+    Readouts,
+    Share,
+    decision_numbers,
+    gaussian_numbers,
+    regression_numbers,
+)
 
 
 def readouts(frame: Frame) -> Readouts:
@@ -40,8 +43,11 @@ def readouts(frame: Frame) -> Readouts:
         decision = None
         if message and message.posteriors is not None:
             decision = decision_name(frame, message.posteriors)
-        return found | {"decision": _constant(decision)}
-    return found | (_regression(frame) if frame.state.schema.regression else _classifier(frame))
+        return found | decision_numbers(frame) | {"decision": _constant(decision)}
+    if frame.state.schema.regression:
+        return found | _regression(frame) | regression_numbers(frame)
+    more = decision_numbers(frame) | gaussian_numbers(frame)
+    return found | _classifier(frame) | {n: v for n, v in more.items() if n not in found}
 
 
 def _constant(value: object) -> Callable[[], object]:
@@ -59,10 +65,6 @@ def _classifier(frame: Frame) -> Readouts:
         moments = results.moments.select(np.flatnonzero(results.moments.counts))
         return plain.log_likelihood(moments) if plain else None
 
-    def error(name: str) -> str | None:
-        judged = frame.results.training(name)
-        return percent(1 - judged.counts.trace() / judged.counts.sum()) if judged else None
-
     def weights(name: str) -> object:
         fit = results.fit_of(name)
         if isinstance(fit, FittedModel) and len(fit.classes) == 2:
@@ -71,10 +73,8 @@ def _classifier(frame: Frame) -> Readouts:
 
     found: Readouts = {
         "decision": lambda: decision_name(frame, softmax(model.scores(frame.state.probe[None]))[0]),
-        "training error": lambda: error(frame.state.model),
         "log-likelihood": lambda: model.log_likelihood(results.class_moments),
         "best log-likelihood": best,
-        "logistic training error": lambda: error(LogisticRegression.name),
         "logistic w": lambda: weights(LogisticRegression.name),
     }
     if not results.moments.diagonal:
@@ -129,6 +129,8 @@ def _regression(frame: Frame) -> Readouts:
 def spoken(value: object, decimals: int) -> str:
     if value is None or isinstance(value, str):
         return value or "…"
+    if isinstance(value, Share):
+        return percent(value)
     table = np.asarray(value, float)
     if table.size == 1:
         return exact(table.item(), decimals)
@@ -137,15 +139,6 @@ def spoken(value: object, decimals: int) -> str:
         ", ".join(exact(v, decimals, size) for v in row) for row in np.atleast_2d(table).tolist()
     ]
     return f"({rows[0]})" if table.ndim == 1 else f"[{'; '.join(rows)}]"
-
-
-def fill(text: str, frame: Frame) -> str:
-    """Put the current value in place of each {name}, or … while there is none."""
-    known = readouts(frame)
-    decimals = frame.state.view.decimals
-    return re.sub(
-        r"\{([^{}]+)\}", lambda m: spoken(known[m[1]]() if m[1] in known else None, decimals), text
-    )
 
 
 def chosen_marks(frame: Frame) -> Iterator[Text]:

@@ -88,6 +88,7 @@ class TopBar(QWidget):
         super().__init__()
         self.session = session
         self._bayes_tab = "naive-bayes"  # Or "text", if that was shown last.
+        self._presenting = False
         self.tabs = QTabBar()
         self.tabs.setObjectName("tabs")
         self.tabs.setAccessibleName("Model")
@@ -140,11 +141,18 @@ class TopBar(QWidget):
         self.tabs.blockSignals(True)
         self.tabs.setCurrentIndex(_TABS.index(tab))
         self.tabs.blockSignals(False)
-        self.kinds.setVisible(tab == "naive-bayes")
+        self.tabs.setEnabled(not self._guided)
+        self.export.setVisible(not self._guided and not self._presenting)
+        self.kinds.setVisible(tab == "naive-bayes" and not self._guided)
         self._show_modes()
 
     def set_presenting(self, on: bool) -> None:
-        self.export.setVisible(not on)
+        self._presenting = on
+
+    @property
+    def _guided(self) -> bool:
+        """Whether a step of a lesson has chosen the tab and the view."""
+        return self.session.draggable is not None
 
     def minimumSizeHint(self) -> QSize:
         folded = self.fontMetrics().horizontalAdvance("Surface ▾") + 24
@@ -157,7 +165,7 @@ class TopBar(QWidget):
         return 6 + self.tabs.sizeHint().width() + self._corner.minimumSizeHint().width()
 
     def _show_modes(self) -> None:
-        offered = any(action.isEnabled() for action in self._modes)
+        offered = not self._guided and any(action.isEnabled() for action in self._modes)
         for action, button in self.modes.buttons.items():
             button.setVisible(action.isEnabled())
         fits = self._width_without_modes() + self.modes.sizeHint().width() <= self.width()
@@ -199,7 +207,7 @@ class PlotBar(QWidget):
         self.setFixedHeight(38)
 
     def present(self, frame: Frame) -> None:
-        columns = _axis_choices(frame)
+        columns = _axis_choices(frame) if self.session.draggable is None else []
         axes = frame.state.view.axes
         counts = frame.results.moments.counts.tolist()
         state = (frame.state.schema, counts, frame.state.active, frame.state.theme, axes, columns)
@@ -215,6 +223,14 @@ class PlotBar(QWidget):
 
     def set_presenting(self, on: bool) -> None:
         self.chips.set_presenting(on)
+
+    def set_guided(self, on: bool) -> None:
+        """In a step of a lesson, the classes are only a legend unless points can be added."""
+        self.chips.setAttribute(
+            Qt.WidgetAttribute.WA_TransparentForMouseEvents, on and not self.session.allows("add")
+        )
+        self.layers.setVisible(not on)
+        self.table.setVisible(not on)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_axes()

@@ -93,7 +93,17 @@ class Session(QObject):
     @property
     def tool(self) -> str:
         """Tables have their own, so that a stray click on one adds nothing."""
+        if self._draggable is not None:
+            return "add" if "add" in self._draggable else "move"
         return self._tools[self.study.measured]
+
+    @property
+    def draggable(self) -> tuple[str, ...] | None:
+        """The `DRAGS` to which a lesson limits the plot, if it does."""
+        return self._draggable
+
+    def allows(self, drag: str) -> bool:
+        return self._draggable is None or drag in self._draggable
 
     @property
     def theme(self) -> Theme:
@@ -244,6 +254,7 @@ class Session(QObject):
             studies = first_project().studies | studies
         self._history = History(studies)
         self._tools[True] = _FIRST_TOOLS[True]
+        self._draggable: tuple[str, ...] | None = None
         self._lesson = project.lesson
         self._tab = project.tab
         self._snap = project.snap
@@ -289,6 +300,11 @@ class Session(QObject):
         project = Project(studies, scene.tab, scene.sections, scene.ranges, page=scene.page)
         self.load(replace(project, lesson=self._lesson))
         self._tools = dict(_FIRST_TOOLS)
+
+    def limit_drags(self, drags: tuple[str, ...] | None) -> None:
+        """Until the next scene, let only these be dragged or, with None, allow every tool."""
+        self._draggable = drags
+        self.touch()
 
     def take_back(self) -> None:
         """Return to the work that was set aside, with its undo history."""

@@ -55,7 +55,7 @@ class Window(Workspace):
         self.set_appearance(None)
         self.setAcceptDrops(True)
         self._redraw = Redraw()
-        self._was_live = False
+        self._was_live: object = False
         self._shown_study = session.study
         self._leaving = False
 
@@ -82,14 +82,16 @@ class Window(Workspace):
         plot.addWidget(self._split, 1)
         middle.addWidget(self.rail)
         middle.addLayout(plot, 1)
-        middle.addWidget(self.inspector)
-        middle.addWidget(self.pinned)
+        side = QVBoxLayout()
+        side.addWidget(self.player, 2)
+        side.addWidget(self.inspector, 1)
+        side.addWidget(self.pinned, 1)
+        middle.addLayout(side)
         page = QVBoxLayout(centre)
         page.setContentsMargins(0, 0, 0, 0)
         page.setSpacing(0)
         page.addWidget(self.top)
         page.addLayout(middle, 1)
-        page.addWidget(self.player)
         self.setCentralWidget(centre)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.statusBar().setSizeGripEnabled(False)
@@ -106,9 +108,10 @@ class Window(Workspace):
             self._present_figures(frame, table_shown)
         except Cancelled:
             self._cover_figures()
-        if not (session.live and self._was_live):  # None of the rest changes during a gesture.
+        live = session.live and session.study  # A new scene of a lesson may start out moving.
+        if not live or live is not self._was_live:  # None of the rest changes during a gesture.
             self._present_controls(frame, table_shown)
-        self._was_live = session.live
+        self._was_live = live
         session.cache.sweep(self.frame.results.points)
         self.working.present()
         self._redraw.finish()
@@ -127,16 +130,21 @@ class Window(Workspace):
         tab = self.tab
         size = _PRESENTING if self.presenting else 1.0
         redraw = self._redraw
+        guided = self.session.draggable is not None
+        self.inspector.setVisible(not self.presenting and not guided)
+        with redraw.of(self.player.page, "This step’s numbers could not be worked out."):
+            self.player.present(frame, self.presenting)
         with redraw.of(self.what_if_bar):
             self.what_if_bar.present(frame)
         with redraw.of(self.canvas, "This plot could not be drawn.", ("Undo", self.session.undo)):
             self.canvas.present(wait_for(lambda: tab.plots(frame)), frame, size)
-        if not self.presenting:
+        if not self.presenting and not guided:
             close_all = self._closing_all()
             with redraw.of(self.inspector, "These figures could not be worked out.", close_all):
                 self.inspector.present(with_teaching(tab.sections), frame)
         with redraw.of(self.pinned, "These figures could not be worked out."):
-            self.pinned.present(with_teaching(tab.sections) if self.presenting else (), frame)
+            pins = self.presenting and not guided
+            self.pinned.present(with_teaching(tab.sections) if pins else (), frame)
         if table_shown:
             with redraw.of(self.drawer, "This table could not be worked out."):
                 self.drawer.present(tab.listings, frame)
@@ -145,8 +153,6 @@ class Window(Workspace):
                 self.composer.present(frame, size)
         with redraw.of(self.bar):
             self.bar.present(frame)
-        with redraw.of(self.player.text, "This note’s numbers could not be worked out."):
-            self.player.present(frame, size)
         with redraw.of(self.banner):
             self.banner.present(wait_for(lambda: tab.notice(frame)))
         with redraw.of(self.summary):
@@ -171,15 +177,27 @@ class Window(Workspace):
         self.setWindowModified(self.projects.modified)
         self.drawer.setVisible(table_shown)
         self.composer.setVisible(text)
+        guided = self.session.draggable is not None
+        mode = frame.state.mode
         self.rail.setVisible(
-            not text and not self.presenting and frame.state.mode not in ("surface", "levels")
+            not (text or guided or self.presenting or mode in ("surface", "levels"))
         )
+        self.summary.setVisible(not guided)
+        self.bar.set_presenting(self.presenting or guided)
+        self.bar.set_guided(guided)
+        # The 1-D view names its classes on their curves.
+        named = mode == "line" or (
+            frame.state.schema.regression and len(frame.state.schema.classes) == 1
+        )
+        self.bar.setVisible(not (guided and named) or self.session.tool == "add")
         with self._redraw.of(self.hint):
             self.menus.refresh()
             self.top.present()
             self.hint.setText(self._advice())
 
     def _advice(self) -> str:
+        if self.session.draggable is not None:
+            return self.player.advice()
         if self.session.key == "text":
             return (
                 "Type a message to see its evidence · double-click a message or class in the "
@@ -205,7 +223,6 @@ class Window(Workspace):
     def present_mode(self, on: bool) -> None:
         super().present_mode(on)
         self.top.set_presenting(on)
-        self.bar.set_presenting(on)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

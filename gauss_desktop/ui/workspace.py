@@ -37,7 +37,7 @@ class Workspace(QMainWindow):
         self.pinned = PinnedPanel(session)
         self.drawer = Drawer(session)
         self.composer = Composer(session)
-        self.player = Player(session)
+        self.player = Player(session, self.canvas)
         self.banner = Banner(session, self.canvas)
         self.drawer.model.entered.connect(self._bring_into_view)
         self.what_if_bar = WhatIfBar(session, self.canvas)
@@ -67,7 +67,7 @@ class Workspace(QMainWindow):
     def present_mode(self, on: bool) -> None:
         """Full screen, with large type and markers, and the canvas all but alone."""
         self.presenting = on
-        for part in (self.inspector, self.statusBar(), self.menuBar()):
+        for part in (self.statusBar(), self.menuBar()):
             part.setVisible(not on)
         state = self.windowState()
         full = Qt.WindowState.WindowFullScreen

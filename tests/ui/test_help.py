@@ -8,8 +8,8 @@ from PySide6.QtGui import QKeySequence, QTextCursor
 from PySide6.QtTest import QTest
 
 from gauss_desktop.locations import MANUAL, MANUAL_PAGES, RESOURCES
+from gauss_desktop.teaching.course import shipped
 from gauss_desktop.ui.help.viewer import HelpViewer
-from gauss_desktop.ui.teaching.player import shipped
 
 
 def open_help(user, command):
@@ -76,7 +76,7 @@ def test_the_keys_page_has_every_shortcut_of_the_menus(user):
 
 
 def test_a_lesson_starts_from_its_link(user):
-    lesson = list(shipped().values())[2]
+    lesson = shipped()[2].lesson
     viewer = open_help(user, "lessons")
     click_link(user, viewer, lesson.title)
     assert user.window.player.place.lesson is lesson and not viewer.isVisible()

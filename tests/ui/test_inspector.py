@@ -11,10 +11,10 @@ from gauss_desktop.files.project import load, save
 from gauss_desktop.files.samples import load_sample
 from gauss_desktop.scenes.controls import PAGES
 from gauss_desktop.scenes.tabs import TABS
+from gauss_desktop.teaching.course import shipped
 from gauss_desktop.ui.inspector.derivation import DerivationView
 from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow, TallyRow
 from gauss_desktop.ui.inspector.sheet import SheetView
-from gauss_desktop.ui.teaching.player import shipped
 from tests.ui.canvas_driver import LEFT
 
 # Sections that a shipped step opens on another page than the one it shows, by lesson number. The
@@ -84,15 +84,15 @@ def test_the_page_is_kept_in_a_project_and_in_a_scene(user, tmp_path):
 
 def test_shipped_lessons_show_the_sections_that_they_open(user):
     user.session.set_aside()
-    for path, lesson in shipped().items():
+    for listed in shipped():
         elsewhere = set()
-        for step in lesson.steps:
+        for step in listed.lesson.steps:
             for scene in filter(None, (step.scene, step.result)):
                 user.session.stage(scene)
                 user.settle()
                 assert not scene.sections or set(scene.sections) & set(shown(user))
                 elsewhere |= set(scene.sections) - set(shown(user))
-        assert elsewhere == ON_ANOTHER_PAGE.get(path.name[:2], set())
+        assert elsewhere == ON_ANOTHER_PAGE.get(listed.path.name[:2], set())
 
 
 def test_a_screen_reader_gets_each_number_with_its_row_and_column(user):

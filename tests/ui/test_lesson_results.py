@@ -5,12 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from gauss_desktop.analysis import live
 from gauss_desktop.ui.inspector.rows import NoteRow
-from tests.ui.test_lessons import start
-
-
-def said(user):
-    user.wait()
-    return user.window.player.text.toPlainText()
+from tests.ui.test_lessons import said, start
 
 
 def test_a_result_keeps_its_numbers_until_it_is_revealed_again(user):

@@ -7,10 +7,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from gauss_desktop.scenes.marks import Lines
+from gauss_desktop.teaching.course import shipped
 from gauss_desktop.ui.inspector.derivation import DerivationView
 from gauss_desktop.ui.inspector.rows import NoteRow
 from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
-from gauss_desktop.ui.teaching.player import finished, shipped
+from gauss_desktop.ui.teaching.player import finished
 
 # What each lesson must say on the way, in order.
 NUMBERS = {
@@ -45,13 +46,6 @@ NUMBERS = {
         "to −0.6931",
     ],
     8: ["−1.3596 and 1.3596", "It chooses B."],
-    9: [
-        "is 0.7311, so the decision is 1",
-        "still 0.7311, but the decision is now 0",
-        "to 0.6931",
-        "drops to 0.1252",
-        "to 1.4722",
-    ],
     10: ["It is 5: 1 within the groups, and 4 between"],
     11: ["w is (", "training error is "],
     12: ["training error of ", "posterior of 0.68976", "gives 0.19107", "It is 0."],
@@ -62,25 +56,31 @@ def start(user, number):
     user.pick_from(user.window.menus.menus["Start a lesson"], f"{number}. ")
 
 
-def test_there_are_twelve_lessons():
-    assert len(shipped()) == len(NUMBERS) == 12
+def said(user):
+    """The result if it is on show, or else the note."""
+    user.wait()
+    page = user.window.player.page
+    return page.answer.text() or page.note.text()
+
+
+def test_every_lesson_that_is_a_project_is_checked_here():
+    assert [i for i, each in enumerate(shipped(), 1) if each.path.suffix == ".gauss"] == [*NUMBERS]
 
 
 @pytest.mark.parametrize("number", NUMBERS)
 def test_each_lesson_plays_with_the_right_numbers_and_gives_the_work_back(user, number):
     user.click((4, -3))
-    own, player, said = user.study, user.window.player, ""
+    own, player, told = user.study, user.window.player, ""
     start(user, number)
     title = player.place.lesson.title
     while player.place:
-        user.wait()
-        said += player.text.toPlainText()
-        assert not player.text.verticalScrollBar().maximum()
+        told += said(user)
+        assert not player.page.verticalScrollBar().maximum()
         user.keys("PgDown")
-    assert "…" not in said and "{" not in said
+    assert "…" not in told and "{" not in told
     for piece in NUMBERS[number]:
-        assert piece in said
-        said = said[said.index(piece) :]
+        assert piece in told
+        told = told[told.index(piece) :]
     assert title in finished() and user.study is own
     user.keys("Ctrl+Z")
     assert len(user.values) == 100
@@ -92,7 +92,7 @@ def test_a_note_follows_the_drag_and_saving_meanwhile_saves_the_user_s_own_work(
     user.keys("G")
     user.drag(user.handle("Move own line", 0), (0, 1))
     user.drag(user.handle("Move own line", 1), (3, 4))
-    assert "It is 2 now" in user.window.player.text.toPlainText()
+    assert "It is 2 now" in said(user)
     assert (
         len(user.session.project().studies["regression"].points) == 40
         and not user.window.isWindowModified()
@@ -112,9 +112,9 @@ def test_making_reordering_and_sharing_a_lesson(user, tmp_path):
     user.give_file(tmp_path / "mine")
     user.keys("Ctrl+O")
     user.give_file(tmp_path / "mine.gauss")
-    assert user.window.player.text.toPlainText() == "Then 1.2"
+    assert said(user) == "Then 1.2"
     user.button("Next")
-    assert (user.window.player.text.toPlainText(), user.session.tab) == ("First b = −2.25", "lda")
+    assert (said(user), user.session.tab) == ("First b = −2.25", "lda")
 
 
 def test_presenter_mode(user):

@@ -23,6 +23,7 @@ from gauss_desktop.document.marked_rows import marked_rows
 from gauss_desktop.document.study import Schema, Study, named
 from gauss_desktop.files.project import load, save
 from gauss_desktop.refusal import Refusal
+from gauss_desktop.teaching.course import shipped
 from gauss_desktop.ui.fields import attempt
 from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
 from gauss_desktop.ui.inspector.sheet import SheetView
@@ -31,7 +32,6 @@ from gauss_desktop.ui.inspector.variable_table import VariableTable
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.selection_dialog import SelectionDialog
 from gauss_desktop.ui.tables import menus
-from gauss_desktop.ui.teaching.player import shipped
 from tests.cars import cars
 from tests.support import clouds, record_of, study_of
 from tests.ui.canvas_driver import LEFT, PLAIN, RIGHT, SHIFT
@@ -230,7 +230,7 @@ class Monkey:
     def rare(self):
         luck = self.rng.random()
         if luck < 0.3:
-            self.user.window.player.start(self.one_of(list(shipped().values())))
+            self.user.window.player.start(self.one_of(shipped()).lesson)
         elif luck < 0.6:
             x, y = clouds(
                 self.rng.integers(99), self.one_of([5, 30, 9000]), self.one_of([1, 2, 7]), 2

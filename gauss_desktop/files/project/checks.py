@@ -11,7 +11,7 @@ from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, Tex
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Dummies, Numeric, Words
 from gauss_desktop.document.classes import cost_fault, is_reject_cost
-from gauss_desktop.document.lesson import Project, Range, Scene
+from gauss_desktop.document.lesson import Project, Range, Scene, question_fault
 from gauss_desktop.document.study import Schema, Study
 from gauss_desktop.document.tabs import TAB_STUDIES
 from gauss_desktop.document.view import MAX_REPEAT_SIZE, MAX_REPEATS, TEST_FILE, PinnedBoundary
@@ -36,6 +36,8 @@ def checked(project: Project) -> Project:
     require(project.studies or project.lesson.steps, "list of studies")
     for scene in project.scenes:
         require(TAB_STUDIES.get(scene.tab) == scene.study.kind, "lesson")
+    for step in project.lesson.steps:
+        require(not question_fault(step.question), "question")
 
     def checked_scene(scene: Scene) -> Scene:
         return replace(scene, ranges=_sound_ranges(scene.ranges))

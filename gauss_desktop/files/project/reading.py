@@ -25,6 +25,7 @@ from gauss_desktop.document.view import PinnedBoundary, View
 from gauss_desktop.files.parameters import term_of
 from gauss_desktop.files.project import structs
 from gauss_desktop.files.project.checks import check_data, require
+from gauss_desktop.files.project.questions import converted
 from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.models.categories import CountTable
 from gauss_desktop.models.mixture import Mixture
@@ -35,10 +36,7 @@ def from_structs(stored: structs.Project) -> Project:
     """Raises ValueError if the rows do not fit their roles. See `checks` for the rest."""
     studies = {study.kind: study for study in map(_study, stored.studies)}
     require(len(studies) == len(stored.studies), "list of studies")
-    steps = tuple(
-        LessonStep(s.note, _scene(s.scene), s.answer, _scene(s.result) if s.result else None)
-        for s in stored.lesson.steps
-    )
+    steps = tuple(map(_step, stored.lesson.steps))
     return Project(
         studies={str(kind): study for kind, study in studies.items()},
         tab=stored.tab,
@@ -48,6 +46,19 @@ def from_structs(stored: structs.Project) -> Project:
         snap=stored.snap,
         square=stored.square,
         lesson=Lesson(stored.lesson.title, steps),
+    )
+
+
+def _step(stored: structs.LessonStep) -> LessonStep:
+    return LessonStep(
+        stored.note,
+        _scene(stored.scene),
+        stored.answer,
+        _scene(stored.result) if stored.result else None,
+        converted(stored.question),
+        converted(stored.tools),
+        converted(stored.result_tools),
+        _scene(stored.solution) if stored.solution else None,
     )
 
 

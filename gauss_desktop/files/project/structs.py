@@ -187,11 +187,61 @@ class Scene(_Struct):
     ranges: dict[str, Range] = {}
 
 
+class Option(_Struct):
+    text: str
+    right: bool = False
+    feedback: str = ""
+
+
+class ChoiceQuestion(_Struct, tag="choice"):
+    options: tuple[Option, ...]
+
+
+class Mistake(_Struct):
+    value: str
+    feedback: str
+
+
+class NumberQuestion(_Struct, tag="number"):
+    value: str
+    tolerance: float | None = None
+    mistakes: tuple[Mistake, ...] = ()
+
+
+class GuessQuestion(_Struct, tag="guess"):
+    x: str
+    y: str = ""
+    tolerance: float = 0.05
+
+
+class GoalQuestion(_Struct, tag="goal"):
+    value: str
+    label: str
+    meter: tuple[float, float]
+    least: float | None = None
+    most: float | None = None
+
+
+class NamedControl(_Struct):
+    name: str
+    label: str = ""
+
+
+class Tools(_Struct):
+    controls: tuple[NamedControl, ...] = ()
+    drag: tuple[str, ...] = ()
+    heading: str = ""
+
+
 class LessonStep(_Struct):
     note: str
     scene: Scene
     answer: str = ""
     result: Scene | None = None
+    question: ChoiceQuestion | NumberQuestion | GuessQuestion | GoalQuestion | None = None
+    tools: Tools | None = None
+    result_tools: Tools | None = None
+    solution: Scene | None = None
 
 
 class Lesson(_Struct):

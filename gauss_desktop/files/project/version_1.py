@@ -108,7 +108,7 @@ class Project(msgspec.Struct):
 def migrate(old: Project) -> structs.Project:
     steps = [
         structs.LessonStep(
-            s.note, _scene(s.scene), s.answer, _scene(s.result) if s.result else None
+            _text(s.note), _scene(s.scene), _text(s.answer), _scene(s.result) if s.result else None
         )
         for s in old.lesson.steps
     ]
@@ -121,6 +121,11 @@ def migrate(old: Project) -> structs.Project:
         square=old.square,
         lesson=structs.Lesson(old.lesson.title, steps),
     )
+
+
+def _text(old: str) -> str:
+    """A dollar sign did not start mathematics."""
+    return old.replace("$", r"\$")
 
 
 def _is_from_table(old: Study) -> bool:

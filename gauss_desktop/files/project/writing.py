@@ -9,24 +9,20 @@ import numpy as np
 from gauss_desktop.data.columns import MISSING, CategoryColumn, Column, NumberColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Recipe
-from gauss_desktop.document.lesson import Project, Scene
+from gauss_desktop.document.lesson import LessonStep, Project, Scene
 from gauss_desktop.document.source import Source
 from gauss_desktop.document.study import RowState, Study
 from gauss_desktop.document.view import View
 from gauss_desktop.files.parameters import term_record
 from gauss_desktop.files.project import structs
+from gauss_desktop.files.project.questions import converted
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.selection import Selection
 from gauss_desktop.numerics.arrays import Ints
 
 
 def to_structs(project: Project) -> structs.Project:
-    steps = [
-        structs.LessonStep(
-            s.note, _scene(s.scene), s.answer, _scene(s.result) if s.result else None
-        )
-        for s in project.lesson.steps
-    ]
+    steps = [_step(step) for step in project.lesson.steps]
     return structs.Project(
         studies=[_study(study) for study in project.studies.values()],
         tab=project.tab,
@@ -47,6 +43,19 @@ def shown_only(scene: Scene) -> Scene:
     test = study.test_dataset and study.test_dataset.only(study.schema.used_columns)
     study = replace(study, test_dataset=test, dataset=shown, source=None, test_source=None)
     return replace(scene, study=study)
+
+
+def _step(step: LessonStep) -> structs.LessonStep:
+    return structs.LessonStep(
+        step.note,
+        _scene(step.scene),
+        step.answer,
+        _scene(step.result) if step.result else None,
+        converted(step.question),
+        converted(step.tools),
+        converted(step.result_tools),
+        _scene(step.solution) if step.solution else None,
+    )
 
 
 def _scene(scene: Scene) -> structs.Scene:

@@ -60,6 +60,8 @@ def start_tool(press: Press, extend: bool) -> Gesture:
             return _drag_unfitted(press, point)
         case int(row):
             return _drag_point(press, row, extend)
+    if not session.allows("points"):
+        return _add_or_pan(press)
     if tool == "select" or extend or (tool == "move" and press.panel.plot.tile):
         return select_box(press, extend)
     return _add_or_pan(press)
@@ -119,6 +121,15 @@ def _add_or_pan(press: Press) -> Gesture:
     point = press.fresh(press.start[None])
     press.session.study.schema.check_defined(point)
     return Outcome("Add point", edits.append(point))
+
+
+def place(press: Press, put: Callable[[Floats], None]) -> Gesture:
+    """Pass on the place under the pointer for as long as the button is down."""
+    at: Floats | None = press.start
+    while at is not None:
+        put(press.spot(np.clip(at, 0, press.panel.port.size)))
+        at = yield
+    return None
 
 
 def remove_point(press: Press) -> Gesture:
@@ -266,7 +277,7 @@ def _steer(
 
 
 def _probe(press: Press) -> Handle | None:
-    return next((handle for handle in press.panel.handles if handle.name == "Move probe"), None)
+    return next((handle for handle in press.handles if handle.name == "Move probe"), None)
 
 
 def _place_probe(press: Press) -> Gesture:

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from gauss_desktop.data.points import Points
+from gauss_desktop.document.lesson import DRAGS
 from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
 from gauss_desktop.scenes.axes import SNAP_PIXELS
 from gauss_desktop.scenes.geometry import dots
@@ -54,8 +55,18 @@ class Press:
     @property
     def target(self) -> Target | None:
         """What a click here would choose, if anything."""
+        if not self.session.allows("choices"):
+            return None
         targets = (mark for mark in self.panel.marks if isinstance(mark, Target))
         return next((target for target in targets if target.holds(self.start)), None)
+
+    @property
+    def handles(self) -> list[Handle]:
+        """Those that a lesson has not locked. A surface can always be turned."""
+        if (drags := self.session.draggable) is None:
+            return self.panel.handles
+        names = {name for drag in drags for name in DRAGS.get(drag, ())}
+        return [h for h in self.panel.handles if h.name in names or h.reach == math.inf]
 
     def spot(self, pixel: Floats) -> Floats:
         """The place under a pixel: on the grid, or else with no more digits than a pixel holds."""
@@ -67,6 +78,8 @@ class Press:
         return np.array(list(map(to_multiple, port.to_data(pixel).tolist(), steps)))
 
     def near(self, pixel: Floats, reach: float) -> tuple[Ints, Floats]:
+        if not self.session.allows("points"):
+            return NO_ROWS, np.zeros(0)
         if raised := self.raised:
             distances = np.hypot(*(raised.at - pixel).T)
             return raised.rows[distances <= reach], distances[distances <= reach]
@@ -78,7 +91,7 @@ class Press:
         """The handle or row under the press. Handles are drawn on top, so get a head start."""
         found: list[tuple[float, Handle | int]] = [
             (distance - 4 if handle.reach < math.inf else math.inf, handle)
-            for handle in self.panel.handles
+            for handle in self.handles
             if (distance := math.dist(handle.at, self.start)) <= handle.reach
         ]
         rows, distances = self.near(self.start, REACH)
@@ -106,7 +119,7 @@ class Press:
     def unfitted(self) -> Points | None:
         """The row under the press, if it is an excluded or unlabelled one."""
         drawn = unfitted_points(self.session.frame()) if self.panel.plot.plane else []
-        if any(drawn) and (row_id := self.row_id()) is not None:
+        if any(drawn) and self.session.allows("points") and (row_id := self.row_id()) is not None:
             for points in drawn:
                 if len(rows := np.flatnonzero(points.ids == row_id)):
                     return points.take(rows)

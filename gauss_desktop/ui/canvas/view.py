@@ -1,6 +1,6 @@
 """The one canvas. It draws any plots and starts gestures, and knows no statistics."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -78,6 +78,10 @@ class Canvas(pg.GraphicsView):
         self.magnification = 1.0
         self.hint = Hint(self)
         self.card = Card(self)
+        # A lesson draws its own marks, and may ask the student to point at a place.
+        self.annotate: Callable[[Panel, list[Mark]], Iterable[Mark]] = lambda _, marks: marks
+        self.asks_place = False
+        self.placed: Floats | None = None
         self._reserved = 0
         self._pointer: QPointF | None = None
         self._named: _NamedRow | None = None
@@ -110,7 +114,7 @@ class Canvas(pg.GraphicsView):
             self.viewport().update(panel.box.sceneBoundingRect().toAlignedRect())
         if self._grabbed and frame.state.drag and len(frame.state.drag.rows):
             self.hint.retire()
-        can_drag = session.tool in DRAGGING_TOOLS
+        can_drag = session.tool in DRAGGING_TOOLS and session.draggable is None
         draggable = self.main.plot.plane and frame.results.moments.n and can_drag
         has_means = frame.results.mixture or frame.state.schema.regression
         has_crosses = bool(has_means) and not self.main.plot.tile  # The hint speaks of them.
@@ -171,7 +175,7 @@ class Canvas(pg.GraphicsView):
             marks.append(Readouts(wait_for(lambda: tuple(chosen_marks(frame)))))
         if self.session.snap and panel.plot.plane:
             marks.insert(1, axes.snap_grid(panel.port, frame.state.theme))
-        return marks + self._overlay(panel)
+        return [*self.annotate(panel, marks), *self._overlay(panel)]
 
     @property
     def panels(self) -> list[Panel]:
@@ -264,8 +268,12 @@ class Canvas(pg.GraphicsView):
         press = Press(self.session, panel, self._pixel(panel, event.position()))
         self._grabbed = (panel, event.button())
         self._nudged = None
-        if event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.LeftButton and self._takes_place(panel):
+            self.session.begin(gestures.place(press, self._place))
+        elif event.button() == Qt.MouseButton.LeftButton:
             self.session.begin(gestures.start_tool(press, extend=bool(event.modifiers() & _SHIFT)))
+        elif event.button() == Qt.MouseButton.RightButton and not self.session.allows("add"):
+            return
         elif event.button() == Qt.MouseButton.RightButton and self.session.study.measured:
             offer = partial(self._open_row_menu, event.globalPosition().toPoint())
             self.session.begin(gestures.choose_rows(press, offer))
@@ -274,10 +282,26 @@ class Canvas(pg.GraphicsView):
         elif event.button() == Qt.MouseButton.MiddleButton:
             self.session.begin(gestures.pan(press))
 
+    def _takes_place(self, panel: Panel) -> bool:
+        return self.asks_place and panel.plot.key == self.main.plot.key
+
+    def _place(self, at: Floats) -> None:
+        self.placed = at
+        self.session.touch()
+
+    def _step_place(self, steps: Floats) -> None:
+        port = self.main.port
+        pixel = port.size / 2 if self.placed is None else port.to_pixels(self.placed) + steps
+        self._place(Press(self.session, self.main, pixel).spot(np.clip(pixel, 0, port.size)))
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         # Qt reports the second of two quick clicks only here.
         self.mousePressEvent(event)
-        if self._grabbed and self.session.tool in ("move", "select"):
+        if (
+            self._grabbed
+            and self.session.tool in ("move", "select")
+            and self.session.allows("choices")
+        ):
             panel, button = self._grabbed
             if panel.plot.tile and button == Qt.MouseButton.LeftButton:
                 press = Press(self.session, panel, self._pixel(panel, event.position()))
@@ -298,6 +322,8 @@ class Canvas(pg.GraphicsView):
         self._hover = (panel, at) if panel.plot.plane else None
         if self._grabbed:
             self.session.drive(at)
+        elif self._takes_place(panel):
+            self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         elif Press(self.session, panel, at).target:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         elif gestures.can_grab(Press(self.session, panel, at)):
@@ -336,6 +362,9 @@ class Canvas(pg.GraphicsView):
         key = Qt.Key(event.key())
         if key not in _ARROWS or self._grabbed:
             event.ignore()
+            return
+        if self.asks_place:
+            self._step_place(np.multiply(_ARROWS[key], 40 if event.modifiers() & _SHIFT else 4))
             return
         if self._nudged is None or not self.session.gesture:
             self.session.flush()

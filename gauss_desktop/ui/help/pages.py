@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from PySide6.QtGui import QKeySequence
 
 from gauss_desktop.locations import MANUAL, MANUAL_PAGES
+from gauss_desktop.teaching.course import shipped
 from gauss_desktop.ui.canvas.tools import TOOLS
 from gauss_desktop.ui.menus import Entry, Item, Menu
-from gauss_desktop.ui.teaching.player import finished, shipped
+from gauss_desktop.ui.teaching.player import finished
 from gauss_desktop.words import count
 
 KEYS = "keys.md"
@@ -101,8 +102,8 @@ def _lessons() -> Page:
         "| Lesson | Length | Finished |",
         "|---|---|---|",
     ]
-    for i, lesson in enumerate(shipped().values()):
+    for i, lesson in enumerate(shipped()):
         link = f"[{i + 1}. {_escaped(lesson.title)}]({LESSON_SCHEME}:{i})"
         tick = "✓" if lesson.title in done else ""
-        lines.append(f"| {link} | {count(len(lesson.steps), 'step')} | {tick} |")
+        lines.append(f"| {link} | {count(lesson.length, 'step')} | {tick} |")
     return Page("\n".join(lines))

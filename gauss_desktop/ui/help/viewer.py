@@ -7,12 +7,12 @@ from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QTextBrowser
 
 from gauss_desktop.locations import MANUAL
+from gauss_desktop.teaching.course import shipped
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.help.pages import LESSON_SCHEME, Page, pages
 from gauss_desktop.ui.help.typesetting import typeset
 from gauss_desktop.ui.menus import Menu
 from gauss_desktop.ui.placement import size_dialog
-from gauss_desktop.ui.teaching.player import shipped
 from gauss_desktop.ui.workspace import Workspace
 
 
@@ -88,7 +88,7 @@ class HelpViewer(QDialog):
         name = link.path() or self._name
         if link.scheme() == LESSON_SCHEME:
             self.close()
-            self._window.player.start(list(shipped().values())[int(name)])
+            self._window.player.start(shipped()[int(name)].lesson)
         elif link.scheme():
             QDesktopServices.openUrl(link)
         elif name in self._pages:

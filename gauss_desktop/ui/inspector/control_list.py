@@ -124,11 +124,14 @@ class ControlList(QWidget):
     With a `scale`, the controls are magnified for presenting and have no pins.
     """
 
-    def __init__(self, session: Session, section: Section, scale: float | None = None) -> None:
+    def __init__(
+        self, session: Session, section: Section, scale: float | None = None, label_width: int = 0
+    ) -> None:
         super().__init__()
         self.session = session
         self.section = section
         self._scale = scale
+        self._label_width = label_width
         self._slots: dict[_Key, _Slot] = {}
         self._made: dict[_Key, _Slot] = {}  # Those of other tabs too, so a switch builds nothing.
         self._stack = QVBoxLayout(self)
@@ -167,5 +170,8 @@ class ControlList(QWidget):
         row = _WIDGETS[kind](self.session)
         if self._scale is None:
             return _Slot(self.session, row, name)
-        row.magnify(self._scale)
+        if hasattr(row, "magnify"):
+            row.magnify(self._scale)
+        if self._label_width and isinstance(row, SliderRow | ChoiceRow):
+            row.label.setFixedWidth(self._label_width)
         return _Slot(self.session, row, "")

@@ -157,7 +157,7 @@ def _wrapped(line: list[Node]) -> Iterator[tuple[float, Box]]:
     yield indent, joined()
 
 
-def _plain_text(node: Node) -> str:
+def plain_text(node: Node) -> str:
     """Write a formula on one line, for a screen reader."""
     match node:
         case str():
@@ -165,25 +165,25 @@ def _plain_text(node: Node) -> str:
         case Word(text):
             return text
         case Frac(top, bottom):
-            return f"({_plain_text(top)})/({_plain_text(bottom)})"
+            return f"({plain_text(top)})/({plain_text(bottom)})"
         case Script(body, raised):
-            return f"{'^' if raised else '_'}{_plain_text(body)} "
+            return f"{'^' if raised else '_'}{plain_text(body)} "
         case Matrix(rows):
-            return "[" + "; ".join(", ".join(map(_plain_text, row)) for row in rows) + "]"
-    return "".join(map(_plain_text, node))
+            return "[" + "; ".join(", ".join(map(plain_text, row)) for row in rows) + "]"
+    return "".join(map(plain_text, node))
 
 
 def _description(stages: list[Stage]) -> str:
     lines = []
     for i, stage in enumerate(stages):
-        lines += [f"{i + 1}. {stage.title}", *map(_plain_text, stage.lines), stage.condition]
+        lines += [f"{i + 1}. {stage.title}", *map(plain_text, stage.lines), stage.condition]
     return "\n".join(filter(None, lines))
 
 
-def _draw(painter: QPainter, box: Box, x: float, y: float) -> None:
+def draw_box(painter: QPainter, box: Box, x: float, y: float) -> None:
     for across, down, part in box.parts:
         if isinstance(part, Box):
-            _draw(painter, part, x + across, y + down)
+            draw_box(painter, part, x + across, y + down)
         elif isinstance(part, QLineF):
             painter.drawLine(part.translated(round(x + across), round(y + down)))
         else:
@@ -259,7 +259,7 @@ class DerivationView(QWidget):
             painter.translate(_INDENT + indent, round(y + box.above))
             if (squeeze := (_WIDTH - indent) / max(box.width, 1)) < 1:
                 painter.scale(squeeze, squeeze)
-            _draw(painter, box, 0, 0)
+            draw_box(painter, box, 0, 0)
             painter.restore()
             y += box.above + box.below + 7
         painter.setFont(font(11))

@@ -5,6 +5,7 @@ from functools import partial
 
 from gauss_desktop import system
 from gauss_desktop.locations import MANUAL_PAGES
+from gauss_desktop.teaching.course import ShippedLesson, shipped
 from gauss_desktop.ui import editing
 from gauss_desktop.ui.about import about
 from gauss_desktop.ui.filing import opening
@@ -14,7 +15,7 @@ from gauss_desktop.ui.help.viewer import show_help
 from gauss_desktop.ui.menu_table.items import unless
 from gauss_desktop.ui.menus import Entries, Item, Key, Menu
 from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
-from gauss_desktop.ui.teaching.player import finished, shipped
+from gauss_desktop.ui.teaching.player import finished
 from gauss_desktop.ui.workspace import Workspace
 
 
@@ -24,14 +25,16 @@ def lessons_menu(window: Workspace, projects: Projects) -> Entries:
     playing = unless(lambda: player.place, "No lesson is open.")
     own = unless(lambda: session.lesson.steps, "Save a scene as a step first.")
 
+    def start(listed: ShippedLesson) -> None:
+        player.start(listed.lesson)
+
     def course() -> Iterator[Item]:
         done = finished()
-        for i, lesson in enumerate(shipped().values(), 1):
-            start = partial(player.start, lesson)
+        for i, lesson in enumerate(shipped(), 1):
             yield Item(
                 lesson.title,
                 f"{i}. {lesson.title}",
-                start,
+                partial(start, lesson),
                 checked=partial(done.__contains__, lesson.title),
             )
 
