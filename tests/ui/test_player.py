@@ -61,11 +61,15 @@ def test_only_the_step_s_own_controls_are_shown_and_they_leave_the_result_alone(
     assert "before" in user.texts()
     user.type_into(user.find(SliderRow).field, "1")
     assert student.said == said and "before" not in user.texts()
-    user.keys("F5")
-    assert user.find(SliderRow).control.value == 1 and not window.pinned.isVisible()
-    user.keys("Esc")
     student.click(student.player.leave_button)
-    assert all(part.isVisible() for part in chrome) and user.session.tool == "add"
+    assert [part for part in chrome if not part.isVisible()] == [] and user.session.tool == "add"
+
+
+def test_presenter_mode_keeps_the_step_s_controls(user):
+    student = at_step(user, 5)
+    user.keys("F5")
+    user.type_into(user.find(SliderRow).field, "10")
+    assert "Goal reached" in student.said and not user.window.pinned.isVisible()
 
 
 def test_going_back_shows_the_answer_that_was_given(user):

@@ -85,7 +85,7 @@ class Player(QFrame):
         self._enter = QShortcut(canvas)
         self._enter.setKeys(list(_ENTER))  # type: ignore[arg-type]
         self._enter.setContext(Qt.ShortcutContext.WidgetShortcut)
-        self._enter.activated.connect(self.next_button.click)
+        self._enter.activated.connect(self._proceed)
         self._goal_check = timer(self, 0, self._check_goal)
         canvas.annotate = self._annotate
         self._complaint = ""
@@ -183,7 +183,7 @@ class Player(QFrame):
 
     def _proceed(self) -> None:
         question = self.place.step.question if self.place and self.place.has_more else None
-        if isinstance(question, NumberQuestion):
+        if isinstance(question, NumberQuestion) and self.page.field.text().strip():
             try:
                 self._reveal(float(evaluate(self.page.field.text().strip())))
             except Refusal as refusal:
@@ -244,7 +244,7 @@ class Player(QFrame):
         elif isinstance(focus, QAbstractButton):
             focus.click()
         elif focus in (self, self.page.field):
-            self.next_button.click()
+            self._proceed()
 
     def _option_for(self, event: QKeyEvent) -> int | None:
         question = self.place.step.question if self.place and self.place.has_more else None
