@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from gauss_desktop import progress
 from gauss_desktop.data.points import Points
 from gauss_desktop.models.fitted import Setup, training_data
 from gauss_desktop.models.mixture import Mixture
@@ -42,7 +43,7 @@ def weighted_moments(points: Points, seed: int, held: Held | None = None) -> Mom
     if held:
         points = points.without(held.rows)
     total = _summarise(points, slice(0), seed)
-    for rows in blocks(len(points), RESAMPLES * points.values.shape[1]):
+    for rows in progress.steps(list(blocks(len(points), RESAMPLES * points.values.shape[1]))):
         total = total.merge(_summarise(points, rows, seed))
     return total
 
@@ -55,6 +56,7 @@ def _summarise(points: Points, rows: slice, seed: int) -> Moments:
     scatters = np.zeros((*shape, d, d))
     labels = points.labels[rows]
     for k in np.unique(labels):
+        progress.check()
         values = points.values[rows][labels == k]
         weights = row_weights(points.ids[rows][labels == k], seed)
         totals[:, k] = weights.sum(1)

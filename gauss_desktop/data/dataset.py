@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gauss_desktop import progress
-from gauss_desktop.data.columns import Column
+from gauss_desktop.data.columns import Column, NumberColumn
 from gauss_desktop.lazy import lazy
 from gauss_desktop.numerics.arrays import Ints, Mask, complement
 
@@ -196,4 +196,6 @@ def differing(first: _Array, second: _Array) -> Mask:
 
 def holding(column: Column, values: Any) -> Column:
     """A column like this, with other values."""
+    if isinstance(column, NumberColumn):  # Several times as quick, which tells on thousands.
+        return NumberColumn(column.name, values, column.spellings, column.is_date)
     return replace(column, values=values)

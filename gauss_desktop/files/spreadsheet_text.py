@@ -6,6 +6,8 @@ import io
 import re
 from typing import TYPE_CHECKING
 
+from gauss_desktop.progress import steps
+
 if TYPE_CHECKING:
     import polars as pl
 
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
 # A signed number, or a sign alone, is no formula.
 FORMULA = r"^[\s\x1c-\x1f]*[-+=@]|^[\t\r]"
 NUMBER = r"^[-+](?:[0-9.,]*[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)? ?%?)?$"
+_CELLS_AT_ONCE = 1_000_000  # Cancel cannot stop a call into Polars.
 
 
 def escaped(text: str) -> str:
@@ -40,7 +43,9 @@ def to_csv(headings: list[str], rows: pl.DataFrame, starts: pl.Series | None = N
     content.write(_quoted_line(headings))
     rows = escaped_cells(rows)
     if starts is None:
-        rows.write_csv(content, include_header=False)
+        step = max(_CELLS_AT_ONCE // max(rows.width, 1), 1)
+        for start in steps(range(0, len(rows), step)):
+            rows.slice(start, step).write_csv(content, include_header=False)
     else:
         text = pl.col(pl.String)
         enclosed = text.str.replace_all('"', '""').str.replace(r"(?s)^(.*)$", '"${1}"')

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gauss_desktop import progress
 from gauss_desktop.numerics.arrays import EPS, Floats, Ints, Mask
 
 _MAX_DIRECT = 48  # The size of a triangle that is inverted in one step.
@@ -23,6 +24,7 @@ def variances(covariances: Floats) -> Floats:
 
 def whitener(covariances: Floats) -> Floats:
     """Lower-triangular W with W Σ Wᵀ = I, for each positive definite Σ in (..., d, d)."""
+    progress.check()
     scale = np.sqrt(variances(covariances))
     correlations = covariances / scale[..., :, None] / scale[..., None, :]
     lower = np.asarray(np.linalg.cholesky(correlations), float)
@@ -37,6 +39,7 @@ def _invert_triangle(lower: Floats, out: Floats) -> None:
     if lower.shape[-1] <= _MAX_DIRECT:
         out[...] = np.linalg.inv(lower)
         return
+    progress.check()
     first = slice(lower.shape[-1] // 2)
     last = slice(first.stop, None)
     _invert_triangle(lower[..., first, first], out[..., first, first])
@@ -121,6 +124,7 @@ def _collapsed_in_turn(covariance: Floats, noise: Floats) -> Mask:
     lower = np.zeros_like(covariance)
     whitening = np.zeros_like(covariance)
     for j in range(len(noise)):
+        progress.check()
         remainders = covariance[j:, j] - lower[j:, :j] @ lower[j, :j]
         combination = np.append(-lower[j, :j] @ whitening[:j, :j], 1)
         flat[j] = remainders[0] <= ((combination * noise[: j + 1]) ** 2).sum()

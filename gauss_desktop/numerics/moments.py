@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from gauss_desktop import progress
 from gauss_desktop.limits import MAX_COVARIANCE_CELLS, MAX_COVARIANCE_FEATURES
 from gauss_desktop.numerics.arrays import Floats, Ints
 
@@ -136,6 +137,7 @@ def _summarise(values: Floats, labels: Ints, classes: int, structure: Structure)
     by_class = values.T.take(np.argsort(labels, kind="stable"), axis=1)
     ends = counts.cumsum()
     for k in np.flatnonzero(counts):
+        progress.check()
         columns = by_class[:, ends[k] - counts[k] : ends[k]]
         # Measuring from the first row makes the scatter of a constant column exactly zero.
         first = columns[:, 0].copy()

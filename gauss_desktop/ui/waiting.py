@@ -39,12 +39,16 @@ class _Block:
         self._busy = False
         self._panel: ProgressPanel | None = None
 
+    @property
+    def due(self) -> bool:
+        return time.monotonic() >= self._turned + _TURN
+
     def result(self, work: Callable[[], T]) -> T:
         self.job = job = Job(work, lambda: None)
         try:
             while True:
                 wait([job.future], max(self._turned + _TURN - time.monotonic(), 0))
-                if time.monotonic() >= self._turned + _TURN:
+                if self.due:
                     self._turn(job)
                 if job.future.done():
                     break
@@ -97,6 +101,13 @@ def wait_for(work: Callable[[], T]) -> T:
         wait([block.job.future])
         return work()
     return block.result(work)
+
+
+def let_events_run() -> None:
+    """Turn the event loop if that is due, between steps that must be on the UI thread."""
+    block = _current.get()
+    if block and not block.job and block.due:
+        block.result(lambda: None)
 
 
 def is_waiting() -> bool:

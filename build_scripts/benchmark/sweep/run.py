@@ -37,18 +37,20 @@ def sweep(names: Collection[str] = (), patience: float = PATIENCE, every: bool =
         "Actions",
         f"Over {MAX_HOLD} ms",
         "Longest hold, ms",
+        "Longest wait, ms",
         "Cancelled",
         f"Over {MAX_CANCEL:,} ms",
         "Longest Cancel, ms",
     )
     for title, records in found.items():
         holds = [record.timing.hold for record in records]
+        wait = max(record.timing.wait for record in records)
         cancels = [record.timing.cancel for record in records if record.timing.cancel]
-        row(title, *_tally(holds, MAX_HOLD), *_tally(cancels, MAX_CANCEL))
-    heading("Table", "Action", "Hold, ms", "Processor time, ms", "Cancel, ms")
+        row(title, *_tally(holds, MAX_HOLD), wait, *_tally(cancels, MAX_CANCEL))
+    heading("Table", "Action", "Hold, ms", "Processor time, ms", "Wait, ms", "Cancel, ms")
     ranked = sorted((record for records in found.values() for record in records), key=_excess)
     for title, action, timing in ranked[::-1][: None if every else _WORST]:
-        row(title, action, timing.hold, timing.processor, timing.cancel or "")
+        row(title, action, timing.hold, timing.processor, timing.wait, timing.cancel or "")
 
 
 def _records(user: User, table: Table, names: Collection[str]) -> Iterator[Record]:

@@ -1,16 +1,18 @@
-"""Does an action, answers its dialogs, and times every turn of the event loop until it is over."""
+"""Does an action, answers its dialogs, and times the event loop's turns until it is over."""
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 
 from build_scripts.benchmark.window import Rig
 from gauss_desktop.ui.filing.table_dialog import TableDialog
 from gauss_desktop.ui.jobs import Task
+from gauss_desktop.ui.progress_panel import ProgressPanel
+from gauss_desktop.ui.waiting import is_waiting
 
 _NAP = 0.002
 _ROLES = (QMessageBox.ButtonRole.DestructiveRole, QMessageBox.ButtonRole.AcceptRole)
@@ -27,10 +29,16 @@ class Action:
 
 @dataclass(slots=True)
 class Timing:
-    """In milliseconds: the longest turn, the most processor time in one, and the wait on Cancel."""
+    """The worst of each, in milliseconds.
+
+    `hold` is the gap between two turns of the event loop, and `processor` the UI thread's own time
+    in one. `wait` is how long input is put off while the loop turns. `cancel` runs from Cancel
+    until the worker has stopped.
+    """
 
     hold: float = 0.0
     processor: float = 0.0
+    wait: float = 0.0
     cancel: float | None = None
 
 
@@ -42,9 +50,16 @@ class User:
         self.folder = folder
         self._patience = patience
         self._timing = Timing()
+        self._last = time.perf_counter(), time.thread_time()
+        self._awaited = True
+        self._panel_cancelled: float | None = None
+        self._heart = QTimer(interval=1)
+        self._heart.timeout.connect(self._beat)
+        self._heart.start()
 
     def time(self, action: Action) -> Timing:
         self._timing = Timing()
+        self._awaited = action.awaited
         self._turn(action.run)
         self._turn(self.rig.session.flush)
         deadline = time.perf_counter() + self._patience
@@ -53,20 +68,35 @@ class User:
                 self._turn(self._answer(dialog))
                 deadline = time.perf_counter() + self._patience
             elif not (self._tasks() or self.rig.session.cache.pending):
-                return self._timing
+                self._awaited = True
+                return replace(self._timing)
             elif time.perf_counter() > deadline and not (action.awaited and self._tasks()):
                 self._cancel()
             self._idle()
 
     def _turn(self, act: Callable[[], object]) -> None:
         start = time.perf_counter()
-        used = time.thread_time()
+        self._last = start, time.thread_time()
         act()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self._beat()
+        self._timing.wait = max(self._timing.wait, _since(start))
+        if self._panel_cancelled:
+            self._timing.cancel = max(self._timing.cancel or 0, _since(self._panel_cancelled))
+            self._panel_cancelled = None
+
+    def _beat(self) -> None:
+        """The event loop has turned, perhaps inside an action that waits for a worker."""
         timing = self._timing
-        timing.hold = max(timing.hold, 1000 * (time.perf_counter() - start))
-        timing.processor = max(timing.processor, 1000 * (time.thread_time() - used))
+        timing.hold = max(timing.hold, _since(self._last[0]))
+        timing.processor = max(timing.processor, 1000 * (time.thread_time() - self._last[1]))
+        self._last = time.perf_counter(), time.thread_time()
+        if is_waiting() and not (self._awaited or self._panel_cancelled):
+            for panel in self.rig.window.findChildren(ProgressPanel):
+                if panel.isVisible():
+                    self._panel_cancelled = time.perf_counter()
+                    panel.button.click()
 
     def _idle(self) -> None:
         """The nap counts, since a worker that holds Python's lock delays waking from it."""
@@ -84,8 +114,7 @@ class User:
         self._turn(self.rig.session.cache.halt)
         while not all(job.future.done() for job in jobs):
             self._idle()
-        waited = 1000 * (time.perf_counter() - start)
-        self._timing.cancel = max(self._timing.cancel or 0, waited)
+        self._timing.cancel = max(self._timing.cancel or 0, _since(start))
 
     def _dialog(self) -> QDialog | None:
         """The newest dialog that waits for an answer."""
@@ -108,3 +137,7 @@ class User:
         for _ in range(50):  # Long enough for a preview to be drawn.
             self._idle()
         return dialog.accept
+
+
+def _since(start: float) -> float:
+    return 1000 * (time.perf_counter() - start)

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import TypeVar
@@ -16,7 +17,7 @@ from gauss_desktop.document.lesson import Range
 from gauss_desktop.numerics.arrays import NO_ROWS
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.marks import Key, Plot, Readouts
+from gauss_desktop.scenes.marks import Key, Mark, Plot, Readouts
 from gauss_desktop.scenes.tabs import Tab
 from gauss_desktop.scenes.viewport import Limits, Viewport
 from gauss_desktop.teaching.readouts import chosen_marks
@@ -25,6 +26,7 @@ from gauss_desktop.ui.canvas.legend import LegendBox
 from gauss_desktop.ui.canvas.painter import elided, metrics
 from gauss_desktop.ui.canvas.panel import LEFT_MARGIN, RIGHT_MARGIN, Panel
 from gauss_desktop.ui.style import colour, font
+from gauss_desktop.ui.waiting import responsive, wait_for
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _METRES_PER_INCH = 0.0254
@@ -133,7 +135,7 @@ class _Page(pg.GraphicsView):
         theme = figure.frame.state.theme
         page = QRectF(0, 0, figure.size.width(), figure.size.height())
         for panel in self.arrange(figure, scale):
-            marks = list(panel.plot.draw(panel.port))
+            marks = wait_for(partial(_marks, panel.plot, panel.port))
             if panel is self._grid.panels[0]:
                 marks.append(figure.readouts)
             panel.present(marks, theme)
@@ -183,7 +185,9 @@ def _page() -> _Page:
 
 def _paint(figure: Figure, device: QPaintDevice, scale: float, zoom: float = 1) -> None:
     """`scale` is the resolution of the images, and `zoom` the device's units to one of ours."""
-    with QPainter(device) as painter:
+    large = figure.frame.state.study.large
+    waits = responsive(_page(), "", cancellable=False) if large else nullcontext()
+    with waits, QPainter(device) as painter:
         painter.scale(zoom, zoom)
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         _page().paint_figure(figure, painter, scale)
@@ -200,8 +204,12 @@ def preparation(figure: Figure, pixels: QSize) -> Callable[[], Figure]:
     return lambda: replace(figure, plots=list(map(_drawn, plots, views)))
 
 
+def _marks(plot: Plot, view: Viewport) -> list[Mark]:
+    return list(plot.draw(view))
+
+
 def _drawn(plot: Plot, ahead: Viewport) -> Plot:
-    marks = list(plot.draw(ahead))
+    marks = _marks(plot, ahead)
     return replace(plot, draw=lambda view: marks if view == ahead else plot.draw(view))
 
 

@@ -13,6 +13,7 @@ from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.scenes.viewport import Limits, Viewport
 from gauss_desktop.ui.canvas import axis
 from gauss_desktop.ui.canvas.panel import LEFT_MARGIN, RIGHT_MARGIN, TILE_GAP, Panel
+from gauss_desktop.ui.waiting import let_events_run
 
 
 class PlotGrid(pg.GraphicsLayout):
@@ -71,10 +72,12 @@ class PlotGrid(pg.GraphicsLayout):
         down = [_span(y, height) for _, y, _, height in cells]
         xs = sorted({0, 1}.union(*across))
         ys = sorted({0, 1}.union(*down))
+        while len(self._made) < len(plots):
+            let_events_run()
+            self._made.append(Panel())
         if cells != self._cells:
             self._cells = cells
             self.clear()
-            self._made += [Panel() for _ in range(len(plots) - len(self._made))]
             self.panels = self._made[: len(plots)]
             for panel, (left, right), (top, bottom) in zip(self.panels, across, down, strict=True):
                 row = ys.index(top)

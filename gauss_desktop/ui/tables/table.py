@@ -6,14 +6,14 @@ import io
 import numpy as np
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QTableView, QWidget
 
 from gauss_desktop.numerics.arrays import NO_ROWS, Ints
 from gauss_desktop.scenes.listing import COLUMN_WIDTH, ListingColumn
 from gauss_desktop.ui.fields import is_deleting_shortcut
 from gauss_desktop.ui.style import font
 from gauss_desktop.ui.tables.editors import Editors
-from gauss_desktop.ui.tables.header import SortingHeader
+from gauss_desktop.ui.tables.header import RowHeader, SortingHeader
 from gauss_desktop.ui.tables.table_model import ListingModel
 from gauss_desktop.ui.text import spreadsheet_text
 
@@ -31,6 +31,7 @@ class Table(QTableView):
         self.setShowGrid(False)
         self.setCornerButtonEnabled(False)
         self.setHorizontalHeader(SortingHeader(self))
+        self.setVerticalHeader(RowHeader(self))
         self.source = model
         self.setModel(model)
         self.setAccessibleName("Table")
@@ -42,16 +43,9 @@ class Table(QTableView):
         self.setIconSize(QSize(14, 14))
         self.setFont(font(12))
         self.horizontalHeader().setDefaultSectionSize(COLUMN_WIDTH)
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(21)
-        self.verticalHeader().setDefaultAlignment(
-            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        )
         # A click on a heading sorts. Highlighting it would visit every row.
         self.horizontalHeader().sectionPressed.disconnect()
         self.horizontalHeader().sectionEntered.disconnect()
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setHighlightSections(False)
         self._run_start: int | None = None  # The column in which a run of Tabs began.
         self.pressed.connect(self._end_run)
 
