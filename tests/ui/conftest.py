@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtCore import QSettings, Qt
 
+from gauss_desktop import reduced_motion
 from gauss_desktop.analysis import learning
 from gauss_desktop.ui.app import prepare
 from gauss_desktop.ui.filing import recovery
-from gauss_desktop.ui.teaching import motion
 from gauss_desktop.ui.window import Window
 from tests.ui.driver import Driver
 from tests.ui.scene_checks import SceneChecker
@@ -20,7 +20,7 @@ def application(qapp):
 @pytest.fixture
 def user(application, qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(recovery, "data_folder", lambda: tmp_path / "data")
-    monkeypatch.setattr(motion, "is_reduced", lambda: True)
+    monkeypatch.setattr(reduced_motion, "is_requested", lambda: True)
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(
         QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings")

@@ -6,11 +6,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from gauss_desktop import reduced_motion
 from gauss_desktop.document.lesson import Lesson, LessonStep
 from gauss_desktop.files.project import load
 from gauss_desktop.teaching.lesson_script import read_lesson
 from gauss_desktop.ui.inspector.rows import SliderRow
-from gauss_desktop.ui.teaching import motion, plot_marks
+from gauss_desktop.ui.teaching import plot_marks
 from tests.ui.canvas_driver import RIGHT
 from tests.ui.lesson_driver import Student
 
@@ -130,7 +131,7 @@ def test_a_cut_slides_to_its_place(user):
 
 
 def test_whitening_moves_the_points_and_leaves_no_trace(user, monkeypatch):
-    monkeypatch.setattr(motion, "is_reduced", lambda: False)
+    monkeypatch.setattr(reduced_motion, "is_requested", lambda: False)
     player = play(user, 2)
     ranges = dict(user.session.ranges)
     start = user.values

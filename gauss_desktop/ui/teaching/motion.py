@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QObject, QVariantAnimation
 from PySide6.QtGui import QGuiApplication
 
-from gauss_desktop import reduced_motion
 from gauss_desktop.document import edits
 from gauss_desktop.document.lesson import Range, Scene
 from gauss_desktop.document.study import Study
@@ -22,13 +21,6 @@ _INPUT = (
     QEvent.Type.Shortcut,
     QEvent.Type.Wheel,
 )
-
-
-def is_reduced() -> bool:
-    """Only a recent Qt knows the system's setting, and not on every desktop."""
-    accessibility = getattr(QGuiApplication.styleHints(), "accessibility", lambda: None)()
-    preference = getattr(accessibility, "motionPreference", lambda: "")()
-    return "Reduced" in str(preference) or reduced_motion.is_requested()
 
 
 class Motion(QVariantAnimation):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
+from gauss_desktop import reduced_motion
 from gauss_desktop.document.lesson import (
     ChoiceQuestion,
     GoalQuestion,
@@ -36,8 +37,9 @@ from gauss_desktop.ui.inspector.view import INSPECTOR_WIDTH
 from gauss_desktop.ui.jobs import timer
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.style import font
-from gauss_desktop.ui.teaching import motion, plot_marks
+from gauss_desktop.ui.teaching import plot_marks
 from gauss_desktop.ui.teaching.answer_widgets import Progress, verdict_colour
+from gauss_desktop.ui.teaching.motion import Motion
 from gauss_desktop.ui.teaching.step_page import StepPage, question_texts
 
 _PRESENTING_WIDTH = 470
@@ -65,7 +67,7 @@ class Player(QFrame):
         self.session = session
         self.canvas = canvas
         self.place: Place | None = None
-        self.motion = motion.Motion(session, self)
+        self.motion = Motion(session, self)
         self.title = Label(wrap=True)
         self.progress = Progress()
         self.page = StepPage(session, INSPECTOR_WIDTH - 1)
@@ -125,7 +127,7 @@ class Player(QFrame):
 
     def start(self, lesson: Lesson, index: int = 0) -> None:
         self.motion.finish()
-        self.motion.enabled = not motion.is_reduced()
+        self.motion.enabled = not reduced_motion.is_requested()
         self.session.set_aside()
         self.place = Place(lesson, index)
         self.session.stage(self.place.step.scene)  # So that nothing moves on the way in.
