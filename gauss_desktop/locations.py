@@ -10,6 +10,8 @@ MANUAL = RESOURCES.parent / "docs"
 # The pages that Help shows. Wheels take them by name, in pyproject.toml.
 MANUAL_PAGES = (
     "using.md",
+    "tables.md",
+    "screening.md",
     "teaching.md",
     "models.md",
     "tests.md",

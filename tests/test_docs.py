@@ -38,3 +38,11 @@ def test_links_and_named_files_exist(page):
     assert [
         n for n in named if not (ROOT / n).exists() and not (ROOT / "gauss_desktop" / n).exists()
     ] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_their_headings(page):
+    for name, anchor in re.findall(r"\]\(([\w/.]*)#([^)]+)", page.read_text("utf-8")):
+        text = (page.parent / name if name else page).read_text("utf-8")
+        headings = re.findall(r"^#+ (.*)", text.lower(), re.M)
+        assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
