@@ -1,5 +1,6 @@
 """The command. It opens the window, or runs a subcommand without importing Qt."""
 
+import atexit
 import gc
 import os
 import sys
@@ -33,6 +34,7 @@ def _run(argv: Sequence[str]) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes many objects and no garbage, and collecting took a tenth of a short command.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # These load NumPy, which reads that setting only once.
     from gauss_desktop.cli import arguments, commands
 

@@ -9,7 +9,7 @@ import numpy as np
 from gauss_desktop.data.columns import CategoryColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.points import Points
-from gauss_desktop.document import classes, edits, selecting, variables
+from gauss_desktop.document import classes, edits
 from gauss_desktop.document.study import Schema, Study
 from gauss_desktop.models.decisions import equal_costs
 from gauss_desktop.models.fitted import FittedModel, fit_or_refuse
@@ -39,8 +39,13 @@ def configured(
     if reject is not None:
         changes.append(classes.set_reject(reject))
     study = edits.chain(*changes)(study)[0]
+    if select is None and not options.get("partial"):
+        return study
+
+    from gauss_desktop.document import selecting, variables  # Most commands need not wait.
+
     if select is None:
-        return variables.with_partial_rows(study, True) if options.get("partial") else study
+        return variables.with_partial_rows(study, True)
     if options.get("partial"):
         raise Refusal(
             "Selection (--select) compares variables on complete rows, so it cannot use partly "

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from itertools import chain
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -28,7 +29,7 @@ from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.registry import FAMILIES
 from gauss_desktop.models.selection import Selection
 from gauss_desktop.models.spec import ModelSpec, OptionValue, Task
-from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask, shared_matrix
 from gauss_desktop.numerics.moments import Structure
 
 _QUICK_CELLS = 300_000
@@ -194,11 +195,17 @@ class Schema:
         return points.expanded(self.recipe)
 
     def _raw_values(self, dataset: Dataset, rows: Ints | slice, size: int) -> Floats:
-        values = np.empty((size, len(self.raw_columns)), order="F")
-        for j, feature in enumerate(self.recipe.raw.values(dataset)):
-            values[:, j] = feature[rows]
+        columns = self.recipe.raw.values(dataset)
         if self.regression:
-            values[:, -1] = next(Recipe((self.response,)).values(dataset))[rows]
+            columns = chain(columns, Recipe((self.response,)).values(dataset))
+        if size == len(dataset) and not self.recipe.coding:
+            plain = list(columns)
+            if (shared := shared_matrix(plain)) is not None:
+                return shared
+            columns = iter(plain)
+        values = np.empty((size, len(self.raw_columns)), order="F")
+        for j, column in enumerate(columns):
+            values[:, j] = column[rows]
         return values
 
     def undefined(self, points: Points) -> Iterator[tuple[Term, Mask]]:

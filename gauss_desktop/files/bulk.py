@@ -6,6 +6,7 @@ that those do not foretell, the short cut gives up, and the general reader takes
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -123,18 +124,22 @@ def _read_rows(
         raise _Untidy
     if varied != measured:
         return _read_rows(path, pieces, sample, varied, verbatim)
+    values.flags.writeable = False
     gaps = np.isnan(values.sum(0))
     columns = {
         name: pl.Series(name, column, nan_to_null=has_gaps)
         for name, column, has_gaps in zip(floats, values.T, gaps.tolist(), strict=True)
     }
     if others:
-        columns |= _tidied(pl.concat(texts, rechunk=True), verbatim).to_dict()
+        typed = pl.concat(texts, rechunk=True).get_columns()
+        tidied = in_parallel(partial(_tidied, verbatim=verbatim), typed)
+        columns |= zip(others, tidied, strict=True)
     table = replace(
         sample,
         cells=pl.DataFrame([columns[name] for name in names]),
         lines=sample.lines[0] + np.arange(len(values)),
         found_decimal=sample.decimal,
+        views=dict(zip(measured, values.T, strict=True)),
         csv_rows=pl.concat(csv_rows, rechunk=False) if verbatim else None,
     )
     return _without_blank_rows(table)
@@ -177,24 +182,29 @@ def _csv_rows(content: bytes, width: int) -> pl.Series:
     return lines
 
 
-def _tidied(typed: pl.DataFrame, verbatim: bool) -> pl.DataFrame:
-    """The columns of text, trimmed."""
-    texts = trimmed(typed)
-    if texts.select(pl.any_horizontal(pl.all().is_in(SUBTOTALS)).any()).item():
+def _tidied(typed: pl.Series, verbatim: bool) -> pl.Series:
+    """A column of text, trimmed."""
+    spellings = typed.unique().to_frame()  # Mostly a few labels, which need no change.
+    texts = trimmed(spellings)
+    if texts.to_series().is_in(SUBTOTALS).any():
         raise _Untidy
-    if verbatim and not escaped_cells(texts).equals(typed):
+    if verbatim and not escaped_cells(texts).equals(spellings):
         raise _Untidy
-    return texts
+    return typed if texts.equals(spellings) else trimmed(typed.to_frame()).to_series()
 
 
 def _without_blank_rows(table: Table) -> Table:
     if not all(column.has_nulls() for column in table.cells):
         return table
     filled = table.cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+    if filled.all():
+        return table
     csv_rows = table.csv_rows
     if csv_rows is not None:
         if csv_rows.filter(~filled).str.contains("[^,]").any():  # A row of NA is not blank.
             raise _Untidy
         csv_rows = csv_rows.filter(filled)
     lines = table.lines[filled.to_numpy()]
-    return replace(table, cells=table.cells.filter(filled), lines=lines, csv_rows=csv_rows)
+    return replace(
+        table, cells=table.cells.filter(filled), lines=lines, csv_rows=csv_rows, views={}
+    )

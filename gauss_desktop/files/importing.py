@@ -1,6 +1,7 @@
 """From a table and a choice of columns to a study."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -24,6 +25,7 @@ from gauss_desktop.files.guesses import default_features
 from gauss_desktop.files.table import Table
 from gauss_desktop.limits import MAX_FEATURES
 from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.parallel import in_parallel
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, listed, quoted, unique_name
@@ -136,7 +138,8 @@ def _read_chosen(
             raise Refusal(f"{note} To use them as levels, say so (--categorical).")
     if not regression:
         categorical.append(target)
-    read: dict[int, Column] = {j: columns.category_column(table, j) for j in categorical}
+    categories = in_parallel(partial(columns.category_column, table), categorical)
+    read: dict[int, Column] = dict(zip(categorical, categories, strict=True))
     numeric = [j for j in (*features, target) if j not in read]
     read.update(zip(numeric, columns.number_columns(table, numeric), strict=True))
     return dict(sorted(read.items()))

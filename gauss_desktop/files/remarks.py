@@ -40,7 +40,7 @@ def first_lookalikes(table: Table) -> list[str]:
     """The first labels in any column of text that differ only by letter case or the like."""
     for j, kind in enumerate(table.kinds):
         if kind == "text":
-            spellings = table.text(j).drop_nulls().unique()
+            spellings = table.spellings(j)
             if len(spellings) <= 4 * MAX_CLASSES:
                 levels = labels.levels_of({*map(tidy, spellings)} - {*table.label_gaps}, False)
                 if found := labels.lookalikes(levels):
@@ -58,7 +58,7 @@ def _on_lookalikes(column: CategoryColumn) -> list[str]:
 
 def _on_spellings(table: Table, j: int) -> list[str]:
     name = quoted(table.names[j])
-    spellings = {tidy(cell) for cell in table.text(j).unique().drop_nulls()}
+    spellings = {tidy(cell) for cell in table.spellings(j)}
     gaps = sorted(spellings & set(table.label_gaps))
     key = labels.look if table.ignore_case else labels.same_value
     groups = labels.grouped(spellings - set(gaps), key)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -47,6 +47,7 @@ class Table:
     missing: tuple[str, ...] | None = None
     ignore_case: bool = False  # In labels.
     csv_rows: pl.Series | None = None  # Each row as typed, and as an export would write it.
+    views: Mapping[int, Floats] = field(default_factory=dict)  # Of floats, on one matrix.
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -179,7 +180,7 @@ class Table:
         """Column j with NaN for its gaps. Any other cell that is no number is refused."""
         cells = self.cells.to_series(j)
         if cells.dtype == pl.Float64:
-            return self._without_codes(cells.to_numpy(), ".")
+            return self._without_codes(self.views[j] if j in self.views else cells.to_numpy(), ".")
         if self.kinds[j] == "date":
             return self._days(j)
         mark = self._mark(j)
@@ -197,9 +198,19 @@ class Table:
                 raise self._refusal(int(bare.argmax()), j, "has no % sign, unlike other cells")
         return result
 
+    def spellings(self, j: int) -> pl.Series:
+        """Column j's distinct texts."""
+        if j not in self._spellings:
+            self._spellings[j] = self.text(j).unique().drop_nulls()
+        return self._spellings[j]
+
+    @lazy
+    def _spellings(self) -> dict[int, pl.Series]:
+        return {}
+
     def labels(self, j: int, most: int) -> tuple[list[str], Ints]:
         """Column j's distinct labels in natural order, and each row's number, −1 for a gap."""
-        spellings = self.text(j).unique().drop_nulls()
+        spellings = self.spellings(j)
         names = {tidy(cell) for cell in spellings.head(4 * most)} - set(self.label_gaps)
         levels = labels.levels_of(names, self.ignore_case)
         if len(levels) > most or len(spellings) > 4 * most:
@@ -219,7 +230,7 @@ class Table:
             found = -1 if tidy(cell) in gaps else place(cell)
             return UNKNOWN if found is None else found
 
-        codes = {cell: code(cell) for cell in cells.unique().drop_nulls()}
+        codes = {cell: code(cell) for cell in self.spellings(j)}
         return cells.replace_strict(codes, default=-1, return_dtype=pl.Int16).to_numpy()
 
     def unit_note(self, j: int) -> str:

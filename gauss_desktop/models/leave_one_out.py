@@ -52,7 +52,7 @@ def gaussian_scores(
 def naive_scores(
     model: DiagonalClassifier, columns: ColumnMoments, unbiased: bool, x: Floats, labels: Ints
 ) -> tuple[Floats, Mask]:
-    """log p(x | k) (N, K) over the Gaussian features, each without the row's own value.
+    """log p(x | k) (N, K) of the Gaussian features without each row, up to a constant of its own.
 
     `columns` are the moments behind the unregularised `model`. NaN in `x` is a gap. Also returns
     the rows for which the result has lost digits.
@@ -61,9 +61,8 @@ def naive_scores(
     lost = 1 if unbiased else 0
     scores = np.empty((len(x), len(model.constants)))
     risky = np.zeros(len(x), bool)
-    for rows in blocks(len(x), model.mixture.means.size):
+    for rows in blocks(len(x), x.shape[1] + len(model.constants), least=64):
         own = labels[rows]
-        scores[rows] = model.evidence(x[rows]).sum(2, where=gaussian)
         sizes = columns.sizes[own][:, gaussian]
         squares = columns.squares[own][:, gaussian]
         gaps = (x[rows] - columns.means[own])[:, gaussian]
@@ -71,9 +70,23 @@ def naive_scores(
         remaining = 1 - stretch * gaps**2 / squares
         risky[rows] = (remaining < MIN_REMAINING).any(1)
         spreads = np.maximum(remaining, MIN_REMAINING) * squares / np.maximum(sizes - 1 - lost, 1)
-        logs = -np.log(2 * np.pi * spreads) / 2 - (stretch * gaps) ** 2 / (2 * spreads)
-        scores[rows][np.arange(len(own)), own] = np.nansum(logs, axis=1)
+        variances = squares / np.maximum(sizes - lost, 1)
+        # What leaving the row out does to its own class's density. The others are as they were.
+        change = np.log(variances / spreads) + gaps**2 * (1 / variances - stretch**2 / spreads)
+        scores[rows] = _log_likelihoods(model, x[rows])
+        scores[rows][np.arange(len(own)), own] += np.nansum(change, axis=1) / 2
     return scores, risky
+
+
+def _log_likelihoods(model: DiagonalClassifier, x: Floats) -> Floats:
+    """log p(x | k) (N, K) of the Gaussian features, up to a constant for each row."""
+    gaussian = model.gaussian
+    lacking = (np.isnan(x) & gaussian).any(1)
+    scores = DiagonalClassifier.scores(model, np.nan_to_num(x)) - np.log(model.mixture.priors)
+    partial = np.flatnonzero(lacking)
+    for rows in blocks(len(partial), model.mixture.means.size, least=1):
+        scores[partial[rows]] = model.evidence(x[partial[rows]]).sum(2, where=gaussian)
+    return scores
 
 
 @np.errstate(divide="ignore")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -15,11 +16,14 @@ from gauss_desktop.models.wide import too_many_scores
 from gauss_desktop.numerics.arrays import Floats, Ints, blocks
 from gauss_desktop.numerics.factor import collapsed, variances, whitener
 from gauss_desktop.numerics.moments import Moments
-from gauss_desktop.progress import steps
+from gauss_desktop.parallel import MAX_THREADS, in_parallel
+from gauss_desktop.progress import check, steps
 
 MAX_WEIGHTS = 3000
 # On whitened features, so free of units: enough to keep a separating fit finite, and no more.
 _LIGHT_PENALTY = 0.01
+# While no score has moved by more, the last Hessian still gains two digits in each step.
+_SAME_HESSIAN = 0.01
 _SEPARABLE = NoFit(
     "The classes are separable, at least in part, so logistic regression has no finite maximum.",
     (Remedy("ridge", 0.01, "Add ridge λ = 0.01", "a ridge"),),
@@ -100,8 +104,12 @@ def _newton(design: Floats, labels: Ints, theta: Floats, penalty: Floats) -> tup
 
     scores = theta @ design
     current = loss(theta, scores)
+    moved = np.inf  # How far any score is from where the Hessian was worked out.
     for _ in steps(range(80)):
-        gradient, hessian = _derivatives(design, labels, scores)
+        gradient = _gradient(design, labels, scores)
+        if moved > _SAME_HESSIAN:
+            hessian = _hessian(design, scores)
+            moved = 0.0
         try:
             free = np.linalg.solve(hessian + penalty, gradient - penalty @ theta[1:].ravel())
         except np.linalg.LinAlgError:
@@ -109,7 +117,7 @@ def _newton(design: Floats, labels: Ints, theta: Floats, penalty: Floats) -> tup
         step = np.append(theta[0], free).reshape(theta.shape)
         change = step @ design
         size = np.abs(change).max()
-        if size < 1e-7:
+        if size < 1e-7 and size * moved < 1e-12:
             return theta + step, True
         # A direction in which no row's own class loses ground can be followed for ever.
         if (
@@ -126,25 +134,47 @@ def _newton(design: Floats, labels: Ints, theta: Floats, penalty: Floats) -> tup
             if (lower := loss(*trial)) <= current * (1 + 1e-12):
                 break
         theta, scores = trial
+        moved += size
         current = lower
     return theta, False
 
 
-def _derivatives(design: Floats, labels: Ints, scores: Floats) -> tuple[Floats, Floats]:
-    """The log-likelihood's gradient, and its Hessian with the sign changed."""
-    m = len(design)
-    classes = len(scores)
-    gradient = np.zeros((classes - 1, m))
-    hessian = np.zeros(((classes - 1) * m,) * 2)
-    for rows in blocks(len(labels), m * classes):
-        z = design[:, rows]
-        p = softmax(scores[:, rows].T).T
-        others = (1 - np.eye(classes))[1:] @ p  # 1 − p, with its digits as p nears 1.
-        gradient += np.where(labels[rows] == np.arange(1, classes)[:, None], others, -p[1:]) @ z.T
-        weighted = (p[1:, None] * z).reshape(-1, z.shape[1])
-        part = -(weighted @ weighted.T) if classes > 2 else np.empty((m, m))
-        for k in range(classes - 1):
-            own = slice(k * m, (k + 1) * m)
-            part[own, own] = (weighted[own] * others[k]) @ z.T
-        hessian += part
-    return gradient.ravel(), hessian
+def _posteriors(scores: Floats) -> tuple[Floats, Floats]:
+    """p and 1 − p (K − 1, n) of all classes but the first. The second keeps its digits near 0."""
+    p = softmax(scores.T).T
+    return p[1:], (1 - np.eye(len(p)))[1:] @ p
+
+
+def _gradient(design: Floats, labels: Ints, scores: Floats) -> Floats:
+    """Of the log-likelihood."""
+    classes = np.arange(1, len(scores))[:, None]
+    gradient = np.zeros((len(classes), len(design)))
+    for rows in blocks(len(labels), len(design) + len(scores)):
+        p, others = _posteriors(scores[:, rows])
+        gradient += np.where(labels[rows] == classes, others, -p) @ design[:, rows].T
+    return gradient.ravel()
+
+
+def _hessian(design: Floats, scores: Floats) -> Floats:
+    """Of the log-likelihood, with the sign changed."""
+    m, n = design.shape
+    size = (len(scores) - 1) * m
+
+    def summed(cuts: list[slice]) -> Floats:
+        hessian = np.zeros((size, size))
+        for rows in cuts:
+            check()
+            z = design[:, rows]
+            p, others = _posteriors(scores[:, rows])
+            weighted = (p[:, None] * z).reshape(size, -1)
+            part = -(weighted @ weighted.T) if len(p) > 1 else np.empty((m, m))
+            for k in range(len(p)):
+                own = slice(k * m, (k + 1) * m)
+                part[own, own] = (weighted[own] * others[k]) @ z.T
+            hessian += part
+        return hessian
+
+    cuts = list(blocks(n, size + m, least=1024))
+    # The shares do not depend on the machine, so neither does the rounding.
+    shares = [cuts[i::MAX_THREADS] for i in range(min(len(cuts), MAX_THREADS))]
+    return reduce(np.add, in_parallel(summed, shares))

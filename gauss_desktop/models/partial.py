@@ -30,7 +30,7 @@ def marginal_scores(model: GaussianClassifier, x: Floats) -> Floats:
 
 def _independent(model: DiagonalClassifier, x: Floats) -> Floats:
     scores = np.tile(np.log(model.mixture.priors), (len(x), 1))
-    for rows in blocks(len(x), model.mixture.means.size):
+    for rows in blocks(len(x), model.mixture.means.size, least=1):
         scores[rows] += model.evidence(x[rows]).sum(2)
     return scores
 

@@ -1,6 +1,6 @@
 """Array types, and the blocks in which long arrays are worked through."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,12 +17,23 @@ NO_ROWS: Ints = np.zeros(0, np.intp)
 _CELLS_IN_CACHE = 1 << 17
 
 
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    """Cut `rows` into slices whose temporaries stay in the processor's cache."""
-    step = max(_CELLS_IN_CACHE // max(width, 1), 2048)
+def blocks(rows: int, width: int, least: int = 2048) -> Iterator[slice]:
+    """Cut `rows` into slices whose temporaries stay in the cache, but of `least` rows or more."""
+    step = max(_CELLS_IN_CACHE // max(width, 1), least)
     for start in range(0, rows, step):
         progress.check()
         yield slice(start, start + step)
+
+
+def shared_matrix(columns: Sequence[Floats]) -> Floats | None:
+    """These columns as a matrix with no copy, if they are neighbours in one that is read-only."""
+    whole = columns[0].base if columns else None
+    if not isinstance(whole, np.ndarray) or whole.flags.writeable or whole.ndim != 2:
+        return None
+    start = (columns[0].ctypes.data - whole.ctypes.data) // whole.strides[1]
+    matrix = whole[:, start : start + len(columns)]
+    same = [c.__array_interface__ for c in columns] == [c.__array_interface__ for c in matrix.T]
+    return matrix if same and matrix.flags.f_contiguous else None
 
 
 def complement(size: int, rows: Ints) -> Mask:

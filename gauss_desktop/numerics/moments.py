@@ -10,11 +10,10 @@ import numpy as np
 
 from gauss_desktop import progress
 from gauss_desktop.limits import MAX_COVARIANCE_CELLS, MAX_COVARIANCE_FEATURES
-from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.numerics.arrays import Floats, Ints, blocks
 
 Structure = Literal["pooled", "full", "diagonal"]  # LDA, QDA, naive Bayes
-# Rows are summed in blocks that stay in the cache, unless merging those would cost the more.
-_BLOCK_CELLS = 1 << 17
+# The fewest rows in a block. With fewer, merging the blocks would cost more than summing them.
 _BLOCK_ROWS = 1024
 _ROWS_PER_CLASS = 64
 
@@ -45,8 +44,7 @@ class Moments:
             structure = "diagonal"
         elif structure == "full" and classes * d * d > MAX_COVARIANCE_CELLS:
             structure = "pooled"
-        step = max(_BLOCK_CELLS // max(d, 1), _BLOCK_ROWS, _ROWS_PER_CLASS * classes)
-        cuts = (slice(start, start + step) for start in range(0, max(n, 1), step))
+        cuts = blocks(max(n, 1), d, max(_BLOCK_ROWS, _ROWS_PER_CLASS * classes))
         parts = (_summarise(values[b], labels[b], classes, structure) for b in cuts)
         return reduce(Moments.merge, parts)
 

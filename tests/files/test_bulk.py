@@ -116,6 +116,16 @@ def test_predictions_stand_beside_the_cells_as_they_were_typed(case, tmp_path):
         assert table.csv_rows is not None
 
 
+def test_the_points_share_the_matrix_that_was_read(tmp_path):
+    (path := tmp_path / "table.csv").write_text(text())
+    table = read_table(path)
+    neighbours, swapped = (make_study(table, 3, f, False).points.values for f in ([0, 1], [1, 0]))
+    assert np.shares_memory(neighbours, table.numbers(1))
+    assert not neighbours.flags.writeable
+    assert np.array_equal(neighbours, swapped[:, ::-1])
+    assert neighbours[0].tolist() == [float(cell) for cell in ROWS[0].split(",")[:2]]
+
+
 def test_a_wide_table_takes_the_short_cut_but_keeps_the_spelling_of_few_values(tmp_path):
     rng = np.random.default_rng(2)
     values = np.column_stack([rng.integers(0, 90, 300) / 10, rng.normal(size=(300, 400))])

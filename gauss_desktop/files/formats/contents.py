@@ -26,7 +26,11 @@ class Block:
 
 
 def check_size(tables: Iterable[Block], most: int, format_name: str) -> None:
-    if (size := sum(len(b.rows) * len(b.columns) for b in tables)) > most:
+    check_count(sum(len(b.rows) * len(b.columns) for b in tables), most, format_name)
+
+
+def check_count(size: int, most: int, format_name: str) -> None:
+    if size > most:
         raise Refusal(
             f"The model has {size:,} numbers; the limit for {format_name} is {most:,}. "
             "Choose JSON or NPZ."

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from gauss_desktop.files.formats.contents import check_count
 from gauss_desktop.files.spreadsheet_text import to_csv
 from gauss_desktop.models.records import Record
 
@@ -31,11 +32,13 @@ _AXES = {
     "whitening": ["features", "features"],
     "word_probabilities": ["classes", "vocabulary"],
 }
+_MAX_NUMBERS = 2_000_000
 _TABLES = ("level_counts", "level_probabilities")
 
 
 def to_long_csv(record: Record) -> bytes:
     """One value to a row, under the names of its class, features or word."""
+    check_count(sum(_count(record[key]) for key in _AXES if key in record), _MAX_NUMBERS, "CSV")
     features = record["features"]
     labels = record | {"terms": ["(intercept)", *features], "joint": [*features, record["target"]]}
     record = record | {key: _by_level(record, key) for key in _TABLES if key in record}
@@ -45,6 +48,11 @@ def to_long_csv(record: Record) -> bytes:
         for place, text in _leaves(value, [labels[axis] for axis in _AXES.get(key, ())])
     ]
     return to_csv(_HEADINGS, pl.DataFrame(rows, dict.fromkeys(_HEADINGS, pl.String), orient="row"))
+
+
+def _count(array: Any) -> int:
+    """How many numbers there are in nested lists of one shape."""
+    return len(array) * _count(array[0]) if isinstance(array, list) and array else 1
 
 
 def _keys(place: list[str]) -> list[str | None]:
