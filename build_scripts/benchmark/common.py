@@ -1,16 +1,36 @@
 """Seeded data, timing and table printing."""
 
+import compileall
+import os
 import statistics
+import subprocess
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+import gauss_desktop
 from gauss_desktop.document import drawn
 from gauss_desktop.document.study import Study
 from gauss_desktop.numerics.arrays import Floats, Ints
 
 OUTLIER = 11.0  # Row 0 lies here in every column, so that a press can mean only that row.
+_PACKAGE = Path(gauss_desktop.__file__).parent
+# A child starts with its parent's peak memory, so a small process in between does the measuring.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float  # At the peak.
 
 
 def clouds(n: int, d: int = 2, classes: int = 3) -> tuple[Floats, Ints]:
@@ -66,6 +86,25 @@ def medians(*works: Callable[[], object], runs: int = 5) -> list[float]:
     """Taking turns, so that a busy moment slows all of them."""
     times = [[milliseconds(work) for work in works] for _ in range(runs)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def compile_package() -> None:
+    """To bytecode, as installing does."""
+    compileall.compile_dir(_PACKAGE, quiet=1)
+
+
+def usage(command: Sequence[str | Path]) -> Usage:
+    """Run a whole process, which finds this copy of the package from any folder. Needs a Unix."""
+    done = subprocess.run(
+        [sys.executable, "-c", _MEASURE, *command],
+        env=os.environ | {"PYTHONPATH": str(_PACKAGE.parent)},
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        sys.exit(done.stderr)
+    seconds, peak = map(float, done.stdout.split())
+    return Usage(seconds, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 
 
 def heading(*titles: str) -> None:

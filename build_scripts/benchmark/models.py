@@ -8,14 +8,13 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from threadpoolctl import ThreadpoolController
 
+from build_scripts.benchmark.commands import Shape
 from build_scripts.benchmark.common import (
     clouds,
     corpus_of,
@@ -25,7 +24,7 @@ from build_scripts.benchmark.common import (
     row,
     study_of,
 )
-from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, HeldOut, Plan, evaluate_classifier
+from gauss_desktop.analysis.validation import HeldOut, Plan, evaluate_classifier
 from gauss_desktop.document import edits
 from gauss_desktop.document.configuring import fit_study
 from gauss_desktop.document.lesson import Project
@@ -58,12 +57,8 @@ def models() -> None:
 
     one_thread = ThreadpoolController()  # As the app sets itself; scikit-learn keeps all cores.
 
-    def compare(
-        title: str, ours: Callable[[], object], *theirs: Callable[[], object], runs: int = 5
-    ) -> None:
-        mine, *others = medians(
-            one_thread.wrap(limits=1, user_api="blas")(ours), *theirs, runs=runs
-        )
+    def compare(title: str, ours: Callable[[], object], *theirs: Callable[[], object]) -> None:
+        mine, *others = medians(one_thread.wrap(limits=1, user_api="blas")(ours), *theirs, runs=3)
         row(title, mine, min(others), min(others) / mine)
 
     x, y = clouds(1_000_000, 20)
@@ -89,13 +84,6 @@ def models() -> None:
         lambda: regression.from_rows(points.values, replace(points).moments),
         *(partial(LinearRegression().fit, v, response) for v in orders),
     )
-    x, y = clouds(2000, 10)
-    compare(
-        "Leave-one-out LDA, 2,000 × 10",
-        lambda: _evaluate(study_of(x, y), "lda", Plan(LEAVE_ONE_OUT)),
-        partial(cross_val_predict, rivals["lda"][0], x, y, cv=LeaveOneOut()),
-        runs=3,
-    )
     for n in (5_500, 100_000):
         texts, labels = messages(n)
         compare(
@@ -107,23 +95,15 @@ def models() -> None:
         )
 
 
-def write_csv(path: Path, n: int, d: int, european: bool = False) -> Path:
-    x, y = clouds(n, d)
-    table = pl.DataFrame(x, [f"x{j}" for j in range(d)]).with_columns(y=y)
-    table.write_csv(
-        path, float_precision=6, separator=";" if european else ",", decimal_comma=european
-    )
-    return path
-
-
-def _jobs(folder: Path, n: int) -> dict[str, Callable[[], object]]:
-    path = write_csv(folder / f"{n}.csv", n, 10)
-    saved = folder / f"{n}.gauss"
-    study = make_study(read_table(path), 10, None, False)
+def _jobs(folder: Path, shape: Shape) -> dict[str, Callable[[], object]]:
+    n, d = shape.rows, shape.numbers
+    shape.write(path := folder / f"{shape}.csv")
+    saved = folder / f"{shape}.gauss"
+    study = make_study(read_table(path), d, None, False)
     model = _fit(study, "qda")
     moved, undo = edits.delete(np.arange(0, n, 100))(study)
     return {
-        "Import": lambda: make_study(read_table(path), 10, None, False),
+        "Import": lambda: make_study(read_table(path), d, None, False),
         "Fit": partial(_fit, study, "qda"),
         "10-fold evaluation": partial(_evaluate, study, "qda", Plan()),
         "Undo a deletion": partial(undo, moved),
@@ -143,16 +123,17 @@ def _peak(work: Callable[[], object]) -> int:
 
 
 def growth() -> None:
-    """The memory is Python's and NumPy's; `processes` measures a whole process."""
-    heading(
-        "Job, 10 features",
-        "100,000 rows, ms",
-        "A million, ms",
-        "Growth of time",
-        "Growth of memory",
-    )
+    """Ten times the rows, features or classes. The memory is Python's and NumPy's."""
+    base = Shape(100_000, 10, 3)
+    larger = {
+        "rows": base._replace(rows=1_000_000),
+        "features": base._replace(numbers=100),
+        "classes": base._replace(classes=30),
+    }
+    heading(f"Job on {base}", "ms", *(f"10 × the {name}: time, memory" for name in larger))
     with tempfile.TemporaryDirectory() as folder:
-        small, large = (_jobs(Path(folder), n) for n in (100_000, 1_000_000))
-        for name in small:
-            first, second = medians(small[name], large[name], runs=3)
-            row(name, first, second, second / first, _peak(large[name]) / _peak(small[name]))
+        tables = [_jobs(Path(folder), shape) for shape in (base, *larger.values())]
+        for name in tables[0]:
+            works = [jobs[name] for jobs in tables]
+            (time, peak), *others = zip(medians(*works, runs=3), map(_peak, works), strict=True)
+            row(name, time, *(f"{t / time:.1f}, {p / peak:.1f}" for t, p in others))
