@@ -189,6 +189,7 @@ class PlotBar(QWidget):
         self.axes = [Chooser("quiet") for _ in _AXES]
         self._columns: list[dict[int, str]] = []  # For each axis that has a choice.
         self._shown: object = None
+        self._mode = False, False
         self._axis_menu = QMenu(self)
         self._axis_menu.aboutToShow.connect(self._list_columns)
         self.folded_axes = menu_button("Axes ▾", self._axis_menu)
@@ -221,16 +222,15 @@ class PlotBar(QWidget):
         self._row.setContentsMargins(8 if frame.state.study.kind == "text" else 57, 6, 10, 2)
         self._show_axes()
 
-    def set_presenting(self, on: bool) -> None:
-        self.chips.set_presenting(on)
-
-    def set_guided(self, on: bool) -> None:
+    def set_mode(self, presenting: bool, guided: bool) -> None:
         """In a step of a lesson, the classes are only a legend unless points can be added."""
-        self.chips.setAttribute(
-            Qt.WidgetAttribute.WA_TransparentForMouseEvents, on and not self.session.allows("add")
-        )
-        self.layers.setVisible(not on)
-        self.table.setVisible(not on)
+        locked = not self.session.allows("add")
+        self.chips.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, locked)
+        if self._mode != (presenting, guided):
+            self._mode = presenting, guided
+            self.chips.set_presenting(presenting, guided)
+            self.layers.setVisible(not guided)
+            self.table.setVisible(not guided)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_axes()

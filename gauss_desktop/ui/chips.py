@@ -87,13 +87,16 @@ class ClassChips(QWidget):
             self._add_button()
         self._arrange()
 
-    def set_presenting(self, on: bool) -> None:
-        """For an audience the chips are the legend, so are larger, and no class can be added."""
-        self._presenting = on
+    def set_presenting(self, on: bool, guided: bool = False) -> None:
+        """For an audience the chips are the legend, so are larger.
+
+        No class can be added then, nor in a step of a lesson.
+        """
+        self._can_add = not (on or guided)
         self._marker_size = 22 if on else 16
         self.setFont(font(18 if on else 13))
         self.setFixedHeight(31 if on else 26)
-        self.add.setVisible(not on)
+        self.add.setVisible(self._can_add)
         self._arrange()
 
     def wanted_width(self) -> int:
@@ -113,7 +116,7 @@ class ClassChips(QWidget):
         return self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, width)
 
     def _add_width(self) -> int:
-        return 0 if self._presenting else self.add.sizeHint().width()
+        return self.add.sizeHint().width() if self._can_add else 0
 
     def _texts(self, room: int) -> dict[int, str]:
         """The text of each chip that there is room for, by class."""

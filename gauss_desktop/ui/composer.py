@@ -56,6 +56,8 @@ class Composer(QWidget):
         self.add.setText(
             literal(f"Add as {clipped(frame.state.schema.classes[frame.state.active].name, 11)}")
         )
+        self.add.setVisible(self.session.allows("add"))
+        self.fetch.setVisible(self.session.draggable is None)
         self.fetch.setEnabled(bool(len(frame.state.selection)))
         self.fetch.setToolTip(
             tip("" if len(frame.state.selection) else "Select a message in the table first.")

@@ -183,8 +183,7 @@ class Window(Workspace):
             not (text or guided or self.presenting or mode in ("surface", "levels"))
         )
         self.summary.setVisible(not guided)
-        self.bar.set_presenting(self.presenting or guided)
-        self.bar.set_guided(guided)
+        self.bar.set_mode(self.presenting, guided)
         # The 1-D view names its classes on their curves.
         named = mode == "line" or (
             frame.state.schema.regression and len(frame.state.schema.classes) == 1

@@ -57,6 +57,11 @@ def finished() -> list[str]:
     return str(QSettings().value("finished lessons", "")).split("\n")
 
 
+def _height(layout: QVBoxLayout, width: int) -> int:
+    wraps = layout.hasHeightForWidth()
+    return layout.heightForWidth(width) if wraps else layout.sizeHint().height()
+
+
 class Player(QFrame):
     """It takes the inspector's place or, in a step that leaves the whole window, stands over it."""
 
@@ -116,7 +121,8 @@ class Player(QFrame):
         foot.setSpacing(6)
         foot.addWidget(self.remark)
         foot.addLayout(buttons)
-        self._column = column = QVBoxLayout(self)
+        self._bars = head, foot
+        column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(head)
@@ -287,8 +293,8 @@ class Player(QFrame):
         self.progress.present(count, place.index, place.unanswered, frame.state.theme)
         self.page.present(place, frame, numbers, self._complaint)
         self._present_buttons(place)
-        self._column.activate()
-        self.setMaximumHeight(self._column.maximumSize().height() + 1)
+        around = sum(_height(part, self.width() - 1) for part in self._bars)
+        self.setMaximumHeight(around + self.page.maximumHeight() + 1)
         if isinstance(question, GoalQuestion):
             self._goal_check.start()
         if self._arrived:

@@ -24,7 +24,7 @@ from gauss_desktop.ui.teaching.prose_view import ProseView
 
 _SECTION = Section("lesson", "", "model", lambda _: ())
 _TEXT_SIZE = 14
-_UNLIMITED = 2**24 - 1
+_UNLIMITED = 100_000
 _LABEL_WIDTH = 138
 
 
