@@ -64,6 +64,10 @@ def steps(frame: Frame) -> list[str]:
     return names
 
 
+def is_right(verdict: str) -> bool:
+    return verdict.startswith("Right")
+
+
 def _check_decision(frame: Frame, answer: str) -> str:
     posteriors = posteriors_in(frame, values(frame))
     assert posteriors is not None

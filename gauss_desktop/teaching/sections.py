@@ -15,7 +15,7 @@ from gauss_desktop.scenes.controls import (
 )
 from gauss_desktop.scenes.formula import Stage
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.teaching.checker import DECISION, check, steps
+from gauss_desktop.teaching.checker import DECISION, check, is_right, steps
 from gauss_desktop.teaching.gaussian import MAX_CLASSES, MAX_FEATURES, gaussian_stages
 from gauss_desktop.teaching.geometry import geometry_stages, with_odds
 from gauss_desktop.teaching.logistic import logistic_stages
@@ -33,11 +33,11 @@ _NO_CLOSED_FORM = (
 
 
 def stages(frame: Frame) -> list[Stage]:
-    found = _model_stages(frame)
+    found = model_stages(frame)
     return [*found, *uncertainty_stages(frame)] if found else []
 
 
-def _model_stages(frame: Frame) -> list[Stage]:
+def model_stages(frame: Frame) -> list[Stage]:
     if frame.state.study.kind == "text":
         return text_stages(frame)
     if frame.state.schema.regression:
@@ -80,7 +80,7 @@ def _check(frame: Frame) -> Iterator[Control]:
         )
         if view.answer.strip() and step == view.question:
             verdict = check(frame, step, view.answer)
-            yield Note(verdict, warning=not verdict.startswith("Right"), size=13)
+            yield Note(verdict, warning=not is_right(verdict), size=13)
         elif step == DECISION:
             yield Note("The name of the class that is chosen.")
         else:
@@ -94,7 +94,7 @@ def _check(frame: Frame) -> Iterator[Control]:
         yield Note(_NO_CLOSED_FORM)
     else:
         yield Note("There is nothing to check without a fit.")
-    yield Buttons([Button("New problem", "new-problem")])
+    yield Buttons([Button("Practice…", "practice")])
 
 
 WORKING = Section("working", "Step by step", "working", _working)

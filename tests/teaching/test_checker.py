@@ -4,7 +4,7 @@ import pytest
 from gauss_desktop.document import classes, corpus, edits, examples
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.teaching.checker import check
-from gauss_desktop.teaching.readouts import fill
+from gauss_desktop.teaching.live_numbers import LiveNumbers
 from tests.support import edited, study_of
 
 SIX = Frame.at_rest(examples.six_points(), "lda")
@@ -97,4 +97,4 @@ def test_a_boundary_through_the_origin_has_an_intercept_of_zero():
     for _ in range(10):
         half = rng.normal(1, 1, (5, 2))
         study = study_of(np.vstack([half, -half[::-1]]), [0] * 5 + [1] * 5)
-        assert fill("{b}", Frame.at_rest(study, "lda")) == "0"
+        assert LiveNumbers(Frame.at_rest(study, "lda")).fill("{b}") == "0"

@@ -7,9 +7,7 @@ import pytest
 from gauss_desktop.document import classes, corpus, edits, examples
 from gauss_desktop.scenes.formula import document, exact, latex
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.teaching.answers import values
 from gauss_desktop.teaching.checker import RIGHT, check
-from gauss_desktop.teaching.problems import new_problem
 from gauss_desktop.teaching.sections import stages
 from tests.support import clouds, edited, study_of
 
@@ -141,20 +139,3 @@ def test_right_answers_however_they_are_typed(frame, step, answer):
 )
 def test_each_known_mistake_is_named(frame, step, answer, words):
     assert words in check(frame, step, answer)
-
-
-@pytest.mark.parametrize("model", ["lda", "qda", "gaussian-nb", "regression", "bernoulli-nb"])
-def test_new_problems_are_fresh_and_tidy(model):
-    study, seen = {"regression": FOUR, "bernoulli-nb": TEA}.get(model, SIX).state.study, set()
-    for _ in range(4):
-        study = new_problem(model, study)
-        found = values(Frame.at_rest(study, model))
-        tidy = [
-            v
-            for name, v in found.items()
-            if name.startswith(("mean", "covariance", "inverse", "w", "slope", "P("))
-        ]
-        numbers = np.concatenate(list(map(np.ravel, tidy)))
-        assert all(exact(v, 4, 1) == exact(v, 8, 1) for v in numbers)
-        seen.add(numbers.tobytes())
-    assert len(seen) == 4

@@ -12,6 +12,7 @@ from gauss_desktop.ui.inspector.derivation import DerivationView
 from gauss_desktop.ui.inspector.rows import NoteRow
 from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
 from gauss_desktop.ui.teaching.player import finished
+from gauss_desktop.ui.teaching.practice import Practice
 
 # What each lesson must say on the way, in order.
 NUMBERS = {
@@ -152,14 +153,11 @@ def test_the_working_costs_nothing_closed_and_lights_up_the_canvas(user):
     assert "0.904651" in QGuiApplication.clipboard().text()
 
 
-def test_checking_an_answer_and_a_new_problem(user):
+def test_checking_an_answer_and_going_on_to_practice(user):
     user.menu("sample:Six points")
     user.section("check-my-answer")
     user.choose("Step", "covariance")
     user.type_into(user.find(QLineEdit, lambda f: f.accessibleName() == "Your answer"), "1 0 0 1/3")
     assert "N − K" in user.find(NoteRow, lambda note: note.text().startswith("Not yet")).text()
-    user.button("New problem")
-    user.wait()
-    assert user.study.schema.title.startswith("Problem") and user.session.opened == {
-        "check-my-answer"
-    }
+    user.button("Practice…")
+    assert user.find(Practice).attempt.problem.tab == "lda"

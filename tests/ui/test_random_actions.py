@@ -24,6 +24,7 @@ from gauss_desktop.document.study import Schema, Study, named
 from gauss_desktop.files.project import load, save
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.teaching.course import shipped
+from gauss_desktop.teaching.practice.kinds import KINDS
 from gauss_desktop.ui.fields import attempt
 from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
 from gauss_desktop.ui.inspector.sheet import SheetView
@@ -32,9 +33,11 @@ from gauss_desktop.ui.inspector.variable_table import VariableTable
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.selection_dialog import SelectionDialog
 from gauss_desktop.ui.tables import menus
+from gauss_desktop.ui.teaching.practice import Practice
 from tests.cars import cars
 from tests.support import clouds, record_of, study_of
 from tests.ui.canvas_driver import LEFT, PLAIN, RIGHT, SHIFT
+from tests.ui.practice_driver import Student
 from tests.ui.scene_checks import fresh, show_everything
 
 STEPS = int(os.environ.get("GAUSS_STEPS", "150"))
@@ -291,6 +294,24 @@ class Monkey:
             QTest.mouseClick(dialog.ok, LEFT)
             user.wait(background=False)
 
+    def practise(self):
+        """Answer, guess and ask for help, none of which touches the user's work."""
+        self.user.wait(background=False)
+        before = self.user.session.revision
+        student = Student(self.user)
+        student.open(f"{self.one_of(list(KINDS))}-{self.rng.integers(10_000):04}")
+        moves = [
+            student.answer,
+            student.answer,
+            student.panel.help.click,
+            partial(student.answer, right=False),
+            lambda: student.fill(self.one_of(TYPED)),
+        ]
+        for _ in range(self.rng.integers(16)):
+            if not student.attempt.finished:
+                self.one_of(moves)()
+        assert self.user.session.revision == before
+
     def step(self):
         often = [self.variable, self.click, self.drag, self.command, self.button]
         sometimes = [self.layer, self.undo, self.field, self.choice, self.slider]
@@ -305,12 +326,15 @@ class Monkey:
             self.derived,
             self.decide,
             self.keep_best,
+            self.practise,
         ]
         self.one_of(often * 3 + sometimes * 2 + seldom)()
         self.user.settle()
         for dialog in self.user.window.findChildren(QDialog):
             if dialog.isVisible() and not isinstance(dialog, Task):
                 dialog.done(0)
+        if practice := self.user.window.findChild(Practice):
+            practice.close()
         self.user.window.activateWindow()  # As a window manager does when a dialog closes.
         self.user.settle()
         assert self.user.session.gesture is None

@@ -13,6 +13,7 @@ from gauss_desktop.scenes.geometry.conics import pixel_axes
 from gauss_desktop.scenes.marks import Handle, Mark, Marker, Markers
 from gauss_desktop.scenes.viewport import Viewport
 
+KNOB_TIP = "Drag to change the Gaussian’s shape."
 _DISTANCE = 2  # They sit on this contour, clear of the mean.
 _SHORTEST = 2.0  # In pixels, so that a drag cannot collapse the Gaussian.
 
@@ -37,9 +38,8 @@ def reshape(frame: Frame, k: int, change: Floats) -> Edit:
 
 
 def knob(frame: Frame, k: int, at: Floats) -> Markers:
-    return Markers(
-        at[None], Marker("circle", 10, frame.state.theme.paper, frame.state.colour(k), 2)
-    )
+    state = frame.state
+    return Markers(at[None], Marker("circle", 10, state.theme.paper, state.colour(k), 2, KNOB_TIP))
 
 
 def ellipse_handles(

@@ -16,7 +16,6 @@ from gauss_desktop.document.source import Source
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.view import TEST_FILE
 from gauss_desktop.files.samples import SAMPLES, load_sample
-from gauss_desktop.teaching.problems import new_problem
 from gauss_desktop.ui.dialogs import ask, ask_to_open, message, run
 from gauss_desktop.ui.filing import exporting
 from gauss_desktop.ui.filing.projects import Projects, remember
@@ -190,16 +189,6 @@ def open_generated(window: Workspace, name: str) -> None:
     """Choosing the same generator again gives the next seed."""
     current = window.session.study
     window.open_study(generate(name, current.view.seed + 1 if current.schema.title == name else 1))
-
-
-def open_problem(window: Workspace) -> None:
-    def show(study: Study) -> None:
-        window.open_study(study)
-        window.session.set_opened({"check-my-answer"})  # The others give the answers away.
-        window.session.set_page("working")
-
-    work = partial(new_problem, window.frame.state.model, window.session.study)
-    run(window, "Making a problem…", work, show)
 
 
 def draw_sample(window: Workspace, again: bool = False) -> None:

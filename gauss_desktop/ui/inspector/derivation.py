@@ -130,7 +130,7 @@ def _matrix(cells: list[list[Box]]) -> Box:
     return Box(width, half, half, parts)
 
 
-def _wrapped(line: list[Node]) -> Iterator[tuple[float, Box]]:
+def wrapped_line(line: list[Node]) -> Iterator[tuple[float, Box]]:
     """Break a long line before equals signs, and yield each part with its indent."""
     cuts = [0, *(i for i, node in enumerate(line) if node == " = "), len(line)]
     indent = 0.0
@@ -221,7 +221,9 @@ class DerivationView(QWidget):
         y = 0.0
         for i, stage in enumerate(self.stages):
             same = i in old and old[i][0] == stage
-            lines = old[i][1] if same else [part for line in stage.lines for part in _wrapped(line)]
+            lines = (
+                old[i][1] if same else [part for line in stage.lines for part in wrapped_line(line)]
+            )
             height = round(
                 32
                 + _note_height(stage.condition)

@@ -8,14 +8,15 @@ from gauss_desktop.locations import MANUAL_PAGES
 from gauss_desktop.teaching.course import ShippedLesson, shipped
 from gauss_desktop.ui import editing
 from gauss_desktop.ui.about import about
-from gauss_desktop.ui.filing import opening
 from gauss_desktop.ui.filing.projects import Projects
 from gauss_desktop.ui.help.pages import KEYS, LESSONS
 from gauss_desktop.ui.help.viewer import show_help
 from gauss_desktop.ui.menu_table.items import unless
 from gauss_desktop.ui.menus import Entries, Item, Key, Menu
+from gauss_desktop.ui.teaching.homework_dialog import make_homework
 from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
 from gauss_desktop.ui.teaching.player import finished
+from gauss_desktop.ui.teaching.practice import show_practice
 from gauss_desktop.ui.workspace import Workspace
 
 
@@ -53,7 +54,8 @@ def lessons_menu(window: Workspace, projects: Projects) -> Entries:
         Item("step-back", "&Previous step", player.back, "PgUp", disabled_reason=playing),
         Item("leave-lesson", "&Leave the lesson", player.leave, disabled_reason=playing),
         None,
-        Item("new-problem", "New p&roblem", partial(opening.open_problem, window)),
+        Item("practice", "P&ractice…", partial(show_practice, window, session)),
+        Item("homework", "&Make homework…", partial(make_homework, window, session)),
         None,
         Item("add-step", "Save this scene as a s&tep…", partial(editor, True), step_keys),
         Item("edit-lesson", "&Edit my lesson…", partial(editor, False)),

@@ -1,0 +1,1 @@
+"""Numbered problems to work by hand, and homework made of them."""
