@@ -27,10 +27,7 @@ class Theme:
     dark: bool
 
     def colour(self, style: int) -> str:
-        if style < len(_COLOURS):
-            base = _COLOURS[style]
-        else:
-            base = _hex(*(255 * c for c in colorsys.hls_to_rgb(style * 0.618 % 1, 0.45, 0.6)))
+        base = _class_colour(style)
         return mix(base, "#ffffff", 0.18) if self.dark else base
 
     def tint(self, colour: str, strength: float) -> str:
@@ -41,10 +38,18 @@ LIGHT = Theme("#ffffff", "#1c2130", "#667080", "#dde1e7", "#f4f6f8", "#2456d6", 
 DARK = Theme("#191c22", "#e8ebf0", "#9aa4b2", "#353b46", "#242830", "#7aa5ff", "#ff7b72", True)
 
 
+@lru_cache(256)
+def _class_colour(style: int) -> str:
+    if style < len(_COLOURS):
+        return _COLOURS[style]
+    return _hex(*(255 * c for c in colorsys.hls_to_rgb(style * 0.618 % 1, 0.45, 0.6)))
+
+
 def shape(style: int) -> str:
     return SHAPES[style % len(SHAPES)]
 
 
+@lru_cache(4096)
 def rgb(colour: str) -> tuple[int, int, int]:
     red, green, blue = bytes.fromhex(colour[-6:])
     return red, green, blue
@@ -55,6 +60,7 @@ def mix(first: str, second: str, share: float) -> str:
     return _hex(*(a + (b - a) * share for a, b in zip(rgb(first), rgb(second), strict=True)))
 
 
+@lru_cache(4096)
 def faded(colour: str, opacity: float) -> str:
     return f"#{round(255 * opacity):02x}{colour[-6:]}"
 

@@ -1,6 +1,7 @@
 """Lines, conics and ellipses in closed form, true to a fraction of a pixel at any zoom."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -111,15 +112,19 @@ def pixel_axes(covariance: Floats, view: Viewport) -> Floats:
     return ellipse_axes(covariance / unit / unit[:, None])
 
 
+@cache
+def _circle(count: int) -> Floats:
+    angles = np.arange(count + 1) * (2 * np.pi / count)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
 def ellipse(centre: Floats, axes: Floats, view: Viewport) -> Floats:
     """The ellipse with this centre and these half-axes, all in pixels."""
     long, short = np.hypot(*axes).tolist()
     if short <= long * 1e-7:
         return cropped(np.array([centre - axes[:, 0], centre + axes[:, 0]]), view.size)
     if long < 2 * view.width:
-        count = 16 + int(5 * math.sqrt(long))
-        angles = np.arange(count + 1) * (2 * np.pi / count)
-        return np.asarray(centre + (axes @ [np.cos(angles), np.sin(angles)]).T)
+        return np.asarray(centre + _circle(16 + int(5 * math.sqrt(long))) @ axes.T)
     middle = view.size / 2
     whiten = (axes / [long**2, short**2]).T @ np.column_stack([np.eye(2), middle - centre])
     return conic(whiten.T @ whiten - np.diag([0, 0, 1]), math.hypot(*middle)) + middle

@@ -21,7 +21,10 @@ def numbered(paths: Sequence[Floats]) -> tuple[Floats, Ints]:
 
 def strokes(starts: Floats, ends: Floats) -> Floats:
     """Separate straight lines, from (n, 2) to (n, 2)."""
-    return np.stack([starts, ends, np.full_like(starts, np.nan, float)], axis=1).reshape(-1, 2)
+    path = np.full((3 * len(starts), 2), np.nan)
+    path[::3] = starts
+    path[1::3] = ends
+    return path
 
 
 def rectangle(x0: float, y0: float, x1: float, y1: float) -> Floats:
@@ -30,10 +33,13 @@ def rectangle(x0: float, y0: float, x1: float, y1: float) -> Floats:
 
 def segments(path: Floats) -> Floats:
     """Rows of x0, y0, x1, y1."""
-    pairs = np.concatenate([path[:-1], path[1:]], axis=1)
+    pairs = np.empty((max(len(path) - 1, 0), 4))
+    pairs[:, :2] = path[:-1]
+    pairs[:, 2:] = path[1:]
     if math.isfinite(path.sum()):
         return pairs
-    return pairs.compress(np.isfinite(pairs.sum(1)), axis=0)
+    real = np.isfinite(path[:, 0] + path[:, 1])
+    return pairs.compress(real[:-1] & real[1:], axis=0)
 
 
 def cropped(path: Floats, size: Floats, margin: float = 20) -> Floats:
@@ -62,16 +68,15 @@ def inside(path: Floats, size: Floats, margin: float = 0) -> Floats:
 
 
 def dashed(path: Floats, dash: float) -> Floats:
-    lengths = np.nan_to_num(np.hypot(*np.diff(path, axis=0).T))
-    along = np.concatenate([[0], np.cumsum(lengths)])
-    cuts = np.arange(0, along[-1], dash)
-    places = np.sort(
-        np.concatenate([np.arange(len(path)), np.interp(cuts, along, np.arange(len(path)))])
-    )
+    along = np.zeros(len(path))
+    np.fmax(np.hypot(*(path[1:] - path[:-1]).T), 0).cumsum(out=along[1:])
+    rows = np.arange(len(path))
+    places = np.concatenate([rows, np.interp(np.arange(0, along[-1], dash), along, rows)])
+    places.sort()
     points = _at(path, places)
-    distance = np.interp(places, np.arange(len(path)), along)
-    inked = (distance[:-1] + distance[1:]) % (4 * dash) < 2 * dash
-    return strokes(points[:-1][inked], points[1:][inked])
+    distance = np.interp(places, rows, along)
+    inked = np.flatnonzero((distance[:-1] + distance[1:]) % (4 * dash) < 2 * dash)
+    return strokes(points.take(inked, axis=0), points.take(inked + 1, axis=0))
 
 
 def where(path: Floats, wanted: Callable[[Floats, Ints], Mask]) -> Floats:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -21,7 +22,9 @@ from gauss_desktop.scenes.viewport import Viewport
 _SHADING_STEP = 4
 _CONTOUR_STEP = 6
 _MAX_ALL_PAIRS = 8  # Classes.
-_BAND = 200_000  # Cells shaded at once, which bounds the memory for a large figure.
+_BAND = 400_000  # Scores shaded at once, so that they stay in the processor's cache.
+_SURE = 8  # Log-odds beyond which a tint no longer changes.
+_SHADES = 2048  # Of two classes, from sure of one to sure of the other.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -85,13 +88,12 @@ class ScoreField:
     def shading(self, paper: str, tints: Sequence[str]) -> Image:
         """Each class's tint where it is sure, fading to the paper where classes compete."""
         x, y = self.grid(self.step(_SHADING_STEP))
-        bands = []
-        for rows in np.array_split(y, math.ceil(len(x) * len(y) / _BAND)):
-            weights = odds(self.over(x, rows, np.float32))
-            weights /= weights.sum(0)
-            np.multiply(weights, weights * weights, out=weights)
-            bands.append(blend(weights, paper, tints))
-        return self.image(np.concatenate(bands), opaque=True)
+        pixels = np.empty((len(y), len(x)), np.uint32)
+        height = math.ceil(_BAND / len(x) / len(tints))
+        for top in range(0, len(y), height):
+            scores = self.over(x, y[top : top + height], np.float32)
+            pixels[top : top + height] = _shaded(scores, paper, tints)
+        return self.image(pixels, opaque=True)
 
     def image(self, pixels: np.ndarray, opaque: bool = False) -> Image:
         return Image(pixels, (0, 0, self.view.width, self.view.height), True, opaque)
@@ -230,6 +232,29 @@ def odds(scores: Floats) -> Floats:
     scores -= scores.max(0)
     # The floor keeps cubes of float32 clear of subnormal numbers, which are very slow.
     return np.exp(np.maximum(scores, -25, out=scores), out=scores)
+
+
+def _shaded(scores: Floats, paper: str, tints: Sequence[str]) -> np.ndarray:
+    """The pixels for scores (K, rows, columns). Those of two classes are looked up."""
+    if len(scores) != 2:
+        return _blend_posteriors(scores, paper, tints)
+    places = scores[1] - scores[0]
+    places *= _SHADES / (2 * _SURE)
+    places += _SHADES / 2 + 0.5
+    return _two_class_shades(paper, *tints).take(places.clip(0, _SHADES).astype(np.intp))
+
+
+@lru_cache(16)
+def _two_class_shades(paper: str, *tints: str) -> np.ndarray:
+    log_odds = np.linspace(-_SURE, _SURE, _SHADES + 1)
+    return _blend_posteriors(np.array([0 * log_odds, log_odds]), paper, tints)
+
+
+def _blend_posteriors(scores: Floats, paper: str, tints: Sequence[str]) -> np.ndarray:
+    weights = odds(scores)
+    weights /= weights.sum(0)
+    np.multiply(weights, weights * weights, out=weights)
+    return blend(weights, paper, tints)
 
 
 def blend(weights: Floats, paper: str, tints: Sequence[str]) -> np.ndarray:

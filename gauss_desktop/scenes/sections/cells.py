@@ -136,7 +136,7 @@ def covariance_cells(
 ) -> list[list[Cell]]:
     """Numbers, or for a large matrix tiles that are coloured by correlation."""
     theme = frame.state.theme
-    sd = np.sqrt(np.maximum(variances(matrix), 0))
+    sd = np.sqrt(np.maximum(variances(matrix), 0)).tolist()
     values = matrix.tolist()
     sizes = np.maximum(np.outer(scales, scales) / 4, np.abs(matrix)).tolist()
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -18,6 +18,7 @@ from gauss_desktop.ui.style import colour, font
 WIDTH = 56  # Of a left axis. It is fixed, so that plots line up and hold still under a zoom.
 HEIGHT = 38
 _TITLE = 19  # The part of either that the title takes.
+_CLEAR = 3  # Pixels, and less than the gap before the labels.
 _SPACINGS = {"bottom": 72, "left": 52}  # Pixels between ticks, at least.
 
 
@@ -81,6 +82,13 @@ class Axis(pg.AxisItem):
         widest = max(map(metrics(12).horizontalAdvance, list(named.values()) or ends))
         crowded = upright and widest > WIDTH - _TITLE
         self.setTickFont(font(10 if crowded else 12))
+
+    def boundingRect(self) -> QRectF:
+        """Short of the plot, where it has no ink, so that it is not repainted with the plot."""
+        rect: QRectF = super().boundingRect()
+        if self.orientation == "left":
+            return rect.adjusted(0, 0, -_CLEAR, 0)
+        return rect.adjusted(0, _CLEAR, 0, 0)
 
     def tickSpacing(self, *_: float) -> list[tuple[float, float]]:
         return [(self._notation.step, 0)]

@@ -37,10 +37,12 @@ class RasterItem(pg.ImageItem):
         self.qimage = as_qimage(self._mark)
         self._unrenderable = False
 
-    def paint(self, painter: QPainter, *arguments: object) -> None:
+    def paint(self, painter: QPainter, option: object, widget: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._mark.smooth)
-        super().paint(painter, *arguments)
+        if self._mark.opaque and widget:  # Quicker than blending, but only a screen can.
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        super().paint(painter, option, widget)
 
 
 class MarksItem(QGraphicsRectItem):
@@ -150,7 +152,8 @@ class Stack:
         if (kind, name) not in self._items:
             self._items[kind, name] = kind(self._box)
         item: _Item = self._items[kind, name]
-        item.setZValue(len(self._shown))
+        if item.zValue() != len(self._shown):  # Qt would tell the item even of no change.
+            item.setZValue(len(self._shown))
         item.show()
         self._shown.append(item)
         return item

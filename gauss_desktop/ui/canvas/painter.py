@@ -127,8 +127,9 @@ def _lines(painter: QPainter, mark: Lines, view: Viewport) -> None:
     pairs = paths.segments(paths.dashed(path, mark.dash) if mark.dash else path)
     if len(pairs):
         if mark.width * view.scale > 1:  # A little overlap hides the seams.
-            run = pairs[:, 2:] - pairs[:, :2]
-            pairs[:, 2:] += run * (0.3 / (np.hypot(*run.T) + 0.1))[:, None]
+            starts, ends = pairs.view(complex).T
+            run = ends - starts
+            ends += run * (0.3 / (np.abs(run) + 0.1))
         painter.setPen(line_pen(mark.colour, mark.width))
         painter.drawLines(*_LINES.holding(pairs))
 
@@ -227,9 +228,15 @@ def _padding(mark: Text) -> float:
 
 def text_size(mark: Text) -> Floats:
     """The width and height of a text's box."""
-    measure = metrics(mark.size, mark.bold)
+    width, height = _extent(mark.text, mark.size, mark.bold)
     pad = _padding(mark)
-    return np.array([measure.horizontalAdvance(mark.text) + 4 * pad, measure.height() + 2 * pad])
+    return np.array([width + 4 * pad, height + 2 * pad])
+
+
+@lru_cache(512)
+def _extent(text: str, size: float, bold: bool) -> tuple[float, float]:
+    measure = metrics(size, bold)
+    return measure.horizontalAdvance(text), measure.height()
 
 
 def _text(painter: QPainter, mark: Text) -> None:
