@@ -17,11 +17,13 @@ class Terms(NamedTuple):
     distance: float
 
 
-def split(classifier: GaussianClassifier, moments: Moments) -> Terms:
-    """The joint log-likelihood's terms, for a classifier without count tables."""
+def split(classifier: GaussianClassifier, moments: Moments, total: float | None = None) -> Terms:
+    """The terms of the joint log-likelihood, the `total`, of a classifier without count tables."""
+    if total is None:
+        total = classifier.log_likelihood(moments)
     prior = float(moments.counts @ np.log(classifier.mixture.priors))
     peaks = float(moments.counts @ classifier.log_peak_densities)
-    return Terms(prior, peaks - prior, classifier.log_likelihood(moments) - peaks)
+    return Terms(prior, peaks - prior, total - peaks)
 
 
 def squares_about(moments: Moments, column: int, means: Floats) -> Floats:

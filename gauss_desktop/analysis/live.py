@@ -68,6 +68,11 @@ def tune(spec: ModelSpec, recipe: Recipe, live: LivePoints) -> ModelSpec:
     return spec.tuned(live.all)
 
 
+def log_likelihood(model: FittedModel, live: LivePoints) -> float:
+    """Of the points, under a Gaussian classifier."""
+    return float(model.parameters.log_likelihood(live.moments.select(model.class_numbers)))
+
+
 def training_errors(model: FittedModel, live: LivePoints) -> TrainingErrors:
     points = live.all
     predicted = model.classify(points.inputs)

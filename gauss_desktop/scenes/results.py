@@ -16,7 +16,7 @@ from gauss_desktop.analysis.validation import HeldOut, Plan
 from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.lazy import lazy
 from gauss_desktop.limits import MAX_COVARIANCE_FEATURES
-from gauss_desktop.models.decisions import Scorer, costs_among
+from gauss_desktop.models.decisions import Scorer, costs_among, softmax
 from gauss_desktop.models.fitted import FittedModel, Setup
 from gauss_desktop.models.formulas import LinearScores
 from gauss_desktop.models.gaussian import LDA, GaussianSpec
@@ -125,7 +125,7 @@ class Results:
             self._fits[name] = found
         return self._fits[name]
 
-    @property
+    @lazy
     def fit(self) -> FittedModel | NoFit:
         """The tab's own fit. While that is pending, the last one of these classes stands in."""
         if found := self.fit_of(self._state.model):
@@ -197,6 +197,19 @@ class Results:
     def deployment_priors(self) -> Floats | None:
         """The priors of `classes`, unless they are the sample's own."""
         return self.model.priors if self.model and self.model.own_priors else None
+
+    @property
+    def log_likelihood(self) -> float | None:
+        """Of the points, under the tab's Gaussians."""
+        if (model := self.model) is None or self.classifier is None:
+            return None
+        return self.cache.get(live.log_likelihood, model, self.points)
+
+    @lazy
+    def probe_posteriors(self) -> Floats:
+        """The posteriors (1, K) at the probe. The tab must have a `scorer`."""
+        assert self.scorer is not None
+        return softmax(self.scorer.scores(self._state.probe[None]))
 
     def fit_moments(self, spec: ModelSpec, setup: Setup) -> FittedModel | NoFit:
         """A fit that needs no rows. A drag in a few of many features factorises only those anew."""

@@ -12,13 +12,14 @@ from gauss_desktop.document.axes import number_places
 from gauss_desktop.document.source import Source, SourceStatus
 from gauss_desktop.document.study import Schema, Settings, Study
 from gauss_desktop.document.view import View
+from gauss_desktop.lazy import lazy
 from gauss_desktop.models.decisions import Costs
 from gauss_desktop.numerics.arrays import NO_ROWS, Floats, Ints
 from gauss_desktop.scenes.marks import Marker
 from gauss_desktop.scenes.theme import LIGHT, Theme, shape
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class ViewState:
     """One study as one tab shows it.
 
@@ -46,7 +47,7 @@ class ViewState:
     def settings(self) -> Settings:
         return self.study.settings
 
-    @property
+    @lazy
     def view(self) -> View:
         view = self.study.view
         axes = self.study.axes
@@ -77,7 +78,7 @@ class ViewState:
             return points.raw.values[0, : len(probe)] if len(points) else np.ones(len(probe))
         return probe
 
-    @property
+    @lazy
     def mode(self) -> str:
         """The view's mode, or "line" for a lone number, and "levels" for categories alone.
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gauss_desktop.models.conditional import Conditional
-from gauss_desktop.models.decisions import softmax, two_class_line
+from gauss_desktop.models.decisions import two_class_line
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.logistic import LogisticRegression
 from gauss_desktop.scenes.cases import unscored_reason
@@ -72,8 +72,8 @@ def _classifier(frame: Frame) -> Readouts:
         return None
 
     found: Readouts = {
-        "decision": lambda: decision_name(frame, softmax(model.scores(frame.state.probe[None]))[0]),
-        "log-likelihood": lambda: model.log_likelihood(results.class_moments),
+        "decision": lambda: decision_name(frame, results.probe_posteriors[0]),
+        "log-likelihood": lambda: results.log_likelihood,
         "best log-likelihood": best,
         "logistic w": lambda: weights(LogisticRegression.name),
     }

@@ -147,13 +147,15 @@ def test_an_ellipse_is_true_at_any_zoom(zoom):
     assert len(check_border(path, inside, view))
 
 
-def test_shading_follows_the_posterior():
-    model, tints = fitted(*clouds(2), "qda"), ["#ff0000", "#00ff00", "#0000ff"]
+@pytest.mark.parametrize("classes, within", [(2, 0.9), (3, 0.6)])
+def test_shading_follows_the_posterior(classes, within):
+    model = fitted(*clouds(2, classes=classes), "qda")
+    tints = ["#ff0000", "#00ff00", "#0000ff"][:classes]
     pixels = field(model, VIEW).shading("#000000", tints).pixels
     x, y = np.meshgrid(np.arange(150) * 4 + 2, (np.arange(113) + 0.5) * 450 / 113)
     expected = posterior(model, VIEW.to_data(np.column_stack([x.ravel(), y.ravel()]))) ** 3 * 255
     channels = pixels.view(np.uint8).reshape(-1, 4)[:, 2::-1]
-    assert np.abs(channels - expected).max() < 0.6
+    assert np.abs(channels[:, :classes] - expected).max() < within
 
 
 @pytest.mark.parametrize(

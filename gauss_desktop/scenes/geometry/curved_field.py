@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -26,6 +26,9 @@ class CurvedField(ScoreField):
     """
 
     features: Callable[[Floats, Floats], Floats]
+
+    def _value(self) -> Hashable:
+        return ScoreField._value(self), self.features
 
     def step(self, on_screen: float) -> float:
         return ScoreField.step(self, _STEP)

@@ -70,7 +70,7 @@ def inside(path: Floats, size: Floats, margin: float = 0) -> Floats:
 def dashed(path: Floats, dash: float) -> Floats:
     along = np.zeros(len(path))
     np.fmax(np.hypot(*(path[1:] - path[:-1]).T), 0).cumsum(out=along[1:])
-    rows = np.arange(len(path))
+    rows = np.arange(len(path), dtype=float)
     places = np.concatenate([rows, np.interp(np.arange(0, along[-1], dash), along, rows)])
     places.sort()
     points = _at(path, places)

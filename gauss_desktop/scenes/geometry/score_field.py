@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -29,10 +29,22 @@ _SHADES = 2048  # Of two classes, from sure of one to sure of the other.
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ScoreField:
-    """Class k scores (x, y, 1) Qₖ (x, y, 1)ᵀ, with x and y in pixels from the plot's centre."""
+    """Class k scores (x, y, 1) Qₖ (x, y, 1)ᵀ, with x and y in pixels from the plot's centre.
+
+    Fields compare by value, so that what is drawn from one is reused until the scores change.
+    """
 
     quadrics: Floats
     view: Viewport
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ScoreField) and self._value() == other._value()
+
+    def __hash__(self) -> int:
+        return hash(self._value())
+
+    def _value(self) -> Hashable:
+        return self.quadrics.tobytes(), self.view
 
     def step(self, on_screen: float) -> float:
         """The width of a cell of an image: `on_screen` pixels, or one dot of a figure."""
@@ -241,7 +253,8 @@ def _shaded(scores: Floats, paper: str, tints: Sequence[str]) -> np.ndarray:
     places = scores[1] - scores[0]
     places *= _SHADES / (2 * _SURE)
     places += _SHADES / 2 + 0.5
-    return _two_class_shades(paper, *tints).take(places.clip(0, _SHADES).astype(np.intp))
+    shades = _two_class_shades(paper, *tints)
+    return np.asarray(shades.take(places.clip(0, _SHADES).astype(np.intp)))
 
 
 @lru_cache(16)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gauss_desktop.models.decisions import decide, softmax
+from gauss_desktop.models.decisions import decide
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.scenes.cases import unscored_reason
@@ -79,7 +79,7 @@ def verdict(frame: Frame, about: int | None = None) -> str:
         return ""
     if unscored_reason(frame):
         return "not scored"
-    posteriors = softmax(results.scorer.scores(frame.state.probe[None]))
+    posteriors = results.probe_posteriors
     chosen = decide(posteriors, results.costs)[0]
     k = chosen if about is None else about
     name = clipped(frame.state.schema.classes[results.classes[k]].name, 18)
@@ -99,7 +99,7 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     shown = plane.marginal(results.mixture) if results.mixture else None
     keys: list[Key] = []
     if field and frame.state.shows("shading"):
-        yield field.shading(theme.paper, [theme.tint(colour, 0.22) for colour in colours])
+        yield overlays.shading(frame, field)
     domain_keys: list[Key] = []
     yield from plane_band(frame, field, domain_keys)
     yield from curved.outside_domain(frame, view, domain_keys)
@@ -125,7 +125,8 @@ def _draw(frame: Frame, view: Viewport) -> Iterator[Mark]:
     yield from fan.boundaries(frame, view, keys)
     yield from overlays.boundaries(frame, field, view, keys)
     if field and frame.state.shows("boundary"):
-        yield Lines(field.boundary(results.costs), theme.ink, 2, role="boundary", tip=BOUNDARY_TIP)
+        path = overlays.boundary(frame, field)
+        yield Lines(path, theme.ink, 2, role="boundary", tip=BOUNDARY_TIP)
         if keys:
             keys.insert(0, Key(frame.results.spec.title, theme.ink, 2))
     if not common.buried(frame):

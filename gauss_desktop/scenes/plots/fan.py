@@ -87,7 +87,7 @@ def boundaries(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
     if is_shown(frame):
         models = (overlays.shown_model(frame, mixture) for mixture in mixtures(frame))
         fields = (overlays.score_field(frame, model, view) for model in models)
-        yield from _marks(frame, (f.boundary(frame.results.costs) for f in fields if f), keys)
+        yield from _marks(frame, (overlays.boundary(frame, f) for f in fields if f), keys)
 
 
 def cuts(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:

@@ -81,6 +81,23 @@ def score_field(frame: Frame, model: Scorer | None, view: Viewport) -> ScoreFiel
     return ScoreField(model.quadrics(*_on_plot(frame, view)), view)
 
 
+def boundary(frame: Frame, field: ScoreField, costs: Floats | None = None) -> Floats:
+    """The field's boundary under these costs, or else the tab's. The path must not be changed."""
+    matrix = frame.results.costs if costs is None else costs
+    return frame.results.cache.get(_boundary, field, matrix.astype(float).tobytes())
+
+
+def _boundary(field: ScoreField, costs: bytes) -> Floats:
+    return field.boundary(np.frombuffer(costs).reshape(len(field.quadrics), -1))
+
+
+def shading(frame: Frame, field: ScoreField) -> Mark:
+    """A faint tint of each class's colour, where that class is likely."""
+    theme = frame.state.theme
+    tints = tuple(theme.tint(frame.state.colour(k), 0.22) for k in frame.results.classes.tolist())
+    return frame.results.cache.get(ScoreField.shading, field, theme.paper, tints)
+
+
 def density_field(frame: Frame, model: GaussianClassifier, view: Viewport) -> ScoreField:
     return ScoreField(model.density_quadrics(*_on_plot(frame, view)), view)
 
@@ -139,7 +156,7 @@ def boundaries(
     def line(key: Key, field: ScoreField | None, costs: Floats) -> Iterator[Mark]:
         if field:
             keys.append(key)
-            yield Lines(field.boundary(costs), key.colour, key.width, key.dash)
+            yield Lines(boundary(frame, field, costs), key.colour, key.width, key.dash)
 
     classes = np.flatnonzero(frame.results.moments.counts)
     for name in rivals(frame):
@@ -183,7 +200,7 @@ def measured_boundary(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator
     measured = compared_frame(frame)
     if measured and (field := score_field(frame, own_scorer(measured), view)):
         keys.append(key := measured_key(frame))
-        yield Lines(field.boundary(measured.results.costs), key.colour, key.width, key.dash)
+        yield Lines(boundary(measured, field), key.colour, key.width, key.dash)
 
 
 def _disagreement(frame: Frame, main: ScoreField, others: list[tuple[ScoreField, Ints]]) -> Mark:

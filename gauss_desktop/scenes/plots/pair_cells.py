@@ -90,8 +90,7 @@ def _regions(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     if plane.has_marginal:
         field = overlays.score_field(frame, overlays.own_scorer(frame), view)
     if field and state.shows("shading"):
-        tints = [theme.tint(state.colour(k), 0.22) for k in results.classes]
-        yield field.shading(theme.paper, tints)
+        yield overlays.shading(frame, field)
     yield from _points(frame, plane, view)
     if results.mixture and not plane.curved:
         yield from _ellipses(frame, plane.marginal(results.mixture), view)
@@ -100,7 +99,7 @@ def _regions(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
     # Each pair of classes has a curve to trace, so with many the shading alone follows a drag.
     too_slow = state.drag and len(results.classes) > _MAX_LIVE_CLASSES and state.shows("shading")
     if field and state.shows("boundary") and not too_slow:
-        yield Lines(field.boundary(results.costs), theme.ink, 1.5, 0, "boundary", _BOUNDARY_TIP)
+        yield Lines(overlays.boundary(frame, field), theme.ink, 1.5, 0, "boundary", _BOUNDARY_TIP)
 
 
 def _path(line: regression.Regression, view: Viewport) -> Floats:

@@ -141,7 +141,7 @@ def _boundary(space: Space, field: ScoreField) -> Floats:
     """
     costs = space.frame.results.costs
     quadrics = space.on_ground(field.quadrics)
-    path = space.trimmed(field.boundary(costs), 4)
+    path = space.trimmed(overlays.boundary(space.frame, field), 4)
     real = np.isfinite(path[:, 0])
     points = np.vstack([path[real].T, np.ones(real.sum())])
     for _ in range(2):

@@ -22,7 +22,7 @@ def _wanted(frame: Frame) -> bool:
 def _controls(frame: Frame) -> Iterator[Control]:
     classifier = frame.results.classifier
     if classifier and not classifier.mixture.tables:
-        terms = split(classifier, frame.results.class_moments)
+        terms = split(classifier, frame.results.class_moments, frame.results.log_likelihood)
         values = {
             "Priors, Σ log π": terms.prior,
             "+ volume, −½ Σ log |2πΣ|": terms.volume,

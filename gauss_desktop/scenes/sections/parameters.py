@@ -8,7 +8,7 @@ import numpy as np
 
 from gauss_desktop.document import manual
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.models.decisions import log_odds_offset
+from gauss_desktop.models.decisions import Scorer, log_odds_offset
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.controls import (
@@ -143,7 +143,7 @@ def _boundary(frame: Frame) -> Iterator[Control]:
     if not all(table.probabilities.all() for table in tables):
         yield Note("A level with probability 0 has an infinite weight, so there is no equation.")
         return
-    quadrics = results.scorer.quadrics(np.zeros(d), np.equal.outer(range(d), columns) * 1.0)
+    quadrics = results.cache.get(_quadrics, results.scorer, d, tuple(columns))
     pairs = list(combinations(range(len(results.classes)), 2))
     if len(pairs) > 3:
         picked = frame.results.picked
@@ -184,6 +184,11 @@ def _boundary(frame: Frame) -> Iterator[Control]:
             " xᵀAx is the quadratic part, with A half the difference of the inverse covariances."
         )
     yield Note(text)
+
+
+def _quadrics(scorer: Scorer, d: int, columns: tuple[int, ...]) -> Floats:
+    """The scores over these of the `d` columns, with the others at zero."""
+    return scorer.quadrics(np.zeros(d), np.equal.outer(range(d), columns) * 1.0)
 
 
 def _terms(frame: Frame, odds: Floats, scales: Floats) -> list[tuple[float, float, str]]:

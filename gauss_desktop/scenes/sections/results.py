@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gauss_desktop.models.decisions import decide, mean_cost, softmax
+from gauss_desktop.models.decisions import decide, mean_cost
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.scenes.cases import unscored_reason
 from gauss_desktop.scenes.controls import (
@@ -39,7 +39,7 @@ def _posteriors(frame: Frame) -> Iterator[Control]:
     x = frame.state.probe[None]
     if results.scorer is None:
         return
-    posteriors = softmax(results.scorer.scores(x))
+    posteriors = results.probe_posteriors
     if reason := unscored_reason(frame):
         yield Note(reason, warning=True)
         return
@@ -123,8 +123,7 @@ def _fit(frame: Frame) -> Iterator[Control]:
     if frame.state.with_costs:
         text = "Training cost per case" if priors is None else "Training cost at these priors"
         rows.append((text, average(results.costs, priors, False)))
-    if results.classifier:
-        likelihood = results.classifier.log_likelihood(results.class_moments)
+    if (likelihood := results.log_likelihood) is not None:
         cell = Cell(number(likelihood, 0.1), likelihood, tip="Σ log p(x, y)")
         rows.append(("Training log-likelihood", cell))
     count = count_parameters(frame)
