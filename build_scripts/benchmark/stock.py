@@ -23,7 +23,10 @@ class Stock:
         self.tab = tab
         self.plot = pg.PlotWidget(background="w")
         self.shading = pg.ImageItem(axisOrder="row-major")
-        self.tints = np.array([pg.intColor(k, 3).getRgb()[:3] for k in range(3)])
+        self.classes = int(labels.max()) + 1
+        self.tints = np.array(
+            [pg.intColor(k, self.classes).getRgb()[:3] for k in range(self.classes)]
+        )
         self.border = pg.PlotCurveItem(pen=pg.mkPen("k", width=2), antialias=True, connect="finite")
         self.rings = [
             pg.PlotCurveItem(pen=tuple(tint), antialias=True, connect="finite")
@@ -31,7 +34,7 @@ class Stock:
         ]
         self.dots = [
             pg.ScatterPlotItem(pos=values[labels == k], size=8, pen="w", brush=tuple(self.tints[k]))
-            for k in range(3)
+            for k in range(self.classes)
         ]
         for item in (self.shading, self.border, *self.rings, *self.dots):
             self.plot.addItem(item)
@@ -53,15 +56,17 @@ class Stock:
             )
             return model, model.means_, model.covariance_
         model = LinearDiscriminantAnalysis(solver="lsqr").fit(self.values, self.labels)
-        return model, model.means_, [model.covariance_] * 3
+        return model, model.means_, [model.covariance_] * self.classes
 
     def move(self, step: int) -> None:
         self.values[0] += 0.05 * (-1) ** step
         model, means, covariances = self._fit()
-        chances = model.predict_proba(self.mesh).reshape(_SIDE, _SIDE, 3)
+        chances = model.predict_proba(self.mesh).reshape(_SIDE, _SIDE, -1)
         self.shading.setImage((204 + chances @ self.tints / 5).astype(np.uint8), autoLevels=False)
         self.shading.setRect(self.low, self.low, self.high - self.low, self.high - self.low)
-        margins = (chances[..., k] - np.delete(chances, k, 2).max(2) for k in (0, 1))
+        margins = (
+            chances[..., k] - np.delete(chances, k, 2).max(2) for k in range(self.classes - 1)
+        )
         lines: list[Any] = [
             line
             for z in margins

@@ -104,6 +104,7 @@ class Rig:
 
     def drag(self, name: str = "") -> float:
         with self.dragging(self.pixel(name)) as step:
+            assert name or self.session.held, "the press missed the outlier"
             return frames(step)[0]
 
     def slide(self, label: str) -> float:
@@ -142,17 +143,55 @@ def start() -> Rig:
 
 def drag() -> None:
     rig = start()
-    heading("Tab", "Points", "Frame, ms", "95th percentile", "Stock, ms", "Times faster")
+    _against_stock(rig)
+    _shapes(rig)
+
+
+def _against_stock(rig: Rig) -> None:
+    heading("Tab", "Classes", "Points", "Frame, ms", "95th percentile", "Stock, ms", "Times faster")
     for tab in ("lda", "qda", "costs", "naive-bayes"):
-        for n in (300, 10_000, 100_000, 1_000_000):
-            values, labels = clouds(n)
+        for classes, n in ((2, 700), (3, 300), (3, 700), (3, 1_000_000)):
+            values, labels = clouds(n, 2, classes)
             rig.open(study_of(values, labels), tab)
             with rig.dragging(rig.pixel()) as step:
                 ours, slowest = frames(step)
             stock = Stock(values, labels, tab, rig.window.canvas.size())
             theirs = frames(stock.move)[0]
             stock.plot.close()
-            row(tab, f"{n:,}", ours, slowest, theirs, theirs / ours)
+            row(tab, str(classes), f"{n:,}", ours, slowest, theirs, theirs / ours)
+
+
+def _shapes(rig: Rig) -> None:
+    plain = study_of(*clouds(300))
+    heading("Shape", "Points", "LDA, ms", "In plain frames", "QDA, ms", "In plain frames")
+
+    def shape(title: str, study: Study, handle: str = "", **view: Any) -> None:
+        cells: list[float] = []
+        for tab in ("lda", "qda"):
+            rig.open(plain, tab)  # Anew for each, so that a busy spell slows both.
+            unit = rig.drag()
+            rig.open(study, tab, **view)
+            cells += [frame := rig.drag(handle), frame / unit]
+        row(title, f"{len(study.points):,}", *cells)
+
+    for classes in (24, 70):
+        for n in (300, 3000):
+            shape(f"{classes} classes", study_of(*clouds(n, 2, classes)))
+    for d in (250, 900):
+        shape(f"{d} features", study_of(*clouds(3000, d)))
+    values, labels = clouds(300, 6)
+    values[0] *= -0.7  # Away from the button in a cell's top right corner.
+    shape("Pairs of 6 features", study_of(values, labels), mode="pairs")
+    shape("Fan of boundaries", plain, layers=plain.view.layers | {"fan"})
+    shape("Squares and a product", _quadratic(plain))
+    shape("Surface", plain, "Move class", mode="surface")
+    shape("Plane and Surface", plain, mode="both")
+
+
+def _quadratic(study: Study) -> Study:
+    a, b = (Numeric(name) for name in study.schema.features)
+    squares = (Transformed(term.column, power(2)) for term in (a, b))
+    return with_terms(study, [a, b, *squares, Product((a, b))])
 
 
 def gestures() -> None:
@@ -186,11 +225,6 @@ def gestures() -> None:
             return on(tab, rig.drag)(study_of(values, labels if classes else None))
 
         return measure
-
-    def quadratic(study: Study) -> float:
-        a, b = (Numeric(name) for name in study.schema.features)
-        squares = (Transformed(term.column, power(2)) for term in (a, b))
-        return on("qda", rig.drag)(with_terms(study, [a, b, *squares, Product((a, b))]))
 
     def by_hand() -> float:
         rig.session.do("By hand", manual.start(rig.session.study, rig.window.frame.results.mixture))
@@ -229,7 +263,7 @@ def gestures() -> None:
     both("Turning the surface", on("qda", partial(rig.drag, "corner"), mode="surface"))
     both("Class drag on the surface", on("qda", partial(rig.drag, "Move class"), mode="surface"))
     both("Drag beside the surface", on("qda", rig.drag, mode="both"))
-    both("Squares and a product", quadratic)
+    both("Squares and a product", lambda study: on("qda", rig.drag)(_quadratic(study)))
     both("11 classes", reshaped(2, 11))
     both("50 features", reshaped(50, 3))
     overlays = layers | {"vs lda", "vs gaussian-nb", "vs logistic", "disagreement"}
