@@ -18,6 +18,7 @@ from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Recipe, Term, feature_count, is_derived
+from gauss_desktop.limits import MAX_COVARIANCE_CELLS
 from gauss_desktop.models.mixture import Structure
 from gauss_desktop.numerics.arrays import Floats, Ints, blocks
 from gauss_desktop.numerics.factor import is_constant, variances
@@ -122,6 +123,8 @@ def _gains(
     given = 0 if measure.alone else d
     width = given + len(recipe.features) + measure.regression
     if not len(kept) or not recipe.features or width > 2 * _MAX_JOINT_FEATURES:
+        return {}
+    if points.class_count * width**2 > MAX_COVARIANCE_CELLS:
         return {}
     own = Dataset.of((dataset.columns[name] for name in recipe.columns), len(dataset))
 

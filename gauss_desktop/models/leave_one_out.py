@@ -21,14 +21,17 @@ def gaussian_scores(
     sizes = np.bincount(labels)
     structure = model.mixture.structure
     lost = 1 if unbiased else 0
-    scores = model.constants - model.distances(x) ** 2 / 2
+    scores = np.zeros((len(x), len(sizes)), order="F")
+    if structure != "pooled":  # The other classes are as they were.
+        for block in blocks(*x.shape):
+            scores[block] = model.constants - model.distances(x[block]) ** 2 / 2
     risky = np.zeros(len(x), bool)
     for k, size in enumerate(sizes.tolist()):
-        rows = labels == k
+        rows = np.flatnonzero(labels == k)
         stretch = size / (size - 1)
         divisor = len(x) - lost * len(sizes) if structure == "pooled" else size - lost
         if divisor <= 1:
-            risky |= rows
+            risky[rows] = True
             continue
         shrink = (divisor - 1) / divisor
         u = model.whiten(k, x[rows])

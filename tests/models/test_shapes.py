@@ -11,6 +11,8 @@ from gauss_desktop.analysis.result_table import Unavailable
 from gauss_desktop.analysis.validation import LEAVE_ONE_OUT, Plan, evaluate_classifier
 from gauss_desktop.document import drawn
 from gauss_desktop.document.configuring import configured, fit_study
+from gauss_desktop.files.formats import flat
+from gauss_desktop.files.parameters import to_record
 from gauss_desktop.files.predictions import data_file
 from gauss_desktop.models import wide
 from gauss_desktop.models.fitted import fit
@@ -100,3 +102,11 @@ def test_too_many_scores_are_refused(monkeypatch):
     ):
         with pytest.raises(Refusal, match="2,400 rows cannot be scored for 4 classes"):
             work()
+
+
+def test_parameters_too_many_for_csv_are_refused(monkeypatch):
+    monkeypatch.setattr(flat, "_MAX_NUMBERS", 10_000)
+    made = study()
+    record = to_record(fit_study(made, made.settings.spec("qda")), made)
+    with pytest.raises(Refusal, match="has 14,664 numbers; the limit for CSV is 10,000"):
+        flat.to_long_csv(record)
