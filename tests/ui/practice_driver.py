@@ -44,8 +44,9 @@ class Student:
         for i, text in enumerate(texts):
             if i:
                 self.key(Qt.Key.Key_Tab)
-            self.window.focusWidget().selectAll()
-            QTest.keyClicks(self.window.focusWidget(), text)
+            field = self.window.focusWidget()
+            QTest.keyClick(field, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+            QTest.keyClicks(field, text)
         self.key(Qt.Key.Key_Return)
 
     def answer(self, right=True):

@@ -23,7 +23,7 @@ _GAP = 14
 _CELL = (66, 26)
 _LETTER = 26  # The width kept for a step's letter.
 _PROMPT = 0.36  # The share of the width that a step's words take.
-_ADVICE = f"Give fractions, or at least three significant digits. Logs are natural. {MADE_UP}"
+_ADVICE = f"Give fractions, or keep four decimals. Logs are natural. {MADE_UP}"
 
 
 def homework_files(homework: Homework, paper: str, two_sided: bool) -> dict[str, bytes]:
