@@ -12,6 +12,7 @@ PARTS = {
     "drag": "window",
     "gestures": "window",
     "rest": "window",
+    "sweep": "sweep.run",
     "models": "models",
     "growth": "models",
     "processes": "processes",

@@ -20,6 +20,7 @@ from gauss_desktop.models.decisions import (
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats
+from gauss_desktop.progress import steps
 
 
 class BayesFigures(NamedTuple):
@@ -58,7 +59,7 @@ def bayes_figures(
     mixture = model.mixture
     white = even_normals(mixture.means.shape[1])
     totals = np.zeros(2)
-    for k, prior in enumerate(mixture.priors):
+    for k, prior in enumerate(steps(mixture.priors)):
         posteriors = softmax(model.scores(mixture.unwhiten(k, white)))
         totals += [prior * (posteriors @ matrix).min(1).mean() for matrix in matrices]
     return BayesFigures(float(totals[0]), float(totals[1]), False)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gauss_desktop import progress
 from gauss_desktop.models.categories import CountTable
-from gauss_desktop.numerics.arrays import Floats, Ints, Mask
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks
 from gauss_desktop.numerics.column_moments import ColumnMoments
 from gauss_desktop.numerics.factor import rounding, variances
 from gauss_desktop.numerics.moments import Moments
@@ -119,8 +120,12 @@ class Mixture:
         scale = np.sqrt(self.variances[k])
         unit = np.where(scale, scale, 1)
         values, vectors = np.linalg.eigh(self.covariance(k) / unit / unit[:, None])
+        progress.check()
         root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T
-        rows: Floats = self.means[k] + white @ (root * scale)
+        root *= scale
+        rows = np.empty(white.shape)
+        for block in blocks(*white.shape):
+            rows[block] = self.means[k] + white[block] @ root
         for table in self.tables:
             from scipy.special import ndtr
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLineEdit,
+    QListView,
     QSizePolicy,
     QToolButton,
 )
@@ -111,6 +112,13 @@ class NumberField(QLineEdit):
                 self._session.refused.emit(str(refusal))
 
 
+def measure_one_item(box: QComboBox) -> None:
+    """Or Qt would measure all of a box's items, perhaps thousands, at each change of style."""
+    view = box.view()
+    assert isinstance(view, QListView)
+    view.setUniformItemSizes(True)
+
+
 class Chooser(QComboBox):
     """A combo box drawn as its text and an arrow. `look` is "choice", "quiet" or "link"."""
 
@@ -122,6 +130,7 @@ class Chooser(QComboBox):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setMaxVisibleItems(20)
+        measure_one_item(self)
         self.options: Mapping[Any, str] = {}
         self.value: Any = None
         self._ink = _INKS[look]

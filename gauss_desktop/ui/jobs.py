@@ -64,11 +64,12 @@ class Job(Generic[T]):
         self, work: Callable[[], T], finished: Callable[[], None], pool: Executor = _AWAITED
     ) -> None:
         self.share = 0.0
-        self._stop = Event()
+        self._stop = stop = Event()
         self._lock = Lock()
         pause = 0 if pool is _AWAITED else _PAUSE
         self.future: Future[T] = pool.submit(self._run, work, pause)
-        self.future.add_done_callback(lambda _: None if self.cancelled else finished())
+        # Referring to the job would make a cycle, and so keep a large result until a collection.
+        self.future.add_done_callback(lambda _: None if stop.is_set() else finished())
 
     @property
     def cancelled(self) -> bool:
@@ -86,7 +87,10 @@ class Job(Generic[T]):
         self._report(0)
         progress.watcher.set(self._report)
         progress.stopper.set(self._check)
-        return work()
+        try:
+            return work()
+        finally:
+            del self, work  # Likewise through the traceback of `Cancelled`.
 
     def _check(self) -> None:
         if self.cancelled:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QDialogButtonBox, QHBoxLayout, QWidget
 
 from gauss_desktop.files import corpus, guesses
 from gauss_desktop.files.first_study import first_study, width_warning
 from gauss_desktop.files.table import Table
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.ui.fields import Label
+from gauss_desktop.ui.fields import Label, measure_one_item
 from gauss_desktop.ui.filing.table_dialog import TableDialog, combo
 from gauss_desktop.ui.style import font
 from gauss_desktop.words import count
@@ -32,10 +33,11 @@ class ImportDialog(TableDialog):
         super().__init__(parent, source, self._make)
         self._preferred = kind
         self._names: tuple[str, ...] = ()
-        self.target = _column_box("Target")
+        self._columns = QStringListModel(self)
+        self.target = _column_box("Target", self._columns)
         self.kind = combo(_KINDS)
         self.kind.setAccessibleName("The target is")
-        self.messages = _column_box("Messages")
+        self.messages = _column_box("Messages", self._columns)
         self._messages_label = Label("in", muted=True)
         title = Label("Predict")
         title.setFont(font(15, bold=True))
@@ -62,10 +64,7 @@ class ImportDialog(TableDialog):
         """A target that the user chose stays when the table is read again."""
         chosen = self._names[self.target.currentIndex()] if self._names else ""
         self._names = table.names
-        for box in (self.target, self.messages):
-            box.clear()
-            box.addItems([clipped(name, 40) for name in table.names])
-        self.head([clipped(name, 24) for name in table.names])
+        self._columns.setStringList([clipped(name, 40) for name in table.names])
         if chosen in table.names:
             self._pick(table.names.index(chosen))
         else:
@@ -127,9 +126,11 @@ class ImportDialog(TableDialog):
         return partial(first_study, table, target, kind == "regression")
 
 
-def _column_box(name: str) -> QComboBox:
+def _column_box(name: str, columns: QStringListModel) -> QComboBox:
     """A box whose width does not depend on its items, of which there may be thousands."""
     box = QComboBox()
+    box.setModel(columns)
+    measure_one_item(box)
     box.setAccessibleName(name)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(18)

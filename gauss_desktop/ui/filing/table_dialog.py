@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import polars as pl
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -15,7 +14,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QLineEdit,
-    QTableView,
     QVBoxLayout,
     QWidget,
 )
@@ -28,8 +26,8 @@ from gauss_desktop.files.reloading import read_recorded
 from gauss_desktop.files.remarks import first_lookalikes
 from gauss_desktop.files.table import Table
 from gauss_desktop.refusal import Refusal
-from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.ui.fields import Label
+from gauss_desktop.ui.filing.table_preview import FirstRows, TablePreview
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.placement import size_dialog
 from gauss_desktop.ui.text import literal
@@ -40,7 +38,6 @@ _ENCODINGS = (
 )
 _DECIMALS = {".": "Point", ",": "Comma"}
 _HEADERS = {True: "Yes", False: "No"}
-_PREVIEW_CELLS = 4000
 
 
 def combo(options: Mapping[Any, str]) -> QComboBox:
@@ -86,9 +83,8 @@ class TableDialog(QDialog):
         self.missing.setPlaceholderText("NA, N/A, ?, …")
         self.missing.setToolTip("The texts that mean a gap, between commas. Type a comma for none")
         self.ignore_case = QCheckBox()
-        self.preview = QTableView()
+        self.preview = TablePreview()
         self.message = Label(wrap=True)
-        self._cells = QStandardItemModel(self)
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel
         )
@@ -127,14 +123,6 @@ class TableDialog(QDialog):
             top.setColumnStretch(column, 4 if text in fields else 3)
         self.ignore_case.clicked.connect(self._read)
         self.ignore_case.hide()
-        self.preview.setModel(self._cells)
-        self.preview.setAccessibleName("Preview")
-        self.preview.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
-        self.preview.setWordWrap(False)
-        # Scrolled by whole columns, it stays past the last one when they are narrowed.
-        self.preview.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.preview.setTabKeyNavigation(False)
-        self.preview.verticalHeader().setDefaultSectionSize(22)
         self.middle.addWidget(self.preview, 1)
         page.setSpacing(10)
         page.addLayout(top)
@@ -149,11 +137,7 @@ class TableDialog(QDialog):
         self.message.setForegroundRole(role.BrightText if warning else role.PlaceholderText)
         self.message.setText(without_flags(text))
 
-    def head(self, titles: list[str]) -> None:
-        self._cells.setHorizontalHeaderLabels(titles)
-
     def fill(self, table: Table) -> None:
-        self.head([clipped(name, 24) for name in table.names])
         self.say(" ".join([f"{count(len(table), 'row')}.", *table.notes]))
         self.ok.setEnabled(True)
 
@@ -200,7 +184,7 @@ class TableDialog(QDialog):
 
     def _read(self) -> None:
         self.table = None
-        self._cells.clear()
+        self.preview.present(FirstRows())
         self.ok.setEnabled(False)
         self.lines.setModified(False)
         self.missing.setModified(False)
@@ -211,19 +195,19 @@ class TableDialog(QDialog):
             self.say("Give the lines of data as 4-120, or as 4- for all from line 4.", warning=True)
             return
 
-        def work() -> tuple[Table, Source | None, list[str]]:
+        def work() -> tuple[Table, Source | None, list[str], FirstRows]:
             record = None
             if isinstance(source, Path):
                 table, record = read_recorded(source, dialect, self._wanted, self._verbatim)
             else:
                 table = parse_table(source, "Pasted table", dialect, self._wanted)
             _ = table.decimal, table.kinds  # Worked out here, off the UI thread.
-            return table, record, first_lookalikes(table)
+            return table, record, first_lookalikes(table), FirstRows.of(table)
 
         self._start("Reading the table…", work, self._show)
 
-    def _show(self, read: tuple[Table, Source | None, list[str]]) -> None:
-        table, self.record, lookalikes = read
+    def _show(self, read: tuple[Table, Source | None, list[str], FirstRows]) -> None:
+        table, self.record, lookalikes, rows = read
         self.table = table
         self.lines.setPlaceholderText(f"{table.lines[0]}-{table.lines[-1]}")
         question = f"Read {listed(lookalikes, 3)} as one label, and others like them"
@@ -241,14 +225,8 @@ class TableDialog(QDialog):
         self.sheet.clear()
         self.sheet.addItems(list(table.sheets))
         self.sheet.setCurrentText(table.sheet)
-        rows = (
-            table.cells.head(min(50, _PREVIEW_CELLS // len(table.names) + 2)).cast(pl.String).rows()
-        )
-        for row in rows:
-            self._cells.appendRow([QStandardItem(clipped(cell or "", 60)) for cell in row])
-        self._cells.setVerticalHeaderLabels([str(line) for line in table.lines[: len(rows)]])
+        self.preview.present(rows)
         self.fill(table)
-        self.preview.resizeColumnsToContents()
         if first:
             self.ok.setFocus()
 

@@ -173,8 +173,9 @@ class Drawer(QWidget):
             sort < 0 and not search
         )
         effort = Effort.CHEAP if cheap else Effort.SLOW
-        order = frame.results.cache.request(
-            effort, arrange, listing, passed, search, sort, descending
+        cache = frame.results.cache
+        order = wait_for(
+            lambda: cache.request(effort, arrange, listing, passed, search, sort, descending)
         )
         return str(order) if isinstance(order, Refusal) else order
 
