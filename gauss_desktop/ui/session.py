@@ -140,6 +140,11 @@ class Session(QObject):
         return self._lesson
 
     @property
+    def is_aside(self) -> bool:
+        """Whether a lesson has the screen, in place of the user's own work."""
+        return self._own_work is not None
+
+    @property
     def spotlight(self) -> str:
         return self._spotlight
 

@@ -90,6 +90,7 @@ class Window(Workspace):
         page = QVBoxLayout(centre)
         page.setContentsMargins(0, 0, 0, 0)
         page.setSpacing(0)
+        page.addWidget(self.scene_bar)
         page.addWidget(self.top)
         page.addLayout(middle, 1)
         self.setCentralWidget(centre)

@@ -17,6 +17,7 @@ from gauss_desktop.ui.inspector.pinned import PinnedPanel
 from gauss_desktop.ui.inspector.view import Inspector
 from gauss_desktop.ui.session import Session
 from gauss_desktop.ui.tables.drawer import Drawer
+from gauss_desktop.ui.teaching.editor.scene_bar import SceneBar
 from gauss_desktop.ui.teaching.player import Player
 from gauss_desktop.ui.what_if_bar import WhatIfBar
 from gauss_desktop.ui.writer import Writer
@@ -38,6 +39,7 @@ class Workspace(QMainWindow):
         self.drawer = Drawer(session)
         self.composer = Composer(session)
         self.player = Player(session, self.canvas)
+        self.scene_bar = SceneBar(session, lambda: self.player.place is not None)
         self.banner = Banner(session, self.canvas)
         self.drawer.model.entered.connect(self._bring_into_view)
         self.what_if_bar = WhatIfBar(session, self.canvas)

@@ -2,6 +2,7 @@ import sys
 
 import numpy as np
 import pytest
+from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
@@ -10,7 +11,6 @@ from gauss_desktop.scenes.marks import Lines
 from gauss_desktop.teaching.course import shipped
 from gauss_desktop.ui.inspector.derivation import DerivationView
 from gauss_desktop.ui.inspector.rows import NoteRow
-from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
 from gauss_desktop.ui.teaching.player import finished
 from gauss_desktop.ui.teaching.practice import Practice
 

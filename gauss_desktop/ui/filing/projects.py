@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMessageBox
 from gauss_desktop.document.lesson import Project
 from gauss_desktop.files import disk
 from gauss_desktop.files.source_files import saved_in
+from gauss_desktop.teaching.sharing import shared
 from gauss_desktop.ui.dialogs import ask, ask_to_save, message, run
 from gauss_desktop.ui.session import first_project
 from gauss_desktop.ui.workspace import Workspace
@@ -116,7 +117,10 @@ class Projects:
     def share_lesson(self) -> None:
         from gauss_desktop.files.project import encode
 
-        content = partial(encode, Project(lesson=self.session.lesson))
+        lesson = self.session.lesson
+
+        def content() -> bytes:
+            return encode(shared(lesson))
 
         def write(path: Path) -> None:
             self.window.writer.export(path, content, partial(self._announce, path))

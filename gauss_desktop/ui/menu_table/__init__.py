@@ -6,6 +6,7 @@ from gauss_desktop.ui.filing.recovery import Recovery
 from gauss_desktop.ui.menu_table.data import data_menu
 from gauss_desktop.ui.menu_table.edit import edit_menu
 from gauss_desktop.ui.menu_table.file import file_menu
+from gauss_desktop.ui.menu_table.guided import limited
 from gauss_desktop.ui.menu_table.learning import help_menu, lessons_menu
 from gauss_desktop.ui.menu_table.view import view_menu
 from gauss_desktop.ui.menus import Entries, Item, Menu
@@ -22,6 +23,7 @@ def table(window: Workspace, projects: Projects, recovery: Recovery) -> list[Men
     ]
     if system.is_mac():
         menus.append(Menu("&Window", _window(window)))
+    menus = [limited(menu, window.session) for menu in menus]
     return [*menus, Menu("&Help", help_menu(window, menus))]
 
 

@@ -13,8 +13,8 @@ from gauss_desktop.ui.help.pages import KEYS, LESSONS
 from gauss_desktop.ui.help.viewer import show_help
 from gauss_desktop.ui.menu_table.items import unless
 from gauss_desktop.ui.menus import Entries, Item, Key, Menu
+from gauss_desktop.ui.teaching.editor.dialog import LessonEditor
 from gauss_desktop.ui.teaching.homework_dialog import make_homework
-from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
 from gauss_desktop.ui.teaching.player import finished
 from gauss_desktop.ui.teaching.practice import show_practice
 from gauss_desktop.ui.workspace import Workspace
@@ -40,7 +40,10 @@ def lessons_menu(window: Workspace, projects: Projects) -> Entries:
             )
 
     def editor(add_step: bool) -> None:
-        LessonEditor(window, session, add_step).open()
+        if (dialog := window.findChild(LessonEditor)) is None:
+            dialog = LessonEditor(window, session, player, window.scene_bar)
+            dialog.share.connect(projects.share_lesson)
+        dialog.edit(add_step)
 
     def copy_lesson() -> None:
         assert player.place is not None

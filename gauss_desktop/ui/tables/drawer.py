@@ -243,6 +243,8 @@ class Drawer(QWidget):
         return np.flatnonzero(self.model.marked)
 
     def _delete(self) -> None:
+        if not self.session.allows("add"):
+            return
         rows = self._marked_rows()
         ids = self.session.study.dataset.ids[rows]
         menus.exclude_or_include(self.session, rows)
@@ -250,7 +252,7 @@ class Drawer(QWidget):
             self._select_ids(ids)
 
     def _show_row_menu(self, at: QPoint) -> None:
-        if len(rows := self._marked_rows()):
+        if self.session.allows("add") and len(rows := self._marked_rows()):
             menu = menus.row_menu(self, self.session, rows, self.table.copy)
             menus.pop_up(menu, self.table.viewport().mapToGlobal(at))
 

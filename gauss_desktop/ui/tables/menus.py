@@ -54,7 +54,7 @@ def row_menu(parent: QWidget, session: Session, rows: Ints, copy: Callable[[], N
 
 def takes_columns(session: Session) -> bool:
     """Whether the study's columns are the user's own to add, rename and remove."""
-    return not session.study.measured and session.key != "text"
+    return not session.study.measured and session.key != "text" and session.draggable is None
 
 
 def column_menu(parent: QWidget, session: Session, name: str) -> QMenu:

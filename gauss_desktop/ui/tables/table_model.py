@@ -89,6 +89,8 @@ class ListingModel(QAbstractTableModel):
 
     def enter(self, name: str, corner: Index, lines: Sequence[Sequence[str]]) -> None:
         """Fill the editable cells from `corner` on with lines of equal length, as one undo step."""
+        if not self.session.allows("points"):
+            return
         places = self.editable_from(corner.column(), len(lines[0]))
         sources = [self.listing.columns.sources[j] for j in places]
         cells = dict(zip(sources, zip(*lines, strict=True), strict=True))
@@ -125,7 +127,8 @@ class ListingModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         j = index.column()
-        return _EDITABLE if j >= 0 and self.listing.columns.sources[j] else _PLAIN
+        editable = j >= 0 and self.listing.columns.sources[j] and self.session.allows("points")
+        return _EDITABLE if editable else _PLAIN
 
     def data(self, index: Index, role: int = _SHOWN) -> Any:
         if role == _ALIGN:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtCore import QEvent, QSettings, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -64,6 +64,8 @@ def _height(layout: QVBoxLayout, width: int) -> int:
 
 class Player(QFrame):
     """It takes the inspector's place or, in a step that leaves the whole window, stands over it."""
+
+    left = Signal(object)  # The lesson that was playing.
 
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__()
@@ -143,8 +145,11 @@ class Player(QFrame):
         self.motion.finish()
         if self.isAncestorOf(self.window().focusWidget()):
             self.canvas.setFocus()
+        place = self.place
         self.place = None
         self.session.take_back()
+        if place:
+            self.left.emit(place.lesson)
 
     def forward(self) -> None:
         """Show the result, answered or not, or else go on."""
