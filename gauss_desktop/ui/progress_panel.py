@@ -1,14 +1,38 @@
 """Progress and Cancel, over a window that is waiting."""
 
+from collections import deque
+
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QInputEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QProgressBar, QPushButton, QWidget
 
+from gauss_desktop.ui.jobs import timer
+
 _ABOVE_EDGE = 90
 
 
+class _TypedAhead(QObject):
+    """Keys that came during a window's waits, which it gets in order once they are over."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.keys: deque[QKeyEvent] = deque()
+        self._clock = timer(self, 0, self._send)
+
+    def keep(self, key: QKeyEvent) -> None:
+        self.keys.append(QKeyEvent(key.type(), key.key(), key.modifiers(), key.text()))
+        self._clock.start()
+
+    def _send(self) -> None:
+        if self.keys and (window := QGuiApplication.focusWindow()):
+            self._clock.start()
+            QGuiApplication.sendEvent(window, self.keys.popleft())
+        else:
+            self.keys.clear()
+
+
 class ProgressPanel(QFrame):
-    """Until it is removed, Esc and its button are the only input that acts.
+    """Until it is removed, only Esc and its button act. Other keys are kept for afterwards.
 
     A modal dialog would take the focus, on which an open editor enters its value a second time.
     """
@@ -16,6 +40,7 @@ class ProgressPanel(QFrame):
     def __init__(self, window: QWidget, text: str) -> None:
         super().__init__(window)
         self.cancelled = False
+        self._typed = window.findChild(_TypedAhead) or _TypedAhead(window)
         self.setObjectName("waiting")
         self.setAccessibleName(text)
         self.label = QLabel(text)
@@ -32,6 +57,7 @@ class ProgressPanel(QFrame):
         for part in (self.label, self.bar, self.button):
             line.addWidget(part)
         self.show()
+        self.adjustSize()
         self.move(
             (window.width() - self.width()) // 2, window.height() - self.height() - _ABOVE_EDGE
         )
@@ -57,6 +83,9 @@ class ProgressPanel(QFrame):
             return False
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             self._cancel()
+        elif isinstance(event, QKeyEvent):
+            if event.type() != QEvent.Type.ShortcutOverride and not event.isAutoRepeat():
+                self._typed.keep(event)
         elif isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease:
             place: QPoint = self.button.mapFromGlobal(event.globalPosition().toPoint())
             if self.button.rect().contains(place):
@@ -66,4 +95,5 @@ class ProgressPanel(QFrame):
 
     def _cancel(self) -> None:
         self.cancelled = True
+        self._typed.keys.clear()
         self.button.setEnabled(False)

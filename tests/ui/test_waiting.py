@@ -61,6 +61,7 @@ def escape(panel):
 
 
 def click_cancel(panel):
+    assert panel.width() >= panel.sizeHint().width()
     at = panel.button.mapTo(panel.window(), panel.button.rect().center())
     QTest.mouseClick(panel.window().windowHandle(), LEFT, pos=at)
 
@@ -77,12 +78,15 @@ def test_a_cancelled_edit_changes_nothing(large, cancel):
     assert len(large.study.schema.classes) == 3
 
 
-def test_no_key_acts_behind_the_panel(large):
+def test_a_key_behind_the_panel_acts_afterwards(large):
     def undo(panel):
         QTest.keyClick(panel.window().windowHandle(), "z", Qt.KeyboardModifier.ControlModifier)
 
     large.session.do("Add class", after(meanwhile(large, undo), classes.add(large.study)))
     assert large.session.undoable == ("Open Made up", "Add class")
+    large.qtbot.waitUntil(lambda: large.session.redoable == ("Add class",))
+    large.wait()
+    assert large.session.undoable == ("Open Made up",)
 
 
 def test_a_task_that_ends_during_a_wait_sees_the_finished_edit(large):
