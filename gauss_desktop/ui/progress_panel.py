@@ -82,7 +82,8 @@ class ProgressPanel(QFrame):
         if not isinstance(event, QInputEvent):
             return False
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            self._cancel()
+            if event.type() == QEvent.Type.KeyPress:  # A release may be of an earlier press.
+                self._cancel()
         elif isinstance(event, QKeyEvent):
             if event.type() != QEvent.Type.ShortcutOverride and not event.isAutoRepeat():
                 self._typed.keep(event)

@@ -31,6 +31,7 @@ _current: ContextVar["_Block | None"] = ContextVar("block", default=None)
 class _Block:
     def __init__(self, window: QWidget, text: str, cancellable: bool, cleanup: ExitStack) -> None:
         self.job: Job[Any] | None = None
+        self.turning = False
         self._window = window
         self._text = text
         self._cancellable = cancellable
@@ -39,36 +40,35 @@ class _Block:
         self._busy = False
         self._panel: ProgressPanel | None = None
 
-    @property
-    def due(self) -> bool:
-        return time.monotonic() >= self._turned + _TURN
-
     def result(self, work: Callable[[], T]) -> T:
+        self.turn()
         self.job = job = Job(work, lambda: None)
         try:
-            while True:
+            while not job.future.done():
                 wait([job.future], max(self._turned + _TURN - time.monotonic(), 0))
-                if self.due:
-                    self._turn(job)
-                if job.future.done():
-                    break
+                self.turn()
+                if self._panel and self._panel.cancelled:
+                    job.cancel()
         finally:
             self.job = None
         if job.cancelled:
             raise Cancelled
         return job.future.result()
 
-    def _turn(self, job: Job[Any]) -> None:
+    def turn(self) -> None:
+        """Let the event loop run, if that is due."""
+        if self.turning or time.monotonic() < self._turned + _TURN:
+            return
         self._show_waiting(time.monotonic() - self._began)
         events = QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents
         if self._panel:  # It takes the input now, as a modal dialog would.
-            self._panel.show_share(job.share)
+            self._panel.show_share(self.job.share if self.job else 0)
             events = QEventLoop.ProcessEventsFlag.AllEvents
+        self.turning = True
         with timers_held():
             QApplication.processEvents(events)
+        self.turning = False
         self._turned = time.monotonic()
-        if self._panel and self._panel.cancelled:
-            job.cancel()
 
     def _show_waiting(self, seconds: float) -> None:
         if seconds > _BUSY_CURSOR_AFTER and not self._busy:
@@ -97,20 +97,19 @@ def wait_for(work: Callable[[], T]) -> T:
     block = _current.get()
     if block is None:
         return work()
-    if block.job:  # An event that is not input has asked, and the two must not run at once.
-        wait([block.job.future])
+    if block.turning:  # An event that is not input has asked, and two must not run at once.
+        wait([block.job.future] if block.job else [])
         return work()
     return block.result(work)
 
 
 def let_events_run() -> None:
     """Turn the event loop if that is due, between steps that must be on the UI thread."""
-    block = _current.get()
-    if block and not block.job and block.due:
-        block.result(lambda: None)
+    if block := _current.get():
+        block.turn()
 
 
 def is_waiting() -> bool:
     """Whether the caller was reached from an event during a wait."""
     block = _current.get()
-    return block is not None and block.job is not None
+    return block is not None and block.turning

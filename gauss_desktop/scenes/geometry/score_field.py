@@ -10,6 +10,7 @@ from itertools import combinations
 
 import numpy as np
 
+from gauss_desktop import progress
 from gauss_desktop.models.decisions import decide, equal_costs
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks
 from gauss_desktop.scenes.geometry import paths
@@ -241,6 +242,7 @@ def _are_equal(costs: Floats) -> bool:
 
 def odds(scores: Floats) -> Floats:
     """exp of the scores (K, ...) less their greatest, overwriting them."""
+    progress.check()
     scores -= scores.max(0)
     # The floor keeps cubes of float32 clear of subnormal numbers, which are very slow.
     return np.exp(np.maximum(scores, -25, out=scores), out=scores)

@@ -14,6 +14,7 @@ from gauss_desktop.scenes.marks import Key
 from gauss_desktop.scenes.theme import Theme, faded
 from gauss_desktop.ui.canvas.painter import draw_marker, line_pen
 from gauss_desktop.ui.style import colour, font
+from gauss_desktop.ui.waiting import let_events_run
 
 
 class _Sample(pg.ItemSample):
@@ -60,6 +61,7 @@ class LegendBox(pg.LegendItem):
         self.setLabelTextSize(f"{self._type_size}px")
         self.setColumnCount(columns)
         for key in keys:
+            let_events_run()
             self.addItem(key, html.escape(key.text))
             label = self.items[-1][1]
             label.item.setFont(font(self._type_size))
