@@ -63,15 +63,14 @@ def review(step: LessonStep) -> Review:
             asked += _led(f"{label or 'The meter'} starts at", before.value_text(value), before)
             warnings += _goal_warnings(step, goal, before)
     truth = paragraphs(mark(step.question, None, after).summary, after)
-    controls = [
-        c.name for tools in (step.tools, step.result_tools) if tools for c in tools.controls
-    ]
+    both = filter(None, (step.tools, step.result_tools))
+    controls = [control.name for tools in both for control in tools.controls]
     for name in filter(str.strip, unknown_names(step)):
         if name in sums:
             warnings.append(f"{quoted(name)} does not work out to one number in this scene.")
         elif name in controls:
             warnings.append(f"The scene has no control {quoted(name)}, so it is not shown.")
-        else:
+        elif any(map(str.isalpha, name)):  # A set such as {1, 2} is surely meant as typed.
             near = get_close_matches(name, [*before.readouts, *after.readouts], 1)
             advice = f"Did you mean {{{near[0]}}}?" if near else "It stays as typed."
             warnings.append(f"{{{name}}} is no live number of this scene. {advice}")

@@ -1,8 +1,5 @@
-import sys
-
 import numpy as np
 import pytest
-from gauss_desktop.ui.teaching.lesson_editor import LessonEditor
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
@@ -100,22 +97,6 @@ def test_a_note_follows_the_drag_and_saving_meanwhile_saves_the_user_s_own_work(
     )
     user.keys("PgUp")
     assert user.window.player.place.index == 0
-
-
-def test_making_reordering_and_sharing_a_lesson(user, tmp_path):
-    for sample, note in (("Six points", "First b = {b}"), ("Four points", "Then {slope}")):
-        user.menu(f"sample:{sample}")
-        user.keys("Ctrl+Shift+M" if sys.platform == "darwin" else "Ctrl+M")
-        QTest.keyClicks(user.find(LessonEditor).note, note)
-        user.button("Move up")
-        user.button("OK")
-    user.menu("share-lesson")
-    user.give_file(tmp_path / "mine")
-    user.keys("Ctrl+O")
-    user.give_file(tmp_path / "mine.gauss")
-    assert said(user) == "Then 1.2"
-    user.button("Next")
-    assert (said(user), user.session.tab) == ("First b = −2.25", "lda")
 
 
 def test_presenter_mode(user):

@@ -106,7 +106,7 @@ def test_csv_is_never_written_under_a_workbook_s_name(user, tmp_path):
 @pytest.mark.parametrize("command", ["share-lesson", "export-data"])
 def test_nothing_but_a_save_replaces_the_open_project(user, tmp_path, command):
     user.menu("add-step")
-    user.button("OK")
+    user.button("Done")
     path = save_as(user, tmp_path / "work.gauss")
     before = path.read_bytes()
     user.menu(command)
@@ -227,7 +227,7 @@ def test_a_file_holds_nothing_that_was_removed(user, tmp_path):
     user.session.do("Evaluate", edits.set_view(folds=-1))
     user.menu("remove-class")
     user.menu("add-step")
-    user.button("OK")
+    user.button("Done")
     user.menu("share-lesson")
     user.give_file(path := tmp_path / "lesson.gauss")
     assert [name for name in names if name in path.read_text(encoding="utf-8")] == [

@@ -119,7 +119,7 @@ class Projects:
 
         lesson = self.session.lesson
 
-        def content() -> bytes:
+        def content() -> list[bytes | memoryview]:
             return encode(shared(lesson))
 
         def write(path: Path) -> None:

@@ -9,7 +9,6 @@ from gauss_desktop.ui.session import Session
 
 _FREE_MENUS = {
     "&Lessons",
-    "&Help",
     "&Window",
     "Open &recent",
     "&Unsaved work",

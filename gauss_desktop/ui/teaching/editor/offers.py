@@ -1,6 +1,7 @@
 """Menus of what a scene offers an author: live numbers and controls."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtWidgets import QMenu
@@ -78,4 +79,4 @@ def _submenu(menu: QMenu, title: str) -> QMenu:
 
 def _fill(menu: QMenu, entries: Iterable[tuple[str, str]], use: Callable[[str], None]) -> None:
     for text, value in entries:
-        menu.addAction(literal(text), lambda value=value: use(value))
+        menu.addAction(literal(text), partial(use, value))
