@@ -43,7 +43,7 @@ def curved_line_plots(frame: Frame, terms: ShownTerms) -> list[Plot]:
     )
     if not has_densities:
         return [whole]
-    upper = replace(whole, labels=("", "π f(x)"), cell=(0, 0, 1, 0.62), caption="")
+    upper = replace(whole, labels=("", "prior × density"), cell=(0, 0, 1, 0.62), caption="")
     lower = replace(
         whole,
         draw=lambda view: _without_rug(frame, view),

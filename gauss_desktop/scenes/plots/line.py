@@ -131,7 +131,7 @@ def line_plots(frame: Frame) -> list[Plot]:
     upper = Plot(
         lambda view: _densities(frame, plane, view),
         lambda: common.home(frame, plane, 3.5),
-        ("", "π f(x)"),
+        ("", "prior × density"),
         common.range_key(frame),
         plane,
         (-depth, top),

@@ -128,7 +128,7 @@ def _sheet(space: Space, model: Scorer, field: ScoreField) -> tuple[Sheet, surfa
     peak = logs.max() if kind == "densities" else np.logaddexp.reduce(logs, axis=1).max()
     quadrics = space.on_ground(overlays.density_field(frame, model, space.flat).quadrics)
     relief = Relief.of(camera, quadrics - np.diag([0, 0, peak]), kind)
-    title = "π f(x)" if kind == "densities" else "Density"
+    title = "prior × density" if kind == "densities" else "density"
     if abs(peak) > 600:  # Beyond the range of a float.
         return Sheet(relief), surface_axes.height_axis(camera, 1, f"{title}, relative")
     return Sheet(relief), surface_axes.height_axis(camera, float(np.exp(peak)), title)
