@@ -19,7 +19,7 @@ from tests.ui.canvas_driver import LEFT
 
 # Sections that a shipped step opens on another page than the one it shows, by lesson number. The
 # notes give the numbers that they take from these.
-ON_ANOTHER_PAGE = {"01": {"parameters"}, "02": {"fit"}, "12": {"compare"}}
+ON_ANOTHER_PAGE = {"12": {"compare"}}
 
 
 def shown(user):
@@ -84,7 +84,7 @@ def test_the_page_is_kept_in_a_project_and_in_a_scene(user, tmp_path):
 
 def test_shipped_lessons_show_the_sections_that_they_open(user):
     user.session.set_aside()
-    for listed in shipped():
+    for listed in (each for each in shipped() if each.path.suffix == ".gauss"):
         elsewhere = set()
         for step in listed.lesson.steps:
             for scene in filter(None, (step.scene, step.result)):

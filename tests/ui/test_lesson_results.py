@@ -36,7 +36,8 @@ def test_the_shared_mean_is_shown_on_points_that_can_be_fitted(user):
 
 
 def test_the_format_hint_is_no_answer_and_a_decision_is_a_name(user):
-    start(user, 6)
+    user.menu("sample:Six points")
+    user.section("check-my-answer")
     user.choose("Step", "covariance")
     assert "2/9" not in user.find(NoteRow, lambda note: "row by row" in note.text()).text()
     user.choose("Step", "decision")

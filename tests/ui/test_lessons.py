@@ -4,22 +4,18 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from gauss_desktop.document import examples
+from gauss_desktop.document.lesson import Lesson, LessonStep, Scene
 from gauss_desktop.scenes.marks import Lines
 from gauss_desktop.teaching.course import shipped
 from gauss_desktop.ui.inspector.derivation import DerivationView
 from gauss_desktop.ui.inspector.rows import NoteRow
+from gauss_desktop.ui.teaching.editor.dialog import LessonEditor
 from gauss_desktop.ui.teaching.player import finished
 from gauss_desktop.ui.teaching.practice import Practice
 
 # What each lesson must say on the way, in order.
 NUMBERS = {
-    1: ["prior of B is 0.3.", "share of B is 0.305"],
-    2: [
-        "peak is −15.4575",
-        "[2/3, 0; 0, 2/9] with a log-likelihood of −15.4575",
-        "to −15.8903",
-        "[1, 0; 0, 1/3]",
-    ],
     3: [
         "(1.5, 2.5)",
         "[1.25, 1.5; 1.5, 2.25]",
@@ -31,12 +27,6 @@ NUMBERS = {
     ],
     4: ["−10.2008", "−4.0787 for y given x, and −6.1220", "x on y is 2/3", "θ = 0.", "θ = 5."],
     5: ["all three are 6.07", "Its mean is 5.", "its mode 3."],
-    6: [
-        "(−1, −2/3) and (2, 2/3)",
-        "[35/12, 1; 1, 2/3]",
-        "It is 0.90465",
-        "w = (4.5, 6) and b = −2.25",
-    ],
     7: [
         "w = (5, 5/3) and b = 0",
         "It chooses A.",
@@ -50,8 +40,14 @@ NUMBERS = {
 }
 
 
+def projects():
+    """The places in the course of the lessons that are projects, by the numbers of their files."""
+    paths = enumerate((each.path for each in shipped()), 1)
+    return {int(path.name[:2]): place for place, path in paths if path.suffix == ".gauss"}
+
+
 def start(user, number):
-    user.pick_from(user.window.menus.menus["Start a lesson"], f"{number}. ")
+    user.pick_from(user.window.menus.menus["Start a lesson"], f"{projects()[number]}. ")
 
 
 def said(user):
@@ -62,7 +58,7 @@ def said(user):
 
 
 def test_every_lesson_that_is_a_project_is_checked_here():
-    assert [i for i, each in enumerate(shipped(), 1) if each.path.suffix == ".gauss"] == [*NUMBERS]
+    assert [*projects()] == [*NUMBERS]
 
 
 @pytest.mark.parametrize("number", NUMBERS)
@@ -100,8 +96,9 @@ def test_a_note_follows_the_drag_and_saving_meanwhile_saves_the_user_s_own_work(
 
 
 def test_presenter_mode(user):
-    start(user, 6)
-    user.keys("PgDown")
+    scene = Scene("lda", examples.six_points())
+    user.window.player.start(Lesson("Mine", (LessonStep("One", scene), LessonStep("Two", scene))))
+    user.settle()
     user.pick_from(user.window.menus.menus["Readouts on the canvas"], "w")
     user.window.menus.menus["Readouts on the canvas"].close()
     user.keys("F5")
