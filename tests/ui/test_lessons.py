@@ -10,7 +10,6 @@ from gauss_desktop.scenes.marks import Lines
 from gauss_desktop.teaching.course import shipped
 from gauss_desktop.ui.inspector.derivation import DerivationView
 from gauss_desktop.ui.inspector.rows import NoteRow
-from gauss_desktop.ui.teaching.editor.dialog import LessonEditor
 from gauss_desktop.ui.teaching.player import finished
 from gauss_desktop.ui.teaching.practice import Practice
 
