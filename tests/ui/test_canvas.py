@@ -132,6 +132,18 @@ def test_learning_curves_have_a_log_axis_which_the_next_chart_does_not_inherit(u
     assert not panel.x_axis.logMode and panel.port.limits == approx(panel.plot.home())
 
 
+def test_learning_curves_are_of_the_models_being_compared(user):
+    def curves():
+        user.wait()
+        panel = user.canvas.panels[1]
+        return [mark.path for mark in panel.plot.draw(panel.port) if isinstance(mark, Lines)]
+
+    show(user, "learning")
+    assert len(curves()) == 4
+    show(user, "vs qda")
+    assert len(curves()) == 2 and np.isfinite(curves()).all()
+
+
 def test_a_column_name_is_not_markup(user):
     user.open(table())
     assert user.canvas.main.x_axis.label.toPlainText().strip() == "a <b>"

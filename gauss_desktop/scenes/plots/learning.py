@@ -11,20 +11,27 @@ from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Marker, Markers, Plot
 from gauss_desktop.scenes.plots.charts import chart, curve, waiting
-from gauss_desktop.scenes.plots.overlays import model_colour
+from gauss_desktop.scenes.plots.overlays import model_colour, rivals
 from gauss_desktop.scenes.viewport import Limits, Viewport, padded
 
 _AXES = "training size", "held-out error"
 
 
 def learning_chart(frame: Frame) -> Plot:
+    """Of every family, or only of those whose boundaries are being compared."""
     state, results = frame
-    specs = tuple(state.settings.spec(family.name) for family in families_for("classes"))
+    compared = rivals(frame)
+    names = [state.model, *compared] if compared else [f.name for f in families_for("classes")]
+    specs = tuple(state.settings.spec(name) for name in names)
     arguments = specs, results.fitted_setup, state.costs, results.points, state.view.seed
     found = results.cache.request(Effort.LONG, live.learning, *arguments)
     if not isinstance(found, tuple):
         return waiting(frame, *_AXES, found)
     sizes, errors, penalised = found
+    if compared and (shared := np.isfinite(errors).all(0)).sum() > 1:
+        # A size that only one model can fit compares nothing, and its error flattens the rest.
+        sizes = sizes[shared]
+        errors = errors[:, shared]
     if not np.isfinite(errors).any():
         return waiting(frame, *_AXES, "No model can be fitted to so few points.")
     x = np.log10(sizes)
