@@ -25,7 +25,7 @@ class ShippedLesson(NamedTuple):
 @cache
 def shipped() -> list[ShippedLesson]:
     """In the order of their files' names."""
-    return sorted([*map(_listed, FOLDER.glob("*.toml")), *map(_project, FOLDER.glob("*.gauss"))])
+    return sorted(map(_listed, FOLDER.glob("*.toml")))
 
 
 def _listed(path: Path) -> ShippedLesson:
@@ -36,16 +36,9 @@ def _listed(path: Path) -> ShippedLesson:
     return ShippedLesson(path, script.get("title", path.stem), len(script.get("step", ())))
 
 
-def _project(path: Path) -> ShippedLesson:
-    return ShippedLesson(path, _read(path).title, len(_read(path).steps))
-
-
 @cache
 def _read(path: Path) -> Lesson:
     # The readers of tables and projects would delay the first frame.
-    from gauss_desktop.files.project import load
     from gauss_desktop.teaching.lesson_script import read_lesson
 
-    if path.suffix == ".gauss":
-        return load(path).lesson
     return read_lesson(path.read_text("utf-8"), path.name)

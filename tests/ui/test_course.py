@@ -10,7 +10,7 @@ from gauss_desktop.ui.inspector.rows import ChoiceRow, SliderRow
 from gauss_desktop.ui.teaching.player import finished
 from tests.ui.lesson_driver import Student, listed
 
-NAMES = [each.path.name for each in shipped() if each.path.suffix == ".toml"]
+NAMES = [each.path.name for each in shipped()]
 
 
 def assert_readable(student):

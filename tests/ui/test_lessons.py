@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
@@ -7,46 +6,17 @@ from PySide6.QtWidgets import QLineEdit
 from gauss_desktop.document import examples
 from gauss_desktop.document.lesson import Lesson, LessonStep, Scene
 from gauss_desktop.scenes.marks import Lines
-from gauss_desktop.teaching.course import shipped
 from gauss_desktop.ui.inspector.derivation import DerivationView
 from gauss_desktop.ui.inspector.rows import NoteRow
-from gauss_desktop.ui.teaching.player import finished
 from gauss_desktop.ui.teaching.practice import Practice
 
-# What each lesson must say on the way, in order.
-NUMBERS = {
-    3: [
-        "(1.5, 2.5)",
-        "[1.25, 1.5; 1.5, 2.25]",
-        "It is 3.7.",
-        "= 1.2 and intercept 0.7",
-        "stays 0.45",
-        "It is 9 now",
-        "least is 1.8",
-    ],
-    4: ["−10.2008", "−4.0787 for y given x, and −6.1220", "x on y is 2/3", "θ = 0.", "θ = 5."],
-    5: ["all three are 6.07", "Its mean is 5.", "its mode 3."],
-    7: [
-        "w = (5, 5/3) and b = 0",
-        "It chooses A.",
-        "cut is at 0, and the error is 0.158655",
-        "to −0.6931",
-    ],
-    8: ["−1.3596 and 1.3596", "It chooses B."],
-    10: ["It is 5: 1 within the groups, and 4 between"],
-    11: ["w is (", "training error is "],
-    12: ["training error of ", "posterior of 0.68976", "gives 0.19107", "It is 0."],
-}
 
-
-def projects():
-    """The places in the course of the lessons that are projects, by the numbers of their files."""
-    paths = enumerate((each.path for each in shipped()), 1)
-    return {int(path.name[:2]): place for place, path in paths if path.suffix == ".gauss"}
-
-
-def start(user, number):
-    user.pick_from(user.window.menus.menus["Start a lesson"], f"{projects()[number]}. ")
+def start(user):
+    """A lesson with no questions, which leaves the student the whole window."""
+    scene = Scene("regression", examples.four_points())
+    step = LessonStep("The mean is {mean}.", scene, "The slope is {slope}.")
+    user.window.player.start(Lesson("Mine", (step, step)))
+    user.wait()
 
 
 def said(user):
@@ -56,42 +26,34 @@ def said(user):
     return page.answer.text() or page.note.text()
 
 
-def test_every_lesson_that_is_a_project_is_checked_here():
-    assert [*projects()] == [*NUMBERS]
-
-
-@pytest.mark.parametrize("number", NUMBERS)
-def test_each_lesson_plays_with_the_right_numbers_and_gives_the_work_back(user, number):
+def test_a_finished_lesson_gives_the_work_back_with_its_history(user):
     user.click((4, -3))
-    own, player, told = user.study, user.window.player, ""
-    start(user, number)
-    title = player.place.lesson.title
-    while player.place:
-        told += said(user)
-        assert not player.page.verticalScrollBar().maximum()
-        user.keys("PgDown")
-    assert "…" not in told and "{" not in told
-    for piece in NUMBERS[number]:
-        assert piece in told
-        told = told[told.index(piece) :]
-    assert title in finished() and user.study is own
+    own = user.study
+    start(user)
+    user.keys(*["PgDown"] * 4)
+    assert user.window.player.place is None and user.study is own
     user.keys("Ctrl+Z")
     assert len(user.values) == 100
 
 
 def test_a_note_follows_the_drag_and_saving_meanwhile_saves_the_user_s_own_work(user):
-    start(user, 3)
-    user.keys("PgDown", "PgDown")
-    user.keys("G")
-    user.drag(user.handle("Move own line", 0), (0, 1))
-    user.drag(user.handle("Move own line", 1), (3, 4))
-    assert "It is 2 now" in said(user)
-    assert (
-        len(user.session.project().studies["regression"].points) == 40
-        and not user.window.isWindowModified()
-    )
-    user.keys("PgUp")
-    assert user.window.player.place.index == 0
+    start(user)
+    assert said(user) == "The mean is (1.5, 2.5)."
+    user.drag((3, 5), (3, 3.4))
+    assert said(user) != "The mean is (1.5, 2.5)." and "(1.5" in said(user)
+    assert len(user.session.project().studies["regression"].points) == 40
+    assert not user.window.isWindowModified()
+
+
+def test_a_result_keeps_its_numbers_until_it_is_revealed_again(user):
+    start(user)
+    user.keys("PgDown")
+    user.drag((3, 5), (3, 3))
+    assert np.allclose(user.values[3], (3, 3), atol=0.1) and said(user) == "The slope is 1.2."
+    user.keys("PgDown")
+    user.drag((3, 5), (3, 3))
+    user.keys("PgDown")
+    assert said(user).startswith("The slope is 0.")
 
 
 def test_presenter_mode(user):
@@ -138,3 +100,13 @@ def test_checking_an_answer_and_going_on_to_practice(user):
     assert "N − K" in user.find(NoteRow, lambda note: note.text().startswith("Not yet")).text()
     user.button("Practice…")
     assert user.find(Practice).attempt.problem.tab == "lda"
+
+
+def test_the_format_hint_is_no_answer_and_a_decision_is_a_name(user):
+    user.menu("sample:Six points")
+    user.section("check-my-answer")
+    user.choose("Step", "covariance")
+    assert "2/9" not in user.find(NoteRow, lambda note: "row by row" in note.text()).text()
+    user.choose("Step", "decision")
+    user.type_into(user.find(QLineEdit, lambda f: f.accessibleName() == "Your answer"), "1")
+    assert user.find(NoteRow, lambda note: note.text() == "Right.")
