@@ -170,3 +170,11 @@ def test_a_user_s_text_stays_text(user):
     user.window.player.start(Lesson(text, (replace(step, answer="$\\frac{$ $^_}$"),)))
     user.keys("PgDown")
     assert user.window.player.page.note.text() == user.window.player.title.text() == text
+
+
+def test_a_digit_still_chooses_after_a_click_on_the_plot(user):
+    student = Student(user, "generative-and")
+    user.click((45, 12))
+    assert user.canvas.hasFocus()
+    student.press(Qt.Key.Key_2)
+    assert student.place.result.verdict.right

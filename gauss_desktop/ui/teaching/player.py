@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QEvent, QSettings, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -101,6 +101,8 @@ class Player(QFrame):
         self._presenting: bool | None = None
         self._arrived = False
         self._old_cuts: list[float] = []
+        self.installEventFilter(self)
+        canvas.installEventFilter(self)
         self.hide()
 
     def _lay_out(self) -> None:
@@ -240,19 +242,20 @@ class Player(QFrame):
         place.results[place.index] = Result(given, asked.state, shown, question)
         self._arrive(scene)
 
-    def event(self, event: QEvent) -> bool:
-        """While a choice is open, digits choose. Elsewhere they are the window's shortcuts."""
-        offered = event.type() == QEvent.Type.ShortcutOverride
-        if offered and isinstance(event, QKeyEvent) and self._option_for(event) is not None:
-            event.accept()
-            return True
-        return super().event(event)
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While a choice is open, digits choose, here and on the plot."""
+        if event.type() not in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress):
+            return False
+        if not isinstance(event, QKeyEvent) or (index := self._option_for(event)) is None:
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            self._reveal(index)
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focus = self.focusWidget()
-        if (index := self._option_for(event)) is not None:
-            self._reveal(index)
-        elif event.key() not in _ENTER:
+        if event.key() not in _ENTER:
             super().keyPressEvent(event)
         elif isinstance(focus, QAbstractButton):
             focus.click()
