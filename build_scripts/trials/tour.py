@@ -112,9 +112,8 @@ def _lesson(desktop: Desktop, folder: Path) -> None:
     desktop.press("alt+l", "s", "Return")
     time.sleep(1)
     desktop.photograph(PHOTOGRAPHS / "in-lesson.png")
-    desktop.press("ctrl+e")
-    fit = json.loads(_save(desktop, "Export parameters", folder / "lesson.json"))
-    expect(fit["n"] == len(study.points), "opens a lesson")
+    figure = _save_figure(desktop, folder / "lesson.svg")
+    expect(study.schema.features[0].encode() in figure, "opens a lesson")
     desktop.press("alt+l", "l")
 
 
