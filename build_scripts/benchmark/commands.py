@@ -70,7 +70,8 @@ JOBS = {
 FURTHER_JOBS = {
     Shape(5000, 80, 3): ["select lda"],
     Shape(10_000, 800, 2): ["select regression"],
-    Shape(50_000, 10, 3, 10): ["fit gaussian-nb", "predict gaussian-nb", "folds gaussian-nb"],
+    Shape(25_000, 10, 3, 10): ["fit gaussian-nb", "predict gaussian-nb", "folds gaussian-nb"],
+    Shape(500_000, 10, 3, 10): ["fit gaussian-nb"],
     MEDIUM: ["report lda", "report regression"],
 }
 

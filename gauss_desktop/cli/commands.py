@@ -73,11 +73,11 @@ def _report(args: Namespace) -> None:
 def _predict(args: Namespace) -> None:
     from gauss_desktop.cli.inputs import read
     from gauss_desktop.files.parameters import read_parameters
-    from gauss_desktop.files.predictions import needed_columns, predict
+    from gauss_desktop.files.predictions import needed_columns, score
 
     check_output(args, [".csv", ".xlsx"])
     model = read_parameters(args.parameters)[0].scoring_partial(args.partial)
     table = read(args, args.table, needed_columns(model), model.conventions.missing)
-    content, notes = predict(model, table, args.output.suffix if args.output else ".csv")
+    content, notes = score(model, table)
     print_notes(notes)
-    write_result(args, content)
+    write_result(args, content(args.output.suffix if args.output else ".csv"))

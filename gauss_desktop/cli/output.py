@@ -4,7 +4,7 @@ import errno
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
@@ -34,11 +34,12 @@ def check_output(args: Namespace, suffixes: list[str]) -> None:
     disk.check_target(args.output, _inputs(args))
 
 
-def write_result(args: Namespace, content: bytes) -> None:
+def write_result(args: Namespace, content: bytes | Iterator[bytes]) -> None:
     if args.output:
         disk.write(args.output, content, protected=_inputs(args))
     else:
-        flush_output(content)
+        for part in [content] if isinstance(content, bytes) else content:
+            flush_output(part)
 
 
 def flush_output(content: bytes = b"") -> None:

@@ -25,7 +25,7 @@ from gauss_desktop.refusal import Refusal
 
 MIN_BYTES = 1_000_000
 _ENDS = 30_000
-_MIN_LINES = 16  # In the sample, however long they are.
+_MIN_LINES = 10  # In the sample, however long they are.
 _PIECE = 4_000_000
 
 
@@ -69,9 +69,11 @@ def read_bulk(path: Path, understand: Callable[[str], Table], verbatim: bool) ->
 
 def _ends(file: BinaryIO, size: int) -> str:
     """The first and last lines, as one text."""
-    opening = file.read(_ENDS) + b"".join(file.readline(_PIECE) for _ in range(_MIN_LINES))
+    opening = file.read(_ENDS)
+    lacking = max(_MIN_LINES - opening.count(b"\n"), 1)
+    opening += b"".join(file.readline(_PIECE) for _ in range(lacking))
     line = len(opening) // max(opening.count(b"\n"), 1)
-    file.seek(max(size - max(_ENDS // 4, 4 * line), len(opening) - 1))
+    file.seek(max(size - max(_ENDS // 4, 3 * line), len(opening) - 1))
     return (opening + file.read().partition(b"\n")[2]).decode("utf-8-sig").rstrip()
 
 

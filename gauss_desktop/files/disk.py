@@ -8,7 +8,7 @@ import time
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from shutil import copymode
 from stat import S_ISREG
@@ -128,7 +128,7 @@ def same_file(one: Path, other: Path) -> bool:
 
 def write(
     path: Path,
-    *parts: bytes | memoryview,
+    *parts: bytes | memoryview | Iterator[bytes],
     protected: Mapping[Path, str] | None = None,
     expected: Stamp | None = None,
 ) -> Stamp | None:
@@ -138,10 +138,11 @@ def write(
     It must pass `check_target`, and if it exists must have any stamp that is `expected`.
     """
     check_target(path, protected or {})
+    pieces = chain.from_iterable(part if isinstance(part, Iterator) else [part] for part in parts)
     with trying("write", path):
         if path.exists() and not path.is_file():  # A pipe or a device has nothing to replace.
             progress.commit()
-            path.write_bytes(b"".join(parts))
+            path.write_bytes(b"".join(pieces))
             return None
         target = path.resolve()
         stem = target.name[:50]  # At four bytes a character, the draft's name fits in 255.
@@ -149,7 +150,7 @@ def write(
         draft = target.with_name(f".{stem}.{uuid4().hex[:8]}.part")
         try:
             with draft.open("wb") as file:
-                file.writelines(parts)
+                file.writelines(pieces)
                 file.flush()
                 os.fsync(file.fileno())
             if present := stamp(target):

@@ -1,6 +1,6 @@
 """Tables with a model's predictions alongside: a new table, or a study's own rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -15,7 +15,7 @@ from gauss_desktop.data.recipe import Inputs
 from gauss_desktop.document.study import Study
 from gauss_desktop.files.columns import columns_for
 from gauss_desktop.files.row_marks import mark_columns
-from gauss_desktop.files.spreadsheet_text import to_csv
+from gauss_desktop.files.spreadsheet_text import csv_parts, to_csv
 from gauss_desktop.files.table import Table
 from gauss_desktop.files.unscored import Cells, unscored_notes
 from gauss_desktop.models.fitted import FittedModel
@@ -53,13 +53,13 @@ def inputs_of(model: FittedModel, table: Table) -> Dataset:
 def predict(model: FittedModel, table: Table, suffix: str = ".csv") -> tuple[bytes, list[str]]:
     """A file of the table with the predictions alongside, and notes for the user."""
     content, notes = score(model, table)
-    return content(suffix), notes
+    return b"".join(content(suffix)), notes
 
 
 def score(
     model: FittedModel, table: Table, fitted_to: str = ""
-) -> tuple[Callable[[str], bytes], list[str]]:
-    """As `predict`, for a file whose suffix is given later.
+) -> tuple[Callable[[str], Iterator[bytes]], list[str]]:
+    """As `predict`, for a file whose suffix is given later, and which comes in parts.
 
     `fitted_to` says which data the model is of, in a last column, if there was a choice.
     """
@@ -83,13 +83,12 @@ def score(
         notes.append(_NO_INTERVAL)
     headings = table.headings if table.has_header else table.names
 
-    def content(suffix: str) -> bytes:
-        if table.csv_rows is not None and not _is_workbook(suffix):
-            return to_csv(_headings_beside(headings, added), added, table.csv_rows)
-        cells = table.cells
+    def content(suffix: str) -> Iterator[bytes]:
         if _is_workbook(suffix):
-            cells = pl.DataFrame({name: _typed(table, j) for j, name in enumerate(cells.columns)})
-        return _beside(headings, cells, added, suffix)
+            typed = {name: _typed(table, j) for j, name in enumerate(table.cells.columns)}
+            return iter([_beside(headings, pl.DataFrame(typed), added, suffix)])
+        rows = table.cells.hstack(added) if table.csv_rows is None else added
+        return csv_parts(_headings_beside(headings, added), rows, table.csv_rows)
 
     return content, notes
 

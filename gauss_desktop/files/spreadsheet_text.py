@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import io
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
-
-from gauss_desktop.progress import steps
 
 if TYPE_CHECKING:
     import polars as pl
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
 FORMULA = r"^[\s\x1c-\x1f]*[-+=@]|^[\t\r]"
 NUMBER = r"^[-+](?:[0-9.,]*[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)? ?%?)?$"
 _CELLS_AT_ONCE = 1_000_000  # Cancel cannot stop a call into Polars.
+_PART_CELLS = 500_000
 
 
 def escaped(text: str) -> str:
@@ -32,27 +32,28 @@ def escaped_cells(cells: pl.DataFrame) -> pl.DataFrame:
     return cells.with_columns(pl.when(risky).then(text.str.replace("^", "'")).otherwise(text))
 
 
-def to_csv(headings: list[str], rows: pl.DataFrame, starts: pl.Series | None = None) -> bytes:
-    """UTF-8 CSV in which every heading and text cell is escaped.
+def to_csv(headings: list[str], rows: pl.DataFrame) -> bytes:
+    """UTF-8 CSV in which every heading and text cell is escaped."""
+    return b"".join(csv_parts(headings, rows))
 
-    `starts` are the first cells of each row, which are already written so.
-    """
+
+def csv_parts(
+    headings: list[str], rows: pl.DataFrame, starts: pl.Series | None = None
+) -> Iterator[bytes]:
+    """As `to_csv`, a few rows at a time. `starts` are each row's first cells, already written."""
     import polars as pl
 
-    content = io.BytesIO()
-    content.write(_quoted_line(headings))
+    yield _quoted_line(headings)
     rows = escaped_cells(rows)
-    if starts is None:
-        step = max(_CELLS_AT_ONCE // max(rows.width, 1), 1)
-        for start in steps(range(0, len(rows), step)):
-            rows.slice(start, step).write_csv(content, include_header=False)
-    else:
+    if starts is not None:
         text = pl.col(pl.String)
         enclosed = text.str.replace_all('"', '""').str.replace(r"(?s)^(.*)$", '"${1}"')
         quoted = pl.when(text.str.contains('^$|[,"\r\n]')).then(enclosed).otherwise(text)
-        whole = rows.with_columns(quoted).insert_column(0, starts.alias(""))
-        whole.write_csv(content, include_header=False, quote_style="never")
-    return content.getvalue()
+        rows = rows.with_columns(quoted).insert_column(0, starts.alias(""))
+    for part in rows.iter_slices(max(_PART_CELLS // len(headings), 1000)):
+        file = io.BytesIO()
+        part.write_csv(file, include_header=False, quote_style=None if starts is None else "never")
+        yield file.getvalue()
 
 
 def _quoted_line(cells: list[str]) -> bytes:

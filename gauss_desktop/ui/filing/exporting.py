@@ -1,7 +1,7 @@
 """Getting results out: parameters, data, predictions, figures and the working."""
 
 from codecs import BOM_UTF8
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -148,10 +148,14 @@ def _score(window: Workspace, model: FittedModel, fitted_to: str = "") -> None:
     from gauss_desktop.files.predictions import needed_columns, score
     from gauss_desktop.ui.filing.table_dialog import TableDialog
 
-    def offer(result: tuple[Callable[[str], bytes], list[str]]) -> None:
-        content, notes = result
+    def offer(result: tuple[Callable[[str], Iterator[bytes]], list[str]]) -> None:
+        parts, notes = result
         if notes:
             window.banner.tell(" ".join(notes))
+
+        def content(suffix: str) -> bytes:
+            return b"".join(parts(suffix))
+
         _offer(window, "Save the predictions", _TABLES, "predictions.csv", content)
 
     def preview(path: Path) -> None:
