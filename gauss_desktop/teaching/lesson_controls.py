@@ -8,6 +8,7 @@ import numpy as np
 from gauss_desktop.document import classes, edits, manual
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.lesson import NamedControl
+from gauss_desktop.document.sampling import known_model
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.scenes.controls import (
     Button,
@@ -28,6 +29,7 @@ from gauss_desktop.teaching.sections import with_teaching
 _COSTS = (0.1, 0.2, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 50, 100)
 _PRIORS = (0.001, 0.002, 0.005, 0.01, 0.02, *(i / 20 for i in range(1, 20)), 0.98, 0.99)
 _CORRELATIONS = tuple(i / 20 for i in range(-19, 20))
+_SIZES = (10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 2000)
 
 
 def step_controls(
@@ -103,6 +105,9 @@ def _sliders(frame: Frame) -> dict[str, Slider]:
             change = partial(_set_correlation, frame, mixture, k)
             slider = Slider("Correlation", value, _CORRELATIONS, change, -0.999, 0.999)
             found[f"correlation of {name}"] = slider
+    if (truth := state.settings.truth) and known_model(state.study) is truth:
+        change = partial(_draw_sample, truth)
+        found["sample size"] = Slider("Sample size", results.moments.n, _SIZES, change, 1, 2000)
     return found
 
 
@@ -123,3 +128,10 @@ def _set_correlation(frame: Frame, mixture: Mixture, k: int, correlation: float)
     sd = np.sqrt(mixture.covariance(k).diagonal())
     covariance = np.outer(sd, sd) * [[1, correlation], [correlation, 1]]
     return manual.set_covariance(mixture, frame.results.structure or "full", k, covariance)
+
+
+def _draw_sample(truth: Mixture, size: float) -> Edit:
+    return edits.chain(
+        edits.set_view(sample_size=round(size)),
+        edits.derive(lambda study: manual.draw_sample(study, truth, study.view.seed)),
+    )

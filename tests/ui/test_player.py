@@ -178,3 +178,13 @@ def test_a_digit_still_chooses_after_a_click_on_the_plot(user):
     assert user.canvas.hasFocus()
     student.press(Qt.Key.Key_2)
     assert student.place.result.verdict.right
+
+
+def test_the_sample_size_slider_draws_from_the_same_truth(user):
+    student = Student(user, "generative-and")
+    user.keys(*["PgDown"] * 9)
+    truth = user.study.settings.truth
+    for size in (1, 2000):
+        student.make({"control": "Sample size", "value": size})
+        assert len(user.values) == size
+    assert user.frame.results.mixture.means == pytest.approx(truth.means, abs=0.3)
