@@ -29,27 +29,27 @@ class Record(NamedTuple):
 def sweep(names: Collection[str] = (), patience: float = PATIENCE, every: bool = False) -> None:
     """`names` narrow the sweep to some tables, some groups of actions, or both."""
     tables = [table for name, table in TABLES.items() if name in names] or TABLES.values()
-    with tempfile.TemporaryDirectory() as folder:
-        user = User(start(), Path(folder), patience)
-        found = {table.title: list(_records(user, table, names)) for table in tables}
     heading(
         "Table",
         "Actions",
         f"Over {MAX_HOLD} ms",
         "Longest hold, ms",
+        "Most processor time, ms",
         "Longest wait, ms",
         "Cancelled",
         f"Over {MAX_CANCEL:,} ms",
         "Longest Cancel, ms",
     )
-    for title, records in found.items():
-        holds = [record.timing.hold for record in records]
-        wait = max(record.timing.wait for record in records)
-        cancels = [record.timing.cancel for record in records if record.timing.cancel]
-        row(title, *_tally(holds, MAX_HOLD), wait, *_tally(cancels, MAX_CANCEL))
+    found: list[Record] = []
+    with tempfile.TemporaryDirectory() as folder:
+        user = User(start(), Path(folder), patience)
+        for table in tables:
+            records = list(_records(user, table, names))
+            _summarise(table, [record.timing for record in records])
+            found += records
     heading("Table", "Action", "Hold, ms", "Processor time, ms", "Wait, ms", "Cancel, ms")
-    ranked = sorted((record for records in found.values() for record in records), key=_excess)
-    for title, action, timing in ranked[::-1][: None if every else _WORST]:
+    ranked = sorted(found, key=_excess, reverse=True)
+    for title, action, timing in ranked[: None if every else _WORST]:
         row(title, action, timing.hold, timing.processor, timing.wait, timing.cancel or "")
 
 
@@ -64,6 +64,13 @@ def _records(user: User, table: Table, names: Collection[str]) -> Iterator[Recor
             yield Record(table.title, "first frame", timing)
         for action in group(user):
             yield Record(table.title, f"{group.__name__}: {action.name}", user.time(action))
+
+
+def _summarise(table: Table, timings: list[Timing]) -> None:
+    holds = _tally([timing.hold for timing in timings], MAX_HOLD)
+    cancels = _tally([timing.cancel for timing in timings if timing.cancel], MAX_CANCEL)
+    processor = max(timing.processor for timing in timings)
+    row(table.title, *holds, processor, max(timing.wait for timing in timings), *cancels)
 
 
 def _tally(times: list[float], limit: float) -> tuple[str, str, float | str]:
