@@ -15,6 +15,7 @@ Mask = NDArray[np.bool_]
 EPS = float(np.finfo(float).eps)
 NO_ROWS: Ints = np.zeros(0, np.intp)
 _CELLS_IN_CACHE = 1 << 17
+_MAX_CELLS = 1 << 21  # Cancel waits for the end of a block.
 
 
 def blocks(rows: int, width: int, least: int = 2048) -> Iterator[slice]:
