@@ -1,4 +1,4 @@
-"""What an author needs to know of a step: how it reads, what is amiss, and what it could use."""
+"""What an author needs to know of a step: how it reads, and what is amiss."""
 
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -12,14 +12,10 @@ from gauss_desktop.document.lesson import (
     Scene,
 )
 from gauss_desktop.scenes.formula import Word
-from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.layers import offered
-from gauss_desktop.scenes.tabs import TABS, Tab
-from gauss_desktop.teaching.lesson_controls import control_names
+from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.teaching.live_numbers import BRACES, LiveNumbers
 from gauss_desktop.teaching.marking import mark, scene_frame, unknown_names
 from gauss_desktop.teaching.prose import Paragraph, paragraphs
-from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.words import quoted
 
 
@@ -100,27 +96,3 @@ def _goal_warnings(step: LessonStep, goal: GoalQuestion, before: LiveNumbers) ->
         if solved is not None and not goal.is_met(solved):
             warnings.append("The solution does not meet the goal.")
     return warnings
-
-
-def control_title(name: str, tab: Tab) -> str:
-    """A control's name as the window words it."""
-    if BRACES.search(name):
-        return name
-    if name.startswith("layer:") and (layer := tab.layers.get(name.removeprefix("layer:"))):
-        return layer.title
-    titles = {section.id: section.title for section in with_teaching(tab.sections)}
-    section, _, part = name.partition("/")
-    return part or titles.get(section, name[:1].upper() + name[1:])
-
-
-def control_groups(tab: Tab, frame: Frame) -> dict[str, list[str]]:
-    """The names of the frame's controls, under the titles of their groups."""
-    titles = {section.id: section.title for section in with_teaching(tab.sections)}
-    layers = {f"layer:{name}" for name in offered(tab.layers, frame)}
-    groups: dict[str, list[str]] = {}
-    for name in dict.fromkeys(control_names(tab, frame)):
-        if name in layers:
-            groups.setdefault("Layer switches", []).append(name)
-        elif not name.startswith("layer:"):
-            groups.setdefault(titles.get(name.partition("/")[0], "Sliders"), []).append(name)
-    return groups

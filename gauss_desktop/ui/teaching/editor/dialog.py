@@ -271,6 +271,8 @@ class LessonEditor(QDialog):
                 self._fields.ensureWidgetVisible(widget, 0, 70)
 
     def _build(self) -> None:
+        if self.form.isAncestorOf(self.focusWidget()):
+            self.tabs.setFocus()
         if old := self._fields.takeWidget():
             old.deleteLater()  # One of its widgets may be sending the signal that led here.
         if self.drafts:

@@ -6,12 +6,16 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QMenu
 
-from gauss_desktop.document.lesson import Scene
+from gauss_desktop.document.lesson import DRAGS, Scene
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.teaching.live_numbers import LiveNumbers
 from gauss_desktop.teaching.marking import scene_frame
-from gauss_desktop.teaching.review import control_groups, control_title
+from gauss_desktop.teaching.offers import (
+    control_groups,
+    control_title,
+    number_groups,
+    possible_drags,
+)
 from gauss_desktop.ui.background import BackgroundCache
 from gauss_desktop.ui.text import literal
 from gauss_desktop.ui.waiting import responsive, wait_for
@@ -30,13 +34,13 @@ def offer_insertions(menu: QMenu, scene: Scene, insert: Callable[[str], None]) -
     _empty(menu)
     _fill(_submenu(menu, "Mathematics"), _MATHEMATICS.items(), insert)
     menu.addSeparator()
-    _fill(menu, _quickly(menu, lambda cache: _numbers(scene, cache)), insert)
+    _offer_numbers(menu, scene, insert)
 
 
 def offer_controls(menu: QMenu, scene: Scene, add: Callable[[str], None]) -> None:
     _empty(menu)
     tab = TABS[scene.tab]
-    _fill(_submenu(menu, "Readouts"), _quickly(menu, lambda cache: _numbers(scene, cache)), add)
+    _offer_numbers(_submenu(menu, "Readouts"), scene, add)
     groups = _quickly(menu, lambda cache: control_groups(tab, scene_frame(scene, cache)))
     for group, names in groups.items():
         titles = (control_title(name, tab) for name in names)
@@ -44,27 +48,33 @@ def offer_controls(menu: QMenu, scene: Scene, add: Callable[[str], None]) -> Non
         _fill(_submenu(menu, group), zip(worded, names, strict=True), add)
 
 
-def _numbers(scene: Scene, cache: BackgroundCache) -> list[tuple[str, str]]:
-    """A vector of two, such as a mean, also has its entries, which a guess needs."""
-    numbers = LiveNumbers(scene_frame(scene, cache))
-    names = []
-    for name in sorted(numbers.readouts, key=str.casefold):
-        names.append(name)
-        if getattr(numbers.readouts[name](), "shape", ()) == (2,):
-            names += [f"{name}[1]", f"{name}[2]"]
-    return [(f"{clipped(n, 40)}\t{clipped(numbers.text(n) or '', 22)}", f"{{{n}}}") for n in names]
+def offered_drags(scene: Scene) -> list[str]:
+    """Those of `DRAGS` for which the scene has something to drag."""
+    if scene.study.large:  # Its handles would have to wait for a fit.
+        return list(DRAGS)
+    return possible_drags(TABS[scene.tab], scene_frame(scene, _quick_cache()))
+
+
+def _offer_numbers(menu: QMenu, scene: Scene, use: Callable[[str], None]) -> None:
+    groups = _quickly(menu, lambda cache: number_groups(scene_frame(scene, cache)))
+    for group, values in sorted(groups.items(), key=lambda pair: not pair[0]):
+        entries = [(f"{clipped(n, 40)}\t{clipped(v, 22)}", f"{{{n}}}") for n, v in values.items()]
+        _fill(_submenu(menu, clipped(group, 40)) if group else menu, entries, use)
+
+
+def _quick_cache() -> BackgroundCache:
+    """It leaves out every slow result."""
+    cache = BackgroundCache(lambda: None)
+    cache.paused = True
+    return cache
 
 
 def _quickly(menu: QMenu, work: Callable[[BackgroundCache], T]) -> T:
-    """Do `work` with a cache that leaves out every slow result."""
-    cache = BackgroundCache(lambda: None)
-    cache.paused = True
     with responsive(menu.parentWidget() or menu, "", cancellable=False):
-        return wait_for(lambda: work(cache))
+        return wait_for(lambda: work(_quick_cache()))
 
 
 def _empty(menu: QMenu) -> None:
-    menu.setObjectName("long")
     menu.clear()
     for submenu in menu.findChildren(QMenu):
         submenu.deleteLater()
@@ -72,7 +82,6 @@ def _empty(menu: QMenu) -> None:
 
 def _submenu(menu: QMenu, title: str) -> QMenu:
     submenu = QMenu(literal(title), menu)
-    submenu.setObjectName("long")
     menu.addMenu(submenu)
     return submenu
 

@@ -9,11 +9,12 @@ from gauss_desktop.document.lesson import Scene
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.teaching.drafts import ControlDraft, Reply, StepDraft, ToolsDraft
-from gauss_desktop.teaching.review import answered_scene, control_title
+from gauss_desktop.teaching.offers import control_title
+from gauss_desktop.teaching.review import answered_scene
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.menus import menu_button
 from gauss_desktop.ui.teaching.editor.form import Form, link
-from gauss_desktop.ui.teaching.editor.offers import offer_controls
+from gauss_desktop.ui.teaching.editor.offers import offer_controls, offered_drags
 
 KINDS = {
     "none": "Nothing: they read and explore",
@@ -32,11 +33,6 @@ _DRAG_TITLES = {
     "cut": "Drag their own cut",
     "line": "Drag their own line",
     "choices": "Click levels and tiles",
-}
-_DRAGS_BY_STUDY = {
-    "classes": tuple(name for name in _DRAG_TITLES if name != "line"),
-    "regression": ("points", "add", "probe", "line", "choices"),
-    "text": ("add", "threshold"),
 }
 
 
@@ -111,7 +107,7 @@ def _number(form: Form, draft: StepDraft) -> None:
     for i, mistake in enumerate(number.mistakes):
         name = f"Mistake {i + 1}"
         value = form.line(mistake, "text", name, "A likely wrong answer", after=True)
-        form.row(value, form.remover(number.mistakes, i, name.lower()))
+        form.row("If they answer", value, form.remover(number.mistakes, i, name.lower()))
         _feedback(form, mistake, name)
     add = partial(form.add, number.mistakes, Reply(), f"Mistake {len(number.mistakes) + 1}")
     form.row(link("+ Known mistake", add))
@@ -173,7 +169,7 @@ def _drags(form: Form, tools: ToolsDraft, scene: Scene) -> None:
         form.set(tools, "drag", [*others, name] if on else others)
 
     grid = QGridLayout()
-    for i, name in enumerate(dict.fromkeys([*_DRAGS_BY_STUDY[scene.study.kind], *tools.drag])):
+    for i, name in enumerate(dict.fromkeys([*offered_drags(scene), *tools.drag])):
         box = QCheckBox(_DRAG_TITLES.get(name, "Unknown"))
         box.setChecked(name in tools.drag)
         box.toggled.connect(partial(allow, name))
