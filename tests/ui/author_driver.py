@@ -35,8 +35,9 @@ class Author:
 
         def named(widget):
             text = widget.text() if isinstance(widget, QAbstractButton) else ""
-            return name in (widget.accessibleName(), text)
+            return widget.window() is window and name in (widget.accessibleName(), text)
 
+        window = self.editor if self.editor.isVisible() else self.user.window
         return self.user.find(QWidget, named)
 
     def click(self, *names):

@@ -192,7 +192,7 @@ def test_going_to_a_scene_sets_the_author_s_own_work_aside(author):
 
 def test_reordering_thumbnails_and_a_preview_that_comes_back(author):
     user = author.user
-    for note, tab in (("a", "lda"), ("b", "naive-bayes"), ("c", "regression")):
+    for note, tab in (("a", "lda"), ("b", "text"), ("c", "regression")):
         user.tab(tab)
         author.add_step(note)
         author.click("Done")

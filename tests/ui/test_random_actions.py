@@ -10,8 +10,9 @@ from functools import partial
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit
 from pytest import approx
 
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
@@ -33,9 +34,11 @@ from gauss_desktop.ui.inspector.variable_table import VariableTable
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.selection_dialog import SelectionDialog
 from gauss_desktop.ui.tables import menus
+from gauss_desktop.ui.teaching.editor.pages import KINDS as ANSWERS
 from gauss_desktop.ui.teaching.practice import Practice
 from tests.cars import cars
 from tests.support import clouds, record_of, study_of
+from tests.ui.author_driver import Author
 from tests.ui.canvas_driver import LEFT, PLAIN, RIGHT, SHIFT
 from tests.ui.practice_driver import Student
 from tests.ui.scene_checks import fresh, show_everything
@@ -44,6 +47,7 @@ STEPS = int(os.environ.get("GAUSS_STEPS", "150"))
 SEEDS = range(*map(int, os.environ.get("GAUSS_SEEDS", "0 3").split()))
 CHECK_EVERY = int(os.environ.get("GAUSS_CHECK_EVERY", "1"))
 TYPED = ["0", "1", "2", "0.5", "1/3", "-1", "7", "1e-9", "1e9", "50", "x", ""]
+WRITTEN = ["{points}", "{b} {", "{w[9]}", "$\\frac{{probe[1]}}$", "<b>&", "{decision:%}"]
 TERMS = ["log(hp)", "hp,hp^2", "hp:wt", "sqrt(hp),wt^-1,cyl,wt:cyl", "hp,wt,log(wt)"]
 # These leave the window, or would only open a dialog for the next step to close.
 SKIPPED = (
@@ -158,7 +162,8 @@ class Monkey:
     def button(self):
         window = self.user.window
         button = self.showing(
-            QAbstractButton, self.one_of([window.inspector] * 3 + [window.banner, window.player])
+            QAbstractButton,
+            self.one_of([window.inspector] * 3 + [window.banner, window.player, window.scene_bar]),
         )
         if button and not button.text().endswith("▾"):
             QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
@@ -197,6 +202,8 @@ class Monkey:
         """Paste rows, exclude or include one, or change a column of drawn data."""
         user = self.user
         drawer = user.window.drawer
+        if user.session.draggable is not None:
+            return
         if not drawer.isVisible():
             user.menu("layer:table")
         drawer.show_only("All rows")
@@ -255,6 +262,8 @@ class Monkey:
         if self.rng.random() < 0.4:
             user.open(study_of(*clouds(self.rng.integers(99), self.one_of([6, 40, 9000]), 5, 2)))
             user.menu("mode:pairs")
+        if user.session.draggable is not None:  # The step has no inspector, and keeps its tab.
+            user.window.player.leave()
         user.menu("tab:costs")
         if self.rng.random() < 0.4:
             user.button("Reject option")
@@ -277,8 +286,8 @@ class Monkey:
             action = self.one_of([each for each in menu.actions() if each.text()])
             if submenu := action.menu():
                 action = self.one_of(submenu.actions())
+            menu.close()  # First, as on a click, since the action may delete it.
             action.trigger()
-            menu.close()
 
     def keep_best(self):
         """Choose the best variables of a table, and keep any number of them."""
@@ -312,6 +321,34 @@ class Monkey:
                 self.one_of(moves)()
         assert self.user.session.revision == before
 
+    def author(self):
+        """Edit a lesson at random, and perhaps go on to one of its scenes or to a preview."""
+        self.user.wait(background=False)
+        author = Author(self.user)
+        author.add_step(self.one_of(WRITTEN), self.one_of(list(ANSWERS)))
+        editor = author.editor
+        for _ in range(self.rng.integers(14)):
+            luck = self.rng.random()
+            if not editor.isVisible() or not editor.drafts:
+                break
+            if luck < 0.15:
+                author.page(self.rng.integers(3))
+            elif luck < 0.25 and (combo := self.showing(QComboBox, editor)):
+                author.choose(combo.accessibleName(), combo.itemText(self.rng.integers(2)))
+            elif luck < 0.6 and (field := self.showing(QLineEdit, editor)):
+                author.type(field.accessibleName(), self.one_of(TYPED + WRITTEN))
+            elif (button := self.showing(QAbstractButton, editor)).text().endswith("▾"):
+                button.menu().aboutToShow.emit()
+                self.one_of([a for a in button.menu().findChildren(QAction) if a.text()]).trigger()
+            elif button.text() != "Share…":
+                QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+            self.user.settle()
+        if len(self.user.values) < 1000:
+            author.wait()
+        if len(author.steps) > 3:  # Each is saved after every action.
+            self.user.menu("edit-lesson")
+            author.click("Remove the step", "Remove the step")
+
     def step(self):
         often = [self.variable, self.click, self.drag, self.command, self.button]
         sometimes = [self.layer, self.undo, self.field, self.choice, self.slider]
@@ -327,6 +364,7 @@ class Monkey:
             self.decide,
             self.keep_best,
             self.practise,
+            self.author,
         ]
         self.one_of(often * 3 + sometimes * 2 + seldom)()
         self.user.settle()
@@ -379,12 +417,7 @@ def check_saving(session, path):
     """The user's work, and the scene of any lesson that is playing, reopen as they are."""
     project = replace(session.project(), lesson=with_scene(session.lesson, session.scene()))
     save(path, project)
-    steps = [
-        replace(step, scene=shown_part(step.scene), result=step.result and shown_part(step.result))
-        for step in project.lesson.steps
-    ]
-    expected = replace(project, lesson=replace(project.lesson, steps=tuple(steps)))
-    assert plain(load(path)) == plain(expected)
+    assert plain(load(path)) == plain(project.with_scenes(shown_part))
 
 
 def with_scene(lesson, scene):

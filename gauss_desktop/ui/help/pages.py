@@ -97,7 +97,7 @@ def _lessons() -> Page:
         "# Lessons",
         "",
         "Choose a lesson to play it in the main window. Your own work is set aside until you "
-        "leave it. [Teaching and learning](teaching.md#lessons) tells how to make your own.",
+        "leave it. You can also [make your own](teaching.md#making-a-lesson).",
         "",
         "| Lesson | Length | Finished |",
         "|---|---|---|",

@@ -5,7 +5,6 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -72,6 +71,7 @@ class LessonEditor(QDialog):
         self._insertions = QMenu(self)
         self._insert = menu_button("Insert ▾", self._insertions, "link")
         self._insert.setToolTip("A live number, or mathematics")
+        self._insert.setShortcut("Ctrl+I")
         self._fields = scrolling()
         self._field: Field | None = None
         self._lesson: Lesson | None = None
@@ -143,7 +143,6 @@ class LessonEditor(QDialog):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._follow_focus)
-        QShortcut("Ctrl+I", self, self._insert.click)
 
     @property
     def draft(self) -> StepDraft:

@@ -77,6 +77,7 @@ def _quickly(menu: QMenu, work: Callable[[BackgroundCache], T]) -> T:
 def _empty(menu: QMenu) -> None:
     menu.clear()
     for submenu in menu.findChildren(QMenu):
+        submenu.clear()
         submenu.deleteLater()
 
 

@@ -40,7 +40,9 @@ class SceneCard(QWidget):
     def __init__(self, role: SceneRole) -> None:
         super().__init__()
         self.role = role
-        self.picture = Label(muted=True, wrap=True)
+        self.picture = Label()
+        self.picture.setFixedSize(SIZE)
+        self.absent = Label(_ABSENT.get(role, ""), muted=True, wrap=True)
         name = _TITLES[role].lower()
         self.go = link("", partial(self.visit.emit, role), f"Go to the {name}")
         self.go.setToolTip("Change it in the main window. Your own work is set aside meanwhile.")
@@ -58,13 +60,14 @@ class SceneCard(QWidget):
         column.setSpacing(2)
         column.addWidget(Label(_TITLES[role], muted=True))
         column.addWidget(self.picture)
+        column.addWidget(self.absent)
         column.addLayout(links)
 
     def present(self, draft: StepDraft, pictures: Thumbnails) -> None:
         if scene := getattr(draft, self.role):
             self.picture.setPixmap(pictures.picture(scene))
-        else:
-            self.picture.setText(_ABSENT[self.role])
+        self.picture.setVisible(bool(scene))
+        self.absent.setVisible(not scene)
         self.go.setText("Go to this scene" if scene else "Set one up")
         self.drop.setVisible(bool(scene) and self.role != "scene")
 
