@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from gauss_desktop.progress import steps
+
 if TYPE_CHECKING:
     import polars as pl
 
@@ -50,7 +52,9 @@ def csv_parts(
         enclosed = text.str.replace_all('"', '""').str.replace(r"(?s)^(.*)$", '"${1}"')
         quoted = pl.when(text.str.contains('^$|[,"\r\n]')).then(enclosed).otherwise(text)
         rows = rows.with_columns(quoted).insert_column(0, starts.alias(""))
-    for part in rows.iter_slices(max(_PART_CELLS // len(headings), 1000)):
+    step = max(_PART_CELLS // len(headings), min(1000, _CELLS_AT_ONCE // len(headings)), 1)
+    for start in steps(range(0, len(rows), step)):
+        part = rows.slice(start, step)
         file = io.BytesIO()
         part.write_csv(file, include_header=False, quote_style=None if starts is None else "never")
         yield file.getvalue()

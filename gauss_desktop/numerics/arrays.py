@@ -19,8 +19,9 @@ _MAX_CELLS = 1 << 21  # Cancel waits for the end of a block.
 
 
 def blocks(rows: int, width: int, least: int = 2048) -> Iterator[slice]:
-    """Cut `rows` into slices whose temporaries stay in the cache, but of `least` rows or more."""
-    step = max(_CELLS_IN_CACHE // max(width, 1), least)
+    """Cut `rows` into slices whose temporaries stay in the cache, or of `least` rows if need be."""
+    width = max(width, 1)
+    step = max(_CELLS_IN_CACHE // width, min(least, _MAX_CELLS // width), 1)
     for start in range(0, rows, step):
         progress.check()
         yield slice(start, start + step)
