@@ -8,9 +8,9 @@ from gauss_desktop.files.importing import make_study
 from gauss_desktop.files.parameters import to_record
 from gauss_desktop.files.reading import parse_table
 from gauss_desktop.models.decisions import softmax
-from gauss_desktop.models.gaussian_classifier import solve
 from gauss_desktop.models.mixture import estimate
 from gauss_desktop.models.registry import FAMILIES
+from gauss_desktop.models.solving import solve
 from gauss_desktop.numerics.moments import Moments
 
 GAUSSIAN = ("lda", "qda", "gaussian-nb")

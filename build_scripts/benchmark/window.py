@@ -25,7 +25,7 @@ from build_scripts.benchmark.common import (
     study_of,
 )
 from build_scripts.benchmark.stock import Stock
-from gauss_desktop.data.recipe import Numeric, Product, Transformed
+from gauss_desktop.data.terms import Numeric, Product, Transformed
 from gauss_desktop.data.transforms import power
 from gauss_desktop.document import edits, manual
 from gauss_desktop.document.study import Study

@@ -17,8 +17,9 @@ from gauss_desktop.models.decisions import (
     two_class_line,
     with_reject,
 )
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.solving import solve
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.progress import steps
 

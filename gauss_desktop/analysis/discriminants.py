@@ -12,9 +12,10 @@ from gauss_desktop.analysis.result_table import PValue, ResultTable, Unavailable
 from gauss_desktop.limits import MAX_COVARIANCE_CELLS
 from gauss_desktop.models.directions import canonical
 from gauss_desktop.models.fitted import FittedModel
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier, Singular, solve
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import estimate
 from gauss_desktop.models.records import Record
+from gauss_desktop.models.solving import Singular, solve
 from gauss_desktop.numerics.arrays import Floats, Mask
 from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.words import quoted

@@ -17,7 +17,8 @@ from gauss_desktop.data.columns import TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.data.points import Points
-from gauss_desktop.data.recipe import Recipe, Term, feature_count, is_derived
+from gauss_desktop.data.recipe import Recipe, feature_count
+from gauss_desktop.data.terms import Term, is_derived
 from gauss_desktop.limits import MAX_COVARIANCE_CELLS
 from gauss_desktop.models.mixture import Structure
 from gauss_desktop.numerics.arrays import Floats, Ints, blocks

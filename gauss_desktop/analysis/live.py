@@ -15,13 +15,9 @@ from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.models.decisions import Costs, Scorer, confusion, costs_among
 from gauss_desktop.models.fitted import UNSCORED, FittedModel, Setup, fit, training_data
-from gauss_desktop.models.gaussian_classifier import (
-    GaussianClassifier,
-    SharedFactor,
-    Singular,
-    solve,
-)
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.solving import SharedFactor, Singular, solve
 from gauss_desktop.models.spec import ModelSpec, NoFit
 from gauss_desktop.numerics.arrays import Ints
 

@@ -13,7 +13,7 @@ from gauss_desktop.analysis.coefficients import (
     tested,
 )
 from gauss_desktop.analysis.result_table import PValue, ResultTable
-from gauss_desktop.data.recipe import Product, Term, contains
+from gauss_desktop.data.terms import Product, Term, contains
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.records import Record
 from gauss_desktop.models.regression import Regression

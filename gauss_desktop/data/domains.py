@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import Recipe, Term
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.terms import Term
 from gauss_desktop.numerics.arrays import Ints, Mask
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, quoted

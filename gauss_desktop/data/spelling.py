@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from gauss_desktop.data.recipe import Numeric, Product, Transformed
+from gauss_desktop.data.terms import Numeric, Product, Transformed
 from gauss_desktop.data.transforms import LOG, SQRT, power
 from gauss_desktop.words import matches
 

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from gauss_desktop.data.recipe import Dummies, nearest_level
+from gauss_desktop.data.recipe import nearest_level
+from gauss_desktop.data.terms import Dummies
 from gauss_desktop.document.classes import carried_settings
-from gauss_desktop.document.study import Schema, Settings, Study
+from gauss_desktop.document.schema import Schema
+from gauss_desktop.document.study import Settings, Study
 from gauss_desktop.document.view import DEFAULT_LAYERS, TEST_FILE, View
 from gauss_desktop.models.mixture import Mixture
 

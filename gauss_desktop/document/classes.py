@@ -12,7 +12,8 @@ from gauss_desktop.data.columns import MISSING, CategoryColumn, Column
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.study import Class, Settings, Study
+from gauss_desktop.document.schema import Class
+from gauss_desktop.document.study import Settings, Study
 from gauss_desktop.limits import MAX_CLASSES, MAX_MAGNITUDE
 from gauss_desktop.models.decisions import costs_among, costs_for, equal_costs
 from gauss_desktop.models.mixture import Mixture

@@ -10,7 +10,8 @@ from gauss_desktop.data.columns import CategoryColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.points import Points
 from gauss_desktop.document import classes, edits
-from gauss_desktop.document.study import Schema, Study
+from gauss_desktop.document.schema import Schema
+from gauss_desktop.document.study import Study
 from gauss_desktop.models.decisions import equal_costs
 from gauss_desktop.models.fitted import FittedModel, fit_or_refuse
 from gauss_desktop.models.spec import ModelSpec, OptionValue

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Recipe
-from gauss_desktop.document.study import Schema, Study, named
+from gauss_desktop.document.schema import Schema, named
+from gauss_desktop.document.study import Study
 
 
 def classification(

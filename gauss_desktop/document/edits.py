@@ -15,7 +15,8 @@ from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.difference import Difference
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.typical import filled_like
-from gauss_desktop.document.study import Schema, Study
+from gauss_desktop.document.schema import Schema
+from gauss_desktop.document.study import Study
 from gauss_desktop.document.view import TEST_FILE, View
 from gauss_desktop.models.spec import OptionValue
 from gauss_desktop.numerics.arrays import Ints

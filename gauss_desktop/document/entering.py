@@ -8,12 +8,14 @@ import numpy as np
 
 from gauss_desktop.data.columns import MISSING, CategoryColumn, NumberColumn, TextColumn, typed_date
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import Dummies, Recipe, is_derived
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.terms import Dummies, is_derived
 from gauss_desktop.document import classes, edits, variables
 from gauss_desktop.document.carrying import carried_over
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.levels import with_more_levels, with_named_levels
-from gauss_desktop.document.study import Class, Schema, Study
+from gauss_desktop.document.schema import Class, Schema
+from gauss_desktop.document.study import Study
 from gauss_desktop.limits import MAX_CLASSES, MAX_FEATURES
 from gauss_desktop.models.selection import Selection
 from gauss_desktop.numerics.arrays import Ints

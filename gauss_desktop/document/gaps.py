@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.document.study import RowState, Schema
+from gauss_desktop.document.schema import RowState, Schema
 
 
 class Gaps(NamedTuple):

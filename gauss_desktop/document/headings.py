@@ -6,7 +6,8 @@ import numpy as np
 
 from gauss_desktop.data.columns import NumberColumn
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import Numeric, Recipe, renamed
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.terms import Numeric, renamed
 from gauss_desktop.document import variables
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.entering import with_recipe

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gauss_desktop.data.columns import CategoryColumn
 from gauss_desktop.data.conversion import as_category, with_levels
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.document.study import Schema
+from gauss_desktop.document.schema import Schema
 
 
 def with_more_levels(dataset: Dataset, name: str, more: Sequence[str]) -> Dataset:

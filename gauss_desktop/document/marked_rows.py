@@ -7,7 +7,7 @@ import numpy as np
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.points import Points
-from gauss_desktop.document.study import RowState, Schema
+from gauss_desktop.document.schema import RowState, Schema
 from gauss_desktop.numerics.arrays import Ints, Mask
 
 

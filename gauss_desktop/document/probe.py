@@ -5,7 +5,7 @@ import numpy as np
 from gauss_desktop.data.domains import OutsideDomain
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.study import Schema
+from gauss_desktop.document.schema import Schema
 from gauss_desktop.numerics.arrays import Floats
 
 

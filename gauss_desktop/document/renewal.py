@@ -13,7 +13,8 @@ from gauss_desktop.data.transfer import transfer
 from gauss_desktop.document.carrying import carried_over
 from gauss_desktop.document.classes import carried_settings
 from gauss_desktop.document.levels import with_named_levels
-from gauss_desktop.document.study import Class, Schema, Settings, Study
+from gauss_desktop.document.schema import Class, Schema
+from gauss_desktop.document.study import Settings, Study
 from gauss_desktop.limits import MAX_CLASSES, MAX_FEATURES
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.refusal import Refusal

@@ -16,20 +16,13 @@ import numpy as np
 from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, TextColumn
 from gauss_desktop.data.conversion import as_category, as_number, merged, with_levels
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import (
-    Dummies,
-    Numeric,
-    Product,
-    Recipe,
-    Term,
-    Transformed,
-    feature_count,
-    same_term,
-)
+from gauss_desktop.data.recipe import Recipe, feature_count
+from gauss_desktop.data.terms import Dummies, Numeric, Product, Term, Transformed, same_term
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.carrying import carried_over
 from gauss_desktop.document.edits import Edit, return_to
-from gauss_desktop.document.study import Class, Schema, Study, named
+from gauss_desktop.document.schema import Class, Schema, named
+from gauss_desktop.document.study import Study
 from gauss_desktop.limits import MAX_FEATURES
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.refusal import Refusal

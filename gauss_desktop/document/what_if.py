@@ -9,7 +9,8 @@ from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document import classes, edits, variables
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.entering import with_recipe
-from gauss_desktop.document.study import Schema, Study
+from gauss_desktop.document.schema import Schema
+from gauss_desktop.document.study import Study
 from gauss_desktop.numerics.arrays import Ints, Mask
 from gauss_desktop.words import count
 

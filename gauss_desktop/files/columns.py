@@ -19,7 +19,7 @@ from gauss_desktop.data.columns import (
     printed,
 )
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import Dummies, RawTerm, Words
+from gauss_desktop.data.terms import Dummies, RawTerm, Words
 from gauss_desktop.data.texts import TextStore
 from gauss_desktop.files import numbers
 from gauss_desktop.files.table import UNKNOWN, Table

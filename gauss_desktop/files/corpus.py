@@ -8,7 +8,8 @@ from gauss_desktop.data.columns import Column, Conventions
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.data.tokens import UNSPACED
 from gauss_desktop.document import drawn, what_if
-from gauss_desktop.document.study import Schema, Study, named
+from gauss_desktop.document.schema import Schema, named
+from gauss_desktop.document.study import Study
 from gauss_desktop.files import columns, disk, remarks
 from gauss_desktop.files.importing import complete_rows, dataset_of
 from gauss_desktop.files.table import Table

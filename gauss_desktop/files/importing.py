@@ -8,18 +8,12 @@ import numpy as np
 
 from gauss_desktop.data.columns import CategoryColumn, Column, Conventions
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import (
-    Numeric,
-    Recipe,
-    Term,
-    feature_count,
-    is_derived,
-    renamed,
-    same_term,
-)
+from gauss_desktop.data.recipe import Recipe, feature_count
+from gauss_desktop.data.terms import Numeric, Term, is_derived, renamed, same_term
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.drawn import with_notes
-from gauss_desktop.document.study import Schema, Study, named
+from gauss_desktop.document.schema import Schema, named
+from gauss_desktop.document.study import Study
 from gauss_desktop.files import columns, remarks
 from gauss_desktop.files.guesses import default_features
 from gauss_desktop.files.table import Table

@@ -7,7 +7,8 @@ import msgspec
 import numpy as np
 
 from gauss_desktop.data.columns import Conventions
-from gauss_desktop.data.recipe import Dummies, Numeric, Product, Recipe, Term, Transformed, Words
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.terms import Dummies, Numeric, Product, Term, Transformed, Words
 from gauss_desktop.document.classes import is_reject_cost
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import disk

@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 
 from gauss_desktop.document import what_if
-from gauss_desktop.document.study import RowState, Study
+from gauss_desktop.document.schema import RowState
+from gauss_desktop.document.study import Study
 from gauss_desktop.words import unique_name
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from gauss_desktop.data.recipe import Product, Transformed
 from gauss_desktop.data.spelling import likely_columns, parse_term
+from gauss_desktop.data.terms import Product, Transformed
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import corpus
 from gauss_desktop.files.guesses import default_features, looks_continuous

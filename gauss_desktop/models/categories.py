@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gauss_desktop.data.recipe import Dummies, Recipe, level_dummies, nearest_level
+from gauss_desktop.data.recipe import Recipe, level_dummies, nearest_level
+from gauss_desktop.data.terms import Dummies
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.numerics.moments import Moments
 

@@ -13,7 +13,8 @@ from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.domains import DomainFault
 from gauss_desktop.data.gaps import with_gaps
 from gauss_desktop.data.points import Points
-from gauss_desktop.data.recipe import Dummies, Inputs, Product, Recipe
+from gauss_desktop.data.recipe import Inputs, Recipe
+from gauss_desktop.data.terms import Dummies, Product
 from gauss_desktop.models.categories import categories_of
 from gauss_desktop.models.decisions import (
     Costs,
@@ -23,10 +24,10 @@ from gauss_desktop.models.decisions import (
     rejected,
     softmax,
 )
-from gauss_desktop.models.gaussian_classifier import SharedFactor
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.partial import marginal_scores
 from gauss_desktop.models.selection import Selection
+from gauss_desktop.models.solving import SharedFactor
 from gauss_desktop.models.spec import ModelSpec, NoFit, TrainingData
 from gauss_desktop.models.wide import too_wide, with_few_rows_explained
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks

@@ -8,12 +8,13 @@ from typing import Any, Self
 import numpy as np
 
 from gauss_desktop.data.points import Points
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier, Singular, solve
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.leave_one_out import gaussian_scores
 from gauss_desktop.models.left_out import left_out_notes
 from gauss_desktop.models.mixture import Mixture, estimate
 from gauss_desktop.models.records import Record, line_record, numbers
 from gauss_desktop.models.shrinkage import ledoit_wolf
+from gauss_desktop.models.solving import Singular, solve
 from gauss_desktop.models.spec import (
     AUTOMATIC,
     Estimate,

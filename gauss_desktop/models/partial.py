@@ -4,11 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gauss_desktop.models.gaussian_classifier import (
-    DiagonalClassifier,
-    GaussianClassifier,
-    solve,
-)
+from gauss_desktop.models.gaussian_classifier import DiagonalClassifier, GaussianClassifier
+from gauss_desktop.models.solving import solve
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks
 from gauss_desktop.progress import steps
 

@@ -11,7 +11,8 @@ import numpy as np
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.points import Points
-from gauss_desktop.data.recipe import Dummies, Recipe
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.terms import Dummies
 from gauss_desktop.numerics.arrays import Ints, Mask
 from gauss_desktop.numerics.forward import Step, forward
 from gauss_desktop.numerics.moments import Moments

@@ -14,9 +14,9 @@ from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.models.categories import Category
 from gauss_desktop.models.formulas import Formula, LinearScores
-from gauss_desktop.models.gaussian_classifier import SharedFactor
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.records import Record, line_record, numbers
+from gauss_desktop.models.solving import SharedFactor
 from gauss_desktop.numerics.arrays import Floats, Ints, Mask
 from gauss_desktop.numerics.column_moments import ColumnMoments
 from gauss_desktop.numerics.moments import Moments, Structure

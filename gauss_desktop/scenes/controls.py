@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from gauss_desktop.analysis.importance import Importances
 from gauss_desktop.analysis.result_table import ResultTable
-from gauss_desktop.data.recipe import Term
+from gauss_desktop.data.terms import Term
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.gaps import Gaps
 from gauss_desktop.scenes.formula import Stage

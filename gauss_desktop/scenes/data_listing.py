@@ -10,9 +10,10 @@ import numpy as np
 from gauss_desktop.data.columns import CategoryColumn, TextColumn, printed_date
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.dragging import LivePoints
-from gauss_desktop.data.recipe import Recipe, Term, is_derived
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.terms import Term, is_derived
 from gauss_desktop.document.entering import OTHER_LEVEL
-from gauss_desktop.document.study import Schema
+from gauss_desktop.document.schema import Schema
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.typicality import ATYPICAL
 from gauss_desktop.numerics.arrays import Floats, Ints

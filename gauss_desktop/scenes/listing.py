@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.document.study import Schema
+from gauss_desktop.document.schema import Schema
 from gauss_desktop.numerics.arrays import Ints
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Marker

@@ -5,7 +5,7 @@ from dataclasses import replace
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.points import Points
 from gauss_desktop.document import what_if
-from gauss_desktop.document.study import RowCounts, Schema
+from gauss_desktop.document.schema import RowCounts, Schema
 from gauss_desktop.numerics.arrays import NO_ROWS
 from gauss_desktop.scenes.frame import Frame
 

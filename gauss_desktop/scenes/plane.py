@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gauss_desktop.data.points import Points
-from gauss_desktop.document.study import Schema
+from gauss_desktop.document.schema import Schema
 from gauss_desktop.models.directions import fisher, oriented, shares, symmetric_whitener
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture

@@ -20,9 +20,10 @@ from gauss_desktop.models.decisions import Scorer, costs_among, softmax
 from gauss_desktop.models.fitted import FittedModel, Setup
 from gauss_desktop.models.formulas import LinearScores
 from gauss_desktop.models.gaussian import LDA, GaussianSpec
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier, SharedFactor
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture, Structure
 from gauss_desktop.models.regression import Regression
+from gauss_desktop.models.solving import SharedFactor
 from gauss_desktop.models.spec import AUTOMATIC, ModelSpec, NoFit
 from gauss_desktop.models.text import TextClassifier
 from gauss_desktop.numerics.arrays import Floats, Ints

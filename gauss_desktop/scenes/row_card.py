@@ -7,7 +7,7 @@ import numpy as np
 
 from gauss_desktop.data.columns import Column, NumberColumn
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.document.study import Schema
+from gauss_desktop.document.schema import Schema
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.frame import Frame

@@ -10,7 +10,8 @@ from gauss_desktop.analysis.unusual_rows import atypical_in
 from gauss_desktop.analysis.validation import HeldOut
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.points import Points
-from gauss_desktop.document.study import RowState, Schema, Study
+from gauss_desktop.document.schema import RowState, Schema
+from gauss_desktop.document.study import Study
 from gauss_desktop.document.view import TEST_FILE
 from gauss_desktop.numerics.arrays import NO_ROWS, Ints
 from gauss_desktop.scenes.cache import Effort

@@ -7,7 +7,7 @@ from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.data.points import Points
 from gauss_desktop.data.recipe import Recipe
-from gauss_desktop.document.study import Schema
+from gauss_desktop.document.schema import Schema
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.typicality import typicality

@@ -9,8 +9,9 @@ import numpy as np
 
 from gauss_desktop.data.dragging import Drag
 from gauss_desktop.document.axes import number_places
+from gauss_desktop.document.schema import Schema
 from gauss_desktop.document.source import Source, SourceStatus
-from gauss_desktop.document.study import Schema, Settings, Study
+from gauss_desktop.document.study import Settings, Study
 from gauss_desktop.document.view import View
 from gauss_desktop.lazy import lazy
 from gauss_desktop.models.decisions import Costs

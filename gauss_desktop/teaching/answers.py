@@ -11,8 +11,9 @@ from gauss_desktop.limits import MAX_MAGNITUDE
 from gauss_desktop.models.decisions import equal_costs, softmax, two_class_line
 from gauss_desktop.models.evidence import Evidence, evidence_of
 from gauss_desktop.models.fitted import FittedModel
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture, estimate
+from gauss_desktop.models.solving import solve
 from gauss_desktop.models.text import (
     BernoulliNaiveBayes,
     MultinomialNaiveBayes,

@@ -5,7 +5,8 @@ import pytest
 
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import Dummies, Numeric, Recipe, Words
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.terms import Dummies, Numeric, Words
 
 X = NumberColumn("x", np.array([1.5, np.nan, 3, 4, 5]))
 SITE = CategoryColumn("site", np.array([0, 3, 1, -1, 2]), ("a", "b", "c", "z"))

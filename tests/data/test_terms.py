@@ -15,8 +15,8 @@ from pytest import approx
 
 import gauss_desktop as gauss
 from gauss_desktop.data.dragging import Drag, LivePoints
-from gauss_desktop.data.recipe import Numeric, Product, Transformed, contains
 from gauss_desktop.data.spelling import parse_term
+from gauss_desktop.data.terms import Numeric, Product, Transformed, contains
 from gauss_desktop.data.transforms import LOG, SQRT, power
 from gauss_desktop.document import edits, selecting, variables
 from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene

@@ -11,7 +11,7 @@ from gauss_desktop.data.columns import CategoryColumn, NumberColumn
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.difference import Difference
 from gauss_desktop.data.points import Points
-from gauss_desktop.data.recipe import Numeric
+from gauss_desktop.data.terms import Numeric
 from gauss_desktop.document import classes, drawn, edits, entering, variables, what_if
 from gauss_desktop.document.history import History
 from gauss_desktop.memory import size_of

@@ -6,7 +6,7 @@ from pytest import approx
 
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn, TextColumn
 from gauss_desktop.data.conversion import as_category, as_number, with_levels
-from gauss_desktop.data.recipe import Dummies, Numeric, Product, Transformed
+from gauss_desktop.data.terms import Dummies, Numeric, Product, Transformed
 from gauss_desktop.data.transforms import LOG, power
 from gauss_desktop.document import classes, edits, variables
 from gauss_desktop.document.lesson import Project

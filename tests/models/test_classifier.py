@@ -18,8 +18,9 @@ from gauss_desktop.models.decisions import (
     threshold,
     two_class_line,
 )
-from gauss_desktop.models.gaussian_classifier import Singular, share_within
+from gauss_desktop.models.gaussian_classifier import share_within
 from gauss_desktop.models.shrinkage import ledoit_wolf
+from gauss_desktop.models.solving import Singular
 from gauss_desktop.numerics.moments import Moments
 from tests.support import clouds, fitted, posterior
 

@@ -13,8 +13,8 @@ from gauss_desktop.models.conditional import Conditional
 from gauss_desktop.models.cuts import regions
 from gauss_desktop.models.decisions import costs_for, decide, equal_costs
 from gauss_desktop.models.directions import fisher, symmetric_whitener
-from gauss_desktop.models.gaussian_classifier import solve
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.solving import solve
 from tests.support import clouds, fitted, posterior, study_of
 
 

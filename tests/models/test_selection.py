@@ -5,7 +5,8 @@ import pytest
 from pytest import approx
 
 from gauss_desktop.data.points import Points
-from gauss_desktop.data.recipe import Dummies, Numeric, Recipe
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.terms import Dummies, Numeric
 from gauss_desktop.models.selection import Selection, rank
 from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.refusal import Refusal

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from gauss_desktop.data.dragging import Drag
-from gauss_desktop.data.recipe import Numeric, Product
+from gauss_desktop.data.terms import Numeric, Product
 from gauss_desktop.document import drawn, edits
 from gauss_desktop.document.variables import with_terms
 from gauss_desktop.models import gaussian

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from gauss_desktop.analysis.metrics import average
-from gauss_desktop.data.recipe import Transformed
+from gauss_desktop.data.terms import Transformed
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document import edits, entering, variables, what_if
 from gauss_desktop.files.first_study import first_study

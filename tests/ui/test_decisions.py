@@ -11,8 +11,8 @@ from gauss_desktop.document import classes, examples
 from gauss_desktop.files import project
 from gauss_desktop.models.cuts import regions
 from gauss_desktop.models.decisions import equal_costs, with_reject
-from gauss_desktop.models.gaussian_classifier import solve
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.solving import solve
 from gauss_desktop.scenes.formula import latex
 from gauss_desktop.scenes.marks import Lines
 from gauss_desktop.teaching.sections import stages

@@ -6,7 +6,7 @@ import gauss_desktop as gauss
 from gauss_desktop.document import edits, examples
 from gauss_desktop.document.generators import GENERATORS
 from gauss_desktop.files.project import load, save
-from gauss_desktop.models.gaussian_classifier import solve
+from gauss_desktop.models.solving import solve
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Image, Lines
 from gauss_desktop.scenes.tabs import MODES, TABS

@@ -21,7 +21,8 @@ from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.document import headings
 from gauss_desktop.document.lesson import LessonStep
 from gauss_desktop.document.marked_rows import marked_rows
-from gauss_desktop.document.study import Schema, Study, named
+from gauss_desktop.document.schema import Schema, named
+from gauss_desktop.document.study import Study
 from gauss_desktop.files.project import load, save
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.teaching.course import shipped

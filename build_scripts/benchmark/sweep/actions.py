@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 
 from build_scripts.benchmark.sweep.user import Action, User
 from build_scripts.benchmark.window import LEFT, PLAIN
-from gauss_desktop.data.recipe import Numeric, Transformed
+from gauss_desktop.data.terms import Numeric, Transformed
 from gauss_desktop.data.transforms import power
 from gauss_desktop.document import edits, variables
 from gauss_desktop.files.predictions import data_file

@@ -10,7 +10,8 @@ from typing import Literal
 import numpy as np
 from xlsxwriter.utility import xl_col_to_name, xl_range_abs
 
-from gauss_desktop.data.recipe import Feature, Part, is_derived
+from gauss_desktop.data.recipe import Feature, Part
+from gauss_desktop.data.terms import is_derived
 from gauss_desktop.files.formats.contents import Block
 from gauss_desktop.files.formats.description import missing_codes
 from gauss_desktop.files.predictions import needed_columns

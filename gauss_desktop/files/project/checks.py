@@ -9,10 +9,11 @@ import numpy as np
 
 from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, TextColumn
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import Dummies, Numeric, Words
+from gauss_desktop.data.terms import Dummies, Numeric, Words
 from gauss_desktop.document.classes import cost_fault, is_reject_cost
 from gauss_desktop.document.lesson import Project, Range, Scene, question_fault
-from gauss_desktop.document.study import Schema, Study
+from gauss_desktop.document.schema import Schema
+from gauss_desktop.document.study import Study
 from gauss_desktop.document.tabs import TAB_STUDIES
 from gauss_desktop.document.view import MAX_REPEAT_SIZE, MAX_REPEATS, TEST_FILE, PinnedBoundary
 from gauss_desktop.limits import MAX_CLASSES, MAX_FEATURES, MAX_MAGNITUDE

@@ -19,8 +19,9 @@ from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.data.texts import TextStore
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene
+from gauss_desktop.document.schema import Class, Schema
 from gauss_desktop.document.source import Source
-from gauss_desktop.document.study import Class, Schema, Settings, Study
+from gauss_desktop.document.study import Settings, Study
 from gauss_desktop.document.view import PinnedBoundary, View
 from gauss_desktop.files.parameters import term_of
 from gauss_desktop.files.project import structs

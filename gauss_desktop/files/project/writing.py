@@ -10,8 +10,9 @@ from gauss_desktop.data.columns import MISSING, CategoryColumn, Column, NumberCo
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Recipe
 from gauss_desktop.document.lesson import LessonStep, Project, Scene
+from gauss_desktop.document.schema import RowState
 from gauss_desktop.document.source import Source
-from gauss_desktop.document.study import RowState, Study
+from gauss_desktop.document.study import Study
 from gauss_desktop.document.view import View
 from gauss_desktop.files.parameters import term_record
 from gauss_desktop.files.project import structs

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from gauss_desktop.analysis.result_table import PValue, ResultTable, Value
+from gauss_desktop.document.schema import RowState
 from gauss_desktop.document.source import Source
-from gauss_desktop.document.study import RowState, Study
+from gauss_desktop.document.study import Study
 from gauss_desktop.files.formats import contents
 from gauss_desktop.files.report.methods import held_out_by
 from gauss_desktop.models.fitted import FittedModel

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gauss_desktop.data.recipe import Dummies, nearest_level
+from gauss_desktop.data.recipe import nearest_level
+from gauss_desktop.data.terms import Dummies
 from gauss_desktop.models.decisions import Scorer
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats

@@ -10,8 +10,9 @@ from gauss_desktop.analysis.resampling import RESAMPLES, Held
 from gauss_desktop.data.points import Points
 from gauss_desktop.models import regression
 from gauss_desktop.models.cuts import regions
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
+from gauss_desktop.models.solving import solve
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.moments import Moments
 from gauss_desktop.scenes.frame import Frame

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from gauss_desktop.models.conditional import Conditional
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture, estimate
+from gauss_desktop.models.solving import solve
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths

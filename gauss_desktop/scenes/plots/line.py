@@ -17,9 +17,10 @@ from gauss_desktop.models.decisions import (
     softmax,
     with_reject,
 )
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture, estimate
 from gauss_desktop.models.registry import FAMILIES
+from gauss_desktop.models.solving import solve
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.numerics.factor import collapsed
 from gauss_desktop.scenes import judging

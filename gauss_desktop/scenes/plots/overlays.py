@@ -7,12 +7,14 @@ import numpy as np
 
 from gauss_desktop.data.dragging import LivePoints
 from gauss_desktop.data.points import Points
-from gauss_desktop.data.recipe import Numeric, Recipe
+from gauss_desktop.data.recipe import Recipe
+from gauss_desktop.data.terms import Numeric
 from gauss_desktop.models.decisions import Scorer, costs_among, equal_costs
 from gauss_desktop.models.fitted import FittedModel, Setup, fit
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.registry import FAMILIES, families_for
+from gauss_desktop.models.solving import solve
 from gauss_desktop.models.spec import ModelSpec, NoFit
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame

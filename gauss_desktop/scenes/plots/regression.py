@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from gauss_desktop.data.recipe import Dummies, level_dummies, nearest_level
+from gauss_desktop.data.recipe import level_dummies, nearest_level
+from gauss_desktop.data.terms import Dummies
 from gauss_desktop.document import edits
 from gauss_desktop.models import regression
 from gauss_desktop.models.regression import PLUG_IN_Z, Regression

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gauss_desktop.models.decisions import two_class_line
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.geometry import PrincipalAxes, principal_axes
+from gauss_desktop.models.solving import solve
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths

@@ -8,8 +8,9 @@ from gauss_desktop.analysis import live
 from gauss_desktop.document import edits
 from gauss_desktop.document.view import PinnedBoundary
 from gauss_desktop.models.fitted import FittedModel
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier, solve
+from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.registry import FAMILIES, families_for
+from gauss_desktop.models.solving import solve
 from gauss_desktop.models.spec import NoFit
 from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.controls import (

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from gauss_desktop.data.columns import printed_date
-from gauss_desktop.data.recipe import Dummies, level_dummies, nearest_level
+from gauss_desktop.data.recipe import level_dummies, nearest_level
+from gauss_desktop.data.terms import Dummies
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.document.probe import move_probe
 from gauss_desktop.numerics.arrays import Floats

@@ -7,9 +7,9 @@ from gauss_desktop.analysis.importance import Importances, Measure
 from gauss_desktop.analysis.metrics import Evaluation
 from gauss_desktop.data.columns import CategoryColumn, NumberColumn
 from gauss_desktop.data.dataset import Dataset
-from gauss_desktop.data.recipe import Term, is_derived
+from gauss_desktop.data.terms import Term, is_derived
 from gauss_desktop.document.gaps import gaps_by_column
-from gauss_desktop.document.study import Schema
+from gauss_desktop.document.schema import Schema
 from gauss_desktop.document.variables import candidates
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.cache import Effort

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from gauss_desktop.data.columns import CategoryColumn, TextColumn
-from gauss_desktop.data.recipe import Product, Term, Transformed, Words, factors_of
+from gauss_desktop.data.terms import Product, Term, Transformed, Words, factors_of
 from gauss_desktop.data.transforms import LOG, SQRT, Transform, power
 from gauss_desktop.document import variables
 from gauss_desktop.document.study import Study

@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Signal,
 )
 
-from gauss_desktop.data.recipe import Dummies
+from gauss_desktop.data.terms import Dummies
 from gauss_desktop.document.gaps import Gaps
 from gauss_desktop.scenes.controls import Variable, VariableList
 from gauss_desktop.scenes.typeset import percent
