@@ -61,14 +61,14 @@ def control_title(name: str, tab: Tab) -> str:
     return part or titles.get(section, name[:1].upper() + name[1:])
 
 
-def control_groups(tab: Tab, frame: Frame) -> dict[str, list[str]]:
-    """The names of the frame's controls, under the titles of their groups."""
-    titles = {section.id: section.title for section in with_teaching(tab.sections)}
+def control_groups(tab: Tab, frame: Frame) -> dict[tuple[str, str], list[str]]:
+    """The names of the frame's controls, by the inspector's page, if any, and by a title."""
+    places = {s.id: (f"{s.page.capitalize()} page", s.title) for s in with_teaching(tab.sections)}
     layers = {f"layer:{name}" for name in offered(tab.layers, frame)}
-    groups: dict[str, list[str]] = {}
+    groups: dict[tuple[str, str], list[str]] = {}
     for name in dict.fromkeys(control_names(tab, frame)):
         if name in layers:
-            groups.setdefault("Layer switches", []).append(name)
+            groups.setdefault(("", "Layer switches"), []).append(name)
         elif not name.startswith("layer:"):
-            groups.setdefault(titles.get(name.partition("/")[0], "Sliders"), []).append(name)
+            groups.setdefault(places.get(name.partition("/")[0], ("", "Sliders")), []).append(name)
     return groups

@@ -103,6 +103,7 @@ class Author:
 
         when_shown()
         self.click(button)
+        self.user.settle()
 
     def add_step(self, text, kind="none"):
         if self.editor and self.editor.isVisible():

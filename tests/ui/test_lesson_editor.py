@@ -58,6 +58,7 @@ def write_every_kind(author):
     author.page(CONTROLS)
     author.click("Drag points")
     author.pick("Add a control", "Readouts", "b")
+    author.pick("Add a control", "Model page", "Model", "Divide by")
     assert author.warnings == ""
     author.click("Done")
 
@@ -109,7 +110,7 @@ def test_a_lesson_of_every_kind_is_saved_reopened_shared_and_played(author, anot
     Author(later).click("Share…")
     later.give_file(tmp_path / "shared.gauss")
     assert load(tmp_path / "shared.gauss").lesson.steps[4].tools == Tools(
-        (NamedControl("{b}"),), ("points",)
+        (NamedControl("{b}"), NamedControl("model/Divide by")), ("points",)
     )
 
     student = another()

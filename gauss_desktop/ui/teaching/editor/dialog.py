@@ -280,7 +280,7 @@ class LessonEditor(QDialog):
             self.form = Form()
             self.form.caption("Set up a scene in the main window, and add it with + Step.")
         self.form.changed.connect(self._store)
-        self.form.reshaped.connect(self._reshape, Qt.ConnectionType.QueuedConnection)
+        self.form.reshaped.connect(self._reshape)
         self.form.undoable.connect(self._remember)
         self._fields.setWidget(self.form)
         self.form.show()

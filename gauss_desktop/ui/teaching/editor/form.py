@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QPlainTextEdit,
+    QSizePolicy,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -77,6 +78,7 @@ class Form(QWidget):
         box.setPlaceholderText(hint)
         box.setTabChangesFocus(True)
         box.setFixedHeight(112)
+        box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         box.moveCursor(box.textCursor().MoveOperation.End)
         box.textChanged.connect(lambda: self.set(draft, key, box.toPlainText()))
         self.live[box] = after

@@ -42,10 +42,13 @@ def offer_controls(menu: QMenu, scene: Scene, add: Callable[[str], None]) -> Non
     tab = TABS[scene.tab]
     _offer_numbers(_submenu(menu, "Readouts"), scene, add)
     groups = _quickly(menu, lambda cache: control_groups(tab, scene_frame(scene, cache)))
-    for group, names in groups.items():
+    pages = {"": menu}
+    for (page, group), names in groups.items():
+        if page not in pages:
+            pages[page] = _submenu(menu, page)
         titles = (control_title(name, tab) for name in names)
         worded = ("The whole section" if title == group else title for title in titles)
-        _fill(_submenu(menu, group), zip(worded, names, strict=True), add)
+        _fill(_submenu(pages[page], group), zip(worded, names, strict=True), add)
 
 
 def offered_drags(scene: Scene) -> list[str]:
