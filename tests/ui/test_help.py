@@ -47,9 +47,9 @@ def test_the_manual_opens_by_key_and_its_links_lead_to_other_pages(user):
 def test_a_link_to_a_heading_scrolls_to_it(user):
     viewer = open_help(user, "lessons")
     viewer.resize(700, 300)
-    click_link(user, viewer, "Teaching and learning")
+    click_link(user, viewer, "make your own")
     top = viewer.browser.cursorForPosition(QPoint(30, 12))
-    assert top.block().text() == "Lessons" and heading(viewer) == "Teaching and learning"
+    assert top.block().text() == "Making a lesson" and heading(viewer) == "Teaching and learning"
 
 
 @pytest.mark.parametrize("name", MANUAL_PAGES)
