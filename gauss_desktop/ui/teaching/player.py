@@ -311,6 +311,7 @@ class Player(QFrame):
 
     def _set_presenting(self, on: bool) -> None:
         self._presenting = on
+        self._arrived = True  # The text flows anew, and the window has taken the focus.
         scale = _PRESENTING_SCALE if on else 1.0
         width = _PRESENTING_WIDTH if on else INSPECTOR_WIDTH
         self.setFixedWidth(width)
