@@ -207,24 +207,26 @@ CLASSIFIER = {
     "shading": Layer("Model", "Posterior shading", (_has_classifier,)),
     "boundary": Layer("Model", "Decision boundary", (_has_classifier,)),
     "fan": Layer("Model", "Resampled boundaries", (fan.can_resample,)),
-    "contours": Layer("Model", "Posterior contours at 0.7, 0.9, 0.99", (_plane, _has_classifier)),
+    "contours": Layer(
+        "Geometry", "Posterior contours at 0.7, 0.9, 0.99", (_plane, _has_classifier)
+    ),
     "ellipses": Layer(
         "Model", "Mahalanobis contours", (_plane, _has_gaussians, curved.has_ellipses)
     ),
-    "coverage": Layer("Model", "Coverage ellipses", (_plane, _has_gaussians, _straight)),
+    "coverage": Layer("Geometry", "Coverage ellipses", (_plane, _has_gaussians, _straight)),
     "rays": Layer("Model", "Rays for the features", (_is_canonical, _has_gaussians)),
     "mixture": Layer(
-        "Model", "Mixture density contours", (_plane, _has_densities, _no_derived_terms)
+        "Geometry", "Mixture density contours", (_plane, _has_densities, _no_derived_terms)
     ),
     "decomposition": Layer(
-        "Model", "Within, between and total ellipses", (_plane, _has_gaussians, _straight)
+        "Geometry", "Within, between and total ellipses", (_plane, _has_gaussians, _straight)
     ),
     "threshold": Layer(
         "Model", "Threshold on the posterior", (_has_posterior_panel, _has_threshold)
     ),
     "own-cut": Layer("Compare", "Your own cut", (has_own_cut,)),
-    "eigenvectors": Layer("Model", "Eigenvectors of Σ", (has_gaussian_plane,)),
-    "direction": Layer("Model", "w beside μ₁ − μ₀", (has_direction,)),
+    "eigenvectors": Layer("Geometry", "Eigenvectors of Σ", (has_gaussian_plane,)),
+    "direction": Layer("Geometry", "w beside μ₁ − μ₀", (has_direction,)),
     "log-odds": Layer("Model", "Log-odds panel", (has_log_odds,)),
     "equal-cost": Layer("Compare", "Equal-cost boundary", (_has_classifier, _has_costs)),
     "truth": Layer("Compare", "Bayes boundary", (_has_truth,)),

@@ -17,7 +17,10 @@ _TICKING_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """`name` is how buttons and tests find it. `disabled_reason` says why it is disabled."""
+    """`name` is how buttons and tests find it. `disabled_reason` says why it is disabled.
+
+    An `occasional` item is left out of its menu while it is disabled.
+    """
 
     name: str
     text: str | Callable[[], str]
@@ -25,6 +28,7 @@ class Item:
     keys: str | Key = ""
     checked: Callable[[], bool] | None = None
     disabled_reason: Callable[[], str] | None = None
+    occasional: bool = False
 
     def shortcuts(self) -> list[QKeySequence]:
         if isinstance(self.keys, Key):
@@ -41,12 +45,14 @@ class Heading:
 class Menu:
     """None is a separator. Items that come from a function are made afresh at each opening.
 
-    A `checklist` stays open while its items are ticked.
+    A `checklist` stays open while its items are ticked. A menu that is not `listed` holds commands
+    that are reached by their keys, or by buttons of the window.
     """
 
     title: str
     items: Iterable[Entry] | Callable[[], Iterable[Entry]]
     checklist: bool = False
+    listed: bool = True
 
 
 Entry = Item | Heading | Menu | None
@@ -72,14 +78,14 @@ class Checklist(QMenu):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         action = self.actionAt(event.position().toPoint())
-        if action is None:
+        if action is None or action.menu():
             super().mouseReleaseEvent(event)
         elif action is self.activeAction():
             action.trigger()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         action = self.activeAction()
-        if action and event.key() in _TICKING_KEYS:
+        if action and not action.menu() and event.key() in _TICKING_KEYS:
             action.trigger()
         else:
             super().keyPressEvent(event)
@@ -103,12 +109,17 @@ class Menus:
             if widget in self._lasting or widget.isVisible():
                 for item, action in items:
                     _describe(item, action)
+        for widget in self._lasting:
+            widget.menuAction().setVisible(any(action.isVisible() for action in widget.actions()))
 
     def _build(self, parent: QWidget, menu: Menu) -> QMenu:
+        name = menu.title.replace("&", "")
+        if name in self.menus:  # Its parent is being filled again.
+            return self.menus[name]
         widget = Checklist(parent) if menu.checklist else QMenu(parent)
         widget.setTitle(menu.title)
         widget.setToolTipsVisible(True)
-        self.menus[menu.title.replace("&", "")] = widget
+        self.menus[name] = widget
         entries = menu.items
         if callable(entries):
             widget.aboutToShow.connect(lambda: self._fill(widget, entries()))
@@ -129,6 +140,8 @@ class Menus:
                     widget.addSeparator()
                 case Heading():
                     _add_heading(widget, entry.text)
+                case Menu(listed=False):
+                    self._build(widget, entry)
                 case Menu():
                     widget.addMenu(self._build(widget, entry))
                 case Item():
@@ -162,3 +175,5 @@ def _describe(item: Item, action: QAction) -> None:
         reason = item.disabled_reason()
         action.setToolTip(reason)
         action.setEnabled(not reason)
+        if item.occasional:
+            action.setVisible(not reason)

@@ -85,9 +85,14 @@ class Driver(CanvasDriver, InspectorDriver):
         self.settle()
 
     def layer(self, key):
-        menu = self.window.menus.menus["Layers"]
-        self.pick_from(menu, self.window.tab.layers[key].title)
-        QTest.keyClick(menu, Qt.Key.Key_Escape)
+        layer = self.window.tab.layers[key]
+        menus = [self.window.menus.menus["Layers"]]
+        menus[0].popup(QPoint())
+        if any(action.menu() and action.text() == layer.group for action in menus[0].actions()):
+            menus.append(self.window.menus.menus[layer.group])
+        self.pick_from(menus[-1], layer.title)
+        for menu in reversed(menus):
+            QTest.keyClick(menu, Qt.Key.Key_Escape)
 
     def find(self, kind, test=lambda _: True):
         return next(w for w in self.window.findChildren(kind) if w.isVisible() and test(w))

@@ -20,6 +20,8 @@ def open_layers(user):
 def listed(user):
     menu = open_layers(user)
     texts = [action.text() for action in menu.actions()]
+    for group in [action.text() for action in menu.actions() if action.menu()]:
+        texts += [action.text() for action in unfold(user, menu, group).actions()]
     menu.close()
     return texts
 
@@ -34,13 +36,24 @@ def click(user, menu, text):
     user.settle()
 
 
+def unfold(user, menu, group):
+    folded = user.window.menus.menus[group]
+    menu.setActiveAction(folded.menuAction())
+    click(user, menu, group)
+    user.qtbot.waitUntil(folded.isVisible)
+    return folded
+
+
 def test_the_menu_stays_open_while_layers_are_clicked(user):
     menu = open_layers(user)
     before = user.study.view.layers
-    for text in ("Means", "QDA", "Model"):  # The last is a heading.
+    for text in ("Means", "Model"):  # The last is a heading.
         click(user, menu, text)
+    compare = unfold(user, menu, "Compare")
+    click(user, compare, "QDA")
     assert menu.isVisible() and user.study.view.layers ^ before == {"means", "vs qda"}
-    assert item(menu, "QDA").isChecked() and not item(menu, "Means").isChecked()
+    assert item(compare, "QDA").isChecked() and not item(menu, "Means").isChecked()
+    QTest.keyClick(compare, Qt.Key.Key_Escape)
     QTest.keyClick(menu, Qt.Key.Key_Escape)
     assert not menu.isVisible()
 
@@ -56,14 +69,15 @@ def test_the_menu_stays_open_while_layers_are_ticked_by_key(user):
 
 
 def test_a_layer_that_needs_another_comes_alive_in_the_open_menu(user):
-    menu = open_layers(user)
+    layers = open_layers(user)
+    menu = unfold(user, layers, "Compare")
     disagreement = item(menu, "Where models disagree")
     click(user, menu, disagreement.text())
     assert not user.frame.state.shows("disagreement") and "another model" in disagreement.toolTip()
     click(user, menu, "QDA")
     click(user, menu, disagreement.text())
     assert user.frame.state.shows("disagreement")
-    menu.close()
+    layers.close()
 
 
 def test_what_is_offered_follows_the_tab_the_view_and_the_data(user):

@@ -158,7 +158,12 @@ class Monkey:
     def layer(self):
         menu = self.user.window.menus.menus["Layers"]
         menu.aboutToShow.emit()
-        self.one_of([action for action in menu.actions() if action.text()]).trigger()
+        action = self.one_of([action for action in menu.actions() if action.text()])
+        if action.menu():
+            folded = self.user.window.menus.menus[action.text()]
+            folded.aboutToShow.emit()
+            action = self.one_of(folded.actions())
+        action.trigger()
 
     def button(self):
         window = self.user.window

@@ -69,7 +69,8 @@ def _shortcuts(entries: Iterable[Entry], path: str = "") -> Iterator[tuple[str, 
     """The keys and the name of each item that has keys."""
     for entry in entries:
         if isinstance(entry, Menu) and not callable(entry.items):
-            yield from _shortcuts(entry.items, f"{path}{_plain(entry.title)} ▸ ")
+            joint = " ▸ " if entry.listed else ": "
+            yield from _shortcuts(entry.items, path + _plain(entry.title) + joint)
         elif isinstance(entry, Item) and (sequences := entry.shortcuts()):
             if not isinstance(entry.keys, str):
                 sequences = sequences[:1]  # The platform's others are such keys as F16.
@@ -87,7 +88,7 @@ def _keys(table: Iterable[Menu]) -> Page:
     parts += ["## Moving about", _table(("Key", "Action"), _FOCUS_KEYS)]
     for menu in table:
         if not callable(menu.items) and (rows := list(_shortcuts(menu.items))):
-            parts += [f"## {_plain(menu.title)} menu", _table(("Key", "Action"), rows)]
+            parts += [f"## {_plain(menu.title)}", _table(("Key", "Action"), rows)]
     return Page("\n\n".join(parts))
 
 

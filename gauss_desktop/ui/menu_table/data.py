@@ -10,7 +10,7 @@ from gauss_desktop.scenes.sections.selection import unselectable
 from gauss_desktop.scenes.sections.what_if import COMPARISON
 from gauss_desktop.ui import choosing, editing
 from gauss_desktop.ui.filing import opening, reloading
-from gauss_desktop.ui.menu_table.items import unless
+from gauss_desktop.ui.menu_table.items import occasional, unless
 from gauss_desktop.ui.menus import Entries, Item, Menu
 from gauss_desktop.ui.workspace import Workspace
 
@@ -24,7 +24,6 @@ def data_menu(window: Workspace) -> Entries:
     )
     known = unless(lambda: session.study.settings.truth, "Draw from a model first.")
     some = unless(lambda: len(session.study.points), "There are no points.")
-    labelled = unless(lambda: session.key != "regression", "This is for classifiers.")
     selected = unless(lambda: session.study.schema.selection, "No variables were selected.")
     read = unless(lambda: session.study.sources, "These data were not read from a file.")
     measured = unless(lambda: session.study.measured, "These data did not come from a table.")
@@ -32,28 +31,31 @@ def data_menu(window: Workspace) -> Entries:
     reload = partial(reloading.reload, window)
     locate = partial(reloading.locate, window)
     return [
-        Item("reload", "&Reload", reload, "Ctrl+Shift+R", disabled_reason=read),
+        Item("reload", "&Reload", reload, "Ctrl+Shift+R", disabled_reason=read, occasional=True),
         Menu(
             "L&ocate",
-            [
+            occasional(
                 Item("locate", "The &table…", locate, disabled_reason=measured),
                 Item(
                     "locate-test", "The test &file…", partial(locate, True), disabled_reason=tested
                 ),
-            ],
+            ),
         ),
+        Item("open-test", "Open a &test file…", partial(opening.open_test, window)),
         None,
-        Item(
-            "choose-best",
-            "Choose the &best variables…",
-            partial(choosing.choose_best, window),
-            disabled_reason=lambda: unselectable(session.study),
-        ),
-        Item(
-            "use-all",
-            "&Use all variables",
-            partial(choosing.use_all, window),
-            disabled_reason=selected,
+        *occasional(
+            Item(
+                "choose-best",
+                "Choose the &best variables…",
+                partial(choosing.choose_best, window),
+                disabled_reason=lambda: unselectable(session.study),
+            ),
+            Item(
+                "use-all",
+                "&Use all variables",
+                partial(choosing.use_all, window),
+                disabled_reason=selected,
+            ),
         ),
         None,
         Menu(
@@ -80,7 +82,7 @@ def data_menu(window: Workspace) -> Entries:
             ],
         ),
         Menu(
-            "&Pick class",
+            "Pick class",
             [
                 *(
                     Item(f"pick:{k}", f"Class {k + 1}", partial(session.pick, k), str(k + 1))
@@ -89,8 +91,8 @@ def data_menu(window: Workspace) -> Entries:
                 Item("next-class", "The next class", partial(editing.next_class, session), "0"),
                 Item("second-class", "An empty class", partial(editing.second_class, session)),
             ],
+            listed=False,
         ),
-        None,
         Menu(
             "&Generate",
             [
@@ -98,36 +100,31 @@ def data_menu(window: Workspace) -> Entries:
                 for name in GENERATORS
             ],
         ),
-        Item(
-            "draw-sample",
-            "&Draw a sample from this model",
-            partial(opening.draw_sample, window),
-            disabled_reason=fitted,
-        ),
-        Item(
-            "draw-again",
-            "Draw &again from the truth",
-            partial(opening.draw_sample, window, True),
-            "Ctrl+R",
-            disabled_reason=known,
-        ),
-        None,
-        Item(
-            "show-errors",
-            "Show the held-out &errors",
-            window.drawer.show_held_out_errors,
-            disabled_reason=labelled,
+        *occasional(
+            Item(
+                "draw-sample",
+                "&Draw a sample from this model",
+                partial(opening.draw_sample, window),
+                disabled_reason=fitted,
+            ),
+            Item(
+                "draw-again",
+                "Draw &again from the truth",
+                partial(opening.draw_sample, window, True),
+                "Ctrl+R",
+                disabled_reason=known,
+            ),
         ),
         Item("clear", "&Clear points", partial(editing.clear, session), disabled_reason=some),
         None,
         *_what_if(window),
+        Menu("Show rows", _listings(window), listed=False),
     ]
 
 
-def _what_if(window: Workspace) -> Entries:
+def _what_if(window: Workspace) -> list[Item]:
     session = window.session
     changed = unless(lambda: session.study.dataset.has_changes, "There are no what-if changes.")
-    measured = unless(lambda: session.study.measured, "These data did not come from a table.")
     excluded = unless(lambda: session.study.dataset.excluded.any(), "No row is excluded.")
 
     def comparing() -> bool:
@@ -138,16 +135,27 @@ def _what_if(window: Workspace) -> Entries:
         if comparing():
             window.inspector.reveal(COMPARISON.id)
 
+    revert = partial(editing.revert, session)
+    include = partial(editing.include_all, session)
+    return occasional(
+        Item("compare-measured", "Compare with the &measured fit", compare, "", comparing, changed),
+        Item("revert", "Re&vert what-if changes", revert, disabled_reason=changed),
+        Item("include-all", "&Include all excluded rows", include, disabled_reason=excluded),
+    )
+
+
+def _listings(window: Workspace) -> list[Item]:
+    session = window.session
+    measured = unless(lambda: session.study.measured, "These data did not come from a table.")
+    labelled = unless(lambda: session.key != "regression", "This is for classifiers.")
+
     def listed(name: str, title: str) -> Item:
         show = partial(window.drawer.show_rows, title)
         return Item(f"show-rows:{name}", title, show, disabled_reason=measured)
 
     kinds = {state.name.lower(): title for state, title in STATES.items()} | {"changed": CHANGED}
-    revert = partial(editing.revert, session)
-    include = partial(editing.include_all, session)
+    errors = window.drawer.show_held_out_errors
     return [
-        Menu("&Show rows", [listed(name, title) for name, title in kinds.items()]),
-        Item("compare-measured", "Compare with the &measured fit", compare, "", comparing, changed),
-        Item("revert", "Re&vert what-if changes", revert, disabled_reason=changed),
-        Item("include-all", "&Include all excluded rows", include, disabled_reason=excluded),
+        *(listed(name, title) for name, title in kinds.items()),
+        Item("show-errors", "Held-out errors", errors, disabled_reason=labelled),
     ]

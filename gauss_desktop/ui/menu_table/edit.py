@@ -40,6 +40,15 @@ def edit_menu(window: Workspace, projects: Projects) -> Entries:
             window.present_mode(False)
         editing.escape(session)
 
+    on_the_plot = [
+        Item("escape", "Cancel or select none", escape, "Esc"),
+        Item(
+            "add",
+            "Add a point at the probe, or the typed message",
+            partial(editing.add_here, session),
+            "Ctrl+Return; Ins",
+        ),
+    ]
     return [
         travel("Undo", lambda: session.undoable, session.undo, Key.Undo),
         travel("Redo", lambda: session.redoable, session.redo, Key.Redo),
@@ -47,7 +56,6 @@ def edit_menu(window: Workspace, projects: Projects) -> Entries:
         Item("copy", "&Copy", partial(exporting.copy_focused, window), Key.Copy),
         Item("paste", "&Paste a table…", partial(opening.paste, projects), Key.Paste),
         Item("select-all", "Select &all", partial(editing.select_all, session), Key.SelectAll),
-        Item("escape", "Cancel or select &none", escape, "Esc"),
         Item(
             "delete",
             "&Delete or exclude selected",
@@ -57,18 +65,14 @@ def edit_menu(window: Workspace, projects: Projects) -> Entries:
         ),
         Item(
             "relabel",
-            "&Give selected the picked class",
+            "Re&label selected",
             partial(editing.relabel_selection, session),
             "Ctrl+L",
             disabled_reason=selected,
-        ),
-        Item(
-            "add",
-            "Add a point at the p&robe, or the typed message",
-            partial(editing.add_here, session),
-            "Ctrl+Return; Ins",
+            occasional=True,
         ),
         None,
-        Menu("&Tool", [_tool(session, name) for name in TOOLS]),
         toggle("snap", "&Snap to grid", "G", lambda: session.snap, session.set_snap),
+        Menu("On the plot", on_the_plot, listed=False),
+        Menu("Tool", [_tool(session, name) for name in TOOLS], listed=False),
     ]

@@ -10,7 +10,7 @@ from gauss_desktop.ui import editing
 from gauss_desktop.ui.filing import exporting, opening, reporting
 from gauss_desktop.ui.filing.projects import Projects, recent
 from gauss_desktop.ui.filing.recovery import Recovery
-from gauss_desktop.ui.menu_table.items import unless
+from gauss_desktop.ui.menu_table.items import occasional, unless
 from gauss_desktop.ui.menus import Entries, Item, Key, Menu
 from gauss_desktop.ui.text import literal
 from gauss_desktop.ui.workspace import Workspace
@@ -52,6 +52,7 @@ def file_menu(window: Workspace, projects: Projects, recovery: Recovery) -> Entr
             "Parameters of &logistic regression…",
             partial(exporting.export_parameters, window, LogisticRegression.name),
             disabled_reason=numeric,
+            occasional=True,
         ),
         None,
         item("export-data", "&Data…", exporting.export_data),
@@ -61,12 +62,15 @@ def file_menu(window: Workspace, projects: Projects, recovery: Recovery) -> Entr
             "Data with discriminant &scores…",
             partial(exporting.export_scores, window),
             disabled_reason=numeric,
+            occasional=True,
         ),
         item("score", "Predictions for &another table…", exporting.score_with_model),
         None,
         item("export-figure", "&Figure…", exporting.export_figure, keys="Ctrl+Shift+E"),
         item("copy-figure", "&Copy figure", exporting.copy_figure, keys="Ctrl+Shift+C"),
-        item("copy-latex", "Copy the &working as LaTeX", exporting.copy_working),
+        Menu(
+            "Working", [item("copy-latex", "Copy as LaTeX", exporting.copy_working)], listed=False
+        ),
     ]
     return [
         Item("blank", "&New blank canvas", partial(editing.blank, window.session), Key.New),
@@ -77,16 +81,15 @@ def file_menu(window: Workspace, projects: Projects, recovery: Recovery) -> Entr
         Item(
             "open-folder", "Open a &folder of messages…", partial(opening.choose_folder, projects)
         ),
-        item("open-test", "Open a &test file…", opening.open_test),
         None,
         Item("save", "&Save", projects.save, Key.Save),
         Item("save-as", "Save &as…", projects.save_as, "Ctrl+Shift+S"),
         Menu(
             "&Unsaved work",
-            [
+            occasional(
                 Item("recover", "&Recover", recovery.recover, disabled_reason=lost),
                 Item("discard-recovery", "&Discard", recovery.discard, disabled_reason=lost),
-            ],
+            ),
         ),
         None,
         Menu("&Export", export),

@@ -12,7 +12,7 @@ _FREE_MENUS = {
     "&Window",
     "Open &recent",
     "&Unsaved work",
-    "Pa&n",
+    "Pan",
     "&Appearance",
 }
 _FREE_ITEMS = {

@@ -11,7 +11,7 @@ from gauss_desktop.ui.about import about
 from gauss_desktop.ui.filing.projects import Projects
 from gauss_desktop.ui.help.pages import KEYS, LESSONS
 from gauss_desktop.ui.help.viewer import show_help
-from gauss_desktop.ui.menu_table.items import unless
+from gauss_desktop.ui.menu_table.items import occasional, unless
 from gauss_desktop.ui.menus import Entries, Item, Key, Menu
 from gauss_desktop.ui.teaching.editor.dialog import LessonEditor
 from gauss_desktop.ui.teaching.homework_dialog import make_homework
@@ -53,23 +53,29 @@ def lessons_menu(window: Workspace, projects: Projects) -> Entries:
     step_keys = "Ctrl+Shift+M" if system.is_mac() else "Ctrl+M"
     return [
         Menu("&Start a lesson", course),
-        Item("step-on", "&Next step", player.forward, "PgDown", disabled_reason=playing),
-        Item("step-back", "&Previous step", player.back, "PgUp", disabled_reason=playing),
-        Item("leave-lesson", "&Leave the lesson", player.leave, disabled_reason=playing),
+        *occasional(
+            Item("step-on", "&Next step", player.forward, "PgDown", disabled_reason=playing),
+            Item("step-back", "&Previous step", player.back, "PgUp", disabled_reason=playing),
+            Item("leave-lesson", "&Leave the lesson", player.leave, disabled_reason=playing),
+        ),
         None,
         Item("practice", "P&ractice…", partial(show_practice, window, session)),
         Item("homework", "&Make homework…", partial(make_homework, window, session)),
         None,
         Item("add-step", "Save this scene as a s&tep…", partial(editor, True), step_keys),
         Item("edit-lesson", "&Edit my lesson…", partial(editor, False)),
-        Item("copy-lesson", "&Copy this lesson into mine…", copy_lesson, disabled_reason=playing),
-        Item(
-            "play-lesson",
-            "Pla&y my lesson",
-            lambda: player.start(session.lesson),
-            disabled_reason=own,
+        *occasional(
+            Item(
+                "copy-lesson", "&Copy this lesson into mine…", copy_lesson, disabled_reason=playing
+            ),
+            Item(
+                "play-lesson",
+                "Pla&y my lesson",
+                lambda: player.start(session.lesson),
+                disabled_reason=own,
+            ),
+            Item("share-lesson", "S&hare my lesson…", projects.share_lesson, disabled_reason=own),
         ),
-        Item("share-lesson", "S&hare my lesson…", projects.share_lesson, disabled_reason=own),
     ]
 
 

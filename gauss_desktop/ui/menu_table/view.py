@@ -82,14 +82,12 @@ def view_menu(window: Workspace) -> Entries:
     def flip_presenting() -> None:
         window.present_mode(not window.presenting)
 
+    tabs = [
+        _tab(session, name, tab.title, f"Ctrl+{i}") for i, (name, tab) in enumerate(TABS.items(), 1)
+    ]
     return [
-        *(
-            _tab(session, name, tab.title, f"Ctrl+{i}")
-            for i, (name, tab) in enumerate(TABS.items(), 1)
-        ),
-        None,
-        *(mode(name, text) for name, text in MODES.items()),
-        None,
+        Menu("Tab", tabs, listed=False),
+        Menu("Plot", [mode(name, text) for name, text in MODES.items()], listed=False),
         layer_menu(window),
         Menu("&Section", sections),
         Item(
@@ -104,11 +102,12 @@ def view_menu(window: Workspace) -> Entries:
         Item("zoom-in", "Zoom &in", partial(canvas.zoom, 1.25), "Ctrl++; Ctrl+="),
         Item("zoom-out", "Zoom &out", partial(canvas.zoom, 0.8), Key.ZoomOut),
         Menu(
-            "Pa&n",
+            "Pan",
             [
                 Item(f"pan:{way}", way, partial(canvas.pan, *by), f"Alt+{way}")
                 for way, by in _WAYS.items()
             ],
+            listed=False,
         ),
         toggle("square", "&Equal aspect", "Q", lambda: session.square, session.set_square),
         None,
