@@ -9,7 +9,7 @@ from gauss_desktop.models.geometry import log_odds_polynomial
 from gauss_desktop.scenes.formula import Node, Stage, Word, array, formula, signed
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.plots import pooling, vectors
-from gauss_desktop.scenes.plots.line import along
+from gauss_desktop.scenes.plots.marginal import along
 from gauss_desktop.scenes.sections.bayes_rule import LARGEST_LOG, probe_odds
 from gauss_desktop.teaching.gaussian import MAX_CLASSES
 

@@ -12,10 +12,8 @@ from gauss_desktop.document.lesson import (
     Question,
     Scene,
 )
-from gauss_desktop.document.tabs import TABS_WITH_COSTS, tab_model
 from gauss_desktop.scenes.cache import Cache
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.state import ViewState
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.scenes.typeset import short
 from gauss_desktop.teaching.lesson_controls import step_controls
@@ -44,8 +42,7 @@ class Verdict(NamedTuple):
 
 
 def scene_frame(scene: Scene, cache: Cache | None = None) -> Frame:
-    model = tab_model(scene.tab, scene.study.settings)
-    return Frame.of(ViewState(scene.study, scene.study, model, scene.tab in TABS_WITH_COSTS), cache)
+    return Frame.of_tab(scene.study, scene.tab, cache)
 
 
 def mark(question: Question | None, given: Given | None, numbers: LiveNumbers) -> Verdict:

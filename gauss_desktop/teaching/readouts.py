@@ -15,7 +15,7 @@ from gauss_desktop.scenes.formula import exact
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Text
 from gauss_desktop.scenes.plots.bells import mixture_at_probe
-from gauss_desktop.scenes.plots.line import along
+from gauss_desktop.scenes.plots.marginal import along
 from gauss_desktop.scenes.plots.regression import own_line, simple_line
 from gauss_desktop.scenes.sections.results import count_parameters
 from gauss_desktop.scenes.text.message import scored_message

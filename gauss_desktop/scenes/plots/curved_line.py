@@ -2,56 +2,36 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from gauss_desktop.models.decisions import softmax
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.numerics.arrays import Floats
-from gauss_desktop.numerics.factor import collapsed
 from gauss_desktop.scenes import judging
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry.curved_field import CurvedField
 from gauss_desktop.scenes.marks import Key, Label, Legend, Lines, Mark, Markers, Plot, Text
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import classifier, common, curved, overlays
+from gauss_desktop.scenes.plots.charts import curve
+from gauss_desktop.scenes.plots.line_parts import MAX_CUTS, stacked_plots, weighted_densities
 from gauss_desktop.scenes.plots.own_cut import threshold_marks
 from gauss_desktop.scenes.plots.reject_band import plane_band
 from gauss_desktop.scenes.shown_terms import ShownTerms
 from gauss_desktop.scenes.typeset import fixed
 from gauss_desktop.scenes.viewport import Viewport
 
-_MAX_CUTS = 6  # More values would be a tangle.
-
 
 def curved_line_plots(frame: Frame, terms: ShownTerms) -> list[Plot]:
     """Posteriors over a rug. With one feature, such as log(x), the classes have densities too."""
-    count = len(frame.state.schema.classes)
     has_densities = frame.results.spec.accepts_mixture and len(terms.own) == len(terms.scales) == 1
-    top = _top(frame, terms) if has_densities else 1.05
-    depth = top * min(0.06 * count + 0.04, 0.42)
-    plane = replace(frame.results.plane, lanes=-depth * (np.arange(count) + 0.8) / (count + 0.6))
-    whole = Plot(
-        lambda view: _with_rug(frame, terms, plane, view, has_densities),
-        lambda: common.home(frame, plane, 3.5),
-        (plane.labels[0], "posterior"),
-        common.range_key(frame),
-        plane,
-        (-depth, top),
-        caption=classifier.caption(frame),
+    return stacked_plots(
+        frame,
+        _top(frame, terms) if has_densities else None,
+        lambda plane, view: _with_rug(frame, terms, plane, view, has_densities),
+        lambda view: _without_rug(frame, view),
     )
-    if not has_densities:
-        return [whole]
-    upper = replace(whole, labels=("", "prior × density"), cell=(0, 0, 1, 0.62), caption="")
-    lower = replace(
-        whole,
-        draw=lambda view: _without_rug(frame, view),
-        plane=None,
-        fixed_y=(-0.05, 1.05),
-        cell=(0, 0.62, 1, 0.38),
-    )
-    return [upper, lower]
 
 
 def _densities(terms: ShownTerms, shown: Mixture, x: Floats) -> Floats:
@@ -61,16 +41,12 @@ def _densities(terms: ShownTerms, shown: Mixture, x: Floats) -> Floats:
     x = np.where(x > 0, x, np.nan)
     feature = transform.apply(x)
     slope = 1 / x if transform.function == "log" else 0.5 / feature
-    flat = collapsed(shown.covariances, shown.means)[0]
-    variance = np.where(flat, 1, shown.covariances[:, 0])
-    heights = ~flat * shown.priors[:, None] / np.sqrt(2 * np.pi * variance)
-    return np.asarray(slope * heights * np.exp(-((feature - shown.means) ** 2) / (2 * variance)))
+    return np.asarray(slope * weighted_densities(shown, feature))
 
 
 def _top(frame: Frame, terms: ShownTerms) -> float:
-    """From before the gesture, so that the axis holds still."""
-    at_rest = replace(frame.state, study=frame.state.committed, drag=None)
-    mixture = Frame.of(at_rest, frame.results.cache).results.mixture
+    """The top of the density axis, which holds still during a gesture."""
+    mixture = frame.before_gesture().results.mixture
     [transform] = terms.transforms
     if mixture is None or transform is None:
         return 1.0
@@ -90,7 +66,7 @@ def _places(view: Viewport) -> Floats:
 
 
 def _curve(view: Viewport, x: Floats, y: Floats) -> Floats:
-    path = np.maximum(view.to_pixels(np.column_stack([x, y])), -1000)
+    path = np.maximum(curve(view, x, y), -1000)
     path[np.isnan(y)] = np.nan
     return path
 
@@ -153,7 +129,7 @@ def _cut_labels(frame: Frame, path: Floats, view: Viewport) -> Iterator[Mark]:
     """Each cut's value at the head of its line, with the digits that the grid supports."""
     theme = frame.state.theme
     pixels = np.unique(path[np.isfinite(path[:, 0]), 0].round(2))
-    if len(pixels) > _MAX_CUTS:
+    if len(pixels) > MAX_CUTS:
         return
     decimals = max(-math.floor(math.log10(view.unit[0])), 0)
     for pixel in pixels.tolist():

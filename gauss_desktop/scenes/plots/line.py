@@ -1,7 +1,7 @@
 """The 1-D view: weighted densities and a rug above, posteriors below."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -10,19 +10,14 @@ import numpy as np
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.models.cuts import Regions, regions
 from gauss_desktop.models.decisions import (
-    Costs,
-    Scorer,
     costs_among,
     equal_costs,
     softmax,
     with_reject,
 )
-from gauss_desktop.models.gaussian_classifier import GaussianClassifier
-from gauss_desktop.models.mixture import Mixture, estimate
+from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.registry import FAMILIES
-from gauss_desktop.models.solving import solve
 from gauss_desktop.numerics.arrays import Floats
-from gauss_desktop.numerics.factor import collapsed
 from gauss_desktop.scenes import judging
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.geometry import paths
@@ -43,7 +38,14 @@ from gauss_desktop.scenes.marks import (
 from gauss_desktop.scenes.measured import compared_frame
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import classifier, common, fan, handles, overlays
+from gauss_desktop.scenes.plots.charts import curve
 from gauss_desktop.scenes.plots.curved_line import curved_line_plots
+from gauss_desktop.scenes.plots.line_parts import MAX_CUTS, stacked_plots, weighted_densities
+from gauss_desktop.scenes.plots.marginal import (
+    Along,
+    along,
+    model_on_axis,
+)
 from gauss_desktop.scenes.plots.own_cut import own_cut_marks, own_regions, threshold_marks
 from gauss_desktop.scenes.plots.reject_band import line_band
 from gauss_desktop.scenes.results import mixture_of
@@ -52,65 +54,6 @@ from gauss_desktop.scenes.typeset import clipped, number
 from gauss_desktop.scenes.viewport import Viewport
 
 _MAX_NAMES = 6  # With more classes, their markers tell the curves apart.
-_MAX_CUTS = 6  # More values would be a tangle, and the inspector lists them.
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Along:
-    """The marginal model on the view's axis.
-
-    For a model without densities, the `mixture` only says where the classes' points lie, and
-    there are no `errors`.
-    """
-
-    model: Scorer
-    mixture: Mixture
-    regions: Regions
-    errors: Floats | None
-
-    @property
-    def scale(self) -> float:
-        return float(self.mixture.within[0, 0] ** 0.5)
-
-
-def _on_axis(plane: Plane, mixture: Mixture | None) -> GaussianClassifier | None:
-    if mixture is None or len(mixture.priors) < 2:
-        return None
-    model = solve(plane.marginal(mixture))
-    return model if isinstance(model, GaussianClassifier) and model.used.all() else None
-
-
-def along(frame: Frame) -> Along | None:
-    """The tab's model on the view's axis, if it has a density there."""
-    results = frame.results
-    if results.plane.curved:
-        return None
-    if not results.spec.accepts_mixture:
-        return _without_densities(frame)
-    classes = tuple(results.classes.tolist())
-    return results.cache.get(_along, results.mixture, results.plane, frame.state.costs, classes)
-
-
-def _along(
-    mixture: Mixture | None, plane: Plane, costs: Costs, classes: tuple[int, ...]
-) -> Along | None:
-    if (model := _on_axis(plane, mixture)) is None:
-        return None
-    found = regions(model, costs_among(costs, np.array(classes)), model.mixture)
-    return Along(model, model.mixture, found, found.errors(model.mixture))
-
-
-def _without_densities(frame: Frame) -> Along | None:
-    results = frame.results
-    if (model := overlays.own_scorer(frame)) is None:
-        return None
-    moments = results.class_moments
-    where = results.plane.marginal(estimate(moments, "diagonal" if moments.diagonal else "full"))
-    spread = where.within + where.between
-    if spread[0, 0] <= 0:
-        return None
-    where = replace(where, covariances=spread[None].repeat(len(where.priors), axis=0))
-    return Along(model, where, regions(model, results.costs, where), None)
 
 
 def _actions(frame: Frame, found: Along) -> Regions:
@@ -124,33 +67,10 @@ def _actions(frame: Frame, found: Along) -> Regions:
 def line_plots(frame: Frame) -> list[Plot]:
     if (terms := frame.results.plane.terms) and not terms.straight:
         return curved_line_plots(frame, terms)
-    has_densities = frame.results.spec.accepts_mixture
-    top = _top(frame) if has_densities else 1.05
-    count = len(frame.state.schema.classes)
-    depth = top * min(0.06 * count + 0.04, 0.42)
-    plane = replace(frame.results.plane, lanes=-depth * (np.arange(count) + 0.8) / (count + 0.6))
-    upper = Plot(
-        lambda view: _densities(frame, plane, view),
-        lambda: common.home(frame, plane, 3.5),
-        ("", "prior × density"),
-        common.range_key(frame),
-        plane,
-        (-depth, top),
-        (0, 0, 1, 0.62),
-    )
-    lower = replace(
-        upper,
-        draw=lambda view: _posteriors(frame, view),
-        labels=(plane.labels[0], "posterior"),
-        plane=None,
-        fixed_y=(-0.05, 1.05),
-        cell=(0, 0.62, 1, 0.38),
-        caption=classifier.caption(frame),
-    )
-    if has_densities:
-        return [upper, lower]
-    draw = partial(_posteriors_over_points, frame, plane)
-    return [replace(lower, draw=draw, plane=plane, fixed_y=(-depth, top), cell=(0, 0, 1, 1))]
+    posteriors = partial(_posteriors, frame)
+    if frame.results.spec.accepts_mixture:
+        return stacked_plots(frame, _top(frame), partial(_densities, frame), posteriors)
+    return stacked_plots(frame, None, partial(_posteriors_over_points, frame), posteriors)
 
 
 def _posteriors_over_points(frame: Frame, plane: Plane, view: Viewport) -> Iterator[Mark]:
@@ -166,19 +86,9 @@ def _posteriors_over_points(frame: Frame, plane: Plane, view: Viewport) -> Itera
         yield from _cut_labels(frame, found, view)
 
 
-def weighted_densities(mixture: Mixture, x: Floats) -> Floats:
-    """πₖfₖ (K, n). A class without spread has no density, and gets zeros."""
-    flat = collapsed(mixture.covariances, mixture.means)[0]
-    variance = np.where(flat, 1, mixture.covariances[:, 0])
-    heights = ~flat * mixture.priors[:, None] / np.sqrt(2 * np.pi * variance)
-    return np.asarray(heights * np.exp(-((x - mixture.means) ** 2) / (2 * variance)))
-
-
 def _top(frame: Frame) -> float:
-    """From before the gesture, so that the axis holds still."""
-    committed = frame.state.committed
-    at_rest = replace(frame.state, study=committed, drag=None)
-    mixture = Frame.of(at_rest, frame.results.cache).results.mixture
+    """The top of the density axis, which holds still during a gesture."""
+    mixture = frame.before_gesture().results.mixture
     if mixture is None:
         return 1.0
     shown = frame.results.plane.marginal(mixture)
@@ -200,7 +110,7 @@ def _places(view: Viewport, mixture: Mixture | None, cuts: Floats | None = None)
 
 
 def _curve(view: Viewport, x: Floats, y: Floats) -> Floats:
-    return np.maximum(view.to_pixels(np.column_stack([x, y])), -1000)
+    return np.maximum(curve(view, x, y), -1000)
 
 
 def _uprights(view: Viewport, x: Floats) -> Floats:
@@ -244,7 +154,7 @@ def _cut_lines(frame: Frame, view: Viewport, keys: list[Key]) -> Iterator[Mark]:
             )
         )
     for key, mixture, costs in others:
-        if model := _on_axis(frame.results.plane, mixture):
+        if model := model_on_axis(frame.results.plane, mixture):
             keys.append(key)
             yield Lines(
                 _uprights(view, regions(model, costs, model.mixture).cuts),
@@ -308,7 +218,7 @@ def _cut_labels(frame: Frame, found: Along, view: Viewport) -> Iterator[Mark]:
     if not len(cuts):
         name = frame.state.schema.classes[frame.results.classes[found.regions.choices[0]]].name
         yield box._replace(text=f"No cut: {clipped(name, 24)} everywhere")
-    if len(cuts) > _MAX_CUTS:
+    if len(cuts) > MAX_CUTS:
         return
     scale = found.scale * (0.05 if len(cuts) < 5 else 20)
     for cut in cuts.tolist():

@@ -12,7 +12,7 @@ from gauss_desktop.scenes.geometry import paths
 from gauss_desktop.scenes.marks import Key, Legend, Lines, Mark, Plot
 from gauss_desktop.scenes.plots import common
 from gauss_desktop.scenes.plots.charts import curve, within
-from gauss_desktop.scenes.plots.line import along
+from gauss_desktop.scenes.plots.marginal import along
 from gauss_desktop.scenes.plots.vectors import class_name
 from gauss_desktop.scenes.viewport import Viewport, padded
 
@@ -29,8 +29,7 @@ def with_log_odds(frame: Frame, plots: list[Plot]) -> list[Plot]:
     if not frame.state.shows("log-odds"):
         return plots
     # The layout and the axis hold still during a gesture.
-    at_rest = replace(frame.state, study=frame.state.committed, drag=None)
-    if (before := along(Frame.of(at_rest, frame.results.cache))) is None:
+    if (before := along(frame.before_gesture())) is None:
         return plots
     *others, last = plots
     assert last.labels is not None

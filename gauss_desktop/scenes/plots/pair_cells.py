@@ -14,7 +14,7 @@ from gauss_desktop.scenes.measured import compared_frame
 from gauss_desktop.scenes.plane import Plane
 from gauss_desktop.scenes.plots import common, overlays, row_marks
 from gauss_desktop.scenes.plots.charts import curve
-from gauss_desktop.scenes.plots.line import weighted_densities
+from gauss_desktop.scenes.plots.line_parts import weighted_densities
 from gauss_desktop.scenes.theme import faded
 from gauss_desktop.scenes.typeset import clipped, fixed
 from gauss_desktop.scenes.viewport import Viewport

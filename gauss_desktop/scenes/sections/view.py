@@ -14,7 +14,7 @@ from gauss_desktop.scenes.controls import (
     label,
 )
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.plots.line import along
+from gauss_desktop.scenes.plots.marginal import along
 from gauss_desktop.scenes.plots.surface import heights, shown_height
 from gauss_desktop.scenes.sections import cells
 from gauss_desktop.scenes.sections.inference import canonical_controls

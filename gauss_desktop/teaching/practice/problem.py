@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from gauss_desktop.document.study import Study
-from gauss_desktop.document.tabs import TABS_WITH_COSTS, tab_model
 from gauss_desktop.lazy import lazy
 from gauss_desktop.models.decisions import threshold
 from gauss_desktop.numerics.arrays import Floats
@@ -57,8 +56,7 @@ class Problem:
 
     @lazy
     def frame(self) -> Frame:
-        model = tab_model(self.tab, self.study.settings)
-        return Frame.at_rest(self.study, model, self.tab in TABS_WITH_COSTS)
+        return Frame.of_tab(self.study, self.tab)
 
     @lazy
     def values(self) -> Values:

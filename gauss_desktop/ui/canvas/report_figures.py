@@ -14,7 +14,6 @@ from gauss_desktop.files.report.page import Picture
 from gauss_desktop.scenes import layers
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.plots.charts import within
-from gauss_desktop.scenes.state import ViewState
 from gauss_desktop.scenes.tabs import TABS, Tab
 from gauss_desktop.ui import style
 from gauss_desktop.ui.canvas import figure
@@ -41,7 +40,7 @@ def compose(tab: str, study: Study, model: str, ranges: Mapping[str, Range]) -> 
     hidden = {"probe", "verdict", "own", *(name for name in offered if offered[name].chart)}
     view = replace(study.view, layers=study.view.layers - hidden, readouts=(), held_out=True)
     study = replace(study, view=view)
-    frame = Frame.of(ViewState(study, study, model, with_costs=True))
+    frame = Frame.at_rest(study, model, with_costs=True)
 
     def made(shown: Tab, size: QSize, caption: str, frame: Frame = frame) -> Captioned:
         plots = shown.plots(frame)

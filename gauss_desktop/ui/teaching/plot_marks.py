@@ -7,7 +7,7 @@ import numpy as np
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Handle, Label, Lines, Mark, Marker, Markers, Text
-from gauss_desktop.scenes.plots.line import along
+from gauss_desktop.scenes.plots.marginal import along
 from gauss_desktop.scenes.theme import Theme, faded
 from gauss_desktop.scenes.viewport import Viewport
 
