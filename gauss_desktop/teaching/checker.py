@@ -9,10 +9,11 @@ from gauss_desktop.numerics.arrays import Floats, Mask
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes.deciding import NO_ANSWER, decision_name
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.teaching.answers import NO_COSTS, mistakes, values
+from gauss_desktop.teaching.answers import values
 from gauss_desktop.teaching.conventions import COARSEST, conventions, magnitudes
 from gauss_desktop.teaching.decision_steps import class_names, posteriors_in
 from gauss_desktop.teaching.expressions import evaluate
+from gauss_desktop.teaching.mistakes import NO_COSTS, mistakes
 from gauss_desktop.words import count
 
 RIGHT = "Right."

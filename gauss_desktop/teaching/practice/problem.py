@@ -13,10 +13,11 @@ from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.deciding import decision_name
 from gauss_desktop.scenes.formula import Node
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.teaching.answers import SEE_DIVISOR, values
+from gauss_desktop.teaching.answers import values
 from gauss_desktop.teaching.checker import DECISION, SEE_WORKING, check
 from gauss_desktop.teaching.decision_steps import Values, posteriors_in
 from gauss_desktop.teaching.live_numbers import LiveNumbers
+from gauss_desktop.teaching.mistakes import SEE_DIVISOR
 from gauss_desktop.teaching.prose import Paragraph, paragraphs
 from gauss_desktop.teaching.sections import model_stages
 
