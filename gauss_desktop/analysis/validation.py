@@ -26,7 +26,7 @@ from gauss_desktop.models.fitted import UNSCORED, FittedModel, Setup, fit_or_ref
 from gauss_desktop.models.leave_one_out import MIN_REMAINING
 from gauss_desktop.models.spec import ModelSpec, NoFit
 from gauss_desktop.models.wide import check_scores, too_wide
-from gauss_desktop.numerics.arrays import Floats, Ints
+from gauss_desktop.numerics.arrays import Floats, Ints, rows_by_group
 from gauss_desktop.progress import steps
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.words import count, quoted
@@ -284,13 +284,13 @@ def held_out_scores(model: FittedModel, test: Points) -> Floats:
 def _folds(points: Points, strata: Ints, plan: Plan) -> Folds:
     """The rows of each fold."""
     if plan.subjects:
-        return _rows_by_fold(_deal_groups(plan.subjects, points, strata, plan))
+        return rows_by_group(_deal_groups(plan.subjects, points, strata, plan))
     needed = max(plan.folds, 2)
     if len(strata) < needed:
         raise Refusal(f"{needed} folds need as many rows, and there are {len(strata)}.")
     if plan.folds == LEAVE_ONE_OUT:
         return np.arange(len(strata))[:, None]
-    return _rows_by_fold(stratified_folds(strata, plan.folds, plan.seed))
+    return rows_by_group(stratified_folds(strata, plan.folds, plan.seed))
 
 
 def _deal_groups(subjects: Subjects, points: Points, strata: Ints, plan: Plan) -> Ints:
@@ -308,7 +308,3 @@ def _deal_groups(subjects: Subjects, points: Points, strata: Ints, plan: Plan) -
     rarest = np.full(size, len(ranks))
     np.minimum.at(rarest, groups, ranks[strata])
     return stratified_folds(rarest, plan.folds, plan.seed)[groups]
-
-
-def _rows_by_fold(dealt: Ints) -> Folds:
-    return np.split(np.argsort(dealt, kind="stable"), np.cumsum(np.bincount(dealt))[:-1])

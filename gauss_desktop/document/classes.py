@@ -12,7 +12,7 @@ from gauss_desktop.data.columns import MISSING, CategoryColumn, Column
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
-from gauss_desktop.document.schema import Class
+from gauss_desktop.document.schema import Class, free_style
 from gauss_desktop.document.study import Settings, Study
 from gauss_desktop.limits import MAX_CLASSES, MAX_MAGNITUDE
 from gauss_desktop.models.decisions import costs_among, costs_for, equal_costs
@@ -110,7 +110,7 @@ def add(study: Study) -> Edit:
     classes = study.schema.classes
     if len(classes) >= MAX_CLASSES:
         raise Refusal(f"There can be at most {MAX_CLASSES} classes.")
-    style = _free_style(classes)
+    style = free_style(classes)
     taken = study.dataset.column(study.schema.class_column, CategoryColumn).levels
     names = itertools.chain(string.ascii_uppercase[style:], map(str, itertools.count(style + 1)))
     name = next(name for name in names if name not in taken)
@@ -123,14 +123,10 @@ def restore(study: Study, ids: Ints) -> Edit:
     classes = list(study.schema.classes)
     for name in column.levels_in(study.dataset.rows_of(ids)):
         if name not in study.schema.class_names:
-            classes.append(Class(name, _free_style(classes)))
+            classes.append(Class(name, free_style(classes)))
     if len(classes) > MAX_CLASSES:
         raise Refusal(f"There can be at most {MAX_CLASSES} classes.")
     return arrange(study, classes) if len(classes) > len(study.schema.classes) else edits.chain()
-
-
-def _free_style(classes: Sequence[Class]) -> int:
-    return min(set(range(len(classes) + 1)) - {c.style for c in classes})
 
 
 def remove(study: Study, k: int) -> Edit:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import chain
@@ -34,6 +34,11 @@ class Class:
 def named(names: Iterable[str]) -> tuple[Class, ...]:
     """Classes with these names, and the styles in their usual order."""
     return tuple(Class(name, style) for style, name in enumerate(names))
+
+
+def free_style(classes: Sequence[Class]) -> int:
+    """The first style that none of these classes has."""
+    return min(set(range(len(classes) + 1)) - {c.style for c in classes})
 
 
 class RowState(IntEnum):

@@ -21,7 +21,7 @@ from gauss_desktop.data.terms import Dummies, Numeric, Product, Term, Transforme
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.carrying import carried_over
 from gauss_desktop.document.edits import Edit, return_to
-from gauss_desktop.document.schema import Class, Schema, named
+from gauss_desktop.document.schema import Class, Schema, free_style, named
 from gauss_desktop.document.study import Study
 from gauss_desktop.limits import MAX_FEATURES
 from gauss_desktop.numerics.arrays import Ints
@@ -326,8 +326,7 @@ def _classes_in(schema: Schema, dataset: Dataset, rows: Ints) -> tuple[Class, ..
     fitted = rows[~dataset.excluded[rows]]  # The rows of a class that was removed are excluded.
     present = dataset.column(schema.class_column, CategoryColumn).levels_in(fitted)
     for name in natural_order(set(present) - set(schema.class_names)):
-        style = min(set(range(len(classes) + 1)) - {c.style for c in classes})
-        classes.append(Class(name, style))
+        classes.append(Class(name, free_style(classes)))
     if not classes:
         raise Refusal(f"{quoted(schema.target)} has no values.")
     return tuple(classes)

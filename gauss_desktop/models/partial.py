@@ -6,7 +6,7 @@ import numpy as np
 
 from gauss_desktop.models.gaussian_classifier import DiagonalClassifier, GaussianClassifier
 from gauss_desktop.models.solving import solve
-from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks
+from gauss_desktop.numerics.arrays import Floats, Ints, Mask, blocks, rows_by_group
 from gauss_desktop.progress import steps
 
 
@@ -45,8 +45,7 @@ def marginals(
     """The rows that have the same features measured, those features, and the model of them."""
     packed = np.ascontiguousarray(np.packbits(measured, axis=1))
     patterns = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True)[1]
-    groups = np.split(np.argsort(patterns, kind="stable"), np.cumsum(np.bincount(patterns))[:-1])
-    for rows in steps(groups):
+    for rows in steps(rows_by_group(patterns)):
         columns = measured[rows[0]]
         marginal = solve(model.mixture.marginal(columns))
         if isinstance(marginal, GaussianClassifier):

@@ -48,12 +48,16 @@ class Vocabulary(NamedTuple):
         return count_words(messages.texts(), known, self.character_pairs)[:, : len(self.numbers)]
 
 
-class Evidence(NamedTuple):
+class WordEvidence(NamedTuple):
     """Each class's log score (K,) in parts. `words` (K, m) goes with the message's known words."""
 
     prior: Floats
     words: Floats
     absent: Floats
+
+    @property
+    def scores(self) -> Floats:
+        return np.asarray(self.prior + self.words.sum(1) + self.absent)
 
 
 class _Logs(NamedTuple):
@@ -98,13 +102,13 @@ class TextClassifier:
             scores[always.sum(1) + counts @ (never - always).T > 0] = -np.inf
         return np.asarray(scores)
 
-    def evidence(self, words: Ints, times: Ints) -> Evidence:
+    def evidence(self, words: Ints, times: Ints) -> WordEvidence:
         """For one message, with these distinct words so many times each."""
         present, absent, never, always = self._logs
         each = present[:, words] if self.bernoulli else present[:, words] * times
         lacks_one = always.sum(1) > always[:, words].sum(1)
         rest = np.where(lacks_one, -np.inf, absent.sum(1) - absent[:, words].sum(1))
-        return Evidence(np.log(self.priors), np.where(never[:, words], -np.inf, each), rest)
+        return WordEvidence(np.log(self.priors), np.where(never[:, words], -np.inf, each), rest)
 
     @lazy
     def _logs(self) -> _Logs:

@@ -43,3 +43,8 @@ def complement(size: int, rows: Ints) -> Mask:
     mask = np.ones(size, bool)
     mask[rows] = False
     return mask
+
+
+def rows_by_group(groups: Ints) -> list[Ints]:
+    """The rows that have each group number, from 0 up."""
+    return np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups))[:-1])

@@ -146,9 +146,7 @@ def text_values(
     names = _names(frame)
     assert found is not None
     evidence = model.evidence(found.places, found.times)
-    scores = evidence.prior + evidence.words.sum(1)
-    if absent:
-        scores = scores + evidence.absent
+    scores = evidence.scores if absent else evidence.prior + evidence.words.sum(1)
     result: Values = {f"prior of {name}": model.priors[i] for i, name in names.items()}
     for word, place in zip(found.words[:6], found.places, strict=False):
         result |= {

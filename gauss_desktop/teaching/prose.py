@@ -32,6 +32,11 @@ def paragraphs(text: str, numbers: LiveNumbers) -> list[Paragraph]:
     return found
 
 
+def plain_paragraphs(text: str) -> list[Paragraph]:
+    """A text without markup, such as a verdict, which may quote a $ that was typed."""
+    return [Paragraph([[Word(f"{word} ")] for word in text.split()])] if text else []
+
+
 def _words(line: str, numbers: LiveNumbers) -> list[list[Node]]:
     words: list[list[Node]] = [[]]
     for i, part in enumerate(_INLINE.split(line.strip())):

@@ -68,9 +68,10 @@ def text_stages(frame: Frame) -> list[Stage]:
         if model.bernoulli
         else "uses of the word in the class"
     )
-    scores = evidence.prior + evidence.words.sum(1) + evidence.absent
+    scores = evidence.scores
     sums = [formula('g_{k} = "log " π_{k} + ∑_{w∈x} "log " P(w | k)')]
-    sums += [formula('+ ∑_{w∉x} "log"(1 − P(w | k))')] * model.bernoulli
+    if model.bernoulli:
+        sums.append(formula('+ ∑_{w∉x} "log"(1 − P(w | k))'))
     for i in listed:
         absent = signed(evidence.absent[i], decimals) if model.bernoulli else ""
         sums.append(

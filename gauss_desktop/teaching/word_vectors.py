@@ -48,7 +48,7 @@ def product_stage(frame: Frame, found: ScoredMessage) -> Stage:
     if model.bernoulli:
         general += " (1 − P(w | k))^{1 − x_{w}}"
     lines = [formula(general)]
-    scores = found.evidence.prior + found.evidence.words.sum(1) + found.evidence.absent
+    scores = found.evidence.scores
     for i in sorted(found.pair):
         line = formula("s_{#} = #", class_word(frame, i), array(model.priors[i], decimals))
         for j, factor in enumerate(_factors(found, i, decimals), 1):

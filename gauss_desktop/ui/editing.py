@@ -1,13 +1,13 @@
 """The commands of the Edit and Data menus."""
 
 import numpy as np
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gauss_desktop.data.points import Points
 from gauss_desktop.document import classes, corpus, drawn, edits, what_if
 from gauss_desktop.document.lesson import Lesson
 from gauss_desktop.numerics.arrays import NO_ROWS
-from gauss_desktop.ui.fields import attempt
+from gauss_desktop.ui.fields import ask_name, attempt
 from gauss_desktop.ui.session import Session
 
 
@@ -114,17 +114,7 @@ def second_class(session: Session) -> None:
 def rename_class(session: Session, parent: QWidget) -> None:
     k = session.active
     old = session.study.schema.classes[k].name
-    dialog = QInputDialog(parent)
-    dialog.setWindowTitle("Rename class")
-    dialog.setLabelText("Name:")
-    dialog.setTextValue(old)
-    dialog.textValueSelected.connect(
-        lambda name: attempt(
-            session, "Rename class", lambda: classes.rename(session.study, k, name)
-        )
-    )
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    ask_name(parent, session, "Rename class", old, lambda n: classes.rename(session.study, k, n))
 
 
 def remove_class(session: Session) -> None:

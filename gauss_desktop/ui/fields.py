@@ -1,6 +1,7 @@
 """Small widgets that several parts of the window use."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer, Signal
@@ -8,11 +9,13 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPalett
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
+    QInputDialog,
     QLabel,
     QLineEdit,
     QListView,
     QSizePolicy,
     QToolButton,
+    QWidget,
 )
 
 from gauss_desktop.document.edits import Edit, derive
@@ -188,3 +191,16 @@ class Chooser(QComboBox):
         self.setCurrentIndex(list(self.options).index(self.value))
         if value != self.value:
             self.chosen.emit(value)
+
+
+def ask_name(
+    parent: QWidget, session: Session, title: str, old: str, make: Callable[[str], Edit]
+) -> None:
+    """Ask for a name in place of `old`, and apply the edit that `make` gives for it."""
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText("Name:")
+    dialog.setTextValue(old)
+    dialog.textValueSelected.connect(lambda name: attempt(session, title, partial(make, name)))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()

@@ -11,7 +11,7 @@ from gauss_desktop.document import edits
 from gauss_desktop.models.decisions import softmax
 from gauss_desktop.models.evidence import compared_pair, log_odds
 from gauss_desktop.models.fitted import FittedModel
-from gauss_desktop.models.text import Evidence, TextClassifier, TextSpec
+from gauss_desktop.models.text import TextClassifier, TextSpec, WordEvidence
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.controls import Button, Notice
 from gauss_desktop.scenes.frame import Frame
@@ -31,7 +31,7 @@ class ScoredMessage:
     places: Ints  # Of those words in the vocabulary.
     times: Ints
     unknown: list[str]
-    evidence: Evidence
+    evidence: WordEvidence
     posteriors: Floats | None
     decision: int
     pair: tuple[int, int]
@@ -69,7 +69,7 @@ def _score(model: FittedModel, store: TextStore, message: str) -> ScoredMessage:
     unknown = [word for word, found in zip(times, known, strict=True) if not found]
     counts = np.array([times[word] for word in words], np.intp)
     evidence = classifier.evidence(places[known], counts)
-    scores = evidence.prior + evidence.words.sum(1) + evidence.absent
+    scores = evidence.scores
     posteriors = None
     decision = -1
     if np.isfinite(scores).any():

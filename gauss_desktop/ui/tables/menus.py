@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from gauss_desktop.document import edits, headings, what_if
 from gauss_desktop.document.edits import Edit
 from gauss_desktop.numerics.arrays import Ints
-from gauss_desktop.ui.fields import attempt
+from gauss_desktop.ui.fields import ask_name, attempt
 from gauss_desktop.ui.session import Session
 
 
@@ -75,23 +75,11 @@ def pop_up(menu: QMenu, at: QPoint) -> None:
 
 
 def add_column(parent: QWidget, session: Session) -> None:
-    _ask_name(parent, session, "Add column", "", lambda n: headings.add_column(session.study, n))
+    ask_name(parent, session, "Add column", "", lambda n: headings.add_column(session.study, n))
 
 
 def rename_column(parent: QWidget, session: Session, old: str) -> None:
     def rename(name: str) -> Edit:
         return headings.rename_column(session.study, old, name)
 
-    _ask_name(parent, session, "Rename column", old, rename)
-
-
-def _ask_name(
-    parent: QWidget, session: Session, title: str, old: str, make: Callable[[str], Edit]
-) -> None:
-    dialog = QInputDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.setLabelText("Name:")
-    dialog.setTextValue(old)
-    dialog.textValueSelected.connect(lambda name: attempt(session, title, partial(make, name)))
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    ask_name(parent, session, "Rename column", old, rename)

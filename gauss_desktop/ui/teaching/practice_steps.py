@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from gauss_desktop.scenes.formula import Word, exact
+from gauss_desktop.scenes.formula import exact
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.teaching.checker import DECISION, RIGHT, is_right
 from gauss_desktop.teaching.practice.attempt import Outcome
 from gauss_desktop.teaching.practice.problem import DECIMALS, Problem, Step
-from gauss_desktop.teaching.prose import Paragraph
+from gauss_desktop.teaching.prose import plain_paragraphs
 from gauss_desktop.ui.fields import Label, tool_button
 from gauss_desktop.ui.inspector.control_list import GUTTER
 from gauss_desktop.ui.inspector.derivation import plain_text
@@ -26,11 +26,6 @@ _MARK_WIDTH = 22
 _WIDTH = INSPECTOR_WIDTH - GUTTER - _MARK_WIDTH - 18
 _FIELDS_WIDTH = 152
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-
-
-def _plain(text: str) -> list[Paragraph]:
-    """A verdict may quote what was typed, in which a $ starts no formula."""
-    return [Paragraph([[Word(f"{word} ")] for word in text.split()])] if text else []
 
 
 class _Numbers(QWidget):
@@ -107,7 +102,7 @@ class _Decision(QWidget):
             right = name == self._problem.answer(DECISION)
             chosen = name == self._chosen
             button.set_mark(right if chosen or (right and outcome.over) else None, chosen)
-            button.present(_plain(name), 14, _WIDTH, theme)
+            button.present(plain_paragraphs(name), 14, _WIDTH, theme)
             button.setEnabled(not outcome.over)
 
 
@@ -175,10 +170,10 @@ class StepCard(QWidget):
         reached = current or outcome.over
         ink = theme.ink if reached else theme.muted
         if outcome.ticked:
-            self.mark.present(_plain("✓"), 14, _MARK_WIDTH, verdict_colour(theme, True))
+            self.mark.present(plain_paragraphs("✓"), 14, _MARK_WIDTH, verdict_colour(theme, True))
         else:
             self.mark.present(
-                _plain(self._letter), 14, _MARK_WIDTH, theme.accent if current else ink
+                plain_paragraphs(self._letter), 14, _MARK_WIDTH, theme.accent if current else ink
             )
         self.prompt.present(self._problem.prose(self._step.prompt), 14, _WIDTH, ink)
         for name, value in self.values.items():
@@ -188,7 +183,7 @@ class StepCard(QWidget):
             if outcome.shown or (outcome.ticked and verdict == RIGHT):
                 verdict = ""
             tone = verdict_colour(theme, is_right(verdict))
-            self.verdicts[name].present(_plain(verdict), 13, _WIDTH, tone)
+            self.verdicts[name].present(plain_paragraphs(verdict), 13, _WIDTH, tone)
         hinted = outcome.hinted and not outcome.ticked
         hint = self._problem.prose(f"Hint: {self._step.hint}") if hinted else []
         self.hint.present(hint, 13, _WIDTH, theme.accent if current else theme.muted)

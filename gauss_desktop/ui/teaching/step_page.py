@@ -7,13 +7,12 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QVBoxLayout, QWidget
 
 from gauss_desktop.document.lesson import ChoiceQuestion, GoalQuestion, NumberQuestion, Tools
 from gauss_desktop.scenes.controls import Section
-from gauss_desktop.scenes.formula import Word
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.teaching.lesson_controls import step_controls
 from gauss_desktop.teaching.live_numbers import LiveNumbers
 from gauss_desktop.teaching.playing import Place
-from gauss_desktop.teaching.prose import Paragraph, paragraphs
+from gauss_desktop.teaching.prose import Paragraph, paragraphs, plain_paragraphs
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.inspector.control_list import GUTTER, ControlList
 from gauss_desktop.ui.inspector.panel import Panel
@@ -110,7 +109,7 @@ class StepPage(Panel):
             text = numbers.value_text(goal.value)
             self.meter.present(goal, numbers.evaluate(goal.value), text, size, theme)
         summary = result.verdict.summary if result else complaint
-        words = [Paragraph([[Word(f"{word} ")] for word in summary.split()])] if summary else []
+        words = plain_paragraphs(summary)
         right = result.verdict.right if result else False
         self.verdict.present(words, size, width, verdict_colour(theme, right))
         self.feedback.present(
