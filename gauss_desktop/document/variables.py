@@ -268,7 +268,7 @@ def _with_roles(before: Study, changed: Study, terms: tuple[Term, ...]) -> Study
     schema = replace(schema, recipe=recipe, classes=classes, notes=_lasting(schema.notes))
     if fault := schema.domain_fault(dataset):
         raise Refusal(fault.reason())
-    test = changed.test_dataset and _as_test_rows(schema, dataset, changed.test_dataset)
+    test = changed.test_dataset and _as_test_rows(schema, changed.test_dataset)
     return carried_over(before, _rebuilt(replace(changed, test_dataset=test or None), schema))
 
 
@@ -338,7 +338,7 @@ def _lasting(notes: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(n for n in notes if not n.startswith(passing) and " is left out: " not in n)
 
 
-def _as_test_rows(schema: Schema, dataset: Dataset, test: Dataset) -> Dataset | None:
+def _as_test_rows(schema: Schema, test: Dataset) -> Dataset | None:
     """The test rows with the types and levels that the schema needs, or None if they lack any."""
     needed = [name for term in schema.recipe.needed_terms for name in term.columns]
     needed += [schema.target, schema.class_column]

@@ -287,11 +287,9 @@ def fit(
     )
 
 
-def fit_or_refuse(
-    spec: ModelSpec, setup: Setup, rows: Points | Moments, partial: Points | None = None
-) -> FittedModel:
+def fit_or_refuse(spec: ModelSpec, setup: Setup, rows: Points | Moments) -> FittedModel:
     """As `fit`, but a missing fit is raised as a refusal that names its remedies."""
-    model = fit(spec, setup, rows, partial)
+    model = fit(spec, setup, rows)
     if isinstance(model, NoFit):
         raise model.refusal()
     return model

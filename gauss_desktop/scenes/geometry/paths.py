@@ -42,10 +42,10 @@ def segments(path: Floats) -> Floats:
     return pairs.compress(real[:-1] & real[1:], axis=0)
 
 
-def cropped(path: Floats, size: Floats, margin: float = 20) -> Floats:
+def cropped(path: Floats, size: Floats) -> Floats:
     """The path, cut short if it goes far beyond a plot of this size."""
     far = ((path < -4 * size) | (path > 5 * size)).any()
-    return inside(path, size, margin) if far else path
+    return inside(path, size, margin=20) if far else path
 
 
 def inside(path: Floats, size: Floats, margin: float = 0) -> Floats:

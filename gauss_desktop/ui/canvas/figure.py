@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import TypeVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
@@ -32,7 +31,6 @@ FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _METRES_PER_INCH = 0.0254
 _TITLE_SIZE = 16
 _NOTE_SIZE = 10
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
