@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from gauss_desktop import system
 from gauss_desktop.document.configuring import configured, fit_study, partial_notes
+from gauss_desktop.document.notes import NOT_USED
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.tabs import TAB_STUDIES
 from gauss_desktop.files import corpus, disk
@@ -146,7 +147,7 @@ def fit(
         fitted = fit_study(study, study.settings.spec(model))
     notes = study.schema.notes
     if features is not None:  # The caller knows which columns were not chosen.
-        notes = tuple(note for note in notes if not note.startswith("Not used"))
+        notes = tuple(note for note in notes if not note.startswith(NOT_USED))
     _warn([*notes, *partial_notes(study, fitted.spec), *fitted.notes])
     return Model(fitted, to_record(fitted, study), _path(table))
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gauss_desktop.document import drawn
+from gauss_desktop.document.notes import CREDIT
 from gauss_desktop.document.study import Study
 from gauss_desktop.models.mixture import Mixture
 
@@ -105,7 +106,7 @@ def anscombe(numeral: str) -> Study:
         "IV": [6.58, 5.76, 7.71, 8.84, 8.47, 7.04, 5.25, 12.50, 5.56, 7.91, 6.89],
     }[numeral]
     study = paired(f"Anscombe {numeral}", np.column_stack([x, y]), 11.5)
-    return drawn.with_notes(study, "Data: F. J. Anscombe (1973).")
+    return drawn.with_notes(study, f"{CREDIT}F. J. Anscombe (1973).")
 
 
 # Each with the tab that it is meant for.

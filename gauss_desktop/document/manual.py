@@ -7,6 +7,7 @@ import numpy as np
 from gauss_desktop.data.points import Points
 from gauss_desktop.document import edits
 from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.notes import DRAWN_FROM
 from gauss_desktop.document.study import Study
 from gauss_desktop.limits import MAX_CELLS, MAX_COVARIANCE_FEATURES
 from gauss_desktop.models.categories import CountTable
@@ -114,5 +115,5 @@ def draw_sample(study: Study, mixture: Mixture, seed: int) -> Edit:
         edits.replace_points(Points.of(values, labels, count)),
         edits.set_settings(manual=None, priors=None, truth=mixture.without_counts()),
         edits.set_view(seed=seed),
-        edits.set_schema(notes=(f"Drawn from a known model with seed {seed}.",)),
+        edits.set_schema(notes=(f"{DRAWN_FROM}a known model with seed {seed}.",)),
     )

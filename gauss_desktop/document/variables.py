@@ -21,6 +21,7 @@ from gauss_desktop.data.terms import Dummies, Numeric, Product, Term, Transforme
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.carrying import carried_over
 from gauss_desktop.document.edits import Edit, return_to
+from gauss_desktop.document.notes import ON_FIRST_COLUMNS, SKIPPED
 from gauss_desktop.document.schema import Class, Schema, free_style, named
 from gauss_desktop.document.study import Study
 from gauss_desktop.limits import MAX_FEATURES
@@ -148,7 +149,7 @@ def with_partial_rows(study: Study, on: bool) -> Study:
     changed = replace(study, settings=replace(study.settings, options=options))
     schema = study.schema
     if on:
-        notes = tuple(note for note in schema.notes if not note.startswith("Skipped"))
+        notes = tuple(note for note in schema.notes if not note.startswith(SKIPPED))
         changed = replace(changed, schema=replace(schema, notes=notes))
     if schema.selection or not schema.recipe.coding or not len(study.points):
         return changed
@@ -334,8 +335,9 @@ def _classes_in(schema: Schema, dataset: Dataset, rows: Ints) -> tuple[Class, ..
 
 def _lasting(notes: tuple[str, ...]) -> tuple[str, ...]:
     """The notes on how the table was read, without those on the columns that were first chosen."""
-    passing = ("Not used", "Not ticked", "Skipped", "Kept as text", "Ticked the first")
-    return tuple(n for n in notes if not n.startswith(passing) and " is left out: " not in n)
+    return tuple(
+        n for n in notes if not n.startswith(ON_FIRST_COLUMNS) and " is left out: " not in n
+    )
 
 
 def _as_test_rows(schema: Schema, test: Dataset) -> Dataset | None:

@@ -8,6 +8,7 @@ from contextlib import suppress
 import numpy as np
 
 from gauss_desktop.document.drawn import with_notes
+from gauss_desktop.document.notes import KEPT_AS_TEXT, NOT_TICKED, NOT_USED, TICKED_FIRST
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import guesses
 from gauss_desktop.files.importing import make_study
@@ -33,7 +34,7 @@ def first_study(table: Table, target: int, regression: bool) -> Study:
         )
     if len(features) > MAX_FEATURES:
         notes.append(
-            f"Ticked the first {MAX_FEATURES:,} of {len(features):,} features, which is the limit."
+            f"{TICKED_FIRST} {MAX_FEATURES:,} of {len(features):,} features, which is the limit."
         )
         features = features[:MAX_FEATURES]
     study = None
@@ -42,8 +43,8 @@ def first_study(table: Table, target: int, regression: bool) -> Study:
     if study is None or 2 * len(study.points) < len(table):
         features = _affordable(table, target, _readable(table, features, notes), notes)
         study = make_study(table, target, features, regression, names)
-    listed_anyway = ("Not used",)  # The Variables list shows which are.
-    own = [note for note in study.schema.notes if not note.startswith(listed_anyway)]
+    # The Variables list shows which columns are not used.
+    own = [note for note in study.schema.notes if not note.startswith(NOT_USED)]
     return with_notes(study, *notes, *own)
 
 
@@ -80,7 +81,7 @@ def _readable(table: Table, features: list[int], notes: list[str]) -> list[int]:
         raise first
     fault = str(first).split(". ")[0].rstrip(".")  # Without its remedies, which are for a refusal.
     notes.append(
-        f"Kept as text, and not ticked: {listed([table.names[j] for j in refusals])}. {fault}."
+        f"{KEPT_AS_TEXT}, and not ticked: {listed([table.names[j] for j in refusals])}. {fault}."
     )
     return [j for j in features if j not in refusals]
 
@@ -96,5 +97,5 @@ def _affordable(table: Table, target: int, features: list[int], notes: list[str]
             complete = complete & ~gaps[j]
             kept.add(j)
     if dear := [table.names[j] for j in features if j not in kept]:
-        notes.append(f"Not ticked, as gaps would cost half the rows: {listed(dear)}.")
+        notes.append(f"{NOT_TICKED}, as gaps would cost half the rows: {listed(dear)}.")
     return [j for j in features if j in kept]

@@ -9,6 +9,7 @@ from gauss_desktop.data.columns import CategoryColumn, Column, Conventions, Numb
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.document import selecting
 from gauss_desktop.document.drawn import with_notes
+from gauss_desktop.document.notes import SKIPPED
 from gauss_desktop.document.renewal import Renewal, renewed
 from gauss_desktop.document.study import Study
 from gauss_desktop.document.view import TEST_FILE, View
@@ -47,7 +48,7 @@ def read_test_rows(study: Study, table: Table) -> tuple[Dataset, list[str]]:
         raise Refusal(f"No row of {quoted(table.title)} is complete.")
     if gaps.any():
         notes.append(
-            f"Skipped {count(int(gaps.sum()), 'test row')} with a gap or an unknown level, "
+            f"{SKIPPED} {count(int(gaps.sum()), 'test row')} with a gap or an unknown level, "
             f"the first on line {table.lines[rows[gaps.argmax()]]:,}."
         )
     return dataset.with_columns(*_spare_columns(study, table, dataset)), notes

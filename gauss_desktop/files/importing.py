@@ -12,6 +12,7 @@ from gauss_desktop.data.recipe import Recipe, feature_count
 from gauss_desktop.data.terms import Numeric, Term, is_derived, renamed, same_term
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.drawn import with_notes
+from gauss_desktop.document.notes import NOT_USED, SKIPPED
 from gauss_desktop.document.schema import Schema, named
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import columns, remarks
@@ -51,7 +52,7 @@ def make_study(
     chosen = list(dict.fromkeys(places[name] for term in terms for name in term.columns))
     used = {target, identifier, *chosen}
     if unused := [name for j, name in enumerate(table.names) if j not in used]:
-        notes.append(f"Not used{why}: {listed(unused)}.")
+        notes.append(f"{NOT_USED}{why}: {listed(unused)}.")
     _check_choice(table, target, chosen)
 
     read = _read_chosen(table, target, chosen, regression)
@@ -115,7 +116,7 @@ def complete_rows(table: Table, needed: Iterable[Column], notes: list[str]) -> I
         raise Refusal(f"No row is complete: see the gaps in {listed(blank)}.")
     if gaps:
         notes.append(
-            f"Skipped {count(int(skipped.sum()), 'row')} of {len(table):,} with a gap in "
+            f"{SKIPPED} {count(int(skipped.sum()), 'row')} of {len(table):,} with a gap in "
             f"{listed(list(gaps))}, the first on line {table.lines[skipped.argmax()]:,}."
         )
     return np.flatnonzero(~skipped)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from gauss_desktop.document.notes import CREDIT
 from gauss_desktop.document.study import Study
 from gauss_desktop.locations import RESOURCES
 
@@ -51,5 +52,5 @@ def load_sample(name: str) -> Study:
         query = dict(zip(sample.features, sample.levels, strict=True))
         probe = tuple(float(query[f.term.name] == f.level) for f in study.schema.recipe.features)
         study = replace(study, view=replace(study.view, probe=probe, decimals=6))
-    notes = (f"Data: {sample.credit}.", *study.schema.notes)
+    notes = (f"{CREDIT}{sample.credit}.", *study.schema.notes)
     return replace(study, schema=replace(study.schema, title=name, notes=notes))

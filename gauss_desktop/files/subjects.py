@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from gauss_desktop.document.notes import NOT_USED
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import columns
 from gauss_desktop.files.table import Table
@@ -18,10 +19,10 @@ def with_subjects(study: Study, table: Table, j: int) -> Study:
     if name not in dataset.columns:
         dataset = dataset.with_columns(columns.unused_column(table, j))
     # The column is used after all, so no note may list it among the unused.
-    notes = [n for n in study.schema.notes if not n.startswith("Not used")]
+    notes = [n for n in study.schema.notes if not n.startswith(NOT_USED)]
     schema = replace(study.schema, subjects=name)
     if unused := [other for other in table.names if other not in schema.used_columns]:
-        notes.append(f"Not used: {listed(unused)}.")
+        notes.append(f"{NOT_USED}: {listed(unused)}.")
     if gaps := int(dataset.columns[name].missing()[dataset.rows_of(study.points.ids)].sum()):
         notes.append(f"A gap in {quoted(name)} makes a group of its own, for {count(gaps, 'row')}.")
     return replace(study, dataset=dataset, schema=replace(schema, notes=tuple(notes)))

@@ -10,6 +10,7 @@ import numpy as np
 from gauss_desktop.data.spelling import parse_term
 from gauss_desktop.document import corpus, drawn, variables
 from gauss_desktop.document.lesson import Project, Range, Scene
+from gauss_desktop.document.notes import CREDIT
 from gauss_desktop.document.study import Settings, Study
 from gauss_desktop.document.tabs import TAB_STUDIES
 from gauss_desktop.document.view import TEST_FILE, PinnedBoundary
@@ -188,7 +189,7 @@ def _table(file: str, target: str, terms: tuple[str, ...], regression: bool) -> 
     names = list(table.names)
     features = [table.find(term) if term in names else _term(term, names) for term in terms]
     study = make_study(table, table.find(target), features or None, regression)
-    credits = {f"Data: {sample.credit}." for sample in SAMPLES.values() if sample.file == file}
+    credits = {f"{CREDIT}{sample.credit}." for sample in SAMPLES.values() if sample.file == file}
     return replace(drawn.with_notes(study, *credits), source=None)
 
 

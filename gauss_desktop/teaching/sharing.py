@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from gauss_desktop.document.lesson import Lesson, Project, Scene
+from gauss_desktop.document.notes import CREDIT, DRAWN_FROM
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.teaching.marking import scene_frame
-
-_CREDITS = ("Data: ", "Drawn from ")
 
 
 def shared(lesson: Lesson) -> Project:
@@ -20,7 +19,7 @@ def _without_traces(scene: Scene) -> Scene:
     plots = TABS[scene.tab].plots(scene_frame(scene))
     keys = {each.key for plot in plots for each in (plot, plot.ground) if each}
     ranges = {key: limits for key, limits in scene.ranges.items() if key in keys}
-    notes = tuple(note for note in study.schema.notes if note.startswith(_CREDITS))
+    notes = tuple(note for note in study.schema.notes if note.startswith((CREDIT, DRAWN_FROM)))
     view = study.view
     if "check-my-answer" not in scene.sections:
         view = replace(view, question="", answer="")
