@@ -38,7 +38,8 @@ def export(record: Record, suffix: str) -> bytes:
         raise Refusal("The model uses no feature, so there is nothing to score.")
 
     # The window imports this module at start-up, which should not wait for the writers.
-    from gauss_desktop.files.formats import flat, latex, r_scorer, scorer, workbook
+    from gauss_desktop.files.formats import flat, latex, r_scorer, scorer
+    from gauss_desktop.files.formats.workbook.sheets import to_workbook
 
     match suffix:
         case ".csv":
@@ -46,7 +47,7 @@ def export(record: Record, suffix: str) -> bytes:
         case ".npz":
             return flat.to_npz(record)
         case ".xlsx":
-            return workbook.to_workbook(record, model)
+            return to_workbook(record, model)
         case ".py":
             return scorer.to_scorer(record, model)
         case ".R":

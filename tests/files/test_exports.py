@@ -124,6 +124,18 @@ CASES["dates"] = (
         ["lost", 2, "1"],
     ],
 )
+GAPS = [
+    [0.5, None, "S*"],
+    [None, "n/a", "s*"],
+    [2, 1e6, "NA"],
+    ["NA", None, None],
+    [None, 1e6, "?!"],
+]
+WORKBOOKS = CASES | {
+    f"partial {model}": (CASES[model][0] | {"partial": True}, NEW + GAPS)
+    for model in ("lda", "qda", "gaussian-nb")
+}
+WORKBOOKS["text"] = tied() | {"partial": True}, [["x"], ["1,5"], ["#N/A"], [None]]
 each_case = pytest.mark.parametrize("case", CASES)
 
 
@@ -134,10 +146,10 @@ def plain(cell):
         return (cell or "").removeprefix("'")
 
 
-def assert_same_predictions(case, rows, without=()):
+def assert_same_predictions(case, rows):
     record, new = CASES[case]
     expected = as_rows(predict(from_record(record), parse_table(as_text(new), "t"))[0])
-    added = slice(len(new[0]), len([name for name in expected[0] if name not in without]))
+    added = slice(len(new[0]), len(expected[0]))
     for row, own in zip(rows, expected, strict=True):
         assert list(map(plain, row[added])) == pytest.approx(list(map(plain, own[added])), abs=1e-7)
 
@@ -417,7 +429,7 @@ def recalculated(tmp_path_factory):
     if not shutil.which("soffice"):
         pytest.skip("LibreOffice is not installed")
     folder = tmp_path_factory.mktemp("workbooks")
-    for case, (record, new) in CASES.items():
+    for case, (record, new) in WORKBOOKS.items():
         book = openpyxl.load_workbook(io.BytesIO(export(record, ".xlsx")))
         book["Score"].delete_rows(40, 1000)
         for i, row in enumerate(new[1:], 5):
@@ -430,11 +442,38 @@ def recalculated(tmp_path_factory):
     return folder / "done"
 
 
-@each_case
+def scoring_sheet(folder, case):
+    return list(openpyxl.load_workbook(folder / f"{case}.xlsx", data_only=True)["Score"].values)
+
+
+@pytest.mark.parametrize("case", [case for case in WORKBOOKS if case != "text"])
 def test_the_workbook_recalculates_to_the_same_predictions(case, recalculated):
-    sheet = openpyxl.load_workbook(recalculated / f"{case}.xlsx", data_only=True)["Score"]
-    rows = list(sheet.values)[3 : 3 + len(CASES[case][1])]
-    assert_same_predictions(case, rows, without=("typicality", "note"))
+    record, new = WORKBOOKS[case]
+    model = from_record(record).scoring_partial("partial" in record)
+    names, *expected = as_rows(predict(model, parse_table(as_text(new), "t"))[0])
+    headings, *rows = scoring_sheet(recalculated, case)[3 : 3 + len(new)]
+    for row, own in zip(rows, expected, strict=True):
+        found = dict(zip(headings, row, strict=True))
+        for name, value in list(zip(names, own, strict=True))[len(new[0]) :]:
+            if value.startswith("Outside"):  # The workbook names the term, but not the value.
+                value = value.partition(":")[0]
+            assert plain(found.get(name.removeprefix("'"))) == pytest.approx(plain(value), abs=1e-7)
+
+
+def test_the_workbook_never_takes_a_mistyped_number_for_a_gap(recalculated):
+    notes = [row[5] for row in scoring_sheet(recalculated, "text")[4:7]]
+    assert notes == ["Not a number in x: 1,5", "Missing value in x: (empty)", None]
+
+
+def test_the_workbook_states_its_rule_before_and_after_it_is_calculated(recalculated):
+    book = openpyxl.load_workbook(io.BytesIO(export(tied(), ".xlsx")), data_only=True)
+    rule = "The rule: b where its probability is at least 0.5, for a prevalence of 50%."
+    assert book["Score"]["A3"].value == scoring_sheet(recalculated, "tie")[2][0] == rule
+
+
+def test_a_model_of_categories_alone_is_not_called_gaussian(recalculated):
+    assert scoring_sheet(recalculated, "counts")[0][0] == "Categorical naive Bayes for y"
+    assert "Gaussian" not in export(unsmoothed(), ".tex").decode()
 
 
 def test_names_stay_text_in_the_workbook():

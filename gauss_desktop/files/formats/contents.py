@@ -87,7 +87,7 @@ def facts(record: Record, model: FittedModel) -> Iterator[tuple[str, str]]:
     for column, levels in model.unmet.items():
         yield "Not scored", f"{column}: {', '.join(levels)} (in no fitted row)"
     if record.get("partial"):
-        yield "Partly measured rows", "Only gauss-desktop predict --partial scores them"
+        yield "Partly measured rows", "Scored by the workbook and predict --partial, not by scripts"
     for note in record["notes"]:
         yield "Note", note
 

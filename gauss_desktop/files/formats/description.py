@@ -37,7 +37,7 @@ def describe(model: FittedModel) -> Description:
         [_column(model, term.column) for term in model.recipe.needed_terms],
         [[part.description for part in feature.parts] for feature in features],
         formula,
-        _gaps(model),
+        gap_texts(model),
         notes,
     )
 
@@ -55,7 +55,7 @@ def _column(model: FittedModel, name: str) -> Record:
     return {"name": name, "kind": "date" if name in model.conventions.dates else "number"}
 
 
-def _gaps(model: FittedModel) -> Record:
+def gap_texts(model: FittedModel) -> Record:
     """The texts for a gap among labels and, in lower case, among numbers, with those of frames."""
     missing = model.conventions.missing
     labels = numbers.LABEL_GAPS if missing is None else ["", *missing]

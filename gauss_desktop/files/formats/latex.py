@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gauss_desktop.files.formats.contents import Block, blocks, check_size, facts
+from gauss_desktop.files.formats.contents import Block, blocks, check_size, facts, model_title
 from gauss_desktop.latex import escape
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.records import Record
@@ -26,7 +26,7 @@ _PREAMBLE = r"""\documentclass{article}
 def to_latex(record: Record, model: FittedModel) -> bytes:
     tables = blocks(record, model).values()
     check_size(tables, _MAX_NUMBERS, "LaTeX")
-    lines = [_PREAMBLE, rf"\section*{{{model.spec.long_title}}}"]
+    lines = [_PREAMBLE, rf"\section*{{{model_title(model)}}}"]
     lines += [r"\begin{description}\setlength{\itemsep}{0pt}"]
     lines += [rf"\item[{label}:] {escape(text, 2000)}" for label, text in facts(record, model)]
     lines += [r"\end{description}"]

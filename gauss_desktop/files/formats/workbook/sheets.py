@@ -8,16 +8,17 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from gauss_desktop.files.data_workbook import write_text
-from gauss_desktop.files.formats import formulas
-from gauss_desktop.files.formats.contents import Block, blocks, check_size, facts
-from gauss_desktop.files.formats.formulas import Area
+from gauss_desktop.files.formats.contents import Block, blocks, check_size, facts, model_title
+from gauss_desktop.files.formats.workbook import classifier, inputs, regression, scores
+from gauss_desktop.files.formats.workbook.references import HEADING_ROW, Area, SheetColumn, laid_out
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.records import Record
+from gauss_desktop.refusal import Refusal
 
 _MAX_NUMBERS = 500_000
 _MAX_ROWS = 1000
 _MAX_FORMULAS = 50_000
-_HEADER = 3  # The row of the scoring sheet's headings, from 0.
+_MAX_COLUMNS = 16_384  # Excel's limit.
 _EDITABLE = {"bg_color": "#FFF9E5", "border": 1, "border_color": "#E3DCC3", "align": "right"}
 _HEADING = {"bold": True, "bottom": 1, "text_wrap": True, "align": "right", "bg_color": "#E8EDF3"}
 _STYLES: dict[str, dict[str, Any]] = {
@@ -32,6 +33,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "result": {"bold": True, "align": "right"},
     "figure": {"num_format": "0.0000"},
     "tiny": {"num_format": "0.0000E+00"},
+    "note": {"font_color": "#9A3412", "indent": 1},
+    "note heading": _HEADING | {"align": "left", "indent": 1},
     "working": {"font_color": "#595959"},
 }
 
@@ -39,9 +42,9 @@ _STYLES: dict[str, dict[str, Any]] = {
 class _Sheet:
     """A worksheet filled from the top. Text goes through write_string, so it is never a formula."""
 
-    def __init__(self, book: Workbook, name: str, title: str, hint: str) -> None:
+    def __init__(self, book: Workbook, name: str, title: str, hint: str = "") -> None:
         self.cells = book.add_worksheet(name)
-        self.row = _HEADER
+        self.row = HEADING_ROW
         self.styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         self.text(0, 0, title, "title")
         self.text(1, 0, hint, "hint")
@@ -72,11 +75,10 @@ class _Sheet:
 
 def to_workbook(record: Record, model: FittedModel) -> bytes:
     check_size(blocks(record, model).values(), _MAX_NUMBERS, "a workbook")
+    model = model.scoring_partial(bool(record.get("partial")))
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
-        title = f"{model.spec.long_title} for {model.target}"
-        hint = "Type or paste rows into the shaded cells. A row with a gap is left unscored."
-        score = _Sheet(book, "Score", title, hint)
+        score = _Sheet(book, "Score", f"{model_title(model)} for {model.target}")
         areas = _model(book, record, model)
         areas |= _working(book, model, areas)
         _score(score, model, areas)
@@ -109,15 +111,11 @@ def _model(book: Workbook, record: Record, model: FittedModel) -> dict[str, Area
 
 
 def _working(book: Workbook, model: FittedModel, shown: dict[str, Area]) -> dict[str, Area]:
-    derived = formulas.derived(model)
-    if not model.recipe.coding and not derived:
-        return {}
+    derived = scores.derived(model) if model.classes else regression.derived(model)
     sheet = _Sheet(book, "Working", "Working", "Derived from the model. The formulas read these.")
     areas = {key: sheet.block(block) for key, block in derived.items()}
-    for column, levels in model.recipe.coding.items():
-        areas[f"levels {column}"] = sheet.names(f"Levels of {column}", levels)
-    for column, levels in model.unmet.items():
-        areas[f"unmet {column}"] = sheet.names(f"Levels of {column} that are not scored", levels)
+    for key, (title, names) in inputs.name_lists(model).items():
+        areas[key] = sheet.names(title, names)
     if classes := model.classes:
         areas["classes"] = _labels(shown["priors"])
         least = sheet.block(Block("Least cost", classes, ["Cost"], [[]] * len(classes)))
@@ -129,16 +127,27 @@ def _working(book: Workbook, model: FittedModel, shown: dict[str, Area]) -> dict
 
 
 def _score(sheet: _Sheet, model: FittedModel, areas: dict[str, Area]) -> None:
-    columns = formulas.columns(model, areas)
+    results = classifier.result_groups if model.classes else regression.result_groups
+    groups = inputs.input_groups(model, areas) | results(model, areas)
+    columns = laid_out(groups | {"note": [inputs.note_column(model)]})
+    if len(columns) >= _MAX_COLUMNS:
+        raise Refusal("The model needs more columns than a worksheet has. Choose JSON or NPZ.")
     cells = sheet.cells
-    first = _HEADER + 1
-    last = _HEADER + min(_MAX_ROWS, _MAX_FORMULAS // len(columns))
-    more = f"Formulas reach row {last + 1:,}; copy that whole row down for more."
-    sheet.text(2, 0, f"{more} Their working is in the folded columns on the right.", "hint")
+    first = HEADING_ROW + 1
+    last = HEADING_ROW + min(_MAX_ROWS, _MAX_FORMULAS // len(columns))
+    gaps = "scored on what it has" if model.spec.scores_partial else "left unscored"
+    hint = (
+        f"Type or paste rows into the shaded cells. A row with a gap is {gaps}. "
+        f"Formulas reach row {last + 1:,}; copy that whole row down for more."
+    )
+    sheet.text(1, 0, hint, "hint")
+    if rule := classifier.rule_in_words(model, areas):
+        cells.write_formula(2, 0, rule[0], sheet.styles["bold"], rule[1])
     for j, column in enumerate(columns):
         folded = {"level": 1, "hidden": True} if column.role == "working" else {}
-        cells.set_column(j, j, min(max(len(column.heading) + 3, 14), 30), None, folded)
-        sheet.text(_HEADER, j, column.heading, "heading")
+        cells.set_column(j, j, _width(column, model), None, folded)
+        heading = "note heading" if column.role == "note" else "heading"
+        sheet.text(HEADING_ROW, j, column.heading, heading)
         style = sheet.styles[column.role]
         if column.role == "input" and column.heading in model.recipe.coding:
             style = sheet.styles["level"]
@@ -151,13 +160,23 @@ def _score(sheet: _Sheet, model: FittedModel, areas: dict[str, Area]) -> None:
             else:
                 cells.write_blank(i, j, None, style)
         if column.role == "input":
-            cells.data_validation(first, j, last, j, _rule(areas.get(f"levels {column.heading}")))
+            cells.data_validation(
+                first, j, last, j, _validation(areas.get(f"levels {column.heading}"))
+            )
     cells.set_column(len(columns), len(columns), None, None, {"collapsed": True})
     cells.freeze_panes(first, 0)
     cells.set_selection(first, 0, first, 0)
 
 
-def _rule(levels: Area | None) -> dict[str, Any]:
+def _width(column: SheetColumn, model: FittedModel) -> int:
+    """In characters."""
+    if column.role == "note":
+        return 44
+    shown = model.classes if column.role == "result" else model.recipe.coding.get(column.heading)
+    return min(max(len(text) + 3 for text in (column.heading, "0.000000", *(shown or ()))), 30)
+
+
+def _validation(levels: Area | None) -> dict[str, Any]:
     if levels:
         return {"validate": "list", "source": f"={levels.at()}"}
     return {
