@@ -133,7 +133,7 @@ def _odds(row: Coefficient) -> dict[str, float | None]:
 
 
 def _standard_errors(model: FittedModel, points: Points) -> Floats:
-    """For each later class (K − 1, d + 1), from the information of whitened features."""
+    """Each later class's errors (K − 1, d + 1), from the information of whitened features."""
     scores: LinearScores = model.parameters
     used = scores.used
     total = points.moments.total()

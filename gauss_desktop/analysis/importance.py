@@ -176,7 +176,7 @@ def _rank(precision: Floats) -> int:
 
 
 def _log_determinants(stack: Floats, spans: list[slice]) -> Floats:
-    """Of each span's diagonal block (terms, matrices)."""
+    """The log determinant of each span's diagonal block (terms, matrices)."""
     singles = np.log(np.abs(variances(stack))).T
     found = np.zeros((len(spans), len(stack)))
     for i, span in enumerate(spans):

@@ -65,7 +65,7 @@ def tune(spec: ModelSpec, recipe: Recipe, live: LivePoints) -> ModelSpec:
 
 
 def log_likelihood(model: FittedModel, live: LivePoints) -> float:
-    """Of the points, under a Gaussian classifier."""
+    """The log-likelihood of the points under a Gaussian classifier."""
     return float(model.parameters.log_likelihood(live.moments.select(model.class_numbers)))
 
 

@@ -56,7 +56,7 @@ class Roc:
 
 
 def log_odds(scores: Floats, k: int) -> Floats:
-    """Of class k against all the others, from scores (N, K)."""
+    """The log-odds of class k against all the others, from scores (N, K)."""
     return np.asarray(scores[:, k] - np.logaddexp.reduce(np.delete(scores, k, axis=1), axis=1))
 
 

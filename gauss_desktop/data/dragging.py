@@ -38,7 +38,7 @@ class Drag:
 
     @property
     def moments(self) -> Moments:
-        """Of all the rows. Derived terms do not just shift, so the held rows are read again."""
+        """The moments of all rows. Derived terms do not just shift, so held rows are reread."""
         if self.points.recipe:
             return self.rest.merge(self.moved.moments)
         return self.rest.merge(self.points.moments.shifted(self.shift))

@@ -57,7 +57,7 @@ def categories(
 
 
 def at_equal_aspect(study: Study) -> Study:
-    """For columns that share one unit, so that a round Gaussian looks round."""
+    """The study with both axes on one scale, so that a round Gaussian looks round."""
     return replace(study, view=replace(study.view, equal_aspect=True))
 
 

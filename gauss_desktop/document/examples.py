@@ -97,7 +97,7 @@ def two_slopes() -> Study:
 
 
 def anscombe(numeral: str) -> Study:
-    """From F. J. Anscombe, "Graphs in statistical analysis" (1973)."""
+    """One of the quartet in F. J. Anscombe, "Graphs in statistical analysis" (1973)."""
     x = [8] * 7 + [19, 8, 8, 8] if numeral == "IV" else [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
     y = {
         "I": [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68],

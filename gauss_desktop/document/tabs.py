@@ -25,5 +25,5 @@ def tab_model(tab: str, settings: Settings) -> str:
 
 
 def tab_settings(tab: str, settings: Settings) -> Settings:
-    """With just the costs that count on a tab. On most, all mistakes are alike."""
+    """The settings with just the costs that count on a tab. On most, all mistakes are alike."""
     return settings if tab in TABS_WITH_COSTS else settings.without_costs()

@@ -31,7 +31,7 @@ def mostly_dates(cells: list[str]) -> bool:
 
 
 def _time_of_day(text: pl.Expr) -> pl.Expr:
-    """In days, and in UTC if the text has an offset."""
+    """The time as a share of a day, in UTC if the text has an offset."""
     parts = text.str.extract_groups(_TIME).struct
 
     def number(group: str) -> pl.Expr:

@@ -66,7 +66,7 @@ def width_warning(table: Table, target: int, regression: bool) -> str:
 
 
 def _readable(table: Table, features: list[int], notes: list[str]) -> list[int]:
-    """Those without a stray cell. If each has one, the first is refused."""
+    """The features without a stray cell. If each has one, the first is refused."""
     refusals = {}
     for j in steps(features):
         try:
@@ -87,7 +87,7 @@ def _readable(table: Table, features: list[int], notes: list[str]) -> list[int]:
 
 
 def _affordable(table: Table, target: int, features: list[int], notes: list[str]) -> list[int]:
-    """As many as leave half the rows that have a target, taking the fullest columns first."""
+    """As many features as leave half the rows that have a target, the fullest columns first."""
     gaps = {j: table.gaps(j) for j in steps(features)}
     complete: Mask = ~table.gaps(target)
     needed = np.count_nonzero(complete) / 2

@@ -30,7 +30,7 @@ _TERMS: dict[str, type[Term]] = {
 
 
 def to_record(model: FittedModel, study: Study) -> Record:
-    """Of a fit to the `study`. Features that it left out appear only under `left_out`."""
+    """The record of a fit to `study`. Features that it left out are only under `left_out`."""
     recipe = model.needed_recipe
     record: Record = {
         "format": FORMAT,
@@ -149,7 +149,7 @@ def term_of(record: Record) -> Term:
 
 
 def to_json(record: Record) -> bytes:
-    """One key to a line, so that a matrix reads as one."""
+    """The record as JSON with one key to a line, so that a matrix reads as one."""
     lines = (b'  "%s": %s' % (key.encode(), _json(value)) for key, value in record.items())
     return b"{\n%s\n}\n" % b",\n".join(lines)
 

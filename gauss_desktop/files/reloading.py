@@ -102,7 +102,7 @@ def _with_test_file(study: Study, path: Path | None, recoded: bool, report: list
 
 
 def _is_unchanged(source: Source) -> bool:
-    """One that has not been looked at is read anyway, and is watched from then on."""
+    """Whether the file is known to be as it was read. If it may not be looked at, it is not."""
     now = record(Path(source.path), {}) if may_look_at(source) else None
     return now is not None and now.sha256 == source.sha256
 

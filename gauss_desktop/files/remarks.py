@@ -13,7 +13,7 @@ _MIN_COUNTED_ROWS = 20  # Fewer rows in even steps are as likely a designed expe
 
 
 def on_column(table: Table, j: int, column: Column) -> list[str]:
-    """For a feature or a column of classes."""
+    """Remarks on a feature or a column of classes."""
     if isinstance(column, CategoryColumn):
         notes = [*_on_spellings(table, j), *_on_lookalikes(column), table.unit_note(j)]
         return list(filter(None, notes))

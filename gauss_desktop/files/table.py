@@ -260,7 +260,7 @@ class Table:
         return np.where(gaps, np.nan, days)
 
     def _without_codes(self, values: Floats, mark: str) -> Floats:
-        """With NaN for those numbers, such as −999, that the user says mean a gap."""
+        """The values, with NaN for numbers such as −999 that the user says mean a gap."""
         if not self.missing:
             return values
         return np.where(np.isin(values, numbers.among(self.missing, mark)), np.nan, values)

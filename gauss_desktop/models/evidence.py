@@ -40,7 +40,7 @@ class Evidence:
 
 
 def evidence_of(model: FittedModel, x: Floats) -> Evidence | None:
-    """For a row of features (d,), in which NaN is a gap.
+    """The evidence in a row of features (d,), in which NaN is a gap.
 
     None unless the model takes features to be independent, and can score a row with those gaps.
     """

@@ -75,7 +75,7 @@ class LinearScores:
 
     @property
     def parameter_count(self) -> int:
-        """Only differences between the classes count."""
+        """The number of free parameters. Only differences between the classes count."""
         return (len(self.constants) - 1) * (int(self.used.sum()) + 1)
 
     def formula(self) -> LinearScores:

@@ -161,7 +161,7 @@ class GaussianSpec(ModelSpec):
         return f"{text}, so the likelihood has no maximum."
 
     def _remedies(self, data: TrainingData, column: int) -> tuple[Remedy, ...]:
-        """Only remedies that have been tried are offered."""
+        """The remedies that have been tried, and give a fit."""
 
         def fits(remedy: Remedy) -> bool:
             spec = replace(self, **{remedy.option: remedy.value})  # type: ignore[arg-type]

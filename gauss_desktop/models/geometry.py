@@ -17,7 +17,7 @@ class PrincipalAxes(NamedTuple):
 
 
 def principal_axes(covariance: Floats) -> PrincipalAxes:
-    """Of a 2×2 covariance. The first vector points right, and the second is a left turn from it."""
+    """The axes of a 2×2 covariance. The first points right; the second is a left turn from it."""
     (a, b), (_, c) = covariance.tolist()
     gap = np.hypot((a - c) / 2, b)
     largest = (a + c) / 2 + gap
@@ -53,7 +53,7 @@ class Odds(NamedTuple):
 
 
 def odds_at(model: GaussianClassifier, x: Floats, pair: tuple[int, int]) -> Odds:
-    """At one row, which must be possible under one of the two classes at least."""
+    """The odds at one row, which must be possible under one of the two classes at least."""
     both = list(pair)
     priors = np.log(model.mixture.priors[both])
     scores = model.scores(x[None])[:, both]

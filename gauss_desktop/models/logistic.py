@@ -146,7 +146,7 @@ def _posteriors(scores: Floats) -> tuple[Floats, Floats]:
 
 
 def _gradient(design: Floats, labels: Ints, scores: Floats) -> Floats:
-    """Of the log-likelihood."""
+    """The gradient of the log-likelihood."""
     classes = np.arange(1, len(scores))[:, None]
     gradient = np.zeros((len(classes), len(design)))
     for rows in blocks(len(labels), len(design) + len(scores)):
@@ -156,7 +156,7 @@ def _gradient(design: Floats, labels: Ints, scores: Floats) -> Floats:
 
 
 def _hessian(design: Floats, scores: Floats) -> Floats:
-    """Of the log-likelihood, with the sign changed."""
+    """The negative Hessian of the log-likelihood."""
     m, n = design.shape
     size = (len(scores) - 1) * m
 

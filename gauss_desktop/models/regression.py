@@ -72,7 +72,7 @@ class Regression:
 
     @property
     def standard_errors(self) -> Floats | None:
-        """Of the intercept, then of the used coefficients."""
+        """The standard errors of the intercept, then of the used coefficients."""
         if self.unbiased_variance is None:
             return None
         at_origin = self.leverage(np.zeros((1, len(self.used))))
@@ -94,7 +94,7 @@ class Regression:
         return scale * np.sqrt(1 + leverage), scale * np.sqrt(leverage)
 
     def sse_of(self, intercept: float, slopes: Floats) -> float:
-        """Of any other line: this one's SSE, and what its tilt and its shift add."""
+        """The SSE of any other line: this one's, and what its tilt and its shift add."""
         tilt = slopes - self.coefficients
         shift = intercept + slopes @ self.mean[:-1] - self.mean[-1]
         pull = self.covariance[:-1, :-1] @ tilt - 2 * self.ridge * self.coefficients
@@ -138,7 +138,7 @@ def _t_scale(df: int, variance: float) -> float:
 
 
 def noise_log_likelihood(n: int, sse: float) -> float | None:
-    """Of residuals with this SSE, under the Gaussian noise that suits them best."""
+    """The log-likelihood of residuals with this SSE, under the best Gaussian noise."""
     return -n / 2 * (math.log(2 * math.pi * sse / n) + 1) if sse else None
 
 

@@ -103,7 +103,7 @@ class TextClassifier:
         return np.asarray(scores)
 
     def evidence(self, words: Ints, times: Ints) -> WordEvidence:
-        """For one message, with these distinct words so many times each."""
+        """The evidence in one message, which has these distinct words so many times each."""
         present, absent, never, always = self._logs
         each = present[:, words] if self.bernoulli else present[:, words] * times
         lacks_one = always.sum(1) > always[:, words].sum(1)

@@ -35,7 +35,7 @@ def whitener(covariances: Floats) -> Floats:
 
 
 def _invert_triangle(lower: Floats, out: Floats) -> None:
-    """By halves. NumPy's own inverse ignores the zeros, and takes five times as long if large."""
+    """Invert a triangle by halves. NumPy ignores the zeros, and is five times slower if large."""
     if lower.shape[-1] <= _MAX_DIRECT:
         out[...] = np.linalg.inv(lower)
         return

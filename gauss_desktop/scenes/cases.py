@@ -62,7 +62,7 @@ def unscored_reason(frame: Frame) -> str:
 
 
 def probe_evidence(frame: Frame) -> Evidence | None:
-    """None unless the tab has a naive Bayes fit."""
+    """Each feature's evidence at the probe, or None unless the tab has a naive Bayes fit."""
     return _evidence(frame, frame.state.raw_probe)
 
 

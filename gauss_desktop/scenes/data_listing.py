@@ -109,7 +109,7 @@ def _derived(schema: Schema) -> Iterator[_Derived]:
 
 
 def _result_titles(schema: Schema, dataset: Dataset) -> list[str]:
-    """They do not depend on there being a fit, so the table holds still while it is keyed in."""
+    """The titles of the model's columns, even without a fit, so that the table holds still."""
     if schema.regression:
         return ["fitted", "residual", "Mahalanobis", "Cook’s D"]
     if schema.recipe.text_column:

@@ -66,7 +66,7 @@ def _tokens(template: str) -> list[str]:
 
 
 def formula(template: str, *values: Node) -> list[Node]:
-    r"""Like LaTeX, with \frac, _, ^ and braces. "Quotes" are upright, and each # is a value."""
+    r"""Parse a template like LaTeX: \frac, _, ^ and braces. "Quotes" are upright; # is a value."""
     tokens = iter(_tokens(template))
     given = iter(values)
 
@@ -87,7 +87,7 @@ def formula(template: str, *values: Node) -> list[Node]:
 
 
 def exact(value: float, decimals: int, scale: float = 0.0) -> str:
-    """As a person would write it: 4.5, 2/9, or else rounded. `scale` tells rounding from zero."""
+    """A number as people write it: 4.5, 2/9, or rounded. `scale` tells rounding from zero."""
     size = max(abs(value), scale)
     if not math.isfinite(value) or not 0 < size < 1e9:
         return number(value) if value else "0"
@@ -130,7 +130,7 @@ def array(values: ArrayLike, decimals: int) -> Node:
 
 
 def signed(value: float, decimals: int) -> Node:
-    """As a term that is added on."""
+    """A number with its sign, as a term that is added on."""
     return [" − " if value < 0 else " + ", figure(abs(value), decimals)]
 
 

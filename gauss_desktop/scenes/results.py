@@ -201,7 +201,7 @@ class Results:
 
     @property
     def log_likelihood(self) -> float | None:
-        """Of the points, under the tab's Gaussians."""
+        """The log-likelihood of the points under the tab's Gaussians."""
         if (model := self.model) is None or self.classifier is None:
             return None
         return self.cache.get(live.log_likelihood, model, self.points)

@@ -77,7 +77,7 @@ def _name(schema: Schema, row: Dataset, added: bool) -> str:
 
 
 def _values(schema: Schema, row: Dataset, axes: tuple[str, ...]) -> str:
-    """Those on the plot's axes or, if these are no columns, the first few with their names."""
+    """The row's values on the axes or, if these are no columns, its first few by name."""
     if axes and all(name in row.columns for name in axes):
         return ", ".join(_text(row.columns[name]) for name in axes)
     names = schema.recipe.columns
@@ -101,7 +101,7 @@ def _predictions(cases: list[_Case]) -> Iterator[str]:
 
 
 def _posteriors(cases: list[_Case]) -> Iterator[str]:
-    """Those of the row's measured class, or else of its present one, or of the model's choice."""
+    """The posteriors of the row's measured class, else its present one, else the chosen one."""
     found = [model.predict_proba(row) for model, row in cases]
     model = cases[-1][0]
     labels = [row.columns[model.target].texts()[0] for _, row in cases]

@@ -62,7 +62,7 @@ class RowResults:
         return self.responses(rows) - self.fitted(rows)
 
     def distances(self, rows: Ints) -> Floats:
-        """From a fitted row to its class's mean or, in a regression, to the features' centre."""
+        """The distance from a fitted row to its class's mean, or to a regression's centre."""
         found = np.full(len(rows), np.nan)
         fitted, points = self._points(rows)
         if self._model is None or not len(points):

@@ -23,7 +23,7 @@ _CARRIED = 0.005  # What rounding in earlier steps may add up to.
 
 
 def _unwrapped(part: str) -> str:
-    """Without the brackets that belong to the row or the matrix."""
+    """A number's text without the brackets that belong to its row or matrix."""
     while part.startswith("(") and part.count("(") > part.count(")"):
         part = part[1:]
     while part.endswith(")") and part.count(")") > part.count("("):

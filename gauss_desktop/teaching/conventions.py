@@ -26,7 +26,7 @@ def magnitudes(value: Floats) -> Floats:
 
 
 def conventions(frame: Frame) -> Conventions:
-    """Each with the words that follow "Right, "."""
+    """Other right values of the steps, each with the words that follow "Right, "."""
     if frame.state.study.kind == "text":
         return
     right = values(frame)

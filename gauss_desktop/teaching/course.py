@@ -24,7 +24,7 @@ class ShippedLesson(NamedTuple):
 
 @cache
 def shipped() -> list[ShippedLesson]:
-    """In the order of their files' names."""
+    """The shipped lessons, in the order of their files' names."""
     return sorted(map(_listed, FOLDER.glob("*.toml")))
 
 

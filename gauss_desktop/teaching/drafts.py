@@ -189,7 +189,7 @@ class ToolsDraft:
 
 @dataclass(slots=True, eq=False)
 class StepDraft:
-    """It keeps what was typed for every kind of question. The step has only the chosen `kind`."""
+    """A step being edited. It keeps what was typed for every `kind` of question."""
 
     scene: Scene
     note: str = ""

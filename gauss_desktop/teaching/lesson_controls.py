@@ -35,7 +35,7 @@ _SIZES = (10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 2000)
 def step_controls(
     named: Iterable[NamedControl], tab: Tab, frame: Frame, numbers: LiveNumbers
 ) -> list[Control]:
-    """Those that this frame has. Readouts that follow each other share a table."""
+    """The named controls that this frame has. Readouts that follow each other share a table."""
     found: list[Control] = []
     rows: list[list[Cell]] = []
     for each in named:

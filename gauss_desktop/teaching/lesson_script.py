@@ -51,7 +51,7 @@ def _at(place: str) -> Iterator[None]:
 
 
 def read_lesson(text: str, name: str) -> Lesson:
-    """A refusal names the file, the step and the key."""
+    """Build a lesson from its TOML text. A refusal names the file, the step and the key."""
     with _at(name):
         script = msgspec.convert(tomllib.loads(text), _Lesson)
     builder = SceneBuilder(script.title)
@@ -63,7 +63,7 @@ def read_lesson(text: str, name: str) -> Lesson:
 
 
 def _unwrapped(value: Any) -> Any:
-    """In a text of the file, only an empty line ends a paragraph."""
+    """The value with the lines of its texts joined, so that only an empty line ends a paragraph."""
     if isinstance(value, dict):
         return {key: _unwrapped(part) for key, part in value.items()}
     if isinstance(value, list):

@@ -46,7 +46,7 @@ def scene_frame(scene: Scene, cache: Cache | None = None) -> Frame:
 
 
 def mark(question: Question | None, given: Given | None, numbers: LiveNumbers) -> Verdict:
-    """`numbers` are those of the result. Nothing is `given` if the result was only revealed."""
+    """Judge an answer by the result's `numbers`. None is `given` if it was only revealed."""
     match question:
         case ChoiceQuestion(options) if isinstance(given, int):
             return Verdict(options[given].right, feedback=options[given].feedback)

@@ -9,7 +9,7 @@ from gauss_desktop.teaching.marking import scene_frame
 
 
 def shared(lesson: Lesson) -> Project:
-    """This fits the lesson's models, so belongs on a worker."""
+    """A project of just this lesson. This fits its models, so belongs on a worker."""
     return Project(lesson=lesson).with_scenes(_without_traces)
 
 

@@ -44,7 +44,7 @@ def favour_ui_thread(app: QApplication) -> None:
 
 
 class _Finder(QObject):
-    """On macOS, files that are opened from outside arrive as events."""
+    """Receives the files that macOS opens from outside, which arrive as events."""
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
@@ -57,7 +57,7 @@ class _Finder(QObject):
 
 
 def _load_libraries() -> None:
-    """Those that the first frame does without, so that their first use stalls nothing."""
+    """Import what the first frame does without, so that its first use stalls nothing."""
     for name in steps(("polars", "scipy.sparse", "scipy.special", "contourpy")):
         import_module(name)
 

@@ -108,7 +108,7 @@ class Banner(StripFrame):
             self.label.setFixedHeight(needed if needed <= room else room // spacing * spacing)
 
     def _text_height(self) -> int:
-        """At the width that the controls leave it."""
+        """The text's height at the width that the controls leave it."""
         self._line.invalidate()
         self._line.activate()
         box = QRect(0, 0, self.label.width(), 0)

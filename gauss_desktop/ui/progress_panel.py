@@ -65,7 +65,7 @@ class ProgressPanel(QFrame):
             each.installEventFilter(self)
 
     def show_share(self, share: float) -> None:
-        """With nothing reported, the bar just moves."""
+        """Show how much of the work is done. With nothing reported, the bar just moves."""
         self.bar.setMaximum(100 if share else 0)
         self.bar.setValue(round(100 * share))
 

@@ -14,7 +14,7 @@ _GAP = 6
 
 
 class WhatIfBar(StripFrame):
-    """It takes the right end of the strip above the plots, so that nothing has to move for it."""
+    """A bar at the right end of the strip above the plots, where nothing has to move for it."""
 
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(canvas)

@@ -65,7 +65,7 @@ def _call(function: str, arguments: list[str], on_lines: bool) -> str:
 
 
 def _string(text: str) -> str:
-    """In ASCII with no quote or backslash of the text's own, so that it can never be code."""
+    """An R string in ASCII, with no quote or backslash of the text's own, so never code."""
 
     def spelled(character: str) -> str:
         if " " <= character <= "~" and character not in '"\\':

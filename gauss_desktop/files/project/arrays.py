@@ -13,7 +13,7 @@ _TYPES = {"f": "<f8", "i": "<i4"}
 
 
 class _Array(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """In column order: written out in `numbers`, or else at `offset` after the JSON."""
+    """An array in column order: written out in `numbers`, or else at `offset` after the JSON."""
 
     kind: str
     shape: tuple[int, ...]

@@ -43,7 +43,7 @@ class Relief:
 
     @staticmethod
     def of(camera: Camera, quadrics: Floats, height: Height) -> Relief:
-        """From the scores (x, y, 1) Qₖ (x, y, 1)ᵀ on the ground."""
+        """The relief of the scores (x, y, 1) Qₖ (x, y, 1)ᵀ on the ground."""
         turn = np.eye(3)
         turn[:2, :2] = camera.turn
         turned = turn @ np.nan_to_num(quadrics).clip(-1e100, 1e100) @ turn.T

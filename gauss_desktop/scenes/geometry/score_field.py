@@ -76,7 +76,7 @@ class ScoreField:
 
     @property
     def _coefficients(self) -> Floats:
-        """Those (K, 6) of the `monomials`."""
+        """The coefficients (K, 6) of the `monomials`."""
         return self.quadrics.reshape(-1, 9).take([0, 1, 4, 2, 5, 8], axis=1)
 
     def choices(self, x: Floats, y: Floats, costs: Floats) -> Ints:

@@ -49,7 +49,7 @@ def _atypical_unlabelled(frame: Frame) -> AtypicalRows | None:
 def canonical_marks(
     frame: Frame, shown: Mixture, view: Viewport, keys: list[Key]
 ) -> Iterator[Mark]:
-    """Those of the layers that are on. `shown` is the mixture in the plot's coordinates."""
+    """The marks of the layers that are on. `shown` is the mixture in the plot's coordinates."""
     if not frame.results.plane.curved:
         yield from coverage(frame, shown, view, keys)
     yield from rays(frame, frame.results.plane, view)

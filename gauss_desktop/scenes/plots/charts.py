@@ -22,7 +22,7 @@ def chart(
 
 
 def waiting(frame: Frame, x: str, y: str, reason: object = None) -> Plot:
-    """In place of a chart that is pending or, with a `reason`, cannot be drawn."""
+    """A placeholder for a chart that is pending or, with a `reason`, cannot be drawn."""
 
     def draw(view: Viewport) -> list[Mark]:
         text = clipped(str(reason or "Pending…"), view.width // 6)

@@ -146,7 +146,7 @@ def quantile_chart(frame: Frame) -> Plot:
 
 
 def calibration_chart(frame: Frame) -> Plot:
-    """Of the held-out posteriors: do things given a chance of p happen that often?"""
+    """The calibration of held-out posteriors: do things of chance p happen that often?"""
     axes = ("held-out posterior", "share that are")
     theme = frame.state.theme
     if frame.state.settings.manual:

@@ -18,7 +18,7 @@ _AXES = "training size", "held-out error"
 
 
 def learning_chart(frame: Frame) -> Plot:
-    """Of every family, or only of those whose boundaries are being compared."""
+    """The learning curves of every family, or of those whose boundaries are being compared."""
     state, results = frame
     compared = rivals(frame)
     names = [state.model, *compared] if compared else [f.name for f in families_for("classes")]

@@ -49,7 +49,7 @@ def with_log_odds(frame: Frame, plots: list[Plot]) -> list[Plot]:
 
 
 def _log_odds(model: Scorer, x: Floats) -> Floats:
-    """Of each later class against the first (K − 1, n)."""
+    """The log-odds (K − 1, n) of each later class against the first."""
     scores = model.scores(x[:, None]).T
     return np.asarray(scores[1:] - scores[0])
 

@@ -40,7 +40,7 @@ def roc_marks(
     view: Viewport,
     choose: Callable[[float], Edit] | None = None,
 ) -> Iterator[Mark]:
-    """With `choose`, the operating point can be dragged; it is given the new threshold."""
+    """The marks of a ROC curve. Dragging its operating point gives `choose` the new threshold."""
     corners = _thinned(found)
     path = curve(view, found.false_rate[corners], found.true_rate[corners])
     yield Area(np.vstack([path, view.to_pixels([(1, 0)])]), theme.tint(theme.accent, 0.1))
@@ -74,7 +74,7 @@ def operating_point(counts: Ints, i: int) -> Floats:
 
 
 def roc_chart(frame: Frame) -> Plot:
-    """Of the chosen rows or, without any points, of the model's own Gaussians."""
+    """The ROC curve of the chosen rows or, without any points, of the model's own Gaussians."""
     results = frame.results
     i = judging.positive(frame)
     if not results.moments.n and (model := own_distribution(frame)):

@@ -69,7 +69,7 @@ def pooling_chart(frame: Frame) -> Plot:
 
 
 def _limits(frame: Frame) -> Limits | None:
-    """From before the gesture, so that the axes hold still."""
+    """The chart's limits, which hold still during a gesture."""
     moments = frame.state.committed.points.moments
     if not moments.n:
         return None

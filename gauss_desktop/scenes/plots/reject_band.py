@@ -35,7 +35,7 @@ def plane_band(frame: Frame, field: ScoreField | None, keys: list[Key]) -> Itera
 def line_band(
     frame: Frame, actions: Regions, view: Viewport, keys: list[Key], scale: float | None = None
 ) -> Iterator[Mark]:
-    """With the `scale` of the axis, the edges are labelled."""
+    """The band of no answer in the 1-D view. With the axis's `scale`, its edges are labelled."""
     if frame.state.reject is None:
         return
     theme = frame.state.theme

@@ -24,7 +24,7 @@ _MAX_LIVE = 400  # Unlabelled rows that are classified in every frame.
 
 
 def marked(frame: Frame) -> MarkedRows | None:
-    """None if every row is fitted, and is as it was measured."""
+    """The rows to mark specially, or None if every row is fitted as it was measured."""
     study = frame.state.study
     if len(study.points) == len(study.dataset) and not study.dataset.has_changes:
         return None

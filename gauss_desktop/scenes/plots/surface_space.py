@@ -238,7 +238,7 @@ class Placer:
             yield Markers(at[selected], row_marks.halo(theme, size))
 
     def means(self, classes: Ints, places: Floats) -> Iterator[Mark]:
-        """Each is dragged at one height, since its hill or plateau moves with it."""
+        """The means' marks. Each is dragged at one height, since its hill moves with it."""
         frame = self.space.frame
         if not frame.state.shows("means"):
             return

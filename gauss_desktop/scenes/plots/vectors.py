@@ -65,7 +65,7 @@ def shown_direction(frame: Frame) -> Direction | None:
 
 
 def _direction(frame: Frame) -> Direction | None:
-    """Of the picked class against the first, or of the second if the first is picked."""
+    """The direction of the picked class against the first, or of the second if that is picked."""
     results = frame.results
     # A slice's boundary is not that of the two axes' own Σ, so w would not be normal to it.
     marginal = results.plane.complete or not frame.state.view.sliced

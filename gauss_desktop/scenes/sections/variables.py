@@ -53,7 +53,7 @@ def _effort(dataset: Dataset) -> Effort:
 
 
 def _importances(frame: Frame, measure: Measure) -> Importances:
-    """Those of the model's own terms follow a drag, unless each is judged alone."""
+    """Each variable's importance. The model's own terms follow a drag, unless judged alone."""
     results = frame.results
     study = frame.state.committed
     schema = study.schema

@@ -10,7 +10,7 @@ from gauss_desktop.teaching.practice.problem import Step
 
 @dataclass
 class Outcome:
-    """Of one step. It is `ticked` only by right answers, and `shown` by asking for its solution."""
+    """One step's result: `ticked` only by right answers, or `shown` by asking for its solution."""
 
     verdicts: dict[str, str] = field(default_factory=dict)
     hinted: bool = False
@@ -23,7 +23,7 @@ class Outcome:
 
 
 class Attempt:
-    """Steps are taken in order, since the working of each holds the answers before it."""
+    """A problem being solved, in order, since each step's working holds the answers before it."""
 
     def __init__(self, number: Number) -> None:
         self.number = number
@@ -32,7 +32,7 @@ class Attempt:
 
     @property
     def place(self) -> int:
-        """That of the current step, or the number of steps once all are over."""
+        """The index of the current step, or the number of steps once all are over."""
         return sum(each.over for each in self.outcomes)
 
     @property

@@ -70,7 +70,7 @@ def multinomial_text(draws: Draws) -> Problem:
 
 
 def _labels(draws: Draws, fewest: int, most: int) -> list[int]:
-    """For two classes of different sizes."""
+    """The labels of two classes of different sizes."""
     first, second = draws.sample(range(fewest, most + 1), 2)
     return [0] * first + [1] * second
 

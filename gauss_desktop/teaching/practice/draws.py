@@ -16,7 +16,7 @@ class Draws:
         self._counter = itertools.count()
 
     def integer(self, low: int, high: int) -> int:
-        """From `low` to `high`, with both included."""
+        """An integer from `low` to `high`, with both included."""
         digest = hashlib.sha256(f"{self._seed}/{next(self._counter)}".encode()).digest()
         return low + int.from_bytes(digest, "big") % (high - low + 1)
 
@@ -27,6 +27,6 @@ class Draws:
         return options[self.integer(0, len(options) - 1)]
 
     def sample(self, options: Sequence[T], size: int) -> list[T]:
-        """Without replacement."""
+        """`size` of the options, drawn without replacement."""
         left = list(options)
         return [left.pop(self.integer(0, len(left) - 1)) for _ in range(size)]

@@ -170,7 +170,7 @@ def _means(problem: Problem) -> Step:
 
 
 def _inverses(problem: Problem, prompt: str, owners: list[str]) -> Step:
-    """Of these classes' covariances, where no name stands for the shared one."""
+    """The step that inverts these classes' covariances, where no name means the shared one."""
     suffixes = [f" of {name}" if name else "" for name in owners]
     show = partial(array, decimals=DECIMALS)
     lines = []

@@ -28,7 +28,7 @@ def solved_plots(problem: Problem, theme: Theme) -> list[Plot]:
 
 
 def _without_knobs(plot: Plot, view: Viewport) -> Iterator[Mark]:
-    """Nothing can be dragged here, and the knobs of given Gaussians would pass for points."""
+    """The marks without the knobs of given Gaussians, which would pass for points here."""
     for mark in plot.draw(view):
         if not (isinstance(mark, Markers) and mark.marker.tip == KNOB_TIP):
             yield mark
@@ -82,7 +82,7 @@ def _plane(frame: Frame, view: Viewport) -> Iterator[Mark]:
 
 
 def _densities(frame: Frame, mixture: Mixture, view: Viewport) -> Iterator[Mark]:
-    """Without the priors, so that the curves do not cross at the cut."""
+    """The classes' densities, without the priors, so that they do not cross at the cut."""
     state = frame.state
     x = np.linspace(view.limits.x0, view.limits.x1, 300)
     variance = mixture.variances[0, 0]

@@ -38,7 +38,7 @@ class Statement(NamedTuple):
 
 
 class Step(NamedTuple):
-    """`asked` are the checker's names of the values to give. `working` arrives at them."""
+    """One question. `asked` are the checker's names of its values; `working` arrives at them."""
 
     prompt: str
     asked: Sequence[str]
@@ -48,7 +48,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """The answers and the working are those of the `study` on its `tab`."""
+    """A practice problem. Its answers and working are those of the `study` on its `tab`."""
 
     study: Study
     tab: str
@@ -97,7 +97,7 @@ class Problem:
         return np.asarray(np.squeeze(self.values[name]), float)
 
     def verdict(self, name: str, typed: str) -> str:
-        """The checker's, without its directions to parts of the main window."""
+        """The checker's verdict, without its directions to parts of the main window."""
         return check(self.frame, name, typed).removesuffix(SEE_DIVISOR).removesuffix(SEE_WORKING)
 
     @property

@@ -86,7 +86,7 @@ def axis_titles(figure: Figure) -> tuple[str, str]:
 
 
 def _titled(plots: list[Plot], options: Options) -> list[Plot]:
-    """With the user's axis titles. Of plots that share an x axis, the one with a title has it."""
+    """The plots with the user's axis titles. A shared x axis keeps its title on one plot."""
     titled = []
     for i, plot in enumerate(plots):
         shared = plot.key is not None and plot.key == plots[0].key

@@ -62,7 +62,7 @@ class Press:
 
     @property
     def handles(self) -> list[Handle]:
-        """Those that a lesson has not locked. A surface can always be turned."""
+        """The handles that a lesson has not locked. A surface can always be turned."""
         if (drags := self.session.draggable) is None:
             return self.panel.handles
         names = {name for drag in drags for name in DRAGS.get(drag, ())}

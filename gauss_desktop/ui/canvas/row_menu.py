@@ -19,7 +19,7 @@ from gauss_desktop.ui.text import literal
 
 
 def row_menu(parent: QWidget, session: Session, ids: Ints) -> QMenu:
-    """For the rows with these rising ids. It deletes itself on closing."""
+    """The menu for the rows with these rising ids. It deletes itself on closing."""
     schema = session.study.schema
     dataset = session.study.dataset
     rows = dataset.rows_of(ids)

@@ -192,7 +192,7 @@ def open_generated(window: Workspace, name: str) -> None:
 
 
 def draw_sample(window: Workspace, again: bool = False) -> None:
-    """From the tab's model or, `again`, from the truth with the next seed."""
+    """Draw points from the tab's model or, `again`, from the truth with the next seed."""
     window.session.cancel()
     study = window.session.study
     mixture = study.settings.truth if again else window.session.frame().results.mixture

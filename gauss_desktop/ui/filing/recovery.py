@@ -30,7 +30,7 @@ def _lock_for(path: Path) -> QLockFile:
 
 
 class Recovery(QObject):
-    """Each window has a file of its own, and holds its lock for as long as it lives."""
+    """One window's autosave, to a file of its own whose lock it holds for as long as it lives."""
 
     _written = Signal()
 

@@ -47,7 +47,7 @@ class Page:
 
 
 def pages(table: Iterable[Menu]) -> dict[str, Page]:
-    """By file name, in the order of the contents."""
+    """The pages by file name, in the order of the contents."""
     first, *rest = ((name, Page((MANUAL / name).read_text("utf-8"))) for name in MANUAL_PAGES)
     return dict([first, (KEYS, _keys(table)), (LESSONS, _lessons()), *rest])
 

@@ -27,7 +27,7 @@ _ADVICE = f"Give fractions, or keep four decimals. Logs are natural. {MADE_UP}"
 
 
 def homework_files(homework: Homework, paper: str, two_sided: bool) -> dict[str, bytes]:
-    """By name. This may run on any thread."""
+    """The contents of the homework's files, by name. This may run on any thread."""
     title = homework.title
     rows: list[list[str]] = []
     sheets = _Document(title, paper, two_sided)
@@ -45,7 +45,7 @@ def homework_files(homework: Homework, paper: str, two_sided: bool) -> dict[str,
 
 
 class _Document:
-    """Each student starts a page and, if it is `two_sided`, a leaf."""
+    """A PDF in which each student starts a page and, if it is `two_sided`, a leaf."""
 
     def __init__(self, title: str, paper: str, two_sided: bool) -> None:
         self._title = title

@@ -63,7 +63,7 @@ def _height(layout: QVBoxLayout, width: int) -> int:
 
 
 class Player(QFrame):
-    """It takes the inspector's place or, in a step that leaves the whole window, stands over it."""
+    """The lesson's panel, in the inspector's place or, if a step keeps the inspector, above it."""
 
     left = Signal(object)  # The lesson that was playing.
 

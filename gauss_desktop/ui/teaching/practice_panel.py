@@ -128,7 +128,7 @@ class PracticePanel(QFrame):
         self._scroll_to(card)
 
     def _arrive(self) -> None:
-        """At the next step, or at the end."""
+        """Move on to the next step, or to the end."""
         if self.attempt.finished:
             self.go.setFocus()
             self._scroll_to(self.cards[-1])
@@ -139,7 +139,7 @@ class PracticePanel(QFrame):
             self._scroll_to(card)
 
     def _scroll_to(self, card: StepCard) -> None:
-        """As little as shows the card or, if it is too tall, its start."""
+        """Scroll as little as shows the card or, if it is too tall, its start."""
         self.page.lay_out_now()
         bar = self.page.verticalScrollBar()
         lowest = card.geometry().bottom() + _GLIMPSE - self.page.viewport().height()

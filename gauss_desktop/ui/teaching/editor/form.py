@@ -103,6 +103,6 @@ class Form(QWidget):
         return button
 
     def tab_stops(self) -> list[QWidget]:
-        """In the order in which they were laid out."""
+        """The widgets that Tab visits, in the order in which they were laid out."""
         children = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
         return [child for child in children if child.focusPolicy() & Qt.FocusPolicy.TabFocus]

@@ -17,7 +17,7 @@ class _Visit(NamedTuple):
 
 
 class SceneBar(QFrame):
-    """Each change goes into the lesson at once, so that saving or quitting meanwhile keeps it."""
+    """The bar for editing a scene. Each change goes into the lesson at once, so none is lost."""
 
     finished = Signal()
 
