@@ -211,11 +211,11 @@ def box_m(model: FittedModel, moments: Moments) -> BoxM | Unavailable:
             owner = f"class {quoted(sample.classes[separate.owner])}"
         return Unavailable("box_m", _BOX, f"The covariance of {owner} is singular.")
     d = int(separate.used.sum())
-    freedom = sample.moments.counts - 1
-    extra = len(freedom) - 1
+    class_df = sample.moments.counts - 1
+    extra = len(class_df) - 1
     # The constants are log πₖ − ½ log|Σₖ|, with the same priors in both.
-    m = max(float(2 * freedom @ (separate.constants - sample.pooled.constants)), 0.0)
-    imbalance = (1 / freedom).sum() - 1 / freedom.sum()
+    m = max(float(2 * class_df @ (separate.constants - sample.pooled.constants)), 0.0)
+    imbalance = (1 / class_df).sum() - 1 / class_df.sum()
     chi_squared = m * float(1 - imbalance * (2 * d**2 + 3 * d - 1) / (6 * (d + 1) * extra))
     df = d * (d + 1) * extra // 2
     withheld = after_selection(model)

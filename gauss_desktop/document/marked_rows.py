@@ -23,7 +23,7 @@ class MarkedRows:
     unlabelled: Points
     changed: Points  # Those that are fitted.
     moved: Points  # Whether or not they are fitted.
-    ghosts: Points  # Where those were measured.
+    origins: Points  # Where those were measured.
 
 
 def marked_rows(schema: Schema, dataset: Dataset) -> MarkedRows:
@@ -47,7 +47,7 @@ def marked_rows(schema: Schema, dataset: Dataset) -> MarkedRows:
         unlabelled=_placed(schema, dataset, states == RowState.UNLABELLED.value),
         changed=outlined,
         moved=outlined if np.array_equal(moved, changed) else _placed(schema, dataset, moved),
-        ghosts=_placed(schema, measured, moved),
+        origins=_placed(schema, measured, moved),
     )
 
 

@@ -96,6 +96,6 @@ def _affordable(table: Table, target: int, features: list[int], notes: list[str]
         if not kept or np.count_nonzero(complete & ~gaps[j]) >= needed:
             complete = complete & ~gaps[j]
             kept.add(j)
-    if dear := [table.names[j] for j in features if j not in kept]:
-        notes.append(f"{NOT_TICKED}, as gaps would cost half the rows: {listed(dear)}.")
+    if unticked := [table.names[j] for j in features if j not in kept]:
+        notes.append(f"{NOT_TICKED}, as gaps would cost half the rows: {listed(unticked)}.")
     return [j for j in features if j in kept]

@@ -11,7 +11,7 @@ from gauss_desktop.teaching.live_numbers import BRACES, LiveNumbers
 from gauss_desktop.teaching.sections import with_teaching
 
 _SPREAD = ("within", "between", "total", "determinant", "inverse")
-_MOST_IN_A_GROUP = 60  # A vocabulary has a number for each word.
+_MAX_IN_A_GROUP = 60  # A vocabulary has a number for each word.
 
 
 def number_groups(frame: Frame) -> dict[str, dict[str, str]]:
@@ -20,7 +20,7 @@ def number_groups(frame: Frame) -> dict[str, dict[str, str]]:
     groups: dict[str, dict[str, str]] = {}
     for name in sorted(numbers.readouts, key=str.casefold):
         group = groups.setdefault(_group(name, frame), {})
-        if len(group) < _MOST_IN_A_GROUP:
+        if len(group) < _MAX_IN_A_GROUP:
             is_pair = getattr(numbers.readouts[name](), "shape", ()) == (2,)
             for each in (name, f"{name}[1]", f"{name}[2]") if is_pair else (name,):
                 group[each] = numbers.text(each) or ""

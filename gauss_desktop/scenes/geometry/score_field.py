@@ -193,7 +193,8 @@ class ScoreField:
         two = weights[simple]
         quadrics = self.quadrics[two.argmax(1)] - self.quadrics[two.argmin(1)]
         quadrics[:, 2, 2] += np.log(two.max(1)) - np.log(-two.min(1))
-        path, numbers = paths.GAP, np.zeros(1, int)
+        path = paths.GAP
+        numbers = np.zeros(1, int)
         if len(simple):
             path, numbers = conics(quadrics, math.hypot(*self.view.size) / 2)
             numbers = simple[numbers]

@@ -37,26 +37,26 @@ def halo(theme: Theme, size: float) -> Marker:
 
 
 def beneath(frame: Frame, plane: Plane, view: Viewport, size: float) -> Iterator[Mark]:
-    """The ghosts of moved rows with their links, and the excluded rows."""
+    """Where the moved rows were measured, with their links, and the excluded rows."""
     rows = marked(frame)
     held = _held(frame)
     theme = frame.state.theme
-    ghost = [Marker("circle", size - 1, faded(theme.paper, 0.75), theme.muted, 1.1)]
+    ring = [Marker("circle", size - 1, faded(theme.paper, 0.75), theme.muted, 1.1)]
     faint = [theme.tint(theme.muted, 0.3)] * len(frame.state.schema.classes)
     if rows:
         hollow = [_hollow(frame.state.marker(k, size - 1), theme) for k in range(len(faint))]
 
         def resting() -> Iterator[Mark]:
-            ghosts = _apart_from(rows.ghosts, held)
-            starts = ghosts.take(_sample(len(ghosts), _MAX_LINKS))
+            unheld = _apart_from(rows.origins, held)
+            starts = unheld.take(_sample(len(unheld), _MAX_LINKS))
             shown, places = places_of(starts.ids, rows.moved.ids)
             starts = starts.take(np.flatnonzero(shown))
             yield _links(starts, rows.moved.take(places), plane, view, theme)
-            yield from dots.draw(ghosts, plane, view, ghost, faint)
-            yield from dots.draw(rows.classless, plane, view, ghost, faint)
+            yield from dots.draw(unheld, plane, view, ring, faint)
+            yield from dots.draw(rows.classless, plane, view, ring, faint)
             yield from dots.draw(rows.excluded, plane, view, hollow, faint)
 
-        count = len(rows.ghosts) + len(rows.classless) + len(rows.excluded)
+        count = len(rows.origins) + len(rows.classless) + len(rows.excluded)
         key = rows, held and held.rest, plane.key, tuple(hollow)
         yield from _drawn("unfitted", key, count, resting)
     if held:
@@ -69,7 +69,7 @@ def beneath(frame: Frame, plane: Plane, view: Viewport, size: float) -> Iterator
             "origins",
             (origins, plane.key, theme, size),
             len(origins),
-            lambda: dots.draw(origins, plane, view, ghost, faint),
+            lambda: dots.draw(origins, plane, view, ring, faint),
         )
 
 
@@ -198,8 +198,8 @@ def _origins(held: Points, rows: MarkedRows | None, last_measured: int) -> Point
     origins = held.take(np.flatnonzero(held.ids <= last_measured))
     if rows is None:
         return origins
-    moved, places = places_of(origins.ids, rows.ghosts.ids)
-    return origins.replacing(np.flatnonzero(moved), rows.ghosts.take(places))
+    moved, places = places_of(origins.ids, rows.origins.ids)
+    return origins.replacing(np.flatnonzero(moved), rows.origins.take(places))
 
 
 def _apart_from(points: Points, held: Drag | None) -> Points:

@@ -51,7 +51,8 @@ def stated_plots(problem: Problem, theme: Theme) -> list[Plot]:
     new = state.probe if not state.schema.regression else [*state.probe, places[0, 1]]
     around = np.vstack([places, new])
     margin = 3 if mixture else 1
-    (left, bottom), (right, top) = around.min(0) - margin, around.max(0) + margin
+    left, bottom = around.min(0) - margin
+    right, top = around.max(0) + margin
     x, y = state.schema.columns
     square = not state.schema.regression
     home = partial(Limits, left, right, bottom, top)

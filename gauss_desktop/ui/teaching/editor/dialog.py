@@ -40,7 +40,7 @@ _PAGES = {
     "Result": pages.result_page,
 }
 _UNTITLED = "My lesson"
-_MOST_WARNINGS = 3
+_MAX_WARNINGS = 3
 
 
 class LessonEditor(QDialog):
@@ -324,7 +324,7 @@ class LessonEditor(QDialog):
         if self._undoable:
             self.undo_button.setText(literal(f"Undo {clipped(self._undoable[-1][0], 50)}"))
         warnings = self._warnings_for(self.draft) if self.drafts else []
-        self.warnings.setText("\n".join(clipped(w, 160) for w in warnings[:_MOST_WARNINGS]))
+        self.warnings.setText("\n".join(clipped(w, 160) for w in warnings[:_MAX_WARNINGS]))
         self.warnings.setVisible(bool(warnings))
         if self.drafts:
             result = self.tabs.tabText(self.tabs.currentIndex()) == "Result"
