@@ -2,11 +2,16 @@
 
 import json
 
+import numpy as np
 import pytest
 from pytest import approx
 
 from gauss_desktop.cli import main
+from gauss_desktop.document import edits
+from gauss_desktop.document.selecting import with_best
+from gauss_desktop.files.report.page import make_report
 from gauss_desktop.locations import RESOURCES
+from tests.support import edited, imported, model_of
 
 IRIS = RESOURCES / "samples" / "iris.csv"
 
@@ -44,3 +49,15 @@ def test_p_values_are_withheld_with_the_reason(report, option, reason):
     found = report(IRIS, "--model", "regression", "--target", "1", option, "2")
     assert {row["p"] for row in [found, *found["coefficients"], *found["terms"]]} == {None}
     assert reason in found["withheld"]
+
+
+def test_a_report_warns_of_a_selection_that_the_rows_no_longer_give():
+    def notes(study):
+        model = model_of(study, "lda")
+        return " ".join(make_report(study, model.spec, model, study.plan).notes)
+
+    # The second column separates the classes better, but for the first row.
+    rows = [f"{i % 2 + i % 5 / 2},{5 * (i % 2) + i % 3 / 9},{i % 2}" for i in range(30)]
+    study = with_best(imported("\n".join(["a,b,y", "0,90,0", *rows]), "y", "ab"), 1)
+    assert "Choosing again" not in notes(study)
+    assert "Choosing again would give “b”" in notes(edited(study, edits.delete(np.array([0]))))

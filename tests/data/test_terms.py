@@ -4,8 +4,6 @@ import csv
 import io
 import json
 import runpy
-import shutil
-import subprocess
 
 import jsonschema
 import numpy as np
@@ -29,6 +27,7 @@ from gauss_desktop.files.sources import study_from
 from gauss_desktop.locations import RESOURCES
 from gauss_desktop.refusal import Refusal
 from tests.cars import CARS, cars
+from tests.spreadsheet import recalculate
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 RICH = "am,cyl,hp^-1,am:cyl,hp:wt,log(wt):am,sqrt(hp),wt^1.5"
@@ -203,7 +202,6 @@ def test_parameters_and_the_python_scorer_take_raw_columns(rich, tmp_path):
     assert runpy.run_path(str(tmp_path / "m.py"))["predict"](NEW)["predicted"] == expected
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 def test_the_workbook_takes_raw_columns(rich, tmp_path):
     model, expected = rich
     model.save(path := tmp_path / "m.xlsx")
@@ -214,10 +212,7 @@ def test_the_workbook_takes_raw_columns(rich, tmp_path):
         for i, value in enumerate(NEW[sheet.cell(4, j).value], 5):
             sheet.cell(i, j, value)
     book.save(path)
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    options = ["--headless", "--convert-to", "xlsx", "--outdir", tmp_path / "done"]
-    subprocess.run(["soffice", profile, *options, path], check=True, timeout=300)
-    done = openpyxl.load_workbook(tmp_path / "done" / "m.xlsx", data_only=True)["Score"]
+    done = openpyxl.load_workbook(recalculate([path]) / "m.xlsx", data_only=True)["Score"]
     assert [done.cell(i, 5).value or np.nan for i in range(5, 12)] == expected
 
 

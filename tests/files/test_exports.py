@@ -30,6 +30,7 @@ from gauss_desktop.files.sources import study_from
 from gauss_desktop.files.spreadsheet_text import escaped, to_csv
 from gauss_desktop.locations import RESOURCES
 from gauss_desktop.refusal import Refusal
+from tests.spreadsheet import recalculate
 from tests.support import clouds, edited, imported, model_of, record_of, study_of
 
 # Names that mean something to LaTeX, Python, XML or a spreadsheet.
@@ -426,8 +427,6 @@ def test_the_scorer_as_a_module(tmp_path):
 @pytest.fixture(scope="module")
 def recalculated(tmp_path_factory):
     """A folder of workbooks that had the new rows typed in, and were then opened in Calc."""
-    if not shutil.which("soffice"):
-        pytest.skip("LibreOffice is not installed")
     folder = tmp_path_factory.mktemp("workbooks")
     for case, (record, new) in WORKBOOKS.items():
         book = openpyxl.load_workbook(io.BytesIO(export(record, ".xlsx")))
@@ -436,10 +435,7 @@ def recalculated(tmp_path_factory):
             for j, value in enumerate(row, 1):
                 book["Score"].cell(i, j, value)
         book.save(folder / f"{case}.xlsx")
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    options = ["--headless", "--convert-to", "xlsx", "--outdir", folder / "done"]
-    subprocess.run(["soffice", profile, *options, *folder.glob("*.xlsx")], check=True, timeout=300)
-    return folder / "done"
+    return recalculate(list(folder.glob("*.xlsx")))
 
 
 def scoring_sheet(folder, case):

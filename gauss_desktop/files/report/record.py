@@ -2,6 +2,7 @@
 
 from gauss_desktop.analysis.inference import findings
 from gauss_desktop.analysis.result_table import Unavailable
+from gauss_desktop.analysis.selection_curve import ranking_of
 from gauss_desktop.analysis.validation import Plan
 from gauss_desktop.document.study import Study
 from gauss_desktop.files.evaluation import evaluation_record, unscored_notes
@@ -10,6 +11,7 @@ from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.models.records import Record
 from gauss_desktop.models.spec import ModelSpec
 from gauss_desktop.refusal import Refusal
+from gauss_desktop.words import listed
 
 
 def report_record(study: Study, spec: ModelSpec, model: FittedModel, plan: Plan) -> Record:
@@ -17,7 +19,7 @@ def report_record(study: Study, spec: ModelSpec, model: FittedModel, plan: Plan)
 
     The `model` is the study's fit. The folds refit the `spec`, whose automatic options are open.
     """
-    notes = list(model.notes)
+    notes = [*model.notes, *_selection_notes(study)]
     record: Record = {
         "model": model.spec.name,
         "target": model.target,
@@ -39,3 +41,19 @@ def report_record(study: Study, spec: ModelSpec, model: FittedModel, plan: Plan)
     if record.get("withheld"):
         notes.append(record["withheld"])
     return record | {"notes": notes}
+
+
+def _selection_notes(study: Study) -> list[str]:
+    """A warning if the rows as they now stand would choose other terms than the model's."""
+    if study.schema.selection is None:
+        return []
+    try:
+        terms = ranking_of(study.setup, study.points, study.schema.regression).recipe.terms
+    except Refusal as refusal:
+        return [f"The selection of terms cannot be repeated on these rows. {refusal}"]
+    if set(terms) == set(study.schema.recipe.terms):
+        return []
+    return [
+        "The rows have changed since the terms were chosen. Choosing again would give "
+        f"{listed([term.name for term in terms], 12)}."
+    ]

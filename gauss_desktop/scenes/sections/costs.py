@@ -61,13 +61,8 @@ def _controls(frame: Frame) -> Iterator[Control]:
         )
         if frame.state.reject is None:
             yield Note(f"Predict {name} where its posterior is at least the threshold.")
-    buttons = []
     if frame.state.costs is not None:
-        buttons.append(Button("Make costs equal", edits.set_settings(costs=None)))
-    if size == 2:
-        buttons.append(Button("Swap the positive class", "swap-classes"))
-    if buttons:
-        yield Buttons(buttons)
+        yield Buttons([Button("Make costs equal", edits.set_settings(costs=None))])
     yield from reject_controls(frame)
 
 

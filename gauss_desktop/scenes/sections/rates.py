@@ -9,6 +9,7 @@ from gauss_desktop.analysis.roc import Roc
 from gauss_desktop.analysis.screening import Interval
 from gauss_desktop.document import classes, edits
 from gauss_desktop.document.edits import Edit
+from gauss_desktop.document.study import Study
 from gauss_desktop.models.decisions import threshold
 from gauss_desktop.refusal import Refusal
 from gauss_desktop.scenes import judging
@@ -120,7 +121,17 @@ def _sheet(frame: Frame, found: Evaluation | None) -> Sheet:
     return Sheet("Rates", rows, (0.33, 0.25, 0.22, 0.2))
 
 
+def _set_positive(study: Study, k: int) -> Edit:
+    """Of two classes, the second is the positive one."""
+    both = study.schema.classes
+    return classes.arrange(study, (both[1 - k], both[k]))
+
+
 def _controls(frame: Frame) -> Iterator[Control]:
+    names = frame.state.schema.class_names
+    if len(names) == 2:
+        change = partial(_set_positive, frame.state.study)
+        yield Choice("Positive", dict(enumerate(names)), 1, change)
     yield Choice(
         "Judged on",
         {True: "Held-out rows", False: "Training rows"},
@@ -134,7 +145,7 @@ def _controls(frame: Frame) -> Iterator[Control]:
         yield _sheet(frame, found)
         if classes.has_threshold(frame.results.costs):
             yield Note(
-                "Type a required rate to set the threshold. "
+                "Type the prevalence first, and then a required rate to set the threshold. "
                 "A threshold chosen on these rows looks too good on them."
             )
     yield cells.switches(frame, {"roc": "ROC curve", "cost-curve": "Cost against threshold"})
