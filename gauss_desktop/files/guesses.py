@@ -3,6 +3,7 @@
 import itertools
 import re
 
+from gauss_desktop.data.targets import looks_measured
 from gauss_desktop.files.table import Table
 from gauss_desktop.limits import MAX_CLASSES
 
@@ -36,7 +37,7 @@ def likely_row_names(table: Table, target: int) -> int | None:
 def looks_continuous(table: Table, j: int) -> bool:
     """Whether a column is more likely a response than a class."""
     cells = table.cells.to_series(j).head(5000).drop_nulls()
-    return table.kinds[j] == "number" and cells.n_unique() > min(20, len(cells) // 2)
+    return table.kinds[j] == "number" and looks_measured(cells.unique_counts().to_numpy())
 
 
 def looks_like_id(table: Table, j: int) -> bool:
