@@ -39,6 +39,11 @@ def unique_name(name: str, taken: Container[str]) -> str:
     return next(each for each in itertools.chain([name], numbered) if each not in taken)
 
 
+def file_stem(title: str) -> str:
+    """What every system allows of a title in a file's name. It may be empty."""
+    return " ".join(re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", title).split())[:50].strip(" .")
+
+
 def matches(name: str, names: Sequence[str]) -> list[int]:
     """Where `name` stands in `names`: as written if it does, otherwise in any letter case."""
     name = tidy(name)

@@ -43,6 +43,7 @@ class RegressionTests:
     r_squared: float | None
     withheld: str
     adjusted_r_squared: float | None = None
+    residual_se: float | None = None
     aic: float | None = None
     f: float | None = None
     p: PValue | None = None
@@ -65,6 +66,7 @@ class RegressionTests:
         figures = {
             "R²": self.r_squared,
             "Adjusted R²": self.adjusted_r_squared,
+            "Residual std. error": self.residual_se,
             f"F on {len(self.coefficients) - 1:,} and {self.df_resid:,} df": self.f,
             "p": self.p,
             "AIC": self.aic,
@@ -81,6 +83,7 @@ class RegressionTests:
             "df_resid": self.df_resid,
             "r_squared": self.r_squared,
             "adjusted_r_squared": self.adjusted_r_squared,
+            "residual_se": self.residual_se,
             "aic": self.aic,
             "withheld": self.withheld or None,
         }
@@ -130,6 +133,7 @@ def regression_tests(model: FittedModel) -> RegressionTests:
         line.r_squared,
         withheld,
         float(1 - noise / total),
+        float(noise**0.5),
         2 * (len(names) + 1) - 2 * likelihood,
         *overall,
     )

@@ -62,7 +62,9 @@ def data_tables(study: Study, rows: Record) -> list[ResultTable]:
 
 
 def settings_table(parameters: Record, model: FittedModel) -> ResultTable:
-    elsewhere = "Data", "Rows used", "Note"
+    elsewhere = ["Data", "Rows used", "Note"]
+    if not model.classes:
+        elsewhere.append("Denominator")  # Its tests name their degrees of freedom.
     facts = [fact for fact in contents.facts(parameters, model) if fact[0] not in elsewhere]
     return ResultTable.of("Settings", ("", ""), facts)
 

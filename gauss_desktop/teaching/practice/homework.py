@@ -18,7 +18,7 @@ from gauss_desktop.refusal import Refusal
 from gauss_desktop.teaching.practice.draws import Draws
 from gauss_desktop.teaching.practice.kinds import KINDS, Kind
 from gauss_desktop.teaching.practice.problem import Problem
-from gauss_desktop.words import quoted, tidy, unique_name
+from gauss_desktop.words import file_stem, quoted, tidy, unique_name
 
 MAX_SHEETS = 1000
 MAX_NAME = 100
@@ -112,11 +112,10 @@ def key_table(rows: Sequence[list[str]], seed: str) -> bytes:
 
 def write_folder(parent: Path, title: str, files: Mapping[str, bytes]) -> Path:
     """Write the files into a new folder, so that no earlier key is ever replaced."""
-    stem = " ".join(re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", title).split())[:50].strip(" .")
     progress.commit()
     with disk.trying("write in", parent):
         taken = {path.name.casefold() for path in parent.iterdir()}
-        name = stem or "Homework"
+        name = file_stem(title) or "Homework"
         suffix = unique_name(name.casefold(), taken).removeprefix(name.casefold())
         folder = parent / (name + suffix)
         folder.mkdir()

@@ -14,7 +14,7 @@ from gauss_desktop.teaching.sharing import shared
 from gauss_desktop.ui.dialogs import ask, ask_to_save, message, run
 from gauss_desktop.ui.session import first_project
 from gauss_desktop.ui.workspace import Workspace
-from gauss_desktop.words import quoted
+from gauss_desktop.words import file_stem, quoted
 
 _FORMATS = {".gauss": "Gauss Desktop project"}
 _MAX_RECENT = 8
@@ -41,6 +41,11 @@ class Projects:
     @property
     def path(self) -> Path | None:
         return self.window.writer.project
+
+    @property
+    def likely_path(self) -> Path:
+        """The project's file, or the name that Save will suggest for it."""
+        return self.path or Path(f"{self._name()}.gauss")
 
     @property
     def modified(self) -> bool:
@@ -105,9 +110,8 @@ class Projects:
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         self.window.finish_editing()
-        suggestion = self.path or Path(f"{self._name()}.gauss")
         save = partial(self.save_to, then=then)
-        ask_to_save(self.window, "Save project", _FORMATS, suggestion, save)
+        ask_to_save(self.window, "Save project", _FORMATS, self.likely_path, save)
 
     def save_to(self, path: Path, then: Callable[[], object], overwrite: bool = False) -> None:
         """Save, asking first if someone else has changed the open file, unless `overwrite`."""
@@ -125,7 +129,8 @@ class Projects:
         def write(path: Path) -> None:
             self.window.writer.export(path, content, partial(self._announce, path))
 
-        ask_to_save(self.window, "Share my lesson", _FORMATS, Path("lesson.gauss"), write)
+        suggestion = Path(f"{file_stem(lesson.title)} lesson.gauss".lstrip())
+        ask_to_save(self.window, "Share my lesson", _FORMATS, suggestion, write)
 
     def _name(self) -> str:
         """For a project without a file: that of its table."""

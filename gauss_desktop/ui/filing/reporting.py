@@ -39,7 +39,8 @@ def export_report(projects: Projects) -> None:
         def write(path: Path) -> None:
             pictures = report_figures.render(figures)
             command = _command(projects, chosen, tab, path)
-            saved = partial(window.say, f"Saved {quoted(path.name)}.")
+            advice = "" if _is_saved(projects) else " To reproduce it, save the project too."
+            saved = partial(window.say, f"Saved {quoted(path.name)}.{advice}")
             window.writer.export(path, lambda: [to_html(report, pictures(), command)], saved)
 
         ask_to_save(window, "Export report", {".html": "HTML page"}, Path("report.html"), write)
@@ -50,11 +51,15 @@ def export_report(projects: Projects) -> None:
     choose_data(window, start)
 
 
+def _is_saved(projects: Projects) -> bool:
+    return projects.path is not None and not projects.modified
+
+
 def _command(projects: Projects, chosen: Chosen, tab: str, output: Path) -> Command:
     """The command on the project, which alone holds everything that was done in the window."""
-    name = projects.path.name if projects.path else "project.gauss"
+    name = projects.likely_path.name
     before = []
-    if projects.modified or not projects.path:
+    if not _is_saved(projects):
         before.append(f"Save the project, as it was when this was written, as {quoted(name)}.")
     if chosen.study.dataset.has_changes:
         before.append(

@@ -36,19 +36,21 @@ _WHAT = (
 
 
 def make_homework(window: QWidget, session: Session) -> None:
-    HomeworkDialog(window, TAB_KINDS[session.tab]).open()
+    lesson = session.lesson.title.strip()
+    title = f"Homework: {lesson}" if lesson else "Homework"
+    HomeworkDialog(window, TAB_KINDS[session.tab], title).open()
 
 
 class HomeworkDialog(QDialog):
     """It stays open until the files are written, so that a failure loses no list of names."""
 
-    def __init__(self, parent: QWidget, kind: int) -> None:
+    def __init__(self, parent: QWidget, kind: int, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle("Make homework")
         self._parent = parent
         self.kinds = {number: QCheckBox(each.title) for number, each in KINDS.items()}
         self.kinds[kind].setChecked(True)
-        self.title = QLineEdit("Homework")
+        self.title = QLineEdit(title)
         self.title.setMaxLength(homework.MAX_NAME)
         self.names = QPlainTextEdit()
         self.names.setPlaceholderText("One to a line, or none")
