@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette, QWheelEvent
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QMouseEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QCheckBox,
@@ -11,6 +11,8 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QSlider,
+    QStyle,
+    QStyleOptionSlider,
     QWidget,
 )
 
@@ -76,6 +78,38 @@ class ChoiceRow(_Row):
 
 
 class _Track(QSlider):
+    """A press beside the handle brings it there and starts a drag, where Qt would turn a page."""
+
+    _grip = 0  # How far the pointer is from the handle's left edge.
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            event.ignore()
+            return
+        handle = self._handle()
+        self.setSliderDown(True)
+        self._grip = round(event.position().x()) - handle.x()
+        if not 0 <= self._grip < handle.width():
+            self._grip = handle.width() // 2
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            left = round(event.position().x()) - self._grip
+            span = self.width() - self._handle().width()
+            self.setSliderPosition(QStyle.sliderValueFromPosition(0, self.maximum(), left, span))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(False)
+
+    def _handle(self) -> QRect:
+        option = QStyleOptionSlider()
+        self.initStyleOption(option)
+        return self.style().subControlRect(
+            QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
+        )
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling the inspector must not change the model.
 
