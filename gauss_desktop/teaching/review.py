@@ -1,5 +1,6 @@
 """What an author needs to know of a step: how it reads, and what is amiss."""
 
+import re
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -47,6 +48,8 @@ def review(step: LessonStep) -> Review:
                 asked += _led("   →", option.feedback, after)
         case NumberQuestion(value, _, mistakes):
             sums = [value, *(mistake.value for mistake in mistakes)]
+            if not step.result and _labels_answer(step.scene, value):
+                warnings.append("The probe’s label shows the answer. Layers can hide it.")
             for mistake in mistakes:
                 asked += _led(f"{after.value_text(mistake.value)} →", mistake.feedback, after)
         case GuessQuestion(x, y):
@@ -71,6 +74,11 @@ def review(step: LessonStep) -> Review:
             advice = f"Did you mean {{{near[0]}}}?" if near else "It stays as typed."
             warnings.append(f"{{{name}}} is no live number of this scene. {advice}")
     return Review(asked + truth, truth + paragraphs(step.answer, after), warnings)
+
+
+def _labels_answer(scene: Scene, value: str) -> bool:
+    at_probe = re.fullmatch(r"\{(posterior of [^{}]+|prediction(:[^{}]*)?)\}", value.strip())
+    return bool(at_probe) and {"probe", "verdict"} <= scene.study.view.layers
 
 
 def _led(lead: str, text: str, numbers: LiveNumbers) -> list[Paragraph]:

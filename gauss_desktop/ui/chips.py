@@ -29,9 +29,11 @@ class _Class:
     name: str
     size: int
     marker: Marker
+    by_hand: bool
 
     def counted(self, name: str) -> str:
-        return f"{name} ({self.size:,})"
+        """A class that is set by hand needs no points, so does not say that it has none."""
+        return name if self.by_hand and not self.size else f"{name} ({self.size:,})"
 
 
 def fitting(widths: Sequence[int], picked: int, room: int) -> list[int]:
@@ -72,8 +74,9 @@ class ClassChips(QWidget):
 
     def present(self, frame: Frame) -> None:
         sizes = frame.results.moments.counts.tolist()
+        by_hand = bool(frame.state.settings.manual)
         self._classes = [
-            _Class(name, sizes[k], frame.state.marker(k, 11))
+            _Class(name, sizes[k], frame.state.marker(k, 11), by_hand)
             for k, name in enumerate(frame.state.schema.class_names)
         ]
         self._picked = frame.state.active

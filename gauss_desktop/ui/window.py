@@ -1,5 +1,7 @@
 """The main window: it lays out the parts, and hands each frame to them."""
 
+from itertools import islice
+
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import (
@@ -11,9 +13,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gauss_desktop.models.fitted import FittedModel
+from gauss_desktop.scenes.controls import Notice
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.measured import row_counts
 from gauss_desktop.scenes.sections.results import count_parameters
+from gauss_desktop.scenes.tabs import Tab
 from gauss_desktop.scenes.theme import Theme
 from gauss_desktop.teaching.sections import with_teaching
 from gauss_desktop.ui import style
@@ -148,14 +153,16 @@ class Window(Workspace):
             self.pinned.present(with_teaching(tab.sections) if pins else (), frame)
         if table_shown:
             with redraw.of(self.drawer, "This table could not be worked out."):
-                self.drawer.present(tab.listings, frame)
+                # A step keeps to the data, since the other listings may hold its answer.
+                listings = dict(islice(tab.listings.items(), 1 if guided else None))
+                self.drawer.present(listings, frame)
         if self.session.key == "text":
             with redraw.of(self.composer, "The message could not be scored."):
                 self.composer.present(frame, size)
         with redraw.of(self.bar):
             self.bar.present(frame)
         with redraw.of(self.banner):
-            self.banner.present(wait_for(lambda: tab.notice(frame)))
+            self.banner.present(wait_for(lambda: _notice(tab, frame, guided)))
         with redraw.of(self.summary):
             self.summary.setText(wait_for(lambda: _summary(frame)))
 
@@ -261,6 +268,13 @@ class Window(Workspace):
         """Close without asking."""
         self._leaving = True
         self.close()
+
+
+def _notice(tab: Tab, frame: Frame, guided: bool) -> Notice | None:
+    """A lesson's step explains its own fit, and a remedy would give the next step away."""
+    if guided and isinstance(frame.results.fit, FittedModel) and not frame.results.pending:
+        return None
+    return tab.notice(frame)
 
 
 def _summary(frame: Frame) -> str:

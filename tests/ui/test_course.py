@@ -1,4 +1,4 @@
-"""Every shipped lesson is played through, at 1280×720."""
+"""Every shipped lesson is played through at 1280×720, in presenter mode too."""
 
 import pytest
 
@@ -20,6 +20,8 @@ def assert_readable(student):
     assert "…" not in said and "{" not in said and "\\" not in said, where
     assert student.user.window.size().toTuple() == (1280, 720), where
     assert not page.verticalScrollBar().maximum(), f"{where} is too long"
+    assert not student.user.window.banner.isVisible(), where
+    assert student.user.window.drawer.names.count() <= 1, where
     for part in (page.note, *page.options, page.feedback, page.answer):
         assert all(line.width <= part.box.width for _, _, line in part.box.parts), where
     for row in page.controls.rows.values():
@@ -38,11 +40,18 @@ def test_a_lesson_names_only_what_exists_and_can_be_shared(name):
         assert [s.ranges for s in step.scenes] == [s.ranges for s in kept.scenes]
 
 
-@pytest.mark.parametrize(("right", "keys"), [(True, False), (False, False), (True, True)])
+@pytest.mark.parametrize(
+    ("right", "keys", "presenting"),
+    [(True, False, False), (False, False, False), (True, True, False), (False, False, True)],
+)
 @pytest.mark.parametrize("name", NAMES)
-def test_answering_every_question_earns_the_tick(user, name, right, keys):
+def test_answering_every_question_earns_the_tick(user, monkeypatch, name, right, keys, presenting):
     own = user.study
     student = Student(user, name)
+    if presenting:
+        monkeypatch.setattr(user.window, "setWindowState", lambda _: None)  # Stay at 1280×720.
+        user.keys("F5")
+        assert user.window.presenting
     for step in student.listed.lesson.steps:
         assert student.place.step is step
         assert_readable(student)
