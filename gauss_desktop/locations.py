@@ -11,6 +11,7 @@ MANUAL = RESOURCES.parent / "docs"
 MANUAL_PAGES = (
     "using.md",
     "tables.md",
+    "discriminants.md",
     "screening.md",
     "teaching.md",
     "models.md",

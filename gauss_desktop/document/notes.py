@@ -6,10 +6,11 @@ Notes are saved as plain text, so a changed opening no longer matches the notes 
 NOT_USED = "Not used"
 NOT_TICKED = "Not ticked"
 SKIPPED = "Skipped"
+NOT_FITTED = "Not fitted"
 KEPT_AS_TEXT = "Kept as text"
 TICKED_FIRST = "Ticked the first"
 CREDIT = "Data: "
 DRAWN_FROM = "Drawn from "
 
 # These hold only until the user chooses other columns.
-ON_FIRST_COLUMNS = (NOT_USED, NOT_TICKED, SKIPPED, KEPT_AS_TEXT, TICKED_FIRST)
+ON_FIRST_COLUMNS = (NOT_USED, NOT_TICKED, SKIPPED, NOT_FITTED, KEPT_AS_TEXT, TICKED_FIRST)

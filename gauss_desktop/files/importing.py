@@ -12,7 +12,7 @@ from gauss_desktop.data.recipe import Recipe, feature_count
 from gauss_desktop.data.terms import Numeric, Term, is_derived, renamed, same_term
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.drawn import with_notes
-from gauss_desktop.document.notes import NOT_USED, SKIPPED
+from gauss_desktop.document.notes import NOT_FITTED, NOT_USED, SKIPPED
 from gauss_desktop.document.schema import Schema, named
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import columns, remarks
@@ -58,7 +58,12 @@ def make_study(
     read = _read_chosen(table, target, chosen, regression)
     rows = complete_rows(table, read.values(), notes)
     if len(rows) < len(table) and not any(read[j].missing().any() for j in chosen):
-        notes[-1] += " The model can still predict such rows."
+        first = table.lines[read[target].missing().argmax()]
+        notes[-1] = (
+            f"{NOT_FITTED}: {count(len(table) - len(rows), 'row')} of {len(table):,} without "
+            f"{quoted(table.names[target])}, the first on line {first:,}. "
+            "The model predicts such rows."
+        )
     for j, column in read.items():
         if j != target or not regression:
             notes += remarks.on_column(table, j, column)

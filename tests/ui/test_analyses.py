@@ -55,7 +55,7 @@ def type_level(user, rows, level):
 
 def test_a_report_classifies_unknown_specimens_and_has_the_canonical_plot(user, open_table, report):
     open_table(IRIS.read_text("utf-8") + "5.0,3.4,1.5,0.2,\n9.0,1.0,1.0,3.0,\n", "species")
-    assert "can still predict" in user.study.schema.notes[0]
+    assert "The model predicts" in user.study.schema.notes[0]
     page = report()
     usual = page.row("Rows without a label", "row 151")
     assert "setosa" in usual[0] and usual[1] == "1.00" and float(usual[-1]) > 0.9
