@@ -17,6 +17,7 @@ from gauss_desktop.data.columns import CategoryColumn, Column, NumberColumn, Tex
 from gauss_desktop.data.conversion import as_category, as_number, merged, with_levels
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.recipe import Recipe, feature_count
+from gauss_desktop.data.targets import looks_measured
 from gauss_desktop.data.terms import Dummies, Numeric, Product, Term, Transformed, same_term
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.carrying import carried_over
@@ -35,7 +36,6 @@ _CONVERSIONS: dict[ColumnType, Callable[[Column], Column]] = {
     "number": as_number,
     "category": as_category,
 }
-_MAX_GUESSED_CLASSES = 20
 
 
 def adopt(new: Study) -> Edit:
@@ -182,8 +182,7 @@ def suggests_regression(study: Study, name: str) -> bool:
     if not isinstance(column, NumberColumn):
         return False
     values = column.values[~column.missing()][:5000]
-    few = len(np.unique(values)) <= min(_MAX_GUESSED_CLASSES, len(values) // 2)
-    return study.schema.regression or not few
+    return study.schema.regression or looks_measured(np.unique(values, return_counts=True)[1])
 
 
 def with_target(study: Study, name: str, regression: bool) -> Study:

@@ -160,6 +160,15 @@ def test_labels_merge_by_unicode_form_but_not_by_case():
     assert "kept apart" in notes(result)
 
 
+@pytest.mark.parametrize(
+    ("values", "measured"),
+    [([*range(20, 35)] * 4 + [46, 50], True), ([*range(15)] * 4, False), ([1, 2] * 9 + [3], False)],
+)
+def test_whole_numbers_with_a_thin_tail_are_a_response(values, measured):
+    table = parse_table("x,y\n" + "".join(f"{i},{y}\n" for i, y in enumerate(values)), "t")
+    assert guesses.looks_continuous(table, 1) == measured
+
+
 def test_the_likely_columns():
     rows = "".join(f"{i},{i * 0.37},{'ab'[i % 2]}\n" for i in range(30))
     table = parse_table("Patient ID,dose,group\n" + rows, "t")
