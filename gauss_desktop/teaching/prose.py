@@ -13,6 +13,8 @@ _INLINE = re.compile(r"(?<!\\)\$(?=\S)([^$]+)(?<=[^\s\\])\$(?!\d)")
 _TOKEN = re.compile(r'\\frac|"[^"]*"| = |.', re.DOTALL)
 _MAX_DEPTH = 12
 _MAX_LETTERS = 24  # A longer word may be broken.
+_UNIT = r"(?<=\d) (?:%|°C|[kmc]?[gml]\b)[.,;:?)]*"  # It stays on the line of its number.
+_WORD = re.compile(rf"\S{{1,{_MAX_LETTERS}}}(?:{_UNIT})?\s*|\s+")
 
 
 class Paragraph(NamedTuple):
@@ -34,7 +36,7 @@ def paragraphs(text: str, numbers: LiveNumbers) -> list[Paragraph]:
 
 def plain_paragraphs(text: str) -> list[Paragraph]:
     """A text without markup, such as a verdict, which may quote a $ that was typed."""
-    return [Paragraph([[Word(f"{word} ")] for word in text.split()])] if text else []
+    return [Paragraph([[Word(word)] for word in _WORD.findall(text)])] if text else []
 
 
 def _words(line: str, numbers: LiveNumbers) -> list[list[Node]]:
@@ -47,7 +49,7 @@ def _words(line: str, numbers: LiveNumbers) -> list[list[Node]]:
                     words.append([])
             continue
         filled = numbers.fill(part.replace(r"\$", "$"))
-        for piece in re.findall(rf"\S{{1,{_MAX_LETTERS}}}(?: %)?\s*|\s+", filled):
+        for piece in _WORD.findall(filled):
             words[-1].append(Word(piece))
             if piece[-1].isspace() or len(piece) >= _MAX_LETTERS:
                 words.append([])

@@ -13,7 +13,7 @@ from gauss_desktop.teaching.lesson_controls import control_names
 from gauss_desktop.teaching.lesson_script import read_lesson
 from gauss_desktop.teaching.live_numbers import LiveNumbers
 from gauss_desktop.teaching.marking import scene_frame, unknown_names
-from gauss_desktop.teaching.prose import paragraphs
+from gauss_desktop.teaching.prose import paragraphs, plain_paragraphs
 
 PLANE = """tab = "qda", columns = ["a", "b"], classes = ["A", "B"], probe = [1, 0], model = {
 means = [[0, 0], [2, 1]], sds = [[1, 2], [1, 2]], correlations = [0.5, 0.5], priors = [3, 1] }"""
@@ -136,6 +136,19 @@ def test_text_is_typeset():
     prose, display = paragraphs(r"So \$1 $$\frac{{prior of B}}{odds}^2$$", numbers)
     assert latex(display.words) == r"\frac{0.25}{odds}^{2}" and display.display
     assert [word[0].text for word in prose.words] == ["So ", "$1"]
+
+
+def test_a_unit_stays_with_its_number():
+    text = "Is 48 g, or 5 %, 3 men?"
+    for (line,) in (paragraphs(text, numbers_of("plane")), plain_paragraphs(text)):
+        assert [word[0].text for word in line.words] == [
+            "Is ",
+            "48 g, ",
+            "or ",
+            "5 %, ",
+            "3 ",
+            "men?",
+        ]
 
 
 def test_listing_builds_no_scene(monkeypatch):
