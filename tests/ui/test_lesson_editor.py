@@ -222,6 +222,14 @@ def test_an_unknown_live_number_is_named_and_other_braces_are_not(author):
     assert "{postrior of 1} and {1, 2}" in author.editor.preview.text.text()
 
 
+def test_a_question_that_the_plot_answers_is_pointed_out(author):
+    author.add_step("How likely is class 1?", "number")
+    author.type("Right answer", "{posterior of 1}")
+    assert "label shows the answer" in author.warnings
+    author.type("Right answer", "{prior of 1}")
+    assert author.warnings == ""
+
+
 def test_a_guided_step_disables_what_it_does_not_use(author):
     user = author.user
     author.add_step("Look", "choice")

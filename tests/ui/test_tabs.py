@@ -80,9 +80,10 @@ def test_a_bad_cost_is_explained_and_not_applied(user, text, words):
     assert words in user.notice and user.study.settings.costs is None
 
 
-def test_a_slider_is_live_and_one_undo_step(user):
+@pytest.mark.parametrize("start", [7, 70], ids=["handle", "track"])
+def test_a_slider_is_live_and_one_undo_step(user, start):
     track, line = user.slider("Ridge λ").track, user.boundary()
-    QTest.mousePress(track, LEFT, pos=QPoint(7, track.height() // 2))
+    QTest.mousePress(track, LEFT, pos=QPoint(start, track.height() // 2))
     for x in (40, 90):
         QTest.mouseMove(track, QPoint(x, track.height() // 2))
         user.settle()

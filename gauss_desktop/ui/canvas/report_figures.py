@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from gauss_desktop.document.lesson import Range
 from gauss_desktop.document.study import Study
 from gauss_desktop.files.report.page import Picture
+from gauss_desktop.models.regression import PLUG_IN_Z
 from gauss_desktop.scenes import layers
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.plots.charts import within
@@ -56,12 +57,23 @@ def compose(tab: str, study: Study, model: str, ranges: Mapping[str, Range]) -> 
 
     found = []
     if study.kind != "text":
-        found.append(made(TABS[tab], _MAIN, "The training rows and the model."))
+        found.append(made(TABS[tab], _MAIN, _main_caption(frame)))
     if canonical := _canonical(frame):
         found.append(made(TABS[tab], _MAIN, "The canonical plot.", canonical))
     for names, caption in (_REGRESSION_CHARTS if regression else _CLASSIFIER_CHARTS).items():
         found.append(made(pair(names), _PAIR, caption))
     return found
+
+
+def _main_caption(frame: Frame) -> str:
+    """It names what the plot has no key for."""
+    state = frame.state
+    sentences = ["The training rows and the model."]
+    if state.schema.regression and state.mode == "plane" and state.shows("band"):
+        sentences.append(f"The band is ± {PLUG_IN_Z} residual standard deviations.")
+    if state.study.row_counts.excluded and state.mode == "plane" and state.shows("points"):
+        sentences.append("Hollow markers are excluded rows.")
+    return " ".join(sentences)
 
 
 def _canonical(frame: Frame) -> Frame | None:
