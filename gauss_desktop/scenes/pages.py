@@ -39,34 +39,33 @@ _DATA = variables.VARIABLES, data.ROWS, partial.PARTIAL, source.SOURCE
 CLASSIFIER_SECTIONS = (
     what_if.COMPARISON,
     view.VIEW, model.MODEL, model.REGULARISATION, parameters.PARAMETERS,
-    naive_bayes.TABLES, results.PROBE, bayes_rule.BAYES_RULE, naive_bayes.EVIDENCE,
-    parameters.BOUNDARY,
+    naive_bayes.TABLES, results.PROBE, naive_bayes.EVIDENCE, parameters.BOUNDARY,
     *_DATA, compare.SAMPLE, sampling.SAMPLING,
-    evaluation.CLASSIFIERS, results.FIT, *inference.CLASSIFIER, compare.COMPARE,
-    bayes.BAYES, compare.VARIANCE, class_likelihood.LIKELIHOOD,
+    evaluation.METHOD, evaluation.CLASSIFIERS, results.FIT, *inference.CLASSIFIER, compare.COMPARE,
+    bayes_rule.BAYES_RULE, bayes.BAYES, compare.VARIANCE, class_likelihood.LIKELIHOOD,
 )  # fmt: skip
 COST_SECTIONS = (
     what_if.COMPARISON,
-    costs.COSTS, decisions.DECISIONS, view.VIEW, model.MODEL, model.REGULARISATION, results.PROBE,
-    bayes_rule.BAYES_RULE,
-    naive_bayes.EVIDENCE, parameters.PARAMETERS, naive_bayes.TABLES, parameters.BOUNDARY,
+    costs.COSTS, view.VIEW, model.MODEL, model.REGULARISATION, results.PROBE, decisions.DECISIONS,
+    naive_bayes.EVIDENCE, parameters.FOLDED_PARAMETERS, naive_bayes.TABLES, parameters.BOUNDARY,
     *_DATA, compare.SAMPLE, sampling.SAMPLING,
-    evaluation.CLASSIFIERS, rates.RATES, results.FIT, compare.COMPARE,
-    bayes.BAYES, compare.VARIANCE, class_likelihood.LIKELIHOOD,
+    evaluation.METHOD, evaluation.CLASSIFIERS, rates.RATES, results.FIT, compare.COMPARE,
+    bayes_rule.BAYES_RULE, bayes.BAYES, compare.VARIANCE, class_likelihood.LIKELIHOOD,
 )  # fmt: skip
 REGRESSION_SECTIONS = (
     what_if.COMPARISON,
     view.VIEW, regression.LINE, regression.JOINT, regression.PROBE, likelihood.MIXTURE,
     likelihood.INTERVALS, model.REGULARISATION,
     *_DATA,
-    evaluation.REGRESSION, regression.FIT, *inference.REGRESSION, likelihood.LINES,
+    evaluation.METHOD, evaluation.REGRESSION, regression.FIT, *inference.REGRESSION,
+    likelihood.LINES,
     likelihood.LIKELIHOOD,
 )  # fmt: skip
 TEXT_SECTIONS = (
     what_if.COMPARISON,
     text.VERDICT, text.MODEL, costs.COSTS,
     text.VOCABULARY, data.ROWS, source.SOURCE,
-    evaluation.CLASSIFIERS,
+    evaluation.METHOD, evaluation.CLASSIFIERS,
 )  # fmt: skip
 
 

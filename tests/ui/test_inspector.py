@@ -39,7 +39,7 @@ def pin(user, row):
 
 
 @pytest.mark.parametrize("tab", TABS)
-def test_every_tab_has_the_four_pages_each_about_a_screen_long(user, tab):
+def test_every_tab_has_the_four_pages_each_within_a_screen(user, tab):
     user.window.resize(1440, 880)
     user.tab(tab)
     panel = user.window.inspector.panel
@@ -48,13 +48,33 @@ def test_every_tab_has_the_four_pages_each_about_a_screen_long(user, tab):
         user.wait()
         assert {section.page for section in user.window.inspector.shown} == {page}
         if page != "working":  # A derivation is as long as it needs to be.
-            assert panel.body.height() < 1.3 * panel.viewport().height()
+            assert panel.body.height() <= panel.viewport().height()
 
 
-def test_the_first_screen_has_the_parameters_and_no_sliders(user):
+def test_the_first_screen_has_the_parameters_and_no_settings(user):
     assert user.session.page == "model"
     assert user.find(SheetView, lambda sheet: sheet.accessibleName() == "Parameters")
-    assert not any(row.isVisible() for row in user.window.findChildren(SliderRow))
+    for kind in (SliderRow, ChoiceRow):
+        assert not any(row.isVisible() for row in user.window.findChildren(kind))
+
+
+def summary(user, section_id):
+    user.wait()
+    inspector = user.window.inspector
+    return next(inspector.views[s].heading.summary for s in inspector.shown if s.id == section_id)
+
+
+def test_folded_sections_say_what_they_hold(user):
+    assert summary(user, "model") == "priors from the counts"
+    user.choose("Divide by", "N − K")
+    user.choose("Priors", "Equal")
+    assert summary(user, "model") == "unbiased, equal priors"
+    user.tab("text")
+    assert summary(user, "model") == "Bernoulli, α 1, priors from the counts"
+    user.open(examples.six_points(), "lda")
+    user.choose("Held out by", "Leave one out")
+    assert summary(user, "validation") == "Leave one out"
+    assert summary(user, "fit").startswith("error 0")
 
 
 def test_the_folded_line_says_which_regularisers_are_on(user):
@@ -100,6 +120,7 @@ def test_a_screen_reader_gets_each_number_with_its_row_and_column(user):
     names = spoken(user.sheet("Covariance"))
     assert "Shared Σ" in names and "x₁, x₁: 0.667" in names and "x₂, x₂: 0.222" in names
     assert "Prior π, 1: 0.500" in spoken(user.sheet("Parameters"))
+    user.section("model")
     face = QAccessible.queryAccessibleInterface(user.find(ChoiceRow).chooser)
     assert face.role() == QAccessible.Role.ComboBox
     assert face.text(QAccessible.Text.Value) == "Fitted to the points"
@@ -193,6 +214,7 @@ def test_pinned_controls_stay_beside_the_canvas_while_presenting(user, tmp_path)
 
 
 def test_the_context_menu_pins_and_unpins(user):
+    user.section("model")
     chooser = user.find(ChoiceRow).chooser
     for text, pins in (("Pin", {"model/Source"}), ("Unpin", set())):
         event = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint())
@@ -237,4 +259,4 @@ def test_the_keys_turn_the_pages_and_go_on_into_them(user):
     user.keys("Tab")
     assert inspector.views[inspector.shown[0]].heading.hasFocus()
     user.keys("Space")
-    assert "evaluation" not in user.session.opened
+    assert "validation" in user.session.opened

@@ -110,7 +110,7 @@ def test_the_boundary_lists_no_zero_terms(user):
 
 def test_the_calibration_plot_is_not_passed_off_as_that_of_a_model_set_by_hand(user):
     user.choose("Source", "Set by hand")
-    user.button("Calibration plot")
+    user.layer("calibration")
     user.wait()
     marks = [mark for panel in user.canvas.panels for mark in panel.marks]
     assert "set by hand" in " ".join(getattr(mark, "text", "") for mark in marks)

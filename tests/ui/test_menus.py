@@ -14,7 +14,9 @@ def test_no_menu_starts_with_more_than_eleven_entries(user):
 
 
 def test_occasional_commands_come_and_go(user):
-    assert not {"Reload", "Locate", "Draw again from the truth"} & set(listed(user, "Data"))
+    assert not {"Reload", "Locate the table…", "Draw again from the truth"} & set(
+        listed(user, "Data")
+    )
     user.menu("draw-sample")
     user.wait()
     assert "Draw again from the truth" in listed(user, "Data")

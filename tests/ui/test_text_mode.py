@@ -75,7 +75,7 @@ def test_the_words_table_searches_and_sorts(user):
 def test_cross_validation_roc_and_the_misclassified_messages(user):
     user.tab("text")
     user.section("evaluation")
-    user.button("ROC curve")
+    user.layer("roc")
     user.wait()
     counts = np.reshape(user.numbers("Held-out confusion matrix"), (2, 2))
     assert any(text.startswith("held-out area") for text in user.texts())

@@ -115,7 +115,7 @@ def migrate(old: Project) -> structs.Project:
     return structs.Project(
         studies=[_study(study, kind) for kind, study in old.studies.items()],
         tab=old.tab,
-        sections=_section_ids(old.sections),
+        sections=_section_ids(old.sections, old.tab),
         ranges=_ranges(old.ranges),
         snap=old.snap,
         square=old.square,
@@ -137,11 +137,16 @@ def _is_from_table(old: Study) -> bool:
 
 def _scene(old: Scene) -> structs.Scene:
     study = _study(old.study, "scene")
-    return structs.Scene(old.tab, study, "", _section_ids(old.sections), _ranges(old.ranges))
+    return structs.Scene(
+        old.tab, study, "", _section_ids(old.sections, old.tab), _ranges(old.ranges)
+    )
 
 
-def _section_ids(titles: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(re.sub(r"\W+", "-", title.lower()) for title in titles)
+def _section_ids(titles: tuple[str, ...], tab: str) -> tuple[str, ...]:
+    ids = tuple(re.sub(r"\W+", "-", title.lower()) for title in titles)
+    if tab == "costs" and "parameters" in ids:
+        return (*ids, "costs-parameters")
+    return ids
 
 
 def _ranges(old: dict[str, structs.Range]) -> dict[str, structs.Range]:

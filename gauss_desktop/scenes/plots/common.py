@@ -258,7 +258,8 @@ def ellipse_marks(
 def contour_note(frame: Frame) -> str:
     if not frame.state.shows("ellipses") or not curved.has_ellipses(frame):
         return ""
-    if frame.results.moments.diagonal and frame.results.mixture is None:
+    moments = frame.results.moments
+    if (moments.diagonal or not moments.n) and frame.results.mixture is None:
         return ""
     shares = ", ".join(f"{100 * share_within(distance):.1f}%" for distance in (1, 2, 3))
     return f"Distances 1, 2, 3 hold {shares}"

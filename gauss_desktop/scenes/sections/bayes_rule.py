@@ -61,5 +61,5 @@ def _has_densities(frame: Frame) -> bool:
 
 
 BAYES_RULE = Section(
-    "bayes-rule", "Bayes’ rule at the probe", "model", _controls, open=False, when=_has_densities
+    "bayes-rule", "Bayes’ rule at the probe", "working", _controls, open=False, when=_has_densities
 )

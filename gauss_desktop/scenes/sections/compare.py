@@ -91,16 +91,12 @@ def _compare(frame: Frame) -> Iterator[Control]:
         pinned_boundary=results.mixture
         and PinnedBoundary(results.mixture.without_counts(), results.costs)
     )
-    yield Buttons(
-        [
-            Button("Pin boundary", pin, _without_gaussians(frame, "There is no boundary to pin.")),
-            Button(
-                "Unpin",
-                edits.set_view(pinned_boundary=None),
-                "" if pinned else "Nothing is pinned.",
-            ),
-        ]
-    )
+    buttons = [
+        Button("Pin boundary", pin, _without_gaussians(frame, "There is no boundary to pin."))
+    ]
+    if pinned:
+        buttons.append(Button("Unpin", edits.set_view(pinned_boundary=None)))
+    yield Buttons(buttons)
 
 
 def _sample(frame: Frame) -> Iterator[Control]:
@@ -109,17 +105,11 @@ def _sample(frame: Frame) -> Iterator[Control]:
     yield cells.field_pair("Sample", {"Size": size, "Seed": seed})
     results = frame.results
     truth = frame.state.settings.truth
-    yield Buttons(
-        [
-            Button(
-                "Draw from this model",
-                "draw-sample",
-                _without_gaussians(frame, "There is no model to draw from."),
-            ),
-            Button("Again", "draw-again", "" if truth else "Draw from a model first."),
-            Button("Forget", edits.set_settings(truth=None), "" if truth else "No truth is known."),
-        ]
-    )
+    missing = _without_gaussians(frame, "There is no model to draw from.")
+    buttons = [Button("Draw from this model", "draw-sample", missing)]
+    if truth:
+        buttons += [Button("Again", "draw-again"), Button("Forget", edits.set_settings(truth=None))]
+    yield Buttons(buttons)
     if truth is None or not isinstance(results.cache.get(solve, truth), GaussianClassifier):
         yield Note("The sample replaces the points, and the model is kept as the known truth.")
         return

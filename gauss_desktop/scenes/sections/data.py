@@ -26,8 +26,6 @@ def _rows(frame: Frame) -> Iterator[Control]:
         yield _by_class(frame)
     if study.test:
         yield facts("Test rows", [("Held out in a test file", cells.tally(len(study.test)))])
-    if not study.measured:
-        yield cells.switches(frame, {"table": "Show the table"})
 
 
 def _tallies(frame: Frame) -> Iterator[Tally]:
@@ -36,12 +34,15 @@ def _tallies(frame: Frame) -> Iterator[Tally]:
     if frame.state.schema.regression:
         unlabelled = "No response, predicted live"
     yield Tally("Fitted", counts.fitted, "show-rows:fitted")
-    yield Tally(unlabelled, counts.unlabelled, "show-rows:unlabelled")
-    yield Tally("Excluded", counts.excluded, "show-rows:excluded")
     # Rows that are partly measured may be fitted too.
     incomplete = counts.missing + counts.fitted - len(frame.state.study.points)
-    yield Tally("With a missing value", incomplete, "show-rows:missing")
-    yield Tally("Changed", counts.changed, "show-rows:changed")
+    others = (
+        Tally(unlabelled, counts.unlabelled, "show-rows:unlabelled"),
+        Tally("Excluded", counts.excluded, "show-rows:excluded"),
+        Tally("With a missing value", incomplete, "show-rows:missing"),
+        Tally("Changed", counts.changed, "show-rows:changed"),
+    )
+    yield from (tally for tally in others if tally.size)
 
 
 def _by_class(frame: Frame) -> Sheet:

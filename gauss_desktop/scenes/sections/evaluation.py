@@ -43,7 +43,7 @@ _FIGURES = {"error": "error", "cost": "cost", "log_loss": "log-loss"}
 _MAX_LISTED = 200  # Columns in a menu. A subject's id is among a wide table's first.
 
 
-def _method(frame: Frame) -> Iterator[Control]:
+def _methods(frame: Frame) -> dict[int, str]:
     view = frame.state.view
     test = frame.state.study.test
     options = {
@@ -55,13 +55,26 @@ def _method(frame: Frame) -> Iterator[Control]:
     )
     if test:
         options[TEST_FILE] = f"Test file, {len(test):,} rows"
-    yield Choice("Held out by", options, view.folds, lambda folds: edits.set_view(folds=folds))
+    return options
+
+
+def _method_summary(frame: Frame) -> str:
+    folds = frame.state.view.folds
+    method = _methods(frame).get(folds, "")
+    subjects = frame.state.schema.subjects
+    return f"{method}, by {subjects}" if subjects and folds != TEST_FILE else method
+
+
+def _method(frame: Frame) -> Iterator[Control]:
+    view = frame.state.view
+    yield Choice("Held out by", _methods(frame), view.folds, lambda k: edits.set_view(folds=k))
     if view.folds > 0:
         folds = cells.whole_number(frame, "folds", 2, 1000)
         seed = cells.whole_number(frame, "seed", 0, 10**9)
         yield cells.field_pair("Folds", {"Folds": folds, "Seed": seed})
     if view.folds != TEST_FILE:
         yield from _subjects(frame)
+    yield Buttons([Button("Test file…", "open-test")])
 
 
 def _subjects(frame: Frame) -> Iterator[Control]:
@@ -163,7 +176,6 @@ def _caveats(frame: Frame, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
 
 
 def _classifiers(frame: Frame) -> Iterator[Control]:
-    yield from _method(frame)
     models = {family.name: family.title for family in families_for(frame.state.study.kind)}
     outcomes = {title: _refitted(frame, name) for name, title in models.items()}
     outcomes["Priors alone"] = _refitted(frame, None)
@@ -184,21 +196,12 @@ def _classifiers(frame: Frame) -> Iterator[Control]:
         counts = own.counts if own else None
         title = f"{own_title}, held out"
         yield confusion_sheet(frame, "Held-out confusion matrix", title, classes, counts)
-    charts = {"calibration": "Calibration plot"}
-    if frame.state.study.kind == "text":
-        charts["roc"] = "ROC curve"
-    elif frame.results.spec.accepts_mixture:
-        charts["quantiles"] = "χ² Q–Q plot"
-    yield cells.switches(frame, charts)
     listable = isinstance(own, Evaluation) and not from_file
     missing = "" if listable else "This needs cross-validated results."
-    yield Buttons(
-        [Button("Test file…", "open-test"), Button("Show held-out errors", "show-errors", missing)]
-    )
+    yield Buttons([Button("Show held-out errors", "show-errors", missing)])
 
 
 def _regression(frame: Frame) -> Iterator[Control]:
-    yield from _method(frame)
     results = frame.results
     arguments = results.spec, results.setup, results.points, results.plan
     found = results.cache.request(Effort.LONG, live.held_out_rmse, *arguments)
@@ -213,11 +216,10 @@ def _regression(frame: Frame) -> Iterator[Control]:
         yield Sheet("Held-out comparison", rows, (0.5, 0.28, 0.22))
         if found and found[2]:
             yield Note(_unscored(found[2]))
-    yield cells.switches(
-        frame, {"residual-plot": "Residual plot", "observed": "Observed against fitted"}
-    )
-    yield Buttons([Button("Test file…", "open-test")])
 
 
+METHOD = Section(
+    "validation", "Validation", "evaluate", _method, open=False, summary=_method_summary
+)
 CLASSIFIERS = Section("evaluation", "Held-out rows", "evaluate", _classifiers)
 REGRESSION = Section("evaluation", "Held-out rows", "evaluate", _regression)

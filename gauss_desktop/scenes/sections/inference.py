@@ -68,6 +68,9 @@ def _row_names(frame: Frame, points: Points, places: Ints) -> list[str]:
 
 
 def _influence(frame: Frame) -> Iterator[Control]:
+    yield cells.switches(
+        frame, {"residual-plot": "Residual plot", "observed": "Observed against fitted"}
+    )
     yield cells.switches(frame, {"normal-quantiles": "Normal Q–Q", "leverage": "Leverage"})
     shown = shown_influence(frame)
     if not isinstance(shown, ShownInfluence):

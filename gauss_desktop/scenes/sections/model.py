@@ -62,6 +62,25 @@ def _controls(frame: Frame) -> Iterator[Control]:
     yield from prior_controls(frame)
 
 
+def _choices(frame: Frame) -> str:
+    """Say in a few words how the model is made."""
+    state, results = frame
+    words = [results.spec.title] if state.with_costs else []
+    if state.settings.manual is not None:
+        return ", ".join([*words, "set by hand"])
+    for name, option in results.spec.options().items():
+        if not option.own_control and getattr(results.spec, name) is True:
+            words.append(name)
+    return ", ".join([*words, priors_summary(frame)])
+
+
+def priors_summary(frame: Frame) -> str:
+    priors = frame.state.settings.priors
+    if priors is None:
+        return "priors from the counts"
+    return "equal priors" if len(set(priors)) == 1 else "your own priors"
+
+
 def _regularisers_on(frame: Frame) -> str:
     """Name the regularisers that act on this tab's model."""
     spec = frame.results.spec
@@ -124,7 +143,7 @@ def prior_controls(frame: Frame) -> Iterator[Control]:
         yield Sheet("Priors", rows, (0.72, 0.28), row_height=FIELD_HEIGHT)
 
 
-MODEL = Section("model", "Model", "model", _controls)
+MODEL = Section("model", "Model", "model", _controls, open=False, summary=_choices)
 REGULARISATION = Section(
     "regularisation",
     "Regularisation",

@@ -116,6 +116,7 @@ EVIDENCE = Section(
     "Evidence",
     "model",
     _evidence,
+    open=False,
     when=lambda frame: frame.results.structure == "diagonal" and frame.state.mode != "levels",
     summary=lambda frame: f"for {case_title(frame)}",
 )

@@ -213,4 +213,6 @@ def _terms(frame: Frame, odds: Floats, scales: Floats) -> list[tuple[float, floa
 
 
 PARAMETERS = Section("parameters", "Parameters", "model", _parameters)
+# The Costs tab is about what is done with a fit, so there they start folded.
+FOLDED_PARAMETERS = Section("costs-parameters", "Parameters", "model", _parameters, open=False)
 BOUNDARY = Section("boundary-equation", "Boundary equation", "model", _boundary, open=False)

@@ -136,7 +136,14 @@ def plus_or_minus(frame: Frame, reach: float | None) -> Cell:
     return Cell(f"± {number(reach, frame.results.spreads[-1] / 20)}", reach)
 
 
+def _r_squared(frame: Frame) -> str:
+    line = frame.results.line
+    if line is None or line.r_squared is None:
+        return ""
+    return f"R² {number(line.r_squared, 0.05)}"
+
+
 LINE = Section("line", "Line", "model", _line)
 JOINT = Section("joint-gaussian", "Joint Gaussian", "model", _joint)
 PROBE = Section("probe", "Probe", "model", _probe)
-FIT = Section("fit", "Training rows", "evaluate", _fit)
+FIT = Section("fit", "Training rows", "evaluate", _fit, open=False, summary=_r_squared)

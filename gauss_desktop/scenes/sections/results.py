@@ -131,5 +131,12 @@ def _fit(frame: Frame) -> Iterator[Control]:
     yield facts("Fit", rows)
 
 
+def _training_error(frame: Frame) -> str:
+    errors = frame.results.training_errors
+    if errors is None or not errors.counts.any():
+        return ""
+    return f"error {percent(mean_cost(errors.counts, 1 - np.eye(len(errors.counts)), None))}"
+
+
 PROBE = Section("probe", "Probe", "model", _probe)
-FIT = Section("fit", "Training rows", "evaluate", _fit)
+FIT = Section("fit", "Training rows", "evaluate", _fit, open=False, summary=_training_error)

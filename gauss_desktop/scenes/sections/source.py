@@ -41,4 +41,9 @@ def _summary(frame: Frame) -> str:
     return "changed" if "changed" in _states(frame) else ""
 
 
-SOURCE = Section("data", "Source", "data", _controls, summary=_summary)
+def _has_source(frame: Frame) -> bool:
+    study = frame.state.study
+    return bool(study.measured or study.sources or study.schema.notes)
+
+
+SOURCE = Section("data", "Source", "data", _controls, when=_has_source, summary=_summary)

@@ -21,10 +21,10 @@ from gauss_desktop.scenes.controls import (
 from gauss_desktop.scenes.deciding import NO_ANSWER, is_rejected
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.sections import cells
-from gauss_desktop.scenes.sections.model import prior_controls
+from gauss_desktop.scenes.sections.model import prior_controls, priors_summary
 from gauss_desktop.scenes.sections.options import option_controls, whole_number_cells
 from gauss_desktop.scenes.text.message import scored_message, text_spec
-from gauss_desktop.scenes.typeset import superscript
+from gauss_desktop.scenes.typeset import short, superscript
 from gauss_desktop.words import listed
 
 
@@ -65,6 +65,12 @@ def _model(frame: Frame) -> Iterator[Control]:
     yield from prior_controls(frame)
 
 
+def _model_summary(frame: Frame) -> str:
+    spec = frame.results.spec
+    smoothing = [f"α {short(float(amount))}" for amount in spec.regularisers.values()]
+    return ", ".join([spec.title, *smoothing, priors_summary(frame)])
+
+
 def _vocabulary(frame: Frame) -> Iterator[Control]:
     spec = text_spec(frame)
     yield Entry(
@@ -87,5 +93,5 @@ def _vocabulary(frame: Frame) -> Iterator[Control]:
 
 
 VERDICT = Section("verdict", "Verdict", "model", _verdict)
-MODEL = Section("model", "Model", "model", _model)
+MODEL = Section("model", "Model", "model", _model, open=False, summary=_model_summary)
 VOCABULARY = Section("variables", "Vocabulary", "data", _vocabulary)

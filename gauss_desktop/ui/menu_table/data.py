@@ -31,14 +31,14 @@ def data_menu(window: Workspace) -> Entries:
     reload = partial(reloading.reload, window)
     locate = partial(reloading.locate, window)
     return [
-        Item("reload", "&Reload", reload, "Ctrl+Shift+R", disabled_reason=read, occasional=True),
-        Menu(
-            "L&ocate",
-            occasional(
-                Item("locate", "The &table…", locate, disabled_reason=measured),
-                Item(
-                    "locate-test", "The test &file…", partial(locate, True), disabled_reason=tested
-                ),
+        *occasional(
+            Item("reload", "&Reload", reload, "Ctrl+Shift+R", disabled_reason=read),
+            Item("locate", "L&ocate the table…", locate, disabled_reason=measured),
+            Item(
+                "locate-test",
+                "Locate the test &file…",
+                partial(locate, True),
+                disabled_reason=tested,
             ),
         ),
         Item("open-test", "Open a &test file…", partial(opening.open_test, window)),
