@@ -467,6 +467,14 @@ def test_the_workbook_states_its_rule_before_and_after_it_is_calculated(recalcul
     assert book["Score"]["A3"].value == scoring_sheet(recalculated, "tie")[2][0] == rule
 
 
+@pytest.mark.parametrize("case", ["regression", "logistic", "partial qda", "partial gaussian-nb"])
+def test_an_empty_row_is_saved_with_the_results_that_it_calculates_to(case, recalculated):
+    content = io.BytesIO(export(WORKBOOKS[case][0], ".xlsx"))
+    stored = openpyxl.load_workbook(content, data_only=True, read_only=True)["Score"]
+    row = next(stored.iter_rows(min_row=36, values_only=True))
+    assert list(row) == list(scoring_sheet(recalculated, case)[35])
+
+
 def test_a_model_of_categories_alone_is_not_called_gaussian(recalculated):
     assert scoring_sheet(recalculated, "counts")[0][0] == "Categorical naive Bayes for y"
     assert "Gaussian" not in export(unsmoothed(), ".tex").decode()

@@ -51,20 +51,20 @@ def input_groups(model: FittedModel, areas: Areas) -> Groups:
     for name, j in places.items():
         state = _state(name, cell("inputs", j), model, areas)
         groups["inputs"].append(SheetColumn(name, "input"))
-        groups["states"].append(SheetColumn(f"fault in {name}", "working", state))
+        groups["states"].append(SheetColumn(f"fault in {name}", "working", state, _MISSING))
     for feature in model.recipe.features:
         states = "+".join(cell("states", places[part.column]) for part in feature.parts)
         value = _feature(feature, places, model, areas)
         formula = f"IF({states}={_VALID},{value},0)"
-        groups["features"].append(SheetColumn(feature.name, "working", formula))
+        groups["features"].append(SheetColumn(feature.name, "working", formula, 0))
         if model.spec.scores_partial:
             formula = f"IF({states}={_VALID},1,0)"
-            groups["measured"].append(SheetColumn(f"has {feature.name}", "working", formula))
+            groups["measured"].append(SheetColumn(f"has {feature.name}", "working", formula, 0))
     enough = f"MAX({_STATES})={_VALID}"
     if model.spec.scores_partial:
         enough = f"MAX({_STATES})<={_MISSING},SUM({MEASURED})>0"
     ready = f"AND(COUNT({FEATURES})={len(model.recipe.features)},{enough})"
-    return groups | {"ready": [SheetColumn("can be scored", "working", ready)]}
+    return groups | {"ready": [SheetColumn("can be scored", "working", ready, False)]}
 
 
 def note_column(model: FittedModel) -> SheetColumn:

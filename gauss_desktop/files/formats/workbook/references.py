@@ -31,11 +31,16 @@ class Area:
 
 @dataclass(frozen=True, slots=True)
 class SheetColumn:
-    """A column of the scoring sheet. In the formula, # stands for the row number."""
+    """A column of the scoring sheet. In the formula, # stands for the row number.
+
+    `when_empty` is its result in an empty row. That is saved with it, since a spreadsheet may
+    calculate a cell only once something that it reads has changed.
+    """
 
     heading: str
     role: Literal["input", "result", "figure", "note", "working"]
     formula: str = ""
+    when_empty: str | int = ""
 
 
 Areas = Mapping[str, Area]

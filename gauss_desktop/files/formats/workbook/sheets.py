@@ -155,8 +155,8 @@ def _score(sheet: _Sheet, model: FittedModel, areas: dict[str, Area]) -> None:
             style = sheet.styles["date"]
         for i in range(first, last + 1):
             if column.formula:
-                # The saved result is that of an empty row, for viewers that do not calculate.
-                cells.write_formula(i, j, column.formula.replace("#", str(i + 1)), style, "")
+                formula = column.formula.replace("#", str(i + 1))
+                cells.write_formula(i, j, formula, style, column.when_empty)
             else:
                 cells.write_blank(i, j, None, style)
         if column.role == "input":
@@ -183,5 +183,5 @@ def _validation(levels: Area | None) -> dict[str, Any]:
         "validate": "decimal",
         "criteria": ">",
         "value": -1e300,
-        "error_message": "This column takes numbers.",
+        "error_message": "This column takes numbers. Leave it empty for a missing value.",
     }
