@@ -49,7 +49,9 @@ def test_a_link_to_a_heading_scrolls_to_it(user):
     viewer.resize(700, 300)
     click_link(user, viewer, "make your own")
     top = viewer.browser.cursorForPosition(QPoint(30, 12))
-    assert top.block().text() == "Making a lesson" and heading(viewer) == "Teaching and learning"
+    assert (
+        top.block().text() == "Making a lesson" and heading(viewer) == "Lessons and presenter mode"
+    )
 
 
 @pytest.mark.parametrize("name", MANUAL_PAGES)

@@ -98,7 +98,7 @@ def _lessons() -> Page:
         "# Lessons",
         "",
         "Choose a lesson to play it in the main window. Your own work is set aside until you "
-        "leave it. You can also [make your own](teaching.md#making-a-lesson).",
+        "leave it. You can also [make your own](presenting.md#making-a-lesson).",
         "",
         "| Lesson | Length | Finished |",
         "|---|---|---|",
