@@ -65,6 +65,11 @@ class ViewState:
         return self.settings.reject if self.with_costs else None
 
     @property
+    def has_own_costs(self) -> bool:
+        """Whether decisions follow costs or a reject option, and not just the largest posterior."""
+        return self.costs is not None or self.reject is not None
+
+    @property
     def probe(self) -> Floats:
         """The probe's features, as a model reads them."""
         return self.schema.recipe.expand(self.raw_probe)

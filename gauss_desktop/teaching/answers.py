@@ -15,12 +15,9 @@ from gauss_desktop.scenes.cases import name_and_value, probe_evidence
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.text.message import scored_message
 from gauss_desktop.teaching.decision_steps import Values, cost_steps, cut_steps
-from gauss_desktop.teaching.gaussian import (
-    MAX_CLASSES,
-    MAX_FEATURES,
-    log_determinant,
-)
+from gauss_desktop.teaching.gaussian import log_determinant
 from gauss_desktop.teaching.naive_bayes import MAX_FACTORS, has_tables
+from gauss_desktop.teaching.stages import MAX_LISTED_CLASSES, MAX_WRITTEN_FEATURES
 
 
 def values(frame: Frame) -> Values:
@@ -49,7 +46,7 @@ def _model_values(frame: Frame) -> Values:
 
 def _names(frame: Frame) -> dict[int, str]:
     present = frame.results.classes.tolist()
-    listed = range(len(present)) if len(present) <= MAX_CLASSES else [frame.results.picked]
+    listed = range(len(present)) if len(present) <= MAX_LISTED_CLASSES else [frame.results.picked]
     return {i: frame.state.schema.classes[present[i]].name for i in listed}
 
 
@@ -69,7 +66,7 @@ def gaussian_values(
             found[step if shared else f"{step} of {name}"] = value(i)
 
     each("prior", lambda i: mixture.priors[i])
-    if 0 < used.sum() <= MAX_FEATURES and not frame.results.moments.diagonal:
+    if 0 < used.sum() <= MAX_WRITTEN_FEATURES and not frame.results.moments.diagonal:
         shared = frame.results.structure == "pooled"
         covariances = mixture.marginal(used).constrained("full").covariances
         each("mean", lambda i: mixture.means[i, used])
@@ -118,7 +115,7 @@ def regression_values(frame: Frame, divisor: float | None = None, reverse: bool 
         slopes = line.covariance[0, 1:] / line.covariance[1, 1]
     intercept = line.mean[-1] - line.mean[:-1] @ slopes if reverse else line.intercept
     found: Values = {}
-    if len(slopes) < MAX_FEATURES:
+    if len(slopes) < MAX_WRITTEN_FEATURES:
         found = {
             "mean": line.mean,
             "scatter": line.n * line.covariance,

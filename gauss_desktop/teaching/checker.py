@@ -81,7 +81,7 @@ def _check_decision(frame: Frame, answer: str) -> str:
         return f"Type the name of a class: {' or '.join(options)}."
     if typed == decision_name(frame, posteriors):
         return RIGHT
-    if frame.state.costs is None and frame.state.reject is None:
+    if not frame.state.has_own_costs:
         return "Not yet. Choose the largest posterior. A tie goes to the later class."
     if typed == names[decide(posteriors[None], equal_costs(len(names)))[0]]:
         return f"Not yet. {NO_COSTS} Choose the least risk, not the largest posterior."

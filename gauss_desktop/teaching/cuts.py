@@ -8,6 +8,7 @@ import numpy as np
 from gauss_desktop.models.cuts import Regions, regions
 from gauss_desktop.models.decisions import equal_costs, threshold, with_reject
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
+from gauss_desktop.models.geometry import log_odds_polynomial
 from gauss_desktop.scenes.deciding import NO_ANSWER, own_distribution
 from gauss_desktop.scenes.formula import Node, Stage, Word, figure, formula, signed
 from gauss_desktop.scenes.frame import Frame
@@ -20,7 +21,7 @@ def cut_stages(frame: Frame, names: list[Node]) -> Iterator[Stage]:
     working = _Working(frame, model, names)
     yield working.cuts()
     yield working.error()
-    if frame.state.costs is not None or frame.state.reject is not None:
+    if frame.state.has_own_costs:
         yield working.risk()
 
 
@@ -37,12 +38,11 @@ class _Working:
 
     def cuts(self) -> Stage:
         costs = self.frame.results.costs
-        first, second = self.model.quadrics(np.zeros(1), np.eye(1))
-        (a, half_b), (_, c) = (second - first).tolist()
+        a, b, c = log_odds_polynomial(self.model, 0, 1).tolist()
         linear = np.ptp(self.mixture.variances) <= 1e-12 * self.mixture.variances.max()
-        odds = [self.show(2 * half_b), "x"]
+        odds = [self.show(b), "x"]
         if not linear:
-            odds = [*formula("#x^{2}", self.show(a)), signed(2 * half_b, self.decimals), "x"]
+            odds = [*formula("#x^{2}", self.show(a)), signed(b, self.decimals), "x"]
         if abs(c) > 1e-12:
             odds.append(signed(c, self.decimals))
         t = threshold(costs)

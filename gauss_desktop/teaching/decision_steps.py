@@ -28,7 +28,7 @@ def posteriors_in(frame: Frame, found: Values) -> Floats | None:
 def cost_steps(frame: Frame, found: Values, costs: Floats) -> Values:
     """The threshold, and the risk of each decision given the posteriors in `found`."""
     posteriors = posteriors_in(frame, found)
-    if posteriors is None or (frame.state.costs is None and frame.state.reject is None):
+    if posteriors is None or not frame.state.has_own_costs:
         return {}
     steps: Values = {"threshold": threshold(costs)} if len(costs) == 2 else {}
     risks = zip(class_names(frame), posteriors @ costs, strict=True)
@@ -44,7 +44,7 @@ def cut_steps(frame: Frame, model: GaussianClassifier, costs: Floats) -> Values:
         spread = line.mixture.within[0, 0] ** 0.5
         steps["cut"] = np.where(np.abs(cuts) < 1e-12 * spread, 0, cuts)
     matrices = {"Bayes error": equal_costs(2)}
-    if frame.state.costs is not None or frame.state.reject is not None:
+    if frame.state.has_own_costs:
         matrices["Bayes risk"] = with_reject(costs, frame.state.reject)
     for name, matrix in matrices.items():
         steps[name] = regions(line, matrix, line.mixture).cost(line.mixture, matrix)

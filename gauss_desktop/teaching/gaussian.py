@@ -5,20 +5,22 @@ from functools import partial
 
 import numpy as np
 
-from gauss_desktop.models.decisions import decide, softmax, two_class_line
+from gauss_desktop.models.decisions import softmax, two_class_line
 from gauss_desktop.models.gaussian import GaussianSpec
 from gauss_desktop.models.gaussian_classifier import GaussianClassifier
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.models.spec import NoFit
 from gauss_desktop.scenes.cases import unscored_reason
-from gauss_desktop.scenes.deciding import NO_ANSWER, is_rejected
 from gauss_desktop.scenes.formula import Node, Stage, Word, array, figure, formula, signed
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.teaching.cuts import cut_stages
-
-MAX_FEATURES = 4
-MAX_CLASSES = 4
+from gauss_desktop.teaching.stages import (
+    MAX_LISTED_CLASSES,
+    MAX_WRITTEN_FEATURES,
+    class_words,
+    decision_stages,
+    stop_stage,
+)
 
 
 class _Derivation:
@@ -30,17 +32,15 @@ class _Derivation:
         self.spec = gaussian_spec(frame)
         self.mixture = mixture
         self.show = partial(array, decimals=frame.state.view.decimals)
-        self.names: list[Node] = [
-            Word(clipped(frame.state.schema.classes[k].name, 8)) for k in self.results.classes
-        ]
+        self.names = class_words(frame)
         self.listed = (
             list(range(len(self.names)))
-            if len(self.names) <= MAX_CLASSES
+            if len(self.names) <= MAX_LISTED_CLASSES
             else [frame.results.picked]
         )
         classifier = self.results.classifier
         self.used = classifier.used if classifier else np.ones(mixture.means.shape[1], bool)
-        self.small = len(self.used) <= MAX_FEATURES
+        self.small = len(self.used) <= MAX_WRITTEN_FEATURES
         self.written = self.listed if self.small else []
         self.shared = self.spec.structure == "pooled"
 
@@ -257,68 +257,6 @@ def log_determinant(model: GaussianClassifier, i: int) -> float:
     return float(2 * (np.log(model.mixture.priors[i]) - model.constants[i]))
 
 
-def decision_stages(
-    frame: Frame,
-    names: list[Node],
-    listed: list[int],
-    scores: np.ndarray,
-    posteriors: np.ndarray,
-    costs: np.ndarray,
-) -> Iterator[Stage]:
-    show = partial(array, decimals=frame.state.view.decimals)
-    weights = np.exp(scores - scores.max())
-    lines = [
-        formula(
-            r"P(k | x) = \frac{e^{g_{k} − m}}{∑_{j} e^{g_{j} − m}},   m = #", show(scores.max())
-        )
-    ]
-    lines += [
-        formula(
-            r"P(# | x) = \frac{#}{#} = #",
-            names[i],
-            show(weights[i]),
-            show(weights.sum()),
-            show(posteriors[i]),
-        )
-        for i in listed
-    ]
-    yield Stage(
-        "Posterior",
-        lines,
-        "m is the largest score. Taking it off changes nothing, and avoids overflow.",
-        "probe",
-    )
-    yield decision_stage(frame, names, listed, posteriors, costs)
-
-
-def decision_stage(
-    frame: Frame, names: list[Node], listed: list[int], posteriors: np.ndarray, costs: np.ndarray
-) -> Stage:
-    show = partial(array, decimals=frame.state.view.decimals)
-    chosen = names[int(decide(posteriors[None], costs)[0])]
-    reject = frame.state.reject
-    if is_rejected(frame, posteriors):
-        chosen = Word(NO_ANSWER)
-    if frame.state.costs is None and reject is None:
-        lines = [formula('ŷ = "argmax"_{k} P(k | x) = #', chosen)]
-        condition = "All mistakes cost the same."
-    else:
-        lines = [formula("R_{j} = ∑_{k} P(k | x) C_{kj}")]
-        condition = "R is the expected cost of each decision."
-        for j in listed:
-            risk = show(posteriors @ costs[:, j])
-            terms: list[Node] = []
-            for k in np.flatnonzero(costs[:, j]):
-                terms += [" + ", show(posteriors[k]), "·", show(costs[k, j])]
-            if terms and len(costs) <= MAX_CLASSES:
-                risk = formula("# = #", terms[1:], risk)
-            lines.append(formula("R_{#} = #", names[j], risk))
-        if reject is not None:
-            lines.append(formula("R_{#} = #", Word(NO_ANSWER), show(reject)))
-        lines.append(formula('ŷ = "argmin"_{j} R_{j} = #', chosen))
-    return Stage("Decision", lines, f"{condition} A tie goes to the later class.", "boundary")
-
-
 def gaussian_stages(frame: Frame) -> list[Stage]:
     results = frame.results
     if results.mixture is None:
@@ -326,11 +264,11 @@ def gaussian_stages(frame: Frame) -> list[Stage]:
     working = _Derivation(frame, results.mixture)
     stages = [*working.estimates(), working.covariances()]
     if isinstance(results.fit, NoFit):
-        return [*stages, Stage("It stops here", [], results.fit.reason)]
+        return [*stages, stop_stage(results.fit.reason)]
     assert results.classifier is not None
     stages.append(working.inverse(results.classifier))
     if working.shared and len(results.classes) == 2:
         stages.append(working.line(results.classifier))
     if reason := unscored_reason(frame):
-        return [*stages, Stage("It stops here", [], reason)]
+        return [*stages, stop_stage(reason)]
     return [*stages, *working.at_probe(results.classifier)]

@@ -11,7 +11,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.plots import pooling, vectors
 from gauss_desktop.scenes.plots.marginal import along
 from gauss_desktop.scenes.sections.bayes_rule import LARGEST_LOG, probe_odds
-from gauss_desktop.teaching.gaussian import MAX_CLASSES
+from gauss_desktop.teaching.stages import MAX_LISTED_CLASSES
 
 
 def geometry_stages(frame: Frame) -> list[Stage]:
@@ -105,7 +105,7 @@ def _log_odds(frame: Frame) -> Iterator[Stage]:
     decimals = frame.state.view.decimals
     count = len(frame.results.classes)
     lines = []
-    for i in range(1, count) if count <= MAX_CLASSES else [max(frame.results.picked, 1)]:
+    for i in range(1, count) if count <= MAX_LISTED_CLASSES else [max(frame.results.picked, 1)]:
         a, b, c = log_odds_polynomial(found.model, 0, i).tolist()
         terms = formula("# x", array(b, decimals))
         if a:

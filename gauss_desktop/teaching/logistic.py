@@ -9,8 +9,13 @@ from gauss_desktop.models.decisions import softmax
 from gauss_desktop.scenes.cases import unscored_reason
 from gauss_desktop.scenes.formula import Node, Stage, array, formula
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.teaching.gaussian import MAX_CLASSES, MAX_FEATURES, decision_stages
 from gauss_desktop.teaching.geometry import class_word
+from gauss_desktop.teaching.stages import (
+    MAX_LISTED_CLASSES,
+    MAX_WRITTEN_FEATURES,
+    decision_stages,
+    stop_stage,
+)
 
 
 def logistic_stages(frame: Frame) -> list[Stage]:
@@ -20,8 +25,10 @@ def logistic_stages(frame: Frame) -> list[Stage]:
     show = partial(array, decimals=frame.state.view.decimals)
     d = len(frame.state.probe)
     names: list[Node] = [class_word(frame, i) for i in range(len(results.classes))]
-    listed = list(range(len(names))) if len(names) <= MAX_CLASSES else [max(results.picked, 1)]
-    written = [i for i in listed if i and d <= MAX_FEATURES]
+    listed = (
+        list(range(len(names))) if len(names) <= MAX_LISTED_CLASSES else [max(results.picked, 1)]
+    )
+    written = [i for i in listed if i and d <= MAX_WRITTEN_FEATURES]
 
     def ascent_lines(ascent: Ascent) -> list[list[Node]]:
         gradients = (formula("G_{#} = #", names[i], show(ascent.gradient[i])) for i in written)
@@ -72,7 +79,7 @@ def logistic_stages(frame: Frame) -> list[Stage]:
         Stage("Coefficients", coefficients, f"Each against the first class.{moved}", "boundary"),
     ]
     if reason := unscored_reason(frame):
-        return [*stages, Stage("It stops here", [], reason)]
+        return [*stages, stop_stage(reason)]
     scores = model.parameters.scores(frame.state.probe[None])
     lines = [formula("g_{#} = #", names[i], show(scores[0, i])) for i in listed]
     return [

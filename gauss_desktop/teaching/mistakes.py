@@ -33,11 +33,9 @@ from gauss_desktop.teaching.answers import (
     values,
 )
 from gauss_desktop.teaching.decision_steps import Values, cost_steps, cut_steps
-from gauss_desktop.teaching.gaussian import (
-    MAX_FEATURES,
-    gaussian_spec,
-)
+from gauss_desktop.teaching.gaussian import gaussian_spec
 from gauss_desktop.teaching.naive_bayes import has_tables
+from gauss_desktop.teaching.stages import MAX_WRITTEN_FEATURES
 
 Mistakes = Iterator[tuple[str, Values]]
 SEE_DIVISOR = " See Model ▸ Divide by."
@@ -152,7 +150,7 @@ def _gaussian_mistakes(frame: Frame) -> Mistakes:
 def _undivided_inverse(frame: Frame, model: GaussianClassifier) -> Mistakes:
     """The adjugate taken for the inverse, which is the inverse of Σ / det Σ."""
     covariances = model.mixture.covariances
-    if covariances.ndim < 3 or not 1 < len(model.used) <= MAX_FEATURES:
+    if covariances.ndim < 3 or not 1 < len(model.used) <= MAX_WRITTEN_FEATURES:
         return
     with np.errstate(all="ignore"):
         scaled = covariances / np.linalg.det(covariances)[:, None, None]

@@ -13,7 +13,14 @@ from gauss_desktop.scenes.cases import name_and_value, probe_evidence, unscored_
 from gauss_desktop.scenes.formula import Frac, Node, Stage, Word, array, formula
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.teaching.gaussian import MAX_CLASSES, decision_stage, decision_stages
+from gauss_desktop.teaching.stages import (
+    MAX_LISTED_CLASSES,
+    class_words,
+    decision_stage,
+    decision_stages,
+    product_lines,
+    stop_stage,
+)
 
 MAX_FACTORS = 8  # Any further ones are written as one.
 _PER_LINE = 5
@@ -31,9 +38,8 @@ class _Derivation:
         self.mixture = mixture
         self.evidence = evidence
         self.show = partial(array, decimals=frame.state.view.decimals)
-        classes = frame.state.schema.classes
-        self.names: list[Node] = [Word(clipped(classes[k].name, 8)) for k in frame.results.classes]
-        many = len(self.names) > MAX_CLASSES
+        self.names = class_words(frame)
+        many = len(self.names) > MAX_LISTED_CLASSES
         self.listed = sorted(evidence.pair) if many else list(range(len(self.names)))
         self.tables = {table.start: table for table in mixture.tables}
         self.written = evidence.places[:MAX_FACTORS].tolist()
@@ -91,13 +97,8 @@ class _Derivation:
             factors = [self._prior(i), *(self._factor(i, place) for place in self.written)]
             if len(self.written) < len(self.evidence.places):
                 factors.append(self._exp(self.evidence.logs[i, len(self.written) :].sum()))
-            line = formula("s_{#} = ", self.names[i])
-            for j, factor in enumerate(factors):
-                if j and j % _PER_LINE == 0:
-                    lines.append(line)
-                    line = ["      "]
-                line += [" · ", factor] if j else [factor]
-            lines.append([*line, " = ", self._exp(self.evidence.scores[i])])
+            product = self._exp(self.evidence.scores[i])
+            lines += product_lines(self.names[i], factors, product, _PER_LINE)
         condition = "Given the class, the features are taken to be independent."
         if len(self.written) < len(self.evidence.places):
             condition += " The last factor is the product of all the other features’."
@@ -155,9 +156,9 @@ def naive_bayes_stages(frame: Frame) -> list[Stage]:
     mixture = frame.results.mixture
     assert mixture is not None
     if (evidence := probe_evidence(frame)) is None:
-        return [Stage("It stops here", [], "A term cannot be computed at the probe.")]
+        return [stop_stage("A term cannot be computed at the probe.")]
     working = _Derivation(frame, mixture, evidence)
     stages = [working.priors(), working.levels(), *working.densities(), working.products()]
     if evidence.posteriors is None:
-        return [*stages, Stage("It stops here", [], unscored_reason(frame))]
+        return [*stages, stop_stage(unscored_reason(frame))]
     return [*stages, *working.posterior(evidence.posteriors)]

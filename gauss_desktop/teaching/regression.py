@@ -8,14 +8,14 @@ from gauss_desktop.analysis.optimality import normal_equations
 from gauss_desktop.models.regression import Regression
 from gauss_desktop.scenes.formula import Node, Stage, array, formula
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.teaching.gaussian import MAX_FEATURES
+from gauss_desktop.teaching.stages import MAX_WRITTEN_FEATURES
 
 
 def _normal_equations(line: Regression, decimals: int) -> Stage:
     show = partial(array, decimals=decimals)
     left = '(X^{"T"}X + Nλ J)' if line.ridge else 'X^{"T"}X'
     lines = [formula(left + ' b = X^{"T"}y')]
-    if len(line.used) < MAX_FEATURES:
+    if len(line.used) < MAX_WRITTEN_FEATURES:
         lines.append(formula("# b = #", *map(show, normal_equations(line))))
         lines.append(
             formula("b = #", show(np.append(line.intercept, line.coefficients[line.used])))
@@ -32,7 +32,7 @@ def regression_stages(frame: Frame) -> list[Stage]:
     show = partial(array, decimals=frame.state.view.decimals)
     n = str(line.n)
     used = line.used
-    small = len(used) < MAX_FEATURES
+    small = len(used) < MAX_WRITTEN_FEATURES
     mean = line.mean
     covariance = line.covariance
     shift = mean[:-1] @ line.coefficients

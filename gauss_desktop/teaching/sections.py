@@ -16,11 +16,12 @@ from gauss_desktop.scenes.controls import (
 from gauss_desktop.scenes.formula import Stage
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.teaching.checker import DECISION, check, is_right, steps
-from gauss_desktop.teaching.gaussian import MAX_CLASSES, MAX_FEATURES, gaussian_stages
+from gauss_desktop.teaching.gaussian import gaussian_stages
 from gauss_desktop.teaching.geometry import geometry_stages, with_odds
 from gauss_desktop.teaching.logistic import logistic_stages
 from gauss_desktop.teaching.naive_bayes import has_tables, naive_bayes_stages
 from gauss_desktop.teaching.regression import regression_stages
+from gauss_desktop.teaching.stages import MAX_LISTED_CLASSES, MAX_WRITTEN_FEATURES
 from gauss_desktop.teaching.text import text_stages
 from gauss_desktop.teaching.uncertainty import uncertainty_stages
 
@@ -60,12 +61,13 @@ def _working(frame: Frame) -> Iterator[Control]:
     yield Choice("Precision", options, decimals, lambda n: edits.set_view(decimals=n))
     yield Derivation(found)
     large = (
-        len(frame.state.schema.columns) > MAX_FEATURES or len(frame.results.classes) > MAX_CLASSES
+        len(frame.state.schema.columns) > MAX_WRITTEN_FEATURES
+        or len(frame.results.classes) > MAX_LISTED_CLASSES
     )
     if large and not has_tables(frame):
         yield Note(
-            f"Matrices are written out for up to {MAX_FEATURES} columns, "
-            f"and all classes for up to {MAX_CLASSES}."
+            f"Matrices are written out for up to {MAX_WRITTEN_FEATURES} columns, "
+            f"and all classes for up to {MAX_LISTED_CLASSES}."
         )
     yield Buttons([Button("Copy as LaTeX", "copy-latex")])
 

@@ -20,7 +20,7 @@ from gauss_desktop.scenes import judging
 from gauss_desktop.scenes.cache import Effort
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.teaching.decision_steps import class_names
-from gauss_desktop.teaching.gaussian import MAX_CLASSES, MAX_FEATURES
+from gauss_desktop.teaching.stages import MAX_LISTED_CLASSES, MAX_WRITTEN_FEATURES
 
 # Each gives a number, an array, a text, or None if it is pending or does not exist.
 Readouts = dict[str, Callable[[], object]]
@@ -59,7 +59,7 @@ def decision_numbers(frame: Frame) -> Readouts:
         found[f"{family.name} training error"] = partial(training, family.name)
         found[f"{family.name} held-out error"] = partial(held_out, family.name)
     if scorer := results.scorer:
-        for i, name in enumerate(class_names(frame)[:MAX_CLASSES]):
+        for i, name in enumerate(class_names(frame)[:MAX_LISTED_CLASSES]):
             found[f"posterior of {name}"] = partial(
                 lambda i: softmax(scorer.scores(state.probe[None]))[0, i], i
             )
@@ -121,7 +121,7 @@ def gaussian_numbers(frame: Frame) -> Readouts:
     if state.view.own_cut is not None:
         found["your cut"] = lambda: state.view.own_cut
     model = results.classifier
-    if model is None or len(model.used) > MAX_FEATURES or results.moments.diagonal:
+    if model is None or len(model.used) > MAX_WRITTEN_FEATURES or results.moments.diagonal:
         return found
     mixture = model.mixture
 
@@ -135,7 +135,7 @@ def gaussian_numbers(frame: Frame) -> Readouts:
         return getattr(figures, field) if isinstance(figures, BayesFigures) else None
 
     covariances = mixture.constrained("full").covariances
-    for i, name in enumerate(class_names(frame)[:MAX_CLASSES]):
+    for i, name in enumerate(class_names(frame)[:MAX_LISTED_CLASSES]):
         found |= _shape(covariances[i], f" of {name}")
         if not mixture.tables:
             found[f"density of {name}"] = partial(lambda i: densities()[i], i)

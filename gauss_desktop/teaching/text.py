@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from gauss_desktop.scenes.formula import Node, Stage, Word, array, formula, signed
+from gauss_desktop.scenes.formula import Stage, Word, array, formula, signed
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.text.message import scored_message, text_spec
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.teaching.gaussian import decision_stages
+from gauss_desktop.teaching.stages import class_words, decision_stages, stop_stage
 from gauss_desktop.teaching.word_vectors import product_stage, vector_stage
 
 _MAX_WORDS = 4
@@ -23,9 +23,7 @@ def text_stages(frame: Frame) -> list[Stage]:
     show = partial(array, decimals=decimals)
     listed = sorted(found.pair)
     size = model.probabilities.shape[1]
-    names: list[Node] = [
-        Word(clipped(frame.state.schema.classes[k].name, 8)) for k in frame.results.classes
-    ]
+    names = class_words(frame)
     alpha = show(text_spec(frame).alpha)
     evidence = found.evidence
     counts = counted.presences if model.bernoulli else counted.occurrences
@@ -102,6 +100,6 @@ def text_stages(frame: Frame) -> list[Stage]:
         ),
     ]
     if found.posteriors is None:
-        return [*stages, Stage("It stops here", [], "The message is impossible under every class.")]
+        return [*stages, stop_stage("The message is impossible under every class.")]
     costs = frame.results.costs
     return [*stages, *decision_stages(frame, names, listed, scores, found.posteriors, costs)]

@@ -9,6 +9,7 @@ from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.text.message import ScoredMessage
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.teaching.geometry import class_word, exponential
+from gauss_desktop.teaching.stages import product_lines
 
 MAX_WORDS = 12  # Of a larger vocabulary, only words of the message are written out.
 _PER_LINE = 4
@@ -50,13 +51,9 @@ def product_stage(frame: Frame, found: ScoredMessage) -> Stage:
     lines = [formula(general)]
     scores = found.evidence.scores
     for i in sorted(found.pair):
-        line = formula("s_{#} = #", class_word(frame, i), array(model.priors[i], decimals))
-        for j, factor in enumerate(_factors(found, i, decimals), 1):
-            if j % _PER_LINE == 0:
-                lines.append(line)
-                line = ["      "]
-            line += [" · ", factor]
-        lines.append([*line, " = ", exponential(scores[i], decimals)])
+        factors = [array(model.priors[i], decimals), *_factors(found, i, decimals)]
+        product = exponential(scores[i], decimals)
+        lines += product_lines(class_word(frame, i), factors, product, _PER_LINE)
     condition = "Each posterior is its product’s share of the sum. Long products need logs."
     if _has_rest(found):
         condition = f"The last factor is that of all the other words. {condition}"

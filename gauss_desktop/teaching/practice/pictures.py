@@ -9,6 +9,7 @@ import numpy as np
 from gauss_desktop.models.mixture import Mixture
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.marks import Key, Label, Legend, Lines, Mark, Marker, Markers, Plot, Text
+from gauss_desktop.scenes.plots.charts import curve
 from gauss_desktop.scenes.plots.handles import KNOB_TIP
 from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.scenes.theme import Theme
@@ -91,7 +92,7 @@ def _densities(frame: Frame, mixture: Mixture, view: Viewport) -> Iterator[Mark]
         yield from _new_x(frame, view)
     for k, mean in enumerate(mixture.means[:, 0]):
         density = np.exp(-((x - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance)
-        yield Lines(view.to_pixels(np.column_stack([x, density])), state.colour(k), 2)
+        yield Lines(curve(view, x, density), state.colour(k), 2)
     names = enumerate(state.schema.class_names)
     yield Legend([Key(name, state.colour(k), 2) for k, name in names])
 
