@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from gauss_desktop.document.lesson import Lesson, LessonStep, Scene, Tools
+from gauss_desktop.document.lesson import Lesson, LessonStep, Question, Scene, Tools
 from gauss_desktop.scenes.cache import Cache
 from gauss_desktop.scenes.state import ViewState
 from gauss_desktop.teaching.live_numbers import LiveNumbers
@@ -54,6 +54,11 @@ class Place:
         """Whether the step has a result that is still to be shown."""
         step = self.step
         return not self.result and bool(step.question or step.answer or step.result)
+
+    @property
+    def open_question(self) -> Question | None:
+        """The step's question, until its result is shown."""
+        return None if self.result else self.step.question
 
     @property
     def is_last(self) -> bool:

@@ -197,7 +197,7 @@ class Player(QFrame):
     # Answering
 
     def _proceed(self) -> None:
-        question = self.place.step.question if self.place and self.place.has_more else None
+        question = self.place.open_question if self.place else None
         if isinstance(question, NumberQuestion) and self.page.field.text().strip():
             try:
                 self._reveal(float(evaluate(self.page.field.text().strip())))
@@ -263,7 +263,7 @@ class Player(QFrame):
             self._proceed()
 
     def _option_for(self, event: QKeyEvent) -> int | None:
-        question = self.place.step.question if self.place and self.place.has_more else None
+        question = self.place.open_question if self.place else None
         index = event.key() - Qt.Key.Key_1
         commanded = event.modifiers() & Qt.KeyboardModifier.ControlModifier
         if isinstance(question, ChoiceQuestion) and not commanded:
@@ -274,16 +274,15 @@ class Player(QFrame):
 
     def advice(self) -> str:
         """A line for the status bar."""
-        place = self.place
-        if place and place.has_more and place.step.question:
-            return f"{_ADVICE[type(place.step.question)]} · Page Down shows the answer"
+        if self.place and (question := self.place.open_question):
+            return f"{_ADVICE[type(question)]} · Page Down shows the answer"
         return "Page Down goes on · Page Up goes back"
 
     def present(self, frame: Frame, presenting: bool) -> None:
         place = self.place
         self.setVisible(place is not None)
         self._enter.setEnabled(place is not None)
-        question = place.step.question if place and place.has_more else None
+        question = place.open_question if place else None
         self.canvas.asks_place = isinstance(question, GuessQuestion)
         if place is None:
             return
@@ -323,7 +322,7 @@ class Player(QFrame):
         self.next_button.setFont(font(13 * scale, bold=True))
 
     def _present_buttons(self, place: Place) -> None:
-        question = place.step.question if place.has_more else None
+        question = place.open_question
         text = "Finish" if place.is_last else "Next"
         ready = question is None
         if isinstance(question, NumberQuestion):
@@ -351,7 +350,7 @@ class Player(QFrame):
         self.page.verticalScrollBar().setValue(0)
         if place.result:
             self.page.show_result()
-        question = place.step.question if place.has_more else None
+        question = place.open_question
         tools = place.tools
         on_plot = tools is None or tools.drag or isinstance(question, GuessQuestion)
         if isinstance(question, NumberQuestion):
