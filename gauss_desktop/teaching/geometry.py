@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
-
 from gauss_desktop.models.geometry import log_odds_polynomial
-from gauss_desktop.scenes.formula import Node, Stage, Word, array, formula, signed
+from gauss_desktop.scenes.formula import Node, Stage, array, formula, signed
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.plots import pooling, vectors
 from gauss_desktop.scenes.plots.marginal import along
-from gauss_desktop.scenes.sections.bayes_rule import LARGEST_LOG, probe_odds
-from gauss_desktop.teaching.stages import MAX_LISTED_CLASSES
+from gauss_desktop.scenes.sections.bayes_rule import probe_odds
+from gauss_desktop.teaching.stages import MAX_LISTED_CLASSES, class_word, exponential
 
 
 def geometry_stages(frame: Frame) -> list[Stage]:
@@ -22,17 +20,6 @@ def geometry_stages(frame: Frame) -> list[Stage]:
 def with_odds(frame: Frame, stages: list[Stage]) -> list[Stage]:
     """A classifier's stages, with Bayes' rule as odds before the last, which is the decision."""
     return [*stages[:-1], *_bayes_rule(frame), *stages[-1:]]
-
-
-def exponential(log: float, decimals: int) -> Node:
-    """A number from its log. It stays a power of e if it is too large or small to write out."""
-    if np.isfinite(log) and abs(log) > LARGEST_LOG:
-        return formula("e^{#}", array(log, decimals))
-    return array(np.exp(log), decimals)
-
-
-def class_word(frame: Frame, i: int) -> Word:
-    return Word(vectors.class_name(frame, i))
 
 
 def _on_axes(frame: Frame) -> str:

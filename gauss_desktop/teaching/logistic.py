@@ -9,10 +9,10 @@ from gauss_desktop.models.decisions import softmax
 from gauss_desktop.scenes.cases import unscored_reason
 from gauss_desktop.scenes.formula import Node, Stage, array, formula
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.teaching.geometry import class_word
 from gauss_desktop.teaching.stages import (
     MAX_LISTED_CLASSES,
     MAX_WRITTEN_FEATURES,
+    class_words,
     decision_stages,
     stop_stage,
 )
@@ -24,7 +24,7 @@ def logistic_stages(frame: Frame) -> list[Stage]:
     assert model is not None
     show = partial(array, decimals=frame.state.view.decimals)
     d = len(frame.state.probe)
-    names: list[Node] = [class_word(frame, i) for i in range(len(results.classes))]
+    names = class_words(frame)
     listed = (
         list(range(len(names))) if len(names) <= MAX_LISTED_CLASSES else [max(results.picked, 1)]
     )

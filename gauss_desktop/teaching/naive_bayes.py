@@ -12,19 +12,20 @@ from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.cases import name_and_value, probe_evidence, unscored_reason
 from gauss_desktop.scenes.formula import Frac, Node, Stage, Word, array, formula
 from gauss_desktop.scenes.frame import Frame
+from gauss_desktop.scenes.sections.bayes_rule import LARGEST_LOG
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.teaching.stages import (
     MAX_LISTED_CLASSES,
     class_words,
     decision_stage,
     decision_stages,
+    exponential,
     product_lines,
     stop_stage,
 )
 
 MAX_FACTORS = 8  # Any further ones are written as one.
 _PER_LINE = 5
-_SMALLEST_LOG = -600  # Of a product that can be written out.
 
 
 def has_tables(frame: Frame) -> bool:
@@ -38,6 +39,7 @@ class _Derivation:
         self.mixture = mixture
         self.evidence = evidence
         self.show = partial(array, decimals=frame.state.view.decimals)
+        self.exp = partial(exponential, decimals=frame.state.view.decimals)
         self.names = class_words(frame)
         many = len(self.names) > MAX_LISTED_CLASSES
         self.listed = sorted(evidence.pair) if many else list(range(len(self.names)))
@@ -96,8 +98,8 @@ class _Derivation:
         for i in self.listed:
             factors = [self._prior(i), *(self._factor(i, place) for place in self.written)]
             if len(self.written) < len(self.evidence.places):
-                factors.append(self._exp(self.evidence.logs[i, len(self.written) :].sum()))
-            product = self._exp(self.evidence.scores[i])
+                factors.append(self.exp(self.evidence.logs[i, len(self.written) :].sum()))
+            product = self.exp(self.evidence.scores[i])
             lines += product_lines(self.names[i], factors, product, _PER_LINE)
         condition = "Given the class, the features are taken to be independent."
         if len(self.written) < len(self.evidence.places):
@@ -107,16 +109,16 @@ class _Derivation:
     def posterior(self, posteriors: Floats) -> Iterator[Stage]:
         scores = self.evidence.scores
         costs = self.frame.results.costs
-        if abs(scores.max()) > -_SMALLEST_LOG:
+        if abs(scores.max()) > LARGEST_LOG:
             yield Stage("Log scores", [formula('g_{k} = "log " s_{k}')], "", "evidence")
             yield from decision_stages(
                 self.frame, self.names, self.listed, scores, posteriors, costs
             )
             return
-        total = self._exp(np.logaddexp.reduce(scores))
+        total = self.exp(np.logaddexp.reduce(scores))
         lines = [formula(r"P(k | x) = \frac{s_{k}}{∑_{j} s_{j}}")]
         for i in self.listed:
-            share = Frac(self._exp(scores[i]), total)
+            share = Frac(self.exp(scores[i]), total)
             lines.append(
                 formula("P(# | x) = # = #", self.names[i], share, self.show(posteriors[i]))
             )
@@ -142,14 +144,9 @@ class _Derivation:
         """A level's is a fraction that is not reduced, so that its counts can be seen."""
         table = self.tables.get(place)
         if table is None or table.counts is None:
-            return self._exp(self.evidence.logs[i, self.written.index(place)])
+            return self.exp(self.evidence.logs[i, self.written.index(place)])
         padded = table.counts[i] + self.frame.results.spec.smoothing * table.possible
         return Frac(self.show(padded[self.evidence.level(place)]), self.show(padded.sum()))
-
-    def _exp(self, log: float) -> Node:
-        if np.isfinite(log) and abs(log) > -_SMALLEST_LOG:
-            return formula("e^{#}", self.show(log))
-        return self.show(np.exp(log))
 
 
 def naive_bayes_stages(frame: Frame) -> list[Stage]:

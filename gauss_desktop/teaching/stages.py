@@ -10,15 +10,27 @@ from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.deciding import NO_ANSWER, is_rejected
 from gauss_desktop.scenes.formula import Node, Stage, Word, array, formula
 from gauss_desktop.scenes.frame import Frame
-from gauss_desktop.scenes.typeset import clipped
+from gauss_desktop.scenes.plots.vectors import class_name
+from gauss_desktop.scenes.sections.bayes_rule import LARGEST_LOG
 
 MAX_WRITTEN_FEATURES = 4
 MAX_LISTED_CLASSES = 4
 
 
+def class_word(frame: Frame, i: int) -> Word:
+    """The name of the fit's i-th class, short enough to be a subscript."""
+    return Word(class_name(frame, i))
+
+
 def class_words(frame: Frame) -> list[Node]:
-    """The fitted classes' names, short enough to be subscripts."""
-    return [Word(clipped(frame.state.schema.classes[k].name, 8)) for k in frame.results.classes]
+    return [class_word(frame, i) for i in range(len(frame.results.classes))]
+
+
+def exponential(log: float, decimals: int) -> Node:
+    """A number from its log. It stays a power of e if it is too large or small to write out."""
+    if np.isfinite(log) and abs(log) > LARGEST_LOG:
+        return formula("e^{#}", array(log, decimals))
+    return array(np.exp(log), decimals)
 
 
 def stop_stage(reason: str) -> Stage:

@@ -8,8 +8,7 @@ from gauss_desktop.scenes.formula import Matrix, Node, Stage, Word, array, formu
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.text.message import ScoredMessage
 from gauss_desktop.scenes.typeset import clipped
-from gauss_desktop.teaching.geometry import class_word, exponential
-from gauss_desktop.teaching.stages import product_lines
+from gauss_desktop.teaching.stages import class_word, exponential, product_lines
 
 MAX_WORDS = 12  # Of a larger vocabulary, only words of the message are written out.
 _PER_LINE = 4
