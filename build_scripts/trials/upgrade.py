@@ -20,7 +20,11 @@ _AUTOSAVE_SECONDS = 8
 def _save_as(desktop: Desktop, program: Sequence[str], path: Path) -> None:
     desktop.press("ctrl+shift+s")
     desktop.wait_for("Save")
+    desktop.press("End", "shift+Home")  # Wine's dialog does not select the proposed name.
     desktop.enter(PureWindowsPath("Z:", path) if program[0] == "wine" else path)
+    wait_until(path.exists, path.name)
+    # Nor does it give the focus back.
+    desktop.do("search", "--sync", "--onlyvisible", "--name", path.name, "windowactivate")
     desktop.wait_for(f"{path.name} {MAIN}")
 
 

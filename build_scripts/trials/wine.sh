@@ -43,7 +43,8 @@ if [ "${PREVIOUS:-}" ]; then
         wine "$1" /S
         cp "$rig"/stand-ins/* "$app"
         wineserver -w # Wine keeps to one display for as long as it runs.
-        "$python" -m build_scripts.trials.upgrade "$2" "$work" wine "$app/Gauss Desktop.exe"
+        "$python" -m build_scripts.trials.upgrade "$2" "$work" wine "$app/Gauss Desktop.exe" 2>&1 |
+            cat # Python does not start under Wine if its output is a file.
         wineserver -w
     }
     rm -rf "$app" "$user/AppData/Local/gauss-desktop"

@@ -92,6 +92,11 @@ def untidy_table(rng, regression):
     return Study.of(replace(schema, row_names="id"), dataset)
 
 
+def takes_minutes(user):
+    """Whether a model may be refitted for each of thousands of rows left out."""
+    return user.study.view.folds == 0 and len(user.values) > 1000
+
+
 class Monkey:
     def __init__(self, user, seed):
         self.user = user
@@ -213,7 +218,7 @@ class Monkey:
         if not drawer.isVisible():
             user.menu("layer:table")
         drawer.show_only("All rows")
-        user.wait()
+        user.wait(background=not takes_minutes(user))
         model = drawer.model
         if model.listing.dataset is None:
             return
@@ -300,7 +305,7 @@ class Monkey:
         user = self.user
         if self.rng.random() < 0.7:
             self.one_of([self.untidy, self.derived])()
-        if user.study.view.folds == 0 and len(user.values) > 1000:
+        if takes_minutes(user):
             return
         user.menu("choose-best")
         user.wait(background=False)
@@ -483,8 +488,8 @@ def test_random_actions(user, scenes, seed, tmp_path):
         if (step + 1) % CHECK_EVERY:
             continue
         check_saving(session, tmp_path / "work.gauss")
-        if user.study.view.folds == 0 and len(user.values) > 1000:
-            continue  # Leaving out each of so many rows would take minutes.
+        if takes_minutes(user):
+            continue
         # Otherwise the next step meets work in the background.
         if monkey.rng.random() < 0.7 or not session.cache.pending:
             user.wait()
