@@ -49,7 +49,8 @@ COST_SECTIONS = (
     costs.COSTS, view.VIEW, model.MODEL, model.REGULARISATION, results.PROBE, decisions.DECISIONS,
     naive_bayes.EVIDENCE, parameters.FOLDED_PARAMETERS, naive_bayes.TABLES, parameters.BOUNDARY,
     *_DATA, compare.SAMPLE, sampling.SAMPLING,
-    evaluation.METHOD, evaluation.CLASSIFIERS, rates.RATES, results.FIT, compare.COMPARE,
+    # The rates are typed over, so they stand above the comparison, which grows as they change.
+    evaluation.METHOD, rates.RATES, evaluation.CLASSIFIERS, results.FIT, compare.COMPARE,
     bayes_rule.BAYES_RULE, bayes.BAYES, compare.VARIANCE, class_likelihood.LIKELIHOOD,
 )  # fmt: skip
 REGRESSION_SECTIONS = (

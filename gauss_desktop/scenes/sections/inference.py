@@ -32,6 +32,8 @@ _PENDING = Note("Pending…")
 _LISTED = 5
 _LIVE_COLUMNS = 100  # With more, the factorisations are left to a worker.
 _COVERAGES = (*range(5, 100, 5), 99.0, 99.9)
+_CANONICAL_LAYERS = frozenset({"rays", "coverage"})
+_FEATURE_LAYERS = frozenset({"ellipses", "verdict"})  # They would crowd the canonical plot.
 
 
 def _request(frame: Frame, function: Callable[..., T], *arguments: object) -> T | None:
@@ -97,8 +99,10 @@ def _functions(frame: Frame) -> Iterator[Control]:
         yield found
     elif isinstance(found, Discriminants):
         buttons = [Button("Export scores…", "export-scores")]
-        if len(frame.state.schema.features) > 1 and _canonical_plane(frame) is None:
-            buttons.insert(0, Button("Canonical plot", edits.derive(_show_canonical_plot)))
+        if len(frame.state.schema.features) > 1:
+            shown = _canonical_plane(frame) is not None
+            flip = edits.derive(_hide_canonical_plot if shown else _show_canonical_plot)
+            buttons.insert(0, Button("Canonical plot", flip, checked=shown))
         yield Buttons(buttons)
         yield from canonical_controls(frame)
         yield from result_controls(found.function_tables())
@@ -108,9 +112,16 @@ def _functions(frame: Frame) -> Iterator[Control]:
 
 def _show_canonical_plot(study: Study) -> Edit:
     if study.schema.recipe.derived:
-        return edits.set_view(layers=study.view.layers | {"canonical", "rays", "coverage"})
-    layers = study.view.layers - {"ellipses"} | {"rays", "coverage"}
+        return edits.set_view(layers=study.view.layers | {"canonical"} | _CANONICAL_LAYERS)
+    layers = study.view.layers - _FEATURE_LAYERS | _CANONICAL_LAYERS
     return edits.set_view(coordinates="fisher", mode="plane", layers=layers)
+
+
+def _hide_canonical_plot(study: Study) -> Edit:
+    layers = study.view.layers - {"canonical"} - _CANONICAL_LAYERS
+    if study.schema.recipe.derived:
+        return edits.set_view(layers=layers)
+    return edits.set_view(coordinates="columns", layers=layers | _FEATURE_LAYERS)
 
 
 def _canonical_plane(frame: Frame) -> Plane | None:
