@@ -34,7 +34,7 @@ def answered_scene(step: LessonStep) -> Scene:
 
 
 def review(step: LessonStep) -> Review:
-    """This fits the step's models, so belongs on a worker."""
+    """Review a step. This fits its models, so belongs on a worker."""
     frame = scene_frame(step.scene)
     before = LiveNumbers(frame)
     after = LiveNumbers(scene_frame(answered_scene(step)))

@@ -170,7 +170,7 @@ class Window(Workspace):
         return "Close all sections", lambda: self.session.set_opened(())
 
     def _cover_figures(self) -> None:
-        """After Cancel they are out of date, until the next redraw."""
+        """Cover the figures after Cancel, since they are out of date until the next redraw."""
         self._redraw.cover(
             self.canvas, "Drawing was cancelled.", ("Draw again", self.session.touch)
         )

@@ -70,7 +70,7 @@ def settings_table(parameters: Record, model: FittedModel) -> ResultTable:
 
 
 def parameter_tables(parameters: Record, model: FittedModel) -> list[ResultTable]:
-    """Those of a classifier. A regression's are among its tests."""
+    """The tables of a classifier's parameters. A regression's are among its tests."""
     if not model.classes:
         return []
     if model.spec.task == "text":

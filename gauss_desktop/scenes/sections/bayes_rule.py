@@ -16,7 +16,7 @@ LARGEST_LOG = 600  # Of a number that can be written out.
 
 
 def probe_odds(frame: Frame) -> Odds | None:
-    """Of the second class against the first or, with more, of the two likeliest."""
+    """The odds of the second class against the first or, with more, of the two likeliest."""
     model = frame.results.classifier
     if model is None or unscored_reason(frame):
         return None

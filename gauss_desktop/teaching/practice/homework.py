@@ -33,7 +33,7 @@ def new_seed() -> str:
 
 
 def names_in(text: str) -> list[str]:
-    """One to a line. Cells pasted from a spreadsheet are joined with a space."""
+    """The names in a text, one to a line. Cells pasted from a spreadsheet are joined."""
     return [tidy(" ".join(line.split())) for line in text.splitlines() if line.strip()]
 
 
@@ -45,7 +45,7 @@ class Sheet(NamedTuple):
 
 @dataclass(frozen=True)
 class Homework:
-    """An empty name leaves a line to write one on. The secret `seed` alone decides the problems."""
+    """A set of sheets. The secret `seed` decides the problems; an empty name leaves a blank."""
 
     title: str
     kinds: Sequence[int]
@@ -63,7 +63,7 @@ class Homework:
             raise Refusal("That is not a seed. Copy one from a key, or leave it empty.")
 
     def sheets(self) -> Iterator[Sheet]:
-        """No two have the same answers to a problem. Adding names changes no earlier sheet."""
+        """Each student's sheet. No two share a problem's answers; more names change no sheet."""
         seen: set[tuple[str, ...]] = set()
         for number, name in enumerate(progress.steps(self.names), 1):
             problems = []
@@ -84,7 +84,7 @@ def _unseen(kind: Kind, draws: Draws, seen: set[tuple[str, ...]]) -> Problem:
 
 
 def _cell(answer: Floats | str) -> str:
-    """In decimals, since a spreadsheet would read 2/9 as a date."""
+    """An answer for the key, in decimals, since a spreadsheet would read 2/9 as a date."""
     if isinstance(answer, str):
         return answer
     if not answer.ndim:

@@ -42,7 +42,7 @@ def make_homework(window: QWidget, session: Session) -> None:
 
 
 class HomeworkDialog(QDialog):
-    """It stays open until the files are written, so that a failure loses no list of names."""
+    """Asks for homework, and stays open until it is written, so a failure loses no names."""
 
     def __init__(self, parent: QWidget, kind: int, title: str) -> None:
         super().__init__(parent)
