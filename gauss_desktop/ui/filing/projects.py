@@ -129,7 +129,7 @@ class Projects:
         def write(path: Path) -> None:
             self.window.writer.export(path, content, partial(self._announce, path))
 
-        suggestion = Path(f"{file_stem(lesson.title)} lesson.gauss".lstrip())
+        suggestion = self.likely_path.with_name(f"{file_stem(lesson.title)} lesson.gauss".lstrip())
         ask_to_save(self.window, "Share my lesson", _FORMATS, suggestion, write)
 
     def _name(self) -> str:

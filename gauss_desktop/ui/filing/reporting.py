@@ -43,7 +43,8 @@ def export_report(projects: Projects) -> None:
             saved = partial(window.say, f"Saved {quoted(path.name)}.{advice}")
             window.writer.export(path, lambda: [to_html(report, pictures(), command)], saved)
 
-        ask_to_save(window, "Export report", {".html": "HTML page"}, Path("report.html"), write)
+        suggestion = projects.likely_path.with_name("report.html")  # Its command names no folder.
+        ask_to_save(window, "Export report", {".html": "HTML page"}, suggestion, write)
 
     def start(chosen: Chosen) -> None:
         run(window, _WORKING, partial(work_out, chosen), partial(prepare, chosen))

@@ -116,6 +116,6 @@ class Watcher(QObject):
                 self._announce(look.status.text)
 
     def _announce(self, text: str) -> None:
-        """Say so once, unless the Source section may be on show or there is an audience."""
-        if self._session.page != "data" and not self._window.presenting:
+        """Say so once, unless there is an audience. The Source section is easily missed."""
+        if not self._window.presenting:
             self._window.banner.tell(text, [Button("Reload", "reload")])

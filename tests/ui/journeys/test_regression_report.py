@@ -92,6 +92,7 @@ def test_a_report_is_refreshed_after_its_source_grows(user, another, tmp_path, m
     user.menu("open")
     user.give_file(tmp_path / "cars.gauss")
     says(user, "20 new rows")
+    assert "20 new rows" in user.notice
     user.button("Reload")
     user.wait()
     user.keys("Ctrl+S")
