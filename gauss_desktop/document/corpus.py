@@ -28,8 +28,8 @@ def tea() -> Study:
     return drawn.with_notes(study, credit)
 
 
-def write_message(text: str, label: int, row: int | None = None) -> Edit:
-    """Add a message or, with `row`, put it in place of one."""
+def write_message(text: str, label: int) -> Edit:
+    """Add a message."""
 
     def edit(study: Study) -> tuple[Study, Edit]:
         messages = study.points.messages
@@ -37,10 +37,9 @@ def write_message(text: str, label: int, row: int | None = None) -> Edit:
         store = messages.store.extended([text])
         column = replace(study.dataset.column(messages.name, TextColumn), store=store)
         dataset = study.dataset.with_columns(column)
-        written = dataset.blank(1) if row is None else edits.rows_of(study, np.array([row]))
-        written = written.with_columns(replace(column, values=np.array([len(store.texts) - 1])))
+        last = replace(column, values=np.array([len(store.texts) - 1]))
+        written = dataset.blank(1).with_columns(last)
         written = study.schema.rows_with(Points.of(np.zeros((1, 0)), label, 0), written)
-        change = edits.insert_rows if row is None else edits.update_rows
-        return change(written)(replace(study, dataset=dataset))
+        return edits.insert_rows(written)(replace(study, dataset=dataset))
 
     return edit

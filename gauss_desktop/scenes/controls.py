@@ -51,7 +51,6 @@ class Slider(NamedTuple):
 
 class Buttons(NamedTuple):
     buttons: Sequence[Button]
-    label: str = ""
 
 
 class Tally(NamedTuple):

@@ -8,7 +8,7 @@ import pytest
 from gauss_desktop.cli import main
 from gauss_desktop.data.columns import CategoryColumn
 from gauss_desktop.data.points import Points
-from gauss_desktop.document import classes, corpus, edits, manual, what_if
+from gauss_desktop.document import classes, edits, entering, manual, what_if
 from gauss_desktop.document.lesson import Lesson, LessonStep, Project, Scene
 from gauss_desktop.files.project import decode, encode, save
 from gauss_desktop.files.reading import parse_table
@@ -130,7 +130,7 @@ def test_a_sample_from_the_model_does_not_pass_for_the_table(study):
 def test_a_rewritten_message_is_a_what_if():
     table = parse_table("text,kind\nbuy it now,spam\nsee you soon,ham\n", "t")
     study = study_from(table, "kind", None, "text", True)
-    after = edited(study, corpus.write_message("sell it", 1, 0))
+    after = edited(study, entering.enter(study, np.array([0]), {"text": ["sell it"]}, float))
     after = reopened(Project({"text": after})).studies["text"]
     assert what_if.summary(after.schema, after.dataset) == "1 row edited"
     assert after.as_measured().points.messages.texts() == ["buy it now", "see you soon"]

@@ -15,7 +15,7 @@ from gauss_desktop.analysis.validation import Plan, evaluate_classifier
 from gauss_desktop.data.columns import TextColumn
 from gauss_desktop.data.texts import TextStore
 from gauss_desktop.data.tokens import count_words, pieces
-from gauss_desktop.document import corpus, drawn, edits
+from gauss_desktop.document import corpus, drawn, edits, entering
 from gauss_desktop.models.decisions import softmax
 from gauss_desktop.scenes.frame import Frame
 from gauss_desktop.scenes.text.message import scored_message
@@ -106,9 +106,14 @@ def test_edits_count_only_what_changed_and_agree_with_a_fresh_count(monkeypatch)
         "gauss_desktop.data.texts.count_words",
         lambda t, n: read.extend(t) or count_words(t, n),
     )
+
+    def rewrite(study):
+        cells = {study.schema.recipe.text_column: ["other"]}
+        return entering.enter(study, np.array([4]), cells, float)(study)
+
     for edit in (
         corpus.write_message("new w1", 1),
-        corpus.write_message("other", 0, 4),
+        rewrite,
         edits.relabel(np.arange(9), 2),
         edits.delete(np.arange(20, 50)),
     ):

@@ -172,6 +172,7 @@ class SliderRow(_Row):
 class ButtonsRow(_Row):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.label.hide()
         self.line.addStretch()
         self.widgets: list[QAbstractButton] = []
         self._buttons: Sequence[Button] = ()
@@ -179,7 +180,6 @@ class ButtonsRow(_Row):
     def present(self, control: Buttons) -> None:
         old = self._buttons
         self._buttons = control.buttons
-        self.set_label(control.label)
         if [b.checked is None for b in old] != [b.checked is None for b in control.buttons]:
             self._rebuild()
         for button, widget in zip(control.buttons, self.widgets, strict=True):
