@@ -139,6 +139,11 @@ class LessonStep:
     def scenes(self) -> list[Scene]:
         return [scene for scene in (self.scene, self.solution, self.result) if scene]
 
+    @property
+    def answered_scene(self) -> Scene:
+        """The scene from which right values, feedback and the result take their numbers."""
+        return self.scenes[-1]
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Lesson:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import chain
@@ -34,6 +34,11 @@ class Class:
 def named(names: Iterable[str]) -> tuple[Class, ...]:
     """Classes with these names, and the styles in their usual order."""
     return tuple(Class(name, style) for style, name in enumerate(names))
+
+
+def one_group(name: str, rows: Sized) -> CategoryColumn:
+    """A regression's column of groups, with all the rows in the first."""
+    return CategoryColumn(name, np.zeros(len(rows), np.int16), ("A",))
 
 
 def free_style(classes: Sequence[Class]) -> int:

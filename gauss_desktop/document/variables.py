@@ -23,7 +23,7 @@ from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.carrying import carried_over
 from gauss_desktop.document.edits import Edit, return_to
 from gauss_desktop.document.notes import ON_FIRST_COLUMNS, SKIPPED
-from gauss_desktop.document.schema import Class, Schema, free_style, named
+from gauss_desktop.document.schema import Class, Schema, free_style, named, one_group
 from gauss_desktop.document.study import Study
 from gauss_desktop.limits import MAX_FEATURES
 from gauss_desktop.numerics.arrays import Ints
@@ -199,7 +199,7 @@ def with_target(study: Study, name: str, regression: bool) -> Study:
     elif not old.regression:
         groups = unique_name("group", changed.dataset.columns)
         schema = replace(schema, groups=groups, classes=named("A"))
-        changed = _each_dataset(changed, lambda rows: rows.with_columns(_one_group(groups, rows)))
+        changed = _each_dataset(changed, lambda rows: rows.with_columns(one_group(groups, rows)))
     if regression != old.regression:
         schema = replace(schema, identity=uuid4().hex)
     changed = replace(changed, schema=schema)
@@ -211,10 +211,6 @@ def with_response(study: Study, transform: Transform | None) -> Study:
     """The regression of this function of its target or, for None, of the target itself."""
     changed = replace(study, schema=replace(study.schema, target_transform=transform))
     return _with_roles(study, changed, study.schema.recipe.terms)
-
-
-def _one_group(name: str, rows: Dataset) -> CategoryColumn:
-    return CategoryColumn(name, np.zeros(len(rows), np.int16), ("A",))
 
 
 def _first_term(study: Study, preferred: str) -> tuple[Term, ...]:

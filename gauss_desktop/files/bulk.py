@@ -15,7 +15,7 @@ import polars as pl
 
 from gauss_desktop.files.delimited import trimmed
 from gauss_desktop.files.footers import SUBTOTALS
-from gauss_desktop.files.numbers import outnumber
+from gauss_desktop.files.numbers import has_more_values
 from gauss_desktop.files.spreadsheet_text import escaped_cells
 from gauss_desktop.files.table import Table
 from gauss_desktop.limits import MAX_CELLS, MAX_CLASSES, MAX_MAGNITUDE
@@ -121,7 +121,7 @@ def _read_rows(
 
     texts, csv_rows = zip(*in_parallel(read, pieces), strict=True)
     # A column of few values may be wanted as labels, which keep their spelling.
-    varied = [j for j, v in zip(measured, values.T, strict=True) if outnumber(v, MAX_CLASSES)]
+    varied = [j for j, v in zip(measured, values.T, strict=True) if has_more_values(v, MAX_CLASSES)]
     if not varied:
         raise _Untidy
     if varied != measured:

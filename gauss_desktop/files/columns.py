@@ -55,7 +55,7 @@ def _number_column(table: Table, j: int, values: Floats) -> NumberColumn:
 def _spellings(table: Table, j: int, values: Floats) -> Spellings:
     """How the table wrote the numbers, if they are few enough to be taken for levels."""
     most = min(MAX_CLASSES, max(len(table) // 2, _FEW))
-    if numbers.outnumber(values, most):
+    if numbers.has_more_values(values, most):
         return ()
     cells = table.text(j)
     rows = cells.arg_unique()

@@ -13,7 +13,7 @@ from gauss_desktop.data.terms import Numeric, Term, is_derived, renamed, same_te
 from gauss_desktop.data.transforms import Transform
 from gauss_desktop.document.drawn import with_notes
 from gauss_desktop.document.notes import NOT_FITTED, NOT_USED, SKIPPED
-from gauss_desktop.document.schema import Schema, named
+from gauss_desktop.document.schema import Schema, named, one_group
 from gauss_desktop.document.study import Study
 from gauss_desktop.files import columns, remarks
 from gauss_desktop.files.guesses import default_features
@@ -78,9 +78,7 @@ def make_study(
     name = table.names[target]
     groups = unique_name("group", table.names) if regression else ""
     if groups:
-        dataset = dataset.with_columns(
-            CategoryColumn(groups, np.zeros(len(table), np.int16), ("A",))
-        )
+        dataset = dataset.with_columns(one_group(groups, table))
     classes = dataset.column(groups or name, CategoryColumn).levels_in(rows)
     row_names = "" if identifier is None else table.names[identifier]
     schema = Schema(

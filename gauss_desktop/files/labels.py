@@ -20,7 +20,7 @@ def same_value(label: str) -> str:
     return whole[1] if whole else plain
 
 
-def look(label: str) -> str:
+def loose_spelling(label: str) -> str:
     """What labels share if they differ only by letter case, width, a full stop or last zeros."""
     plain = unicodedata.normalize("NFKC", same_value(label)).casefold()
     if re.fullmatch(r"-?\d+[.,]\d{1,2}", plain):
@@ -38,13 +38,13 @@ def grouped(labels: Iterable[str], key: Callable[[str], str]) -> list[list[str]]
 
 def levels_of(spellings: Iterable[str], ignore_case: bool) -> list[str]:
     """One name for each label, in natural order."""
-    groups = grouped(spellings, look if ignore_case else same_value)
+    groups = grouped(spellings, loose_spelling if ignore_case else same_value)
     return natural_order(group[0] for group in groups)
 
 
 def lookalikes(levels: Sequence[str]) -> list[list[str]]:
     """Groups of levels that may be one. They may not: AA and Aa can be two genotypes."""
-    return [group for group in grouped(levels, look) if len(group) > 1]
+    return [group for group in grouped(levels, loose_spelling) if len(group) > 1]
 
 
 def matcher(levels: Sequence[str]) -> Callable[[str], int | None]:
@@ -53,7 +53,7 @@ def matcher(levels: Sequence[str]) -> Callable[[str], int | None]:
     exact |= {level: k for k, level in enumerate(levels)}
     looser = [
         (key, {key(group[0]): exact[group[0]] for group in grouped(levels, key) if len(group) == 1})
-        for key in (same_value, look)
+        for key in (same_value, loose_spelling)
     ]
 
     def place(cell: str) -> int | None:

@@ -69,13 +69,13 @@ def decimal_mark(cells: Iterable[str | None]) -> str:
     return "," if commas > points else "." if points else ""
 
 
-def outnumber(values: Floats, most: int) -> bool:
+def has_more_values(values: Floats, most: int) -> bool:
     """Whether the first thousand values are more than `most` different ones, and a gap."""
     ordered = np.sort(values[:1000])
     return bool(np.count_nonzero(ordered[1:] > ordered[:-1]) > most)
 
 
-def among(texts: Sequence[str], mark: str) -> Floats:
+def values_of(texts: Sequence[str], mark: str) -> Floats:
     """The values of those texts that are numbers."""
     values = parse(pl.Series(texts, dtype=pl.String), mark)
     return values.filter(values.is_finite()).to_numpy()

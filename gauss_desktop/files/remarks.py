@@ -60,7 +60,7 @@ def _on_spellings(table: Table, j: int) -> list[str]:
     name = quoted(table.names[j])
     spellings = {tidy(cell) for cell in table.spellings(j)}
     gaps = sorted(spellings & set(table.label_gaps))
-    key = labels.look if table.ignore_case else labels.same_value
+    key = labels.loose_spelling if table.ignore_case else labels.same_value
     groups = labels.grouped(spellings - set(gaps), key)
     notes = [f"In {name}, {listed(g)} are read as one label." for g in groups if len(g) > 1]
     if gaps and table.missing is None:

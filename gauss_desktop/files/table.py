@@ -263,7 +263,7 @@ class Table:
         """The values, with NaN for numbers such as −999 that the user says mean a gap."""
         if not self.missing:
             return values
-        return np.where(np.isin(values, numbers.among(self.missing, mark)), np.nan, values)
+        return np.where(np.isin(values, numbers.values_of(self.missing, mark)), np.nan, values)
 
     def _is_gap_text(self, cell: str) -> bool:
         return numbers.is_gap(cell) if self.missing is None else cell in self.missing

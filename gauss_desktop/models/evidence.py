@@ -69,6 +69,12 @@ def compared_pair(scores: Floats) -> tuple[int, int]:
     return second, first
 
 
+def strongest(odds: Floats, most: int) -> Ints:
+    """The places, in order, of the largest parts. Of more than `most`, one is left for the rest."""
+    kept = most if len(odds) <= most else most - 1
+    return np.sort(np.argsort(-np.abs(odds), kind="stable")[:kept])
+
+
 def log_odds(scores: Floats, pair: tuple[int, int]) -> Floats:
     """The second class's log score less the first's, or zero where both are ruled out."""
     against = scores[pair[0]]

@@ -5,7 +5,7 @@ import numpy as np
 from gauss_desktop.data.dataset import Dataset
 from gauss_desktop.data.gaps import with_gaps
 from gauss_desktop.data.recipe import Recipe
-from gauss_desktop.models.evidence import Evidence, evidence_of, log_odds
+from gauss_desktop.models.evidence import Evidence, evidence_of, log_odds, strongest
 from gauss_desktop.models.fitted import FittedModel
 from gauss_desktop.numerics.arrays import Floats
 from gauss_desktop.scenes.frame import Frame
@@ -90,9 +90,9 @@ def name_and_value(frame: Frame, evidence: Evidence, place: int) -> tuple[str, s
 def odds_parts(frame: Frame, evidence: Evidence, most: int) -> list[tuple[str, float]]:
     """The named parts of the log-odds. Of more than `most` features, the weakest share one."""
     odds = log_odds(evidence.logs, evidence.pair)
-    own = np.argsort(-np.abs(odds), kind="stable")[: most if len(odds) <= most else most - 1]
+    own = strongest(odds, most)
     parts = [("prior", float(log_odds(evidence.prior, evidence.pair)))]
-    for j in np.sort(own):
+    for j in own:
         name, value = name_and_value(frame, evidence, int(evidence.places[j]))
         parts.append((f"{name} = {clipped(value, 16)}", float(odds[j])))
     if len(own) < len(odds):

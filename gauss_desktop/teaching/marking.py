@@ -99,7 +99,7 @@ def place_text(place: tuple[float, ...]) -> str:
 
 def unknown_names(step: LessonStep) -> list[str]:
     """The live numbers, sums, controls and drags that a step names and its scenes do not have."""
-    last = step.result or step.solution or step.scene
+    last = step.answered_scene
     before = LiveNumbers(scene_frame(step.scene))
     after = LiveNumbers(scene_frame(last))
     texts = [(step.note, before), (step.answer, after)]

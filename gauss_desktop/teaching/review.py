@@ -28,16 +28,11 @@ class Review(NamedTuple):
     warnings: list[str]
 
 
-def answered_scene(step: LessonStep) -> Scene:
-    """The scene from which right values, feedback and the result take their numbers."""
-    return step.result or step.solution or step.scene
-
-
 def review(step: LessonStep) -> Review:
     """Review a step. This fits its models, so belongs on a worker."""
     frame = scene_frame(step.scene)
     before = LiveNumbers(frame)
-    after = LiveNumbers(scene_frame(answered_scene(step)))
+    after = LiveNumbers(scene_frame(step.answered_scene))
     asked = paragraphs(step.note, before)
     sums: list[str] = []
     warnings = []

@@ -44,7 +44,7 @@ def describe(model: FittedModel) -> Description:
 
 def missing_codes(model: FittedModel) -> list[float]:
     """The numbers, such as −999, that mean a gap to this model."""
-    return [float(code) for code in numbers.among(model.conventions.missing or (), ".")]
+    return [float(code) for code in numbers.values_of(model.conventions.missing or (), ".")]
 
 
 def _column(model: FittedModel, name: str) -> Record:

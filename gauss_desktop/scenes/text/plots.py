@@ -6,6 +6,7 @@ import numpy as np
 
 from gauss_desktop.analysis.roc import held_out_roc
 from gauss_desktop.analysis.validation import HeldOut
+from gauss_desktop.models.evidence import strongest
 from gauss_desktop.models.text import TextClassifier
 from gauss_desktop.numerics.arrays import Floats, Ints
 from gauss_desktop.scenes.frame import Frame
@@ -38,9 +39,7 @@ def text_plots(frame: Frame) -> list[Plot]:
 def bars(frame: Frame, found: ScoredMessage, most: int = _BAR_COUNTS[0]) -> list[tuple[str, float]]:
     """The parts of the log-odds. The weakest words share one bar if there are too many."""
     odds = found.odds(found.evidence.words)
-    own = np.sort(
-        np.argsort(-np.abs(odds), kind="stable")[: most if len(odds) <= most else most - 1]
-    )
+    own = strongest(odds, most)
     parts = [("prior", float(found.odds(found.evidence.prior)))]
     for j in own:
         word = clipped(found.words[j], 14)

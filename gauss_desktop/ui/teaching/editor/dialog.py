@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
 from gauss_desktop.document.lesson import Lesson, Scene
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.teaching.drafts import SceneRole, StepDraft
-from gauss_desktop.teaching.review import answered_scene
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.menus import menu_button
 from gauss_desktop.ui.session import Session
@@ -309,7 +308,7 @@ class LessonEditor(QDialog):
             field.setFocus()
 
         step = self.draft.step()
-        scene = answered_scene(step) if self.form.live[field] else step.scene
+        scene = step.answered_scene if self.form.live[field] else step.scene
         offer_insertions(self._insertions, scene, insert)
 
     def _warnings_for(self, draft: StepDraft) -> list[str]:

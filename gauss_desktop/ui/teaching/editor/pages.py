@@ -10,7 +10,6 @@ from gauss_desktop.scenes.tabs import TABS
 from gauss_desktop.scenes.typeset import clipped
 from gauss_desktop.teaching.drafts import ControlDraft, Reply, StepDraft, ToolsDraft
 from gauss_desktop.teaching.offers import control_title
-from gauss_desktop.teaching.review import answered_scene
 from gauss_desktop.ui.fields import Label
 from gauss_desktop.ui.menus import menu_button
 from gauss_desktop.ui.teaching.editor.form import Form, link
@@ -63,7 +62,7 @@ def result_page(draft: StepDraft) -> Form:
     form = Form()
     hint = "What the student reads after answering. Its numbers stay as they were at that moment."
     form.prose(draft, "answer", "Result", hint, after=True)
-    scene = answered_scene(draft.step())
+    scene = draft.step().answered_scene
     _tools(form, draft.result_tools, scene, "Then they use", "The same controls as before")
     return form
 
