@@ -81,3 +81,17 @@ def test_drafts_that_a_crash_left_in_the_recovery_folder_are_removed(user, anoth
     os.utime(draft, (time.time() - 3600,) * 2)
     another()
     assert not draft.exists()
+
+
+def test_work_is_offered_though_its_process_number_is_in_use_again(user, another):
+    lock = user.window.recovery.path.with_suffix(".lock")
+    user.click((4, -3))
+    user.qtbot.waitUntil(user.window.recovery.path.exists)
+    left_behind = lock.read_bytes()
+    user.window.recovery._lock.unlock()
+    lock.write_bytes(left_behind)  # It names this very process, as it may after a restart.
+    after = another()
+    assert after.window.recovery.orphans == [user.window.recovery.path]
+    after.menu("recover")
+    after.wait()
+    assert len(after.values) == 101

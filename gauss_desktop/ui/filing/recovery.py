@@ -29,6 +29,15 @@ def _lock_for(path: Path) -> QLockFile:
     return lock
 
 
+def _take_over(path: Path) -> QLockFile | None:
+    """Lock a recovery file, or return None if a living window holds it."""
+    lock = _lock_for(path)
+    # After a restart, the number of the process that left a lock may be in use again, and Qt
+    # would believe in it. The system refuses to remove the lock of a process that really lives.
+    lock.removeStaleLockFile()
+    return lock if lock.tryLock(0) else None
+
+
 class Recovery(QObject):
     """One window's autosave, to a file of its own whose lock it holds for as long as it lives."""
 
@@ -57,7 +66,7 @@ class Recovery(QObject):
         found = []
         with suppress(OSError):
             for path in sorted(self.folder.glob("*.gauss"), key=lambda path: path.stat().st_mtime):
-                if (lock := _lock_for(path)).tryLock(0):
+                if lock := _take_over(path):
                     lock.unlock()
                     found.append(path)
         return found
@@ -119,10 +128,8 @@ class Recovery(QObject):
     def _claim(self, orphan: Path) -> QLockFile | None:
         """Lock an orphan, or return None if another window has taken it since it was found."""
         self.orphans = [path for path in self.orphans if path != orphan]
-        lock = _lock_for(orphan)
-        if not lock.tryLock(0):
-            return None
-        if not orphan.exists():
+        lock = _take_over(orphan)
+        if lock and not orphan.exists():
             lock.unlock()
             return None
         return lock
