@@ -85,7 +85,8 @@ def _estimation(model: FittedModel, parameters: Record) -> list[str]:
     if used := [f"{options[k].label} = {v:g}" for k, v in model.spec.regularisers.items()]:
         sentences.append(f"The fit was regularised ({'; '.join(used)}).")
     if parameters.get("partial"):
-        sentences.append("A row with gaps was used on the features that it had.")
+        use = "used" if model.spec.fits_partial else "left out of the fit, but classified"
+        sentences.append(f"A row with gaps was {use} on the features that it had.")
     if model.classes:
         priors = "were set by the analyst" if model.own_priors else "were the class proportions"
         alike = len({*model.costs.ravel().tolist()} - {0}) == 1 and not model.costs.trace()
