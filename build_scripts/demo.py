@@ -14,8 +14,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from build_scripts.benchmark.window import LEFT, PLAIN, Rig, start
-from gauss_desktop.document import classes, edits
-from gauss_desktop.document.generators import generate
+from gauss_desktop.files.samples import load_sample
 
 DOCS = Path(__file__).parent.parent / "docs"
 _POINTER = np.array([(0, 0), (0, 19), (5, 15), (8, 22), (11, 21), (8, 14), (14, 14)])
@@ -40,18 +39,17 @@ def animation(rig: Rig) -> None:
             rig.mouse(QTest.mouseMove, at)
             frames.append(_frame(rig, at))
         rig.mouse(QTest.mouseRelease, origin, LEFT, PLAIN)
-    palette = frames[10].quantize(200)
+    palette = frames[10].quantize(255, kmeans=20)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(DOCS / "demo.gif", save_all=True, append_images=rest, duration=90, loop=0)
 
 
 def screenshot(rig: Rig) -> None:
     rig.window.resize(1440, 880)
-    study = generate("Unequal spread")
-    costs = classes.set_costs(np.array([[0, 1.0], [4, 0]]))
-    study = edits.chain(costs, edits.set_settings(cost_model="qda", truth=None))(study)[0]
-    layers = study.view.layers - {"errors"} | {"roc", "cost-curve"}
-    rig.open(study, "costs", "costs", "evaluation", layers=layers, probe=(0.6, -2.2))
+    rig.open(load_sample("Penguins: species by bill"), "qda")
+    rig.session.set_page("data")
+    rig.session.set_tool("move")
+    rig.window.banner.dismiss()
     rig.settle()
     rig.window.grab().save(str(DOCS / "screenshot.png"))
 
