@@ -117,7 +117,7 @@ def test_predictions_stand_beside_the_cells_as_they_were_typed(case, tmp_path):
 
 
 def test_the_points_share_the_matrix_that_was_read(tmp_path):
-    (path := tmp_path / "table.csv").write_text(text())
+    (path := tmp_path / "table.csv").write_text(text(), "utf-8")
     table = read_table(path)
     neighbours, swapped = (make_study(table, 3, f, False).points.values for f in ([0, 1], [1, 0]))
     assert np.shares_memory(neighbours, table.numbers(1))

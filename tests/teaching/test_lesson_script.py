@@ -158,7 +158,7 @@ def test_listing_builds_no_scene(monkeypatch):
 
 @pytest.mark.parametrize(("factor", "reduced"), [("0", True), ("0.5", False), ("fast", False)])
 def test_kde_s_setting_for_motion(monkeypatch, tmp_path, factor, reduced):
-    (tmp_path / "kdeglobals").write_text(f"[KDE]\nAnimationDurationFactor={factor}\n")
+    (tmp_path / "kdeglobals").write_text(f"[KDE]\nAnimationDurationFactor={factor}\n", "utf-8")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     monkeypatch.setenv("XDG_CURRENT_DESKTOP", "KDE")
     monkeypatch.setattr(reduced_motion.sys, "platform", "linux")

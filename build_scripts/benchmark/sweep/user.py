@@ -53,9 +53,10 @@ class User:
         self._last = time.perf_counter(), time.thread_time()
         self._awaited = True
         self._panel_cancelled: float | None = None
-        self._heart = QTimer(interval=1)
-        self._heart.timeout.connect(self._beat)
-        self._heart.start()
+        self._ticker = QTimer()
+        self._ticker.setInterval(1)
+        self._ticker.timeout.connect(self._tick)
+        self._ticker.start()
 
     def time(self, action: Action) -> Timing:
         self._timing = Timing()
@@ -80,13 +81,13 @@ class User:
         act()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        self._beat()
+        self._tick()
         self._timing.wait = max(self._timing.wait, _since(start))
         if self._panel_cancelled:
             self._timing.cancel = max(self._timing.cancel or 0, _since(self._panel_cancelled))
             self._panel_cancelled = None
 
-    def _beat(self) -> None:
+    def _tick(self) -> None:
         """The event loop has turned, perhaps inside an action that waits for a worker."""
         timing = self._timing
         timing.hold = max(timing.hold, _since(self._last[0]))
