@@ -286,7 +286,7 @@ def gestures() -> None:
     both("Adding a message", lambda study: on("text", adding)(corpora[study]))
     both(
         "Smoothing slider",
-        lambda study: on("text", partial(rig.slide, "Smoothing α"))(corpora[study]),
+        lambda study: on("text", partial(rig.slide, "Smoothing α"), "model")(corpora[study]),
     )
 
 

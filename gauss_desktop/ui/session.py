@@ -70,6 +70,7 @@ class Session(QObject):
         super().__init__(parent)
         self._window = parent
         self._quick_gesture = False
+        self._was_holding = False
         self._tools = dict(_FIRST_TOOLS)
         self._theme = LIGHT
         self._spotlight = ""
@@ -238,8 +239,12 @@ class Session(QObject):
 
     def _announce(self) -> None:
         start = time.monotonic()
-        # Handing a gesture's frames to a worker would only slow those that are quick.
-        with nullcontext() if self._quick_gesture and self.live else self.responsive("Drawing"):
+        # Handing a gesture's frames to a worker would only slow those that are quick. The first
+        # to hold rows is no such frame, however quick the press before it was.
+        grabbing = self._drag is not None and not self._was_holding
+        self._was_holding = self._drag is not None
+        quick = self._quick_gesture and self.live and not grabbing
+        with nullcontext() if quick else self.responsive("Drawing"):
             self.changed.emit()
         self._quick_gesture = self.live and time.monotonic() - start < _QUICK_FRAME
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from gauss_desktop import progress
 from gauss_desktop.document import classes, drawn, edits
 from gauss_desktop.scenes.tabs import Tab
-from gauss_desktop.ui import waiting
+from gauss_desktop.ui import session, waiting
 from gauss_desktop.ui.jobs import Task
 from gauss_desktop.ui.progress_panel import ProgressPanel
 from tests.ui.canvas_driver import LEFT
@@ -127,3 +127,18 @@ def test_a_gesture_that_loses_the_focus_while_it_waits_is_abandoned(large):
     session.begin(gesture())
     assert not session.live
     assert len(session.frame().state.schema.classes) == 2
+
+
+def test_the_first_frame_of_a_drag_is_drawn_on_a_worker_however_quick_the_press(large, monkeypatch):
+    monkeypatch.setattr(session, "_QUICK_FRAME", np.inf)
+    on_ui_thread = []
+
+    def look():
+        if large.session.held:
+            on_ui_thread.append(
+                waiting.wait_for(threading.current_thread) is threading.main_thread()
+            )
+
+    large.session.changed.connect(look)
+    large.drag(tuple(large.values[0]), (1, 1), (2, 1))
+    assert on_ui_thread[:2] == [False, True]
